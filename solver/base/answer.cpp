@@ -1,0 +1,17 @@
+#include "base/answer.h"
+
+namespace taut {
+
+Evidence conflict_among(std::vector<WrittenId> members, const std::vector<Written>& written, bool irreducible) {
+  std::ranges::sort(members, std::less<std::uint32_t>());
+  members.erase(std::unique(members.begin(), members.end()), members.end());
+  Evidence evidence{.kind = "conflict", .message = "these constraints cannot all hold", .irreducible = irreducible};
+  for (const WrittenId member : members) {
+    const Written& item = written[member];
+    std::string text = item.kind == Written::Kind::alternative ? item.name : item.name + " in " + to_string(item.given);
+    evidence.places.push_back({item.position, std::move(text)});
+  }
+  return evidence;
+}
+
+}  // namespace taut

@@ -1,0 +1,82 @@
+// What an analysis hands back: a verdict, and the evidence for it. Times are exact decimal text.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/source.h"
+
+namespace taut {
+
+// The value is the exit status.
+enum class Verdict : std::uint8_t { holds = 0, fails = 1, refused = 2, unknown = 3 };
+
+constexpr std::string_view to_string(Verdict verdict) {
+  if (verdict == Verdict::holds) return "holds";
+  if (verdict == Verdict::fails) return "fails";
+  return verdict == Verdict::refused ? "refused" : "unknown";
+}
+
+// The verdict on two things together: the first of refused, fails, unknown and holds.
+constexpr Verdict worse(Verdict a, Verdict b) {
+  for (const Verdict verdict : {Verdict::refused, Verdict::fails, Verdict::unknown}) {
+    if (a == verdict || b == verdict) return verdict;
+  }
+  return Verdict::holds;
+}
+
+struct Moment {
+  std::string name;
+  Position position;
+  std::string time;
+};
+
+struct Evidence {
+  std::string kind;
+  std::string message;
+  std::string path{};            // through a graph, such as "A (B C)×12 D"
+  std::vector<Remark> places{};  // what the message is about
+  std::vector<Moment> schedule{};
+  std::optional<bool> irreducible{};  // of a conflict: whether each member was shown to be needed
+};
+
+struct Answer {
+  Verdict verdict = Verdict::holds;
+  std::string reason{};  // of `unknown`
+  std::vector<Evidence> evidence{};
+
+  static Answer unknown(std::string reason) { return {Verdict::unknown, std::move(reason)}; }
+  static Answer with(Verdict verdict, Evidence evidence) {
+    Answer answer{verdict};
+    answer.evidence.push_back(std::move(evidence));
+    return answer;
+  }
+
+  // Adds the answer for another part of the same file.
+  void merge(Answer other) {
+    verdict = worse(verdict, other.verdict);
+    if (reason.empty()) reason = std::move(other.reason);
+    std::ranges::move(other.evidence, std::back_inserter(evidence));
+  }
+};
+
+// The values of two points' difference, for `--all-pairs`.
+struct PairValues {
+  std::string from;
+  std::string to;
+  IntervalSet values;
+};
+
+// With `holds` the values are exact, and with `unknown` they are supersets.
+struct Tightening {
+  Answer answer;
+  std::vector<IntervalSet> values;  // by WrittenId
+  std::vector<PairValues> pairs{};
+};
+
+// A conflict among these written sets, in the order of the file and each once.
+Evidence conflict_among(std::vector<WrittenId> members, const std::vector<Written>& written, bool irreducible);
+
+}  // namespace taut

@@ -1,0 +1,73 @@
+#include "base/control.h"
+
+#include <unistd.h>
+
+#include <condition_variable>
+#include <fstream>
+#include <utility>
+
+namespace taut {
+namespace {
+
+using namespace std::chrono_literals;
+
+const char* describe(Limit limit) {
+  if (limit == Limit::time) return "the time limit was reached";
+  return limit == Limit::memory ? "the memory limit was reached" : "interrupted";
+}
+
+std::uint64_t resident_bytes() {
+  std::uint64_t mapped = 0;
+  std::uint64_t resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return resident * sysconf(_SC_PAGESIZE);
+}
+
+}  // namespace
+
+Stopped::Stopped(Limit limit) : Undecided(describe(limit)) {}
+
+Control::Control(Resources resources) : resources_(std::move(resources)), workers_(resources_.threads) {
+  if (resources_.time_limit || resources_.memory_limit || resources_.on_progress) {
+    watchdog_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+  }
+}
+
+void Control::check_room(std::uint64_t bytes) const {
+  constexpr std::uint64_t kLeftToTheWatchdog = 1 << 20;
+  if (resources_.memory_limit && bytes > kLeftToTheWatchdog && resident_bytes() + bytes > *resources_.memory_limit) {
+    throw Stopped(Limit::memory);
+  }
+}
+
+void Control::count(const Statistics& more) {
+  for (std::size_t index = 0; const auto& [name, field] : Statistics::fields()) {
+    if (more.*field != 0) counters_[index].fetch_add(more.*field, std::memory_order_relaxed);
+    ++index;
+  }
+}
+
+Statistics Control::statistics() const {
+  Statistics total;
+  for (std::size_t index = 0; const auto& [name, field] : Statistics::fields()) total.*field = counters_[index++];
+  return total;
+}
+
+void Control::watch(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::condition_variable_any never;
+  std::unique_lock lock(mutex);
+  Workers::Duration next_report = 1s;
+  while (!stop.stop_requested() && reached_ == Limit::none) {
+    const Workers::Duration elapsed = workers_.elapsed();
+    if (resources_.time_limit && elapsed >= *resources_.time_limit) reached_ = Limit::time;
+    if (resources_.memory_limit && resident_bytes() > *resources_.memory_limit) reached_ = Limit::memory;
+    if (resources_.on_progress && elapsed >= next_report) {
+      next_report = elapsed + 250ms;
+      resources_.on_progress({std::chrono::floor<std::chrono::seconds>(elapsed), done_, planned_, statistics()});
+    }
+    never.wait_for(lock, stop, 5ms, [] { return false; });
+  }
+}
+
+}  // namespace taut

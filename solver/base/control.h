@@ -1,0 +1,76 @@
+// What one run shares: its threads, its limits, its statistics and its progress.
+//
+// Solvers call `check` often; it costs two loads. A watchdog thread, started only when there is something to watch,
+// looks at the clock and at the memory in use.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "base/source.h"
+#include "base/statistics.h"
+#include "base/workers.h"
+
+namespace taut {
+
+enum class Limit : std::uint8_t { none, time, memory, interrupted };
+
+class Stopped : public Undecided {
+ public:
+  explicit Stopped(Limit limit);
+};
+
+struct Progress {
+  std::chrono::seconds elapsed;
+  std::uint64_t done;
+  std::uint64_t planned;
+  Statistics statistics;
+};
+
+struct Resources {
+  unsigned threads = 0;  // 0: the cores that this process may use
+  std::optional<std::chrono::milliseconds> time_limit;
+  std::optional<std::uint64_t> memory_limit;  // resident bytes of the whole process
+  const std::atomic<bool>* interrupt = nullptr;
+  std::function<void(const Progress&)> on_progress;  // called from another thread, after the first second
+};
+
+class Control {
+ public:
+  explicit Control(Resources resources = {});
+
+  Workers& workers() { return workers_; }
+
+  // Throws Stopped once a limit is reached.
+  void check() const {
+    if (const Limit limit = reached_.load(std::memory_order_relaxed); limit != Limit::none) throw Stopped(limit);
+    if (resources_.interrupt != nullptr && resources_.interrupt->load(std::memory_order_relaxed)) {
+      throw Stopped(Limit::interrupted);
+    }
+  }
+  // Throws Stopped if this many more bytes would pass the memory limit.
+  void check_room(std::uint64_t bytes) const;
+
+  void count(const Statistics& more);
+  [[nodiscard]] Statistics statistics() const;
+  void plan(std::uint64_t steps) { planned_ += steps; }
+  void advance(std::uint64_t steps) { done_ += steps; }
+
+ private:
+  void watch(const std::stop_token& stop);
+
+  Resources resources_;
+  Workers workers_;
+  std::atomic<Limit> reached_ = Limit::none;
+  alignas(64) std::array<std::atomic<std::uint64_t>, Statistics::fields().size()> counters_{};
+  std::atomic<std::uint64_t> planned_ = 0;
+  std::atomic<std::uint64_t> done_ = 0;
+  std::jthread watchdog_;
+};
+
+}  // namespace taut

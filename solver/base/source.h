@@ -1,0 +1,72 @@
+// Places in an input file, and the errors that name them.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "base/id.h"
+#include "base/time.h"
+
+namespace taut {
+
+// Lines and columns count from 1; a column counts characters, not bytes. Line 0 stands for the whole file.
+struct Position {
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+
+  friend auto operator<=>(Position, Position) = default;
+};
+
+// Input that Taut refuses.
+class InputError : public std::runtime_error {
+ public:
+  InputError(Position where, const std::string& cause) : std::runtime_error(cause), position(where) {}
+
+  Position position;
+};
+
+// Input that Taut reads but cannot decide. The verdict is `unknown`, with this reason.
+class Undecided : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+  Undecided(Position where, const std::string& cause);
+};
+
+// Something to be said about a place in the file.
+struct Remark {
+  Position position;
+  std::string text;
+};
+
+using WrittenId = Id<struct WrittenTag>;
+
+// A set of times as it stands in the file.
+struct Written {
+  // `tighten` lists the first three kinds.
+  enum class Kind : std::uint8_t { relative, absolute, measurement, timer, alternative };
+
+  Kind kind = Kind::relative;
+  Position position;
+  // The bytes that spell `given`. There are none for a measurement.
+  std::uint32_t offset = 0;
+  std::uint32_t length = 0;
+  TimeSet given;
+  std::string name;
+
+  [[nodiscard]] bool is_listed() const { return kind <= Kind::measurement; }
+  [[nodiscard]] bool is_measurement() const { return is_listed() && length == 0; }
+};
+
+// All written sets of one file, in ticks.
+struct Bounds {
+  // Throws InputError if a number has too many ticks.
+  explicit Bounds(const std::vector<Written>& written);
+
+  Scale scale;
+  std::vector<IntervalSet> sets;
+};
+
+}  // namespace taut

@@ -1,0 +1,61 @@
+// The threads of one problem: oneTBB's work stealing, behind an interface that keeps its headers out of the solvers.
+//
+// With one thread nothing of oneTBB is started, and tasks run in order on the caller's stack. A thread that waits for
+// nested tasks takes only those, so a task may keep using its slot's scratch data across the wait.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <mutex>
+
+namespace taut {
+
+class Workers {
+ public:
+  using Duration = std::chrono::nanoseconds;
+  using Task = std::function<void()>;
+  using Spawn = std::function<void(Task)>;
+
+  // 0 asks for the cores that this process may use.
+  explicit Workers(unsigned threads);
+  ~Workers();
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+
+  [[nodiscard]] unsigned size() const { return size_; }
+  // Below size(). Only tasks may ask, and no two that run at once get the same.
+  [[nodiscard]] unsigned slot() const;
+  // Whether a task spawned now would find a thread with nothing to do.
+  [[nodiscard]] bool hungry() const { return demand_.load(std::memory_order_relaxed) < static_cast<int>(size_); }
+
+  // Runs task(0) ... task(count - 1), and rethrows the first exception.
+  void for_each(std::size_t count, const std::function<void(std::size_t)>& task);
+  // Runs `root`, and waits for all that it and its descendants hand to the spawn function.
+  void fork(const std::function<void(const Spawn&)>& root);
+
+  [[nodiscard]] Duration elapsed() const;
+  // Thread time in which no task ran.
+  [[nodiscard]] Duration idle() const;
+  // The longest chain of tasks that had to run one after another. Only a run on one thread measures it.
+  [[nodiscard]] Duration critical_path() const { return elapsed() - off_path_; }
+
+ private:
+  struct Arena;
+  class Shift;
+
+  void in_arena(const Task& task);
+  void run_in_order(std::size_t count, const std::function<void(std::size_t)>& task);
+
+  unsigned size_;
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  std::once_flag arena_made_;
+  std::unique_ptr<Arena> arena_;
+  std::atomic<int> demand_ = 1;           // threads at work, and tasks that wait for one
+  std::atomic<Duration::rep> extra_ = 0;  // busy time beyond that of one thread
+  Duration off_path_{};
+};
+
+}  // namespace taut

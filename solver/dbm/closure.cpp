@@ -1,0 +1,51 @@
+#include "dbm/closure.h"
+
+namespace taut {
+namespace {
+
+// Below this, a round is over before a second thread has woken up.
+constexpr std::size_t kParallelTiles = 8;
+
+template <class Lane>
+bool close_by_tiles(Matrix<Lane>& matrix, Control& control, const Kernels<Lane>& kernels) {
+  const std::size_t tiles = (matrix.size() + kTile - 1) / kTile;
+  const auto tile = [&](std::size_t from, std::size_t to) { return matrix.row(from * kTile) + (to * kTile); };
+  const auto each_but = [&](std::size_t skipped, const auto& step) {
+    const auto task = [&](std::size_t index) { step(index < skipped ? index : index + 1); };
+    if (tiles >= kParallelTiles) return control.workers().for_each(tiles - 1, task);
+    for (std::size_t index = 0; index + 1 < tiles; ++index) task(index);
+  };
+  for (std::size_t via = 0; via < tiles; ++via) {
+    control.check();
+    if (!kernels.close_square(tile(via, via), kTile, matrix.stride())) return false;
+    const auto relax = [&](std::size_t from, std::size_t to) {
+      kernels.multiply_tiles(tile(from, to), tile(from, via), tile(via, to), matrix.stride());
+    };
+    each_but(via, [&](std::size_t to) { relax(via, to); });
+    each_but(via, [&](std::size_t from) {
+      relax(from, via);
+      for (std::size_t to = 0; to < tiles; ++to) {
+        if (to != via) relax(from, to);
+      }
+    });
+  }
+  return true;
+}
+
+}  // namespace
+
+template <class Lane>
+bool close(Matrix<Lane>& matrix, Control& control, const Kernels<Lane>& kernels) {
+  const bool consistent = matrix.size() <= kSmallMatrix
+                              ? kernels.close_square(matrix.row(0), matrix.size(), matrix.stride())
+                              : close_by_tiles(matrix, control, kernels);
+  const std::size_t rows = matrix.size() <= kSmallMatrix ? matrix.size() : matrix.stride() / kTile * kTile;
+  kernels.restore_no_path(matrix.row(0), rows * matrix.stride());
+  return consistent;
+}
+
+template bool close(Matrix<std::int16_t>&, Control&, const Kernels<std::int16_t>&);
+template bool close(Matrix<std::int32_t>&, Control&, const Kernels<std::int32_t>&);
+template bool close(Matrix<std::int64_t>&, Control&, const Kernels<std::int64_t>&);
+
+}  // namespace taut

@@ -1,0 +1,65 @@
+// Difference bounds on many points, kept as a sparse graph together with one solution.
+//
+// A new edge that the solution breaks delays its source, and the delay spreads in the order of Dijkstra's algorithm;
+// if it comes back to the edge's target there is a negative cycle (Cotton and Maler, "Fast and flexible difference
+// constraint propagation for DPLL(T)", 2006). The cost is that of the points that move. Removing an edge is free.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "dbm/edge.h"
+
+namespace taut {
+
+class Potential {
+ public:
+  using Label = std::uint32_t;
+
+  explicit Potential(std::size_t points) : nodes_(points) {}
+
+  // Adds `to - from <= weight`. On a negative cycle nothing changes, and `cycle` has the labels along it.
+  [[nodiscard]] bool add(PointId from, PointId to, Int128 weight, Label label);
+  [[nodiscard]] const std::vector<Label>& cycle() const { return cycle_; }
+
+  [[nodiscard]] std::size_t edges() const { return arcs_.size(); }
+  // Removes the newest edges until `count` are left.
+  void keep(std::size_t count);
+
+  // Never negative. While no edge has been removed, these are the earliest such times.
+  [[nodiscard]] Int128 time(PointId point) const { return nodes_[point].time; }
+  // The tightest bound on `to - from`, if there is one.
+  [[nodiscard]] std::optional<Int128> distance(PointId from, PointId to);
+
+ private:
+  using ArcId = Id<struct ArcTag>;
+  struct Arc {
+    Int128 weight;
+    PointId from;
+    PointId to;
+    ArcId older;  // the next arc into the same point
+    Label label;
+  };
+  struct Node {
+    Int128 time = 0;
+    Int128 cost = 0;  // of the current sweep; meaningful once `reached`
+    ArcId newest;
+    ArcId parent;
+    bool reached = false;
+  };
+
+  // Walks arcs backward from `start` while the slack spent stays below `budget`, and stops at `goal`.
+  bool sweep(PointId start, PointId goal, Int128 budget);
+
+  std::vector<Node> nodes_;
+  std::vector<Arc> arcs_;
+  std::vector<PointId> reached_;
+  std::vector<std::pair<Int128, std::uint32_t>> queue_;
+  std::vector<Label> cycle_;
+};
+
+// An order of the edges in which adding them moves few points. Points come after those that they must follow, and each
+// gets its lower bounds before its upper ones, so a chain costs linear time however its points are numbered.
+std::vector<std::uint32_t> insertion_order(std::size_t points, std::span<const Edge> edges);
+
+}  // namespace taut
