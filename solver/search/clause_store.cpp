@@ -1,0 +1,67 @@
+#include "search/clause_store.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace taut {
+
+ClauseId ClauseStore::add(std::span<const Literal> literals, std::uint32_t glue) {
+  const ClauseId clause(words_.size());
+  words_.push_back(Literal::from_code(literals.size()));
+  words_.push_back(Literal::from_code(glue << kGlueShift));
+  words_.insert(words_.end(), literals.begin(), literals.end());
+  const std::uint32_t is_binary = literals.size() == 2 ? 1 : 0;
+  watches(literals[0]).push_back({literals[1], clause, is_binary});
+  watches(literals[1]).push_back({literals[0], clause, is_binary});
+  return clause;
+}
+
+void ClauseStore::remove(ClauseId clause) {
+  set_flags(clause, flags(clause) | kRemoved);
+  for (const Literal watched : literals(clause).first(2)) {
+    std::erase_if(watches(watched), [&](Watch watch) { return watch.clause == clause; });
+  }
+}
+
+std::vector<ClauseId> ClauseStore::containing(Literal literal) {
+  std::vector<ClauseId> found;
+  for (ClauseId clause(0); clause < words_.size(); clause = after(clause)) {
+    if (std::ranges::count(literals(clause), literal) > 0) found.push_back(clause);
+  }
+  return found;
+}
+
+void ClauseStore::condemn_half() {
+  constexpr std::uint32_t kKeptAlways = 2;
+  constexpr std::uint32_t kKeptWhileUsed = 6;
+  std::vector<std::tuple<bool, std::uint32_t, std::uint32_t>> candidates;
+  for (ClauseId clause(0); clause < words_.size(); clause = after(clause)) {
+    const std::uint32_t glue = flags(clause) >> kGlueShift;
+    const bool used = (flags(clause) & kUsed) != 0;
+    if ((flags(clause) & kRemoved) != 0 || glue <= kKeptAlways || (used && glue <= kKeptWhileUsed)) continue;
+    candidates.emplace_back(!used, glue, clause);
+  }
+  std::ranges::sort(candidates);
+  for (const auto& [unused, glue, clause] : std::span(candidates).subspan(candidates.size() / 2)) {
+    set_flags(ClauseId(clause), kRemoved);
+  }
+}
+
+void ClauseStore::reduce(std::span<const std::int8_t> values) {
+  condemn_half();
+  ClauseStore old(0);
+  old.words_.swap(words_);
+  words_.reserve(old.words_.size());
+  for (auto& list : watches_) list.clear();
+  std::vector<Literal> open;
+  for (ClauseId clause(0); clause < old.words_.size(); clause = old.after(clause)) {
+    if ((old.flags(clause) & kRemoved) != 0) continue;
+    const auto all = old.literals(clause);
+    if (std::ranges::any_of(all, [&](Literal literal) { return values[literal.code()] > 0; })) continue;
+    open.clear();
+    std::ranges::copy_if(all, std::back_inserter(open), [&](Literal literal) { return values[literal.code()] == 0; });
+    add(open, old.flags(clause) >> kGlueShift);
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,249 @@
+#include "search/dense_theory.h"
+
+#include <algorithm>
+#include <array>
+
+#include "dbm/closure.h"
+#include "search/path_finder.h"
+
+namespace taut {
+namespace {
+
+template <class Lane>
+class DenseTheory final : public Theory {
+ public:
+  DenseTheory(const Formula& formula, Weights weights, const Matrix<Ticks>& closed, Ticks reach, Control& control)
+      : control_(control),
+        weights_(weights),
+        reach_(reach),
+        matrix_(closed.size()),
+        alarms_(closed.size(), kSilent),
+        next_watch_(closed.size() * matrix_.stride()),
+        fired_at_(formula.meanings().size()),
+        paths_(closed.size()),
+        scratch_(2 * matrix_.stride()),
+        minima_(matrix_.stride()) {
+    for (std::size_t from = 0; from < closed.size(); ++from) {
+      for (std::size_t to = 0; to < closed.size(); ++to) {
+        const Ticks entry = closed.row(from)[to];
+        if (entry != Matrix<Ticks>::kNoPath) matrix_.lower(from, to, static_cast<Lane>(entry));
+      }
+    }
+    facts_ = std::make_shared<const Matrix<Lane>>(matrix_);
+    for (const Edge fact : formula.facts()) {
+      const Arc arc = arc_of(fact);
+      if (arc.weight == matrix_.row(arc.from)[arc.to]) paths_.add(arc.from, arc.to, arc.weight, Literal());
+    }
+    for (const Edge edge : formula.meanings()) arcs_.push_back(arc_of(edge));
+    set_alarms();
+  }
+
+  [[nodiscard]] std::unique_ptr<Theory> clone() const override { return std::make_unique<DenseTheory>(*this); }
+
+  void push_level() override { levels_.push_back({saved_, fired_.size(), paths_.size()}); }
+
+  void pop_to_level(std::size_t level) override {
+    const Level mark = levels_[level];
+    levels_.resize(level);
+    Update<Lane> log = update();
+    kernels_.undo(log, mark.saved);
+    saved_ = mark.saved;
+    for (; fired_.size() > mark.fired; fired_.pop_back()) arm(fired_.back().first, fired_.back().second);
+    paths_.keep(mark.arcs);
+  }
+
+  bool assume(Literal literal) override {
+    if (literal == kQuery) return insert(query_[0], literal) && insert(query_[1], literal);
+    return insert(arcs_[literal.code()], literal);
+  }
+
+  void explain_conflict(Marks marks, std::vector<Literal>& clause) override {
+    paths_.find(matrix_, {refused_.to, refused_.from}, -refused_.weight, paths_.size(), marks, clause);
+  }
+
+  void explain(Literal literal, Marks marks, std::vector<Literal>& clause) override {
+    const Arc arc = arcs_[(~literal).code()];
+    paths_.find(matrix_, {arc.to, arc.from}, -arc.weight, fired_at_[literal.code()], marks, clause);
+  }
+
+  [[nodiscard]] Literal roomier(Variable variable) const override {
+    const auto slack = [&](Literal literal) {
+      const Arc arc = arcs_[literal.code()];
+      return arc.weight == kNoPath ? 0 : Ticks{matrix_.row(arc.to)[arc.from]} + arc.weight;
+    };
+    const Literal positive = Literal::positive(variable);
+    return slack(positive) > slack(~positive) ? positive : ~positive;
+  }
+
+  void solution(std::vector<Int128>& times) override {
+    kernels_.column_minima(matrix_.row(0), matrix_.size(), matrix_.stride(), minima_.data());
+    times.assign(minima_.data(), minima_.data() + matrix_.size());
+  }
+
+  void set_query(Pair pair, Interval range) override {
+    query_ = {arc_of(Edge::upper(pair, range)), arc_of(Edge::lower(pair, range))};
+  }
+
+  void exclude(Pair pair, Interval range) override {
+    lower_upper_bounds(pair, range);
+    lower_upper_bounds(pair.reversed(), range.negated());
+  }
+
+  void project(std::span<const Edge> edges, std::span<const Pair> pairs, std::size_t /*needed*/,
+               std::span<Interval> values) override {
+    scenario_ = *facts_;
+    for (const Edge edge : edges) scenario_.lower(edge.from, edge.to, arc_of(edge).weight);
+    if (!close(scenario_, control_, kernels_)) throw std::logic_error("a scenario has no solution");
+    const auto bound = [&](PointId from, PointId to) {
+      const Ticks entry = scenario_.row(from)[to];
+      return entry == kNoPath ? Cut::infinity() : weights_.cut(entry);
+    };
+    for (std::size_t index = 0; const auto [from, to] : pairs) {
+      values[index++] = {bound(to, from).mirror(), bound(from, to)};
+    }
+  }
+
+ private:
+  static constexpr Lane kNoPath = Matrix<Lane>::kNoPath;
+  static constexpr Lane kSilent = std::numeric_limits<Lane>::min();
+
+  struct Arc {
+    PointId from;
+    PointId to;
+    Lane weight = kNoPath;
+  };
+  // `literal` follows when the cell falls below `alarm`. A cell's watches descend, and end with a silent one.
+  struct Watch {
+    Lane alarm = kSilent;
+    Literal literal;
+  };
+  struct Level {
+    std::size_t saved;
+    std::size_t fired;
+    std::size_t arcs;
+  };
+
+  // An edge beyond the reach is always true or always false, and stays so when clamped.
+  [[nodiscard]] Arc arc_of(Edge edge) const {
+    if (!edge.bound.finite()) return {edge.from, edge.to, kNoPath};
+    return {edge.from, edge.to, static_cast<Lane>(std::clamp(weights_.of<Ticks>(edge.bound), -reach_ - 1, reach_ + 1))};
+  }
+
+  [[nodiscard]] std::uint32_t cell(PointId from, PointId to) const { return (from * matrix_.stride()) + to; }
+
+  void set_alarms() {
+    std::vector<std::tuple<std::uint32_t, Lane, Literal>> order;
+    for (std::uint32_t code = 0; code < arcs_.size(); ++code) {
+      const Arc arc = arcs_[code];
+      if (arc.weight != kNoPath) order.emplace_back(cell(arc.to, arc.from), arc.weight, ~Literal::from_code(code));
+    }
+    std::ranges::sort(order);
+    alarmed_.resize(order.size());
+    watches_.emplace_back();
+    for (auto next = order.begin(); next != order.end();) {
+      const std::uint32_t at = std::get<0>(*next);
+      const std::uint32_t first = watches_.size();
+      for (; next != order.end() && std::get<0>(*next) == at; ++next) {
+        watches_.push_back({static_cast<Lane>(-std::get<1>(*next)), std::get<2>(*next)});
+      }
+      watches_.emplace_back();
+      arm(at, first);
+      fire(at);
+    }
+  }
+
+  void arm(std::uint32_t at, std::uint32_t watch) {
+    next_watch_[at] = watch;
+    alarms_.row(0)[at] = watches_[watch].alarm;
+  }
+
+  void fire(std::uint32_t at) {
+    std::uint32_t watch = next_watch_[at];
+    fired_.emplace_back(at, watch);
+    for (const Lane entry = matrix_.row(0)[at]; entry < watches_[watch].alarm; ++watch) {
+      fired_at_[watches_[watch].literal.code()] = paths_.size();
+      implied.push_back(watches_[watch].literal);
+    }
+    arm(at, watch);
+  }
+
+  Update<Lane> update() {
+    return {matrix_.row(0),      alarms_.row(0),      matrix_.size(), matrix_.stride(), scratch_.data(),
+            saved_lanes_.data(), saved_cells_.data(), saved_,         alarmed_.data(),  0};
+  }
+
+  bool insert(Arc arc, Literal literal) {
+    if (arc.weight == kNoPath || matrix_.row(arc.from)[arc.to] <= arc.weight) return true;
+    if (Ticks{matrix_.row(arc.to)[arc.from]} + arc.weight < 0) {
+      refused_ = arc;
+      return false;
+    }
+    if ((saved_ * kernels_.lanes) + next_watch_.size() > saved_lanes_.size()) {
+      saved_cells_.resize(2 * (saved_ + (next_watch_.size() / kernels_.lanes)));
+      saved_lanes_.resize(saved_cells_.size() * kernels_.lanes);
+    }
+    paths_.add(arc.from, arc.to, arc.weight, levels_.empty() ? Literal() : literal);
+    Update<Lane> change = update();
+    kernels_.insert(change, arc.from, arc.to, arc.weight);
+    saved_ = levels_.empty() ? 0 : change.saved;
+    for (const std::uint32_t at : std::span(alarmed_).first(change.alarmed_count)) fire(at);
+    return true;
+  }
+
+  // An upper bound that ends inside an excluded range may as well end where the range begins.
+  void lower_upper_bounds(Pair pair, Interval range) {
+    if (!range.low.finite()) return;
+    const Arc begin = arc_of({pair.from, pair.to, range.low});
+    const Lane end = arc_of({pair.from, pair.to, range.high}).weight;
+    const std::uint32_t at = cell(pair.to, pair.from);
+    for (std::uint32_t watch = next_watch_[at]; watches_[watch].literal.valid(); ++watch) {
+      Lane& weight = arcs_[(~watches_[watch].literal).code()].weight;
+      if (weight <= end) weight = std::min(weight, begin.weight);
+      watches_[watch].alarm = static_cast<Lane>(-weight);
+    }
+    fire(at);
+    if (matrix_.row(pair.from)[pair.to] <= end && !insert(begin, Literal())) {
+      throw std::logic_error("a range with a solution was excluded");
+    }
+  }
+
+  Control& control_;
+  Kernels<Lane> kernels_ = best_kernels<Lane>();
+  Weights weights_;
+  Ticks reach_;
+  std::shared_ptr<const Matrix<Lane>> facts_;
+  Matrix<Lane> matrix_;
+  Matrix<Lane> alarms_;
+  Matrix<Lane> scenario_;
+  std::vector<Arc> arcs_;  // by literal
+  std::array<Arc, 2> query_;
+  Arc refused_;
+  std::vector<Watch> watches_;
+  std::vector<std::uint32_t> next_watch_;  // by cell
+  std::vector<std::uint32_t> fired_at_;    // by literal: how many edges there were when it followed
+  PathFinder paths_;
+
+  std::vector<Level> levels_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> fired_;  // a cell, and the watch that it had before
+  Lanes<Lane> saved_lanes_;
+  std::vector<std::uint32_t> saved_cells_;
+  std::size_t saved_ = 0;
+  std::vector<std::uint32_t> scratch_;
+  std::vector<std::uint32_t> alarmed_;
+  Lanes<Lane> minima_;
+};
+
+}  // namespace
+
+template <class Lane>
+std::unique_ptr<Theory> make_dense_theory(const Formula& formula, Weights weights, const Matrix<Ticks>& closed,
+                                          Ticks reach, Control& control) {
+  return std::make_unique<DenseTheory<Lane>>(formula, weights, closed, reach, control);
+}
+
+using Made = std::unique_ptr<Theory>;
+template Made make_dense_theory<std::int16_t>(const Formula&, Weights, const Matrix<Ticks>&, Ticks, Control&);
+template Made make_dense_theory<std::int32_t>(const Formula&, Weights, const Matrix<Ticks>&, Ticks, Control&);
+template Made make_dense_theory<std::int64_t>(const Formula&, Weights, const Matrix<Ticks>&, Ticks, Control&);
+
+}  // namespace taut

@@ -1,0 +1,76 @@
+// Clauses over Booleans and difference bounds: what the search decides.
+#pragma once
+
+#include <map>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "dbm/edge.h"
+
+namespace taut {
+
+using Variable = Id<struct VariableTag>;
+
+class Literal {
+ public:
+  constexpr Literal() = default;
+  static constexpr Literal positive(Variable variable) { return from_code(2 * variable); }
+  static constexpr Literal from_code(std::uint32_t code) {
+    Literal literal;
+    literal.code_ = code;
+    return literal;
+  }
+
+  [[nodiscard]] constexpr std::uint32_t code() const { return code_; }
+  [[nodiscard]] constexpr Variable variable() const { return Variable(code_ / 2); }
+  [[nodiscard]] constexpr bool valid() const { return code_ != UINT32_MAX; }
+  constexpr Literal operator~() const { return from_code(code_ ^ 1); }
+  friend constexpr auto operator<=>(Literal, Literal) = default;
+
+ private:
+  std::uint32_t code_ = UINT32_MAX;
+};
+
+// Variable 0 is kept for the question "can this difference lie in this range?", whose meaning changes between calls.
+inline constexpr Literal kQuery = Literal::positive(Variable(0));
+
+class Formula {
+ public:
+  explicit Formula(std::size_t points = 0) : points_(points) { boolean(); }
+
+  PointId add_point() { return PointId(points_++); }
+  void add_fact(Edge edge);
+  void add_clause(std::span<const Literal> literals);
+  void add_clause(std::initializer_list<Literal> literals) { add_clause(std::span(literals)); }
+
+  Literal boolean();
+  // True exactly when the edge holds. An edge and its negation share one variable.
+  Literal atom(Edge edge);
+  // A choice between two edges that contradict each other, such as the two sides of a gap in a set.
+  Literal choice(Edge if_true, Edge if_false);
+
+  [[nodiscard]] std::size_t points() const { return points_; }
+  [[nodiscard]] std::size_t variables() const { return is_choice_.size(); }
+  [[nodiscard]] std::span<const Edge> facts() const { return facts_; }
+  // The edge that each literal demands, by its code.
+  [[nodiscard]] std::span<const Edge> meanings() const { return meanings_; }
+  [[nodiscard]] bool is_choice(Variable variable) const { return is_choice_[variable]; }
+  [[nodiscard]] std::size_t clauses() const { return clause_starts_.size() - 1; }
+  [[nodiscard]] std::span<const Literal> clause(std::size_t index) const {
+    return {literals_.data() + clause_starts_[index], literals_.data() + clause_starts_[index + 1]};
+  }
+
+ private:
+  Literal add_variable(Edge if_true, Edge if_false, bool is_choice);
+
+  std::size_t points_;
+  std::vector<Edge> facts_;
+  std::vector<Edge> meanings_;
+  std::vector<bool> is_choice_;
+  std::vector<Literal> literals_;
+  std::vector<std::uint32_t> clause_starts_{0};
+  std::map<std::tuple<std::uint32_t, std::uint32_t, Cut>, Literal> atoms_;
+};
+
+}  // namespace taut

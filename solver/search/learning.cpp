@@ -1,0 +1,117 @@
+// From a conflict to a learned clause and a jump back.
+#include <algorithm>
+
+#include "search/search.h"
+
+namespace taut {
+namespace {
+
+constexpr unsigned kMinimiseDepth = 30;
+constexpr std::uint32_t kSharedGlue = 6;
+
+}  // namespace
+
+// False literals that together imply the variable's value. The implied literal itself may be among them.
+std::span<const Literal> Search::antecedents(Variable variable) {
+  ClauseId& reason = assignments_[variable].reason;
+  if (reason == kUnexplained) {
+    const Literal positive = Literal::positive(variable);
+    explanations_[variable].clear();
+    theory().explain(is_true(positive) ? positive : ~positive, marks_, explanations_[variable]);
+    reason = kExplained;
+  }
+  if (reason == kExplained) return explanations_[variable];
+  return clauses_.literals(reason);
+}
+
+void Search::find_first_uip() {
+  learned_.assign(1, Literal());
+  std::size_t unresolved = 0;
+  std::size_t index = trail_.size();
+  for (std::span<const Literal> clause = conflict_;;) {
+    for (const Literal literal : clause) {
+      const Variable variable = literal.variable();
+      if (marks_[variable] != 0 || assignments_[variable].level == 0 || is_true(literal)) continue;
+      marks_[variable] = 1;
+      order_.bump(variable);
+      if (assignments_[variable].level == level()) {
+        ++unresolved;
+      } else {
+        learned_.push_back(literal);
+        touched_.push_back(variable);
+      }
+    }
+    while (marks_[trail_[--index].variable()] == 0) {
+    }
+    const Variable pivot = trail_[index].variable();
+    marks_[pivot] = 0;
+    if (--unresolved == 0) break;
+    clause = antecedents(pivot);
+    if (assignments_[pivot].reason != kExplained) clauses_.mark_used(assignments_[pivot].reason);
+  }
+  learned_.front() = ~trail_[index];
+}
+
+// Whether the variable's value follows from marked ones. It can only if the clause has a literal of its level.
+bool Search::is_redundant(Variable variable, unsigned depth) {
+  const Assignment assignment = assignments_[variable];
+  if (assignment.reason == kDecided || depth > kMinimiseDepth || level_stamps_[assignment.level] != conflicts_) {
+    return false;
+  }
+  for (const Literal literal : antecedents(variable)) {
+    const Variable cause = literal.variable();
+    if (cause == variable || marks_[cause] != 0 || assignments_[cause].level == 0) continue;
+    if (essential_[cause] != 0) return false;
+    touched_.push_back(cause);
+    if (!is_redundant(cause, depth + 1)) {
+      essential_[cause] = 1;
+      return false;
+    }
+    marks_[cause] = 1;
+  }
+  return true;
+}
+
+void Search::minimise() {
+  const auto redundant = [&](Literal literal) { return is_redundant(literal.variable(), 0); };
+  learned_.erase(std::remove_if(learned_.begin() + 1, learned_.end(), redundant), learned_.end());
+  for (const Variable variable : touched_) marks_[variable] = essential_[variable] = 0;
+  touched_.clear();
+}
+
+// Also stamps the levels of the learned clause. Assumptions are true throughout a run, so they do not count.
+std::uint32_t Search::glue() {
+  if (level_stamps_.size() <= level()) level_stamps_.resize(level() + 1);
+  std::uint32_t levels = 1;
+  for (const Literal literal : std::span(learned_).subspan(1)) {
+    const std::uint32_t at = assignments_[literal.variable()].level;
+    if (std::exchange(level_stamps_[at], conflicts_) != conflicts_ && at > assumptions_.size()) ++levels;
+  }
+  return levels;
+}
+
+void Search::learn() {
+  ++conflicts_;
+  ++statistics_.conflicts;
+  find_first_uip();
+  const std::uint32_t levels = glue();
+  minimise();
+  order_.decay();
+
+  const bool about_query = std::ranges::count(learned_, ~kQuery) > 0;
+  if (exchange_ && !about_query && levels <= kSharedGlue) exchange_->write({this, levels, learned_});
+  if (learned_.size() == 1) {
+    backtrack(0);
+    assign(learned_.front(), kDecided);
+    return;
+  }
+  const auto level_of = [&](Literal literal) { return assignments_[literal.variable()].level; };
+  std::swap(learned_[1], *std::ranges::max_element(learned_.begin() + 1, learned_.end(), {}, level_of));
+  backtrack(level_of(learned_[1]));
+  const ClauseId clause = clauses_.add(learned_, levels);
+  clauses_.mark_used(clause);
+  if (about_query) query_clauses_.push_back(clause);
+  assign(learned_.front(), clause);
+}
+
+}  // namespace taut

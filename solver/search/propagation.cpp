@@ -1,0 +1,73 @@
+// What follows from the trail: through the clauses first, which is cheaper, and then through the theory.
+#include <algorithm>
+
+#include "search/search.h"
+
+namespace taut {
+
+bool Search::propagate_clauses(Literal falsified) {
+  std::vector<ClauseStore::Watch>& watches = clauses_.watches(falsified);
+  const std::int8_t* const values = values_.data();
+  auto kept = watches.begin();
+  auto next = watches.begin();
+  const auto end = watches.end();
+  bool consistent = true;
+  while (next != end) {
+    const ClauseStore::Watch watch = *kept++ = *next++;
+    if (values[watch.blocker.code()] > 0) continue;
+    const ClauseId id(watch.clause);
+    Literal other = watch.blocker;
+    if (watch.is_binary == 0) {
+      const std::span<Literal> clause = clauses_.literals(id);
+      other = Literal::from_code(clause[0].code() ^ clause[1].code() ^ falsified.code());
+      (kept - 1)->blocker = other;
+      if (values[other.code()] > 0) continue;
+      std::size_t free = 2;
+      while (free < clause.size() && values[clause[free].code()] < 0) ++free;
+      if (free < clause.size()) {
+        clause[0] = other;
+        clause[1] = std::exchange(clause[free], falsified);
+        clauses_.watches(clause[1]).push_back(*--kept);
+        continue;
+      }
+    }
+    if (values[other.code()] < 0) {
+      clauses_.mark_used(id);
+      conflict_.assign(clauses_.literals(id).begin(), clauses_.literals(id).end());
+      consistent = false;
+      break;
+    }
+    assign(other, id);
+  }
+  watches.erase(kept, next);
+  return consistent;
+}
+
+// An implied literal that is already false is left alone: its negation is still to be assumed, and will be refused.
+void Search::take_implied() {
+  std::vector<Literal>& implied = theory().implied;
+  for (const Literal literal : implied) {
+    if (values_[literal.code()] == 0) assign(literal, kUnexplained);
+  }
+  implied.clear();
+}
+
+bool Search::propagate() {
+  for (;;) {
+    while (propagated_ < trail_.size()) {
+      if (!propagate_clauses(~trail_[propagated_++])) return false;
+    }
+    if (assumed_ == trail_.size()) return true;
+    const Literal literal = trail_[assumed_++];
+    ++statistics_.updates;
+    if (!theory().assume(literal)) {
+      theory().implied.clear();
+      conflict_.assign(1, ~literal);
+      theory().explain_conflict(marks_, conflict_);
+      return false;
+    }
+    take_implied();
+  }
+}
+
+}  // namespace taut

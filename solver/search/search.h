@@ -1,0 +1,143 @@
+// Backtracking with clause learning over the literals of a formula, on one thread.
+//
+// This is CDCL with a theory: unit propagation on two watched literals, first-UIP learning with minimisation, VSIDS,
+// saved phases, restarts and a tiered clause store. A variable whose clauses are all satisfied is not decided.
+// A search can pause and be copied, which is how another worker takes over part of it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/shared_log.h"
+#include "search/clause_store.h"
+#include "search/theory.h"
+#include "search/variable_order.h"
+
+namespace taut {
+
+struct SharedClause {
+  const void* author = nullptr;
+  std::uint32_t glue = 0;
+  std::vector<Literal> literals;
+};
+using ClauseExchange = SharedLog<SharedClause>;
+
+enum class Outcome : std::uint8_t { satisfiable, unsatisfiable, paused };
+
+class Search {
+ public:
+  // The formula and the control must outlive the search and its copies.
+  Search(const Formula& formula, const TheoryOptions& options, Control& control);
+
+  // Short learned clauses go to the exchange, and those of others come from it. Copies stay connected.
+  void connect(ClauseExchange& exchange) { exchange_.emplace(exchange); }
+
+  // Starts afresh under these literals, keeping what was learned.
+  void assume(std::vector<Literal> assumptions);
+  // Starts afresh, asking for a solution with this difference in this range.
+  void ask(Pair pair, Interval range);
+  // Records that the formula, which has solutions, has none with this difference in this range.
+  void exclude(Pair pair, Interval range);
+
+  // Goes on for about `steps` conflicts and decisions.
+  Outcome run(std::uint64_t steps);
+  // The literal on which a paused search can be split.
+  [[nodiscard]] Literal oldest_decision() const;
+
+  [[nodiscard]] const std::vector<Literal>& assumptions() const { return assumptions_; }
+  // After `satisfiable`. A variable whose value does not matter has neither literal true.
+  [[nodiscard]] bool is_true(Literal literal) const { return values_[literal.code()] > 0; }
+  Theory& theory() { return *theory_.pointer; }
+  // What was counted since the last call.
+  Statistics take_statistics() { return std::exchange(statistics_, {}); }
+
+ private:
+  // A reason is a clause or one of these. The theory's explanation is searched on first use, and then kept.
+  static constexpr ClauseId kDecided = ClauseId(UINT32_MAX);
+  static constexpr ClauseId kUnexplained = ClauseId(UINT32_MAX - 1);
+  static constexpr ClauseId kExplained = ClauseId(UINT32_MAX - 2);
+
+  struct Assignment {
+    std::uint32_t level = 0;
+    ClauseId reason;
+  };
+  struct Level {
+    std::uint32_t trail;
+    std::uint32_t skipped;
+  };
+  struct OwnedTheory {
+    explicit OwnedTheory(std::unique_ptr<Theory> theory) : pointer(std::move(theory)) {}
+    OwnedTheory(const OwnedTheory& other) : pointer(other.pointer ? other.pointer->clone() : nullptr) {}
+    OwnedTheory& operator=(const OwnedTheory&) = delete;
+    ~OwnedTheory() = default;
+    std::unique_ptr<Theory> pointer;
+  };
+
+  [[nodiscard]] std::uint32_t level() const { return levels_.size(); }
+  [[nodiscard]] bool is_false(Literal literal) const { return values_[literal.code()] < 0; }
+  void assign(Literal literal, ClauseId reason) {
+    values_[literal.code()] = 1;
+    values_[(~literal).code()] = -1;
+    assignments_[literal.variable()] = {level(), reason};
+    trail_.push_back(literal);
+  }
+
+  // search.cpp
+  void add_at_root(std::span<const Literal> literals, std::uint32_t glue);
+  void retire_query();
+  void open_level();
+  void backtrack(std::uint32_t target);
+  [[nodiscard]] bool matters(Variable variable) const;
+  std::optional<Literal> choose();
+  void restart();
+
+  // propagation.cpp
+  bool propagate();
+  bool propagate_clauses(Literal falsified);
+  void take_implied();
+
+  // learning.cpp
+  void learn();
+  void find_first_uip();
+  void minimise();
+  bool is_redundant(Variable variable, unsigned depth);
+  std::span<const Literal> antecedents(Variable variable);
+  std::uint32_t glue();
+
+  const Formula* formula_;
+  OwnedTheory theory_;
+  ClauseStore clauses_;
+  VariableOrder order_;
+  std::shared_ptr<const std::vector<std::vector<std::uint32_t>>> occurrences_;  // the formula's clauses, by variable
+  std::optional<ClauseExchange::Cursor> exchange_;
+
+  std::vector<std::int8_t> values_;  // by literal: 1, -1 or 0
+  std::vector<Assignment> assignments_;
+  std::vector<Literal> phases_;
+  std::vector<Literal> trail_;
+  std::vector<Level> levels_;
+  std::vector<Variable> skipped_;
+  std::size_t propagated_ = 0;
+  std::size_t assumed_ = 0;  // how much of the trail the theory has
+  std::vector<Literal> assumptions_;
+  std::vector<ClauseId> query_clauses_;
+  bool refuted_ = false;
+
+  std::vector<Literal> conflict_;
+  std::vector<Literal> learned_;
+  std::vector<std::vector<Literal>> explanations_;
+  std::vector<std::uint8_t> marks_;
+  std::vector<std::uint8_t> essential_;
+  std::vector<Variable> touched_;
+  std::vector<std::uint64_t> level_stamps_;
+
+  std::uint64_t conflicts_ = 0;
+  std::uint64_t restarts_ = 0;
+  std::uint64_t next_restart_ = 0;
+  std::uint64_t reductions_ = 0;
+  std::uint64_t next_reduction_ = 0;
+  Statistics statistics_;
+};
+
+}  // namespace taut

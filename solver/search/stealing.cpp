@@ -1,0 +1,62 @@
+#include "search/stealing.h"
+
+#include <atomic>
+
+namespace taut {
+namespace {
+
+// Steps between two looks at the limits and at the other workers. A search that ends sooner is never split.
+constexpr std::uint64_t kSlice = 256;
+
+Outcome run_slice(Search& search, Control& control) {
+  control.check();
+  const Outcome outcome = search.run(kSlice);
+  if (outcome == Outcome::paused) control.count(search.take_statistics());
+  return outcome;
+}
+
+class Team {
+ public:
+  Team(Control& control, const std::function<void(Search&)>& found) : control_(control), found_(found) {}
+
+  [[nodiscard]] bool solved() const { return solved_; }
+
+  void work(Search& search, const Workers::Spawn& spawn) {
+    Outcome outcome = Outcome::paused;
+    while (!solved_ && (outcome = run_slice(search, control_)) == Outcome::paused) {
+      if (control_.workers().hungry()) give_away(search, spawn);
+    }
+    control_.count(search.take_statistics());
+    if (outcome == Outcome::satisfiable && !solved_.exchange(true)) found_(search);
+  }
+
+ private:
+  void give_away(Search& search, const Workers::Spawn& spawn) {
+    std::vector<Literal> cube = search.assumptions();
+    cube.push_back(search.oldest_decision());
+    search.assume(cube);
+    const auto thief = std::make_shared<Search>(search);
+    cube.back() = ~cube.back();
+    thief->assume(cube);
+    control_.count({.steals = 1});
+    spawn([this, thief, &spawn] { work(*thief, spawn); });
+  }
+
+  Control& control_;
+  const std::function<void(Search&)>& found_;
+  std::atomic<bool> solved_ = false;
+};
+
+}  // namespace
+
+bool solve_by_stealing(Search& search, Control& control, const std::function<void(Search&)>& found) {
+  Outcome outcome = run_slice(search, control);
+  while (outcome == Outcome::paused && !control.workers().hungry()) outcome = run_slice(search, control);
+  if (outcome == Outcome::satisfiable) found(search);
+  if (outcome != Outcome::paused) return outcome == Outcome::satisfiable;
+  Team team(control, found);
+  control.workers().fork([&](const Workers::Spawn& spawn) { team.work(search, spawn); });
+  return team.solved();
+}
+
+}  // namespace taut

@@ -1,0 +1,60 @@
+#include "search/theory.h"
+
+#include "dbm/closure.h"
+#include "search/dense_theory.h"
+#include "search/sparse_theory.h"
+
+namespace taut {
+namespace {
+
+constexpr std::size_t kMostDensePoints = 1024;
+
+// A simple path leaves each point at most once.
+Int128 longest_path(const Formula& formula, Weights weights) {
+  std::vector<Int128> longest(formula.points());
+  for (const auto edges : {formula.facts(), formula.meanings()}) {
+    for (const Edge edge : edges) {
+      if (edge.bound.finite()) longest[edge.from] = std::max(longest[edge.from], magnitude(weights.of(edge.bound)));
+    }
+  }
+  Int128 total = 0;
+  for (const Int128 weight : longest) total += weight + 1;
+  return total;
+}
+
+// If the facts bound every difference, all later entries lie within those bounds too.
+std::optional<Ticks> largest_entry(const Matrix<Ticks>& closed) {
+  Ticks largest = 0;
+  for (std::size_t from = 0; from < closed.size(); ++from) {
+    for (const Ticks entry : std::span(closed.row(from), closed.size())) largest = std::max(largest, magnitude(entry));
+  }
+  return largest == Matrix<Ticks>::kNoPath ? std::nullopt : std::optional(largest);
+}
+
+}  // namespace
+
+std::unique_ptr<Theory> make_theory(const Formula& formula, const TheoryOptions& options, Control& control) {
+  const Weights weights = options.weights;
+  const std::size_t points = formula.points();
+  const bool few_points = points <= kMostDensePoints && options.representation == Representation::automatic;
+  Int128 range = longest_path(formula, weights);
+  // Any edge may be replaced by one that is as heavy as a whole path.
+  if (few_points && options.query_extent) {
+    range = (std::max(range, weights.of(Cut::above(*options.query_extent))) + 1) * (points + 1);
+  }
+  if (!few_points || !Matrix<Ticks>::fits(range)) return make_sparse_theory(formula, weights, control);
+
+  control.check_room(4 * sizeof(Ticks) * points * points);
+  Matrix<Ticks> closed(points);
+  for (const Edge fact : formula.facts()) closed.lower(fact.from, fact.to, weights.of<Ticks>(fact.bound));
+  control.count({.closures = 1});
+  if (!close(closed, control)) return nullptr;
+  const Ticks reach = largest_entry(closed).value_or(static_cast<Ticks>(range));
+  if (Matrix<std::int16_t>::fits(reach))
+    return make_dense_theory<std::int16_t>(formula, weights, closed, reach, control);
+  if (Matrix<std::int32_t>::fits(reach))
+    return make_dense_theory<std::int32_t>(formula, weights, closed, reach, control);
+  return make_dense_theory<std::int64_t>(formula, weights, closed, reach, control);
+}
+
+}  // namespace taut

@@ -1,0 +1,17 @@
+// A network as a formula, and back from a solution of the formula to a scenario.
+//
+// A set is its hull, as two facts, and one Boolean per gap: below it or above it. A constraint with several terms is a
+// clause with one literal per interval.
+#pragma once
+
+#include "search/formula.h"
+#include "tcsp/network.h"
+
+namespace taut {
+
+Formula encode(const Network& network);
+
+// The first interval of the constraint that holds at these times, which are in weights and meet the network.
+Choice choice_at(const Network& network, ConstraintId constraint, Weights weights, std::span<const Int128> times);
+
+}  // namespace taut

@@ -1,0 +1,93 @@
+#include "tcsp/problem.h"
+
+#include "tcsp/schedule.h"
+
+namespace taut {
+namespace {
+
+constexpr std::size_t kMostPointsForAllPairs = 2000;
+
+void add_all_pairs(const Naming& naming, Targets& targets, std::vector<PairValues>& pairs) {
+  const std::vector<NamedPoint> points = naming.points();
+  if (points.size() > kMostPointsForAllPairs) throw InputError({}, "--all-pairs takes at most 2000 points");
+  for (std::size_t from = 0; from < points.size(); ++from) {
+    for (std::size_t to = from + 1; to < points.size(); ++to) {
+      targets.add({points[from].point, points[to].point}, IntervalSet::everything());
+      pairs.push_back({points[from].name, points[to].name, {}});
+    }
+  }
+}
+
+}  // namespace
+
+void require_room(const Network& network) {
+  if (network.extent() >= kMaxTicks) throw Undecided("sums of times could reach 2^60 of the finest decimal place");
+}
+
+std::vector<Moment> show_schedule(const Network& network, const Scenario& scenario, const Naming& naming,
+                                  Control& control) {
+  const Schedule schedule = checked_schedule(network, scenario, control);
+  std::vector<NamedPoint> points = naming.points();
+  std::ranges::stable_sort(points, {}, [&](const NamedPoint& named) { return schedule.times[named.point]; });
+  // Only differences count, and the origin of absolute times is named and never later than another named point.
+  const Int128 origin = points.empty() ? 0 : schedule.times[points.front().point];
+  const int exponent = naming.bounds.scale.exponent() - schedule.places;
+  std::vector<Moment> moments;
+  moments.reserve(points.size());
+  for (NamedPoint& named : points) {
+    moments.push_back(
+        {std::move(named.name), named.position, decimal_text(schedule.times[named.point] - origin, exponent)});
+  }
+  return moments;
+}
+
+Evidence explain_conflict(const Problem& problem, const Naming& naming, const Settings& settings, Control& control) {
+  std::vector<bool> structural;
+  structural.reserve(problem.causes.size());
+  for (const WrittenId cause : problem.causes) structural.push_back(!cause.valid());
+  const Conflict conflict = find_conflict(problem.network, structural, settings.conflict_budget, control);
+  std::vector<WrittenId> members;
+  for (const ConstraintId constraint : conflict.constraints) {
+    if (!structural[constraint]) members.push_back(problem.causes[constraint]);
+  }
+  return conflict_among(std::move(members), naming.written, conflict.irreducible);
+}
+
+Answer check_problem(const Problem& problem, const Naming& naming, const Settings& settings, Control& control) {
+  try {
+    require_room(problem.network);
+    const std::optional<Scenario> scenario = find_scenario(problem.network, control, settings.method);
+    if (!scenario) return Answer::with(Verdict::fails, explain_conflict(problem, naming, settings, control));
+    return Answer::with(Verdict::holds, {.kind = "schedule",
+                                         .message = "one timing that meets every constraint",
+                                         .schedule = show_schedule(problem.network, *scenario, naming, control)});
+  } catch (const Undecided& undecided) {
+    return Answer::unknown(undecided.what());
+  }
+}
+
+Tightening tighten_problem(const Problem& problem, const Naming& naming, const Settings& settings, Control& control) {
+  Tightening result{{}, std::vector<IntervalSet>(naming.written.size())};
+  Targets targets;
+  for (const auto& [written, pair] : problem.uses) targets.add(pair, naming.bounds.sets[written]);
+  if (settings.all_pairs) add_all_pairs(naming, targets, result.pairs);
+  try {
+    require_room(problem.network);
+    if (!tighten(problem.network, targets, control, settings.method)) {
+      result.answer = Answer::with(Verdict::fails, explain_conflict(problem, naming, settings, control));
+      return result;
+    }
+  } catch (const Undecided& undecided) {
+    result.answer = Answer::unknown(undecided.what());
+  }
+  auto found = targets.values.begin();
+  for (const Use& use : problem.uses) {
+    IntervalSet& values = result.values[use.written];
+    values = values.empty() ? std::move(*found) : values | *found;
+    ++found;
+  }
+  for (PairValues& pair : result.pairs) pair.values = std::move(*found++);
+  return result;
+}
+
+}  // namespace taut

@@ -1,0 +1,20 @@
+// How a question is to be answered. No setting changes a proved verdict or an exact value.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "tcsp/conflict.h"
+#include "tcsp/solve.h"
+
+namespace taut {
+
+struct Settings {
+  Method method = Method::learning;
+  bool all_pairs = false;
+  std::uint64_t conflict_budget = kUsualConflictBudget;
+  // How many rounds of a graph's loops a search may take. Without it, the search ends after a fixed amount of work.
+  std::optional<std::uint32_t> depth;
+};
+
+}  // namespace taut

@@ -1,0 +1,114 @@
+#include "tcsp/solve.h"
+
+#include "tcsp/backtracking.h"
+#include "tcsp/path_consistency.h"
+#include "tcsp/schedule.h"
+#include "tcsp/windows.h"
+#include "tcsp/witnessing.h"
+
+namespace taut {
+namespace {
+
+constexpr std::size_t kSplitAbove = 48;
+constexpr std::size_t kStripAbove = 256;
+constexpr std::size_t kMostPointsInOneClosure = 4096;
+
+std::optional<Strip> as_strip(const Network& network, std::span<const Pair> targets) {
+  return network.points() > kStripAbove ? Strip::lay_out(network, targets) : std::nullopt;
+}
+
+std::optional<Scenario> scenario_of_block(const Network& network, Control& control) {
+  const std::optional<Strip> strip = as_strip(network, {});
+  return strip ? slide_to_scenario(*strip, control) : search_scenario(network, control);
+}
+
+bool tighten_block(const Network& network, Targets& targets, Control& control) {
+  if (const std::optional<Strip> strip = as_strip(network, targets.pairs)) {
+    return tighten_by_windows(*strip, targets, control);
+  }
+  if (!network.is_simple() || network.points() > kMostPointsInOneClosure) {
+    return witness_ranges(network, targets, control);
+  }
+  const std::optional<Zone> zone = close_hulls(network, control);
+  if (!zone) return false;
+  for (std::size_t index = 0; index < targets.size(); ++index) {
+    targets.values[index] = targets.values[index] & zone->range(targets.pairs[index]);
+  }
+  return true;
+}
+
+// A strip without choices takes linear time as it is, so splitting it gains nothing.
+bool tighten_in_blocks(const Network& network, Targets& targets, Control& control) {
+  if (network.is_simple()) {
+    if (const auto strip = as_strip(network, targets.pairs)) return tighten_by_windows(*strip, targets, control);
+  }
+  const std::vector<Block> blocks = split_into_blocks(network, targets.pairs);
+  if (blocks.size() == 1) return tighten_block(network, targets, control);
+  std::atomic<bool> consistent = true;
+  control.workers().for_each(blocks.size(), [&](std::size_t index) {
+    if (!consistent) return;
+    const Block& block = blocks[index];
+    std::vector<PointId> ends;
+    for (const std::uint32_t target : block.targets) {
+      ends.insert(ends.end(), {targets.pairs[target].from, targets.pairs[target].to});
+    }
+    const Excerpt excerpt(network, block.constraints, std::move(ends));
+    Targets local;
+    for (const std::uint32_t target : block.targets) {
+      local.add(excerpt.local(targets.pairs[target]), targets.values[target]);
+    }
+    const auto hand_back = [&] {
+      for (std::size_t at = 0; at < local.size(); ++at) targets.values[block.targets[at]] = std::move(local.values[at]);
+    };
+    try {
+      if (!tighten_block(excerpt.network, local, control)) consistent = false;
+    } catch (const Undecided&) {
+      hand_back();
+      throw;
+    }
+    hand_back();
+  });
+  return consistent;
+}
+
+std::optional<Scenario> scenario_in_blocks(const Network& network, Control& control) {
+  const std::vector<Block> blocks = split_into_blocks(network, {});
+  if (blocks.size() == 1) return scenario_of_block(network, control);
+  Scenario scenario(network.size());
+  std::atomic<bool> consistent = true;
+  control.workers().for_each(blocks.size(), [&](std::size_t index) {
+    if (!consistent) return;
+    const Excerpt excerpt(network, blocks[index].constraints);
+    const std::optional<Scenario> found = scenario_of_block(excerpt.network, control);
+    if (!found) {
+      consistent = false;
+      return;
+    }
+    for (std::size_t at = 0; const Choice& choice : *found) {
+      scenario[excerpt.constraints[at++]] = {excerpt.original(choice.pair), choice.values};
+    }
+  });
+  return consistent ? std::optional(std::move(scenario)) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Scenario> find_scenario(const Network& network, Control& control, Method method) {
+  if (method == Method::backtracking) return backtrack_to_scenario(network, control);
+  if (method == Method::path_consistency) return scenario_by_path_consistency(network, control);
+  if (network.is_simple()) {
+    Scenario only = network.hulls();
+    if (std::holds_alternative<NegativeCycle>(schedule_scenario(network.points(), only, control))) return std::nullopt;
+    return only;
+  }
+  return network.points() > kSplitAbove ? scenario_in_blocks(network, control) : search_scenario(network, control);
+}
+
+bool tighten(const Network& network, Targets& targets, Control& control, Method method) {
+  if (method == Method::backtracking) return tighten_by_backtracking(network, targets, control);
+  if (method == Method::path_consistency) return tighten_by_path_consistency(network, targets, control);
+  return network.points() > kSplitAbove ? tighten_in_blocks(network, targets, control)
+                                        : tighten_block(network, targets, control);
+}
+
+}  // namespace taut

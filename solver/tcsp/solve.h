@@ -1,0 +1,24 @@
+// The two questions about a network: has it a solution, and which values can each difference take?
+//
+// The default method splits the network into blocks, and gives each to the solver that suits its shape: one closure
+// where there is no choice to make, windows where it is long and narrow, and otherwise the learning search.
+// Both functions throw Undecided when a limit is reached or the method cannot tell.
+#pragma once
+
+#include <optional>
+
+#include "base/control.h"
+#include "tcsp/network.h"
+
+namespace taut {
+
+enum class Method : std::uint8_t { learning, backtracking, path_consistency, paths };
+
+// The network's extent must be below kMaxTicks.
+std::optional<Scenario> find_scenario(const Network& network, Control& control, Method method = Method::learning);
+
+// Cuts each target down to the values that solutions give it. False if there is no solution.
+// If it throws, the targets still hold every such value.
+bool tighten(const Network& network, Targets& targets, Control& control, Method method = Method::learning);
+
+}  // namespace taut

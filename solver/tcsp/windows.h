@@ -1,0 +1,16 @@
+// Solves a strip through windows, so that no search ever sees more of it than the answer depends on.
+//
+// A window is solved with its surroundings relaxed to their hulls, which is too wide, and with its surroundings fixed
+// to a known scenario, which is too narrow. Where the two agree the answer is exact; elsewhere the window doubles.
+#pragma once
+
+#include "tcsp/strip.h"
+
+namespace taut {
+
+std::optional<Scenario> slide_to_scenario(const Strip& strip, Control& control);
+
+// As witness_ranges. The strip was laid out for these targets.
+bool tighten_by_windows(const Strip& strip, Targets& targets, Control& control);
+
+}  // namespace taut

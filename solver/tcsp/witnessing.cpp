@@ -1,0 +1,175 @@
+#include "tcsp/witnessing.h"
+
+#include "search/stealing.h"
+#include "tcsp/encoding.h"
+
+namespace taut {
+namespace {
+
+Weights weights_to_decide(const Network& network) {
+  return all_closed(network.all_pieces()) ? Weights::integral() : Weights::dense(network.points());
+}
+
+// With closed input, the values of every difference form closed intervals with whole ends. Such an interval meets an
+// open range exactly when it does so at a half.
+Weights weights_to_tighten(const Network& network, const Targets& targets) {
+  const bool closed = all_closed(network.all_pieces()) &&
+                      std::ranges::all_of(targets.values, [](const auto& set) { return all_closed(set.pieces()); });
+  return closed ? Weights::halves() : Weights::dense(network.points());
+}
+
+struct Finding {
+  std::uint32_t target;
+  bool is_possible;
+  Interval range;
+};
+
+// What all workers on one network share.
+struct Job {
+  const Network& network;
+  Targets& targets;
+  Control& control;
+  Weights weights;
+  std::vector<ConstraintId> disjunctive;
+  SharedLog<std::vector<Finding>> findings;
+};
+
+class Witness {
+ public:
+  Witness(Job& job, Search search, std::vector<IntervalSet> unseen)
+      : job_(job),
+        search_(std::move(search)),
+        cursor_(job.findings),
+        unseen_(std::move(unseen)),
+        shown_(unseen_.size()) {}
+
+  // Only this call writes the target's values.
+  void settle(std::uint32_t target) {
+    const Pair pair = job_.targets.pairs[target];
+    IntervalSet& possible = job_.targets.values[target];
+    Statistics counted;
+    for (catch_up(); !unseen_[target].empty(); catch_up()) {
+      const Interval range = unseen_[target].pieces().front();
+      search_.ask(pair, range);
+      ++counted.queries;
+      if (solve_by_stealing(search_, job_.control, [&](Search& finder) { record(finder, target); })) {
+        ++counted.closures;
+        continue;
+      }
+      possible.remove(range);
+      unseen_[target].remove(range);
+      const IntervalSet gaps = possible.complement();
+      const Interval gap = *std::ranges::find_if(gaps.pieces(), [&](Interval piece) { return piece.covers(range); });
+      search_.exclude(pair, gap);
+      publish({{target, false, gap}});
+    }
+    job_.control.count(counted += search_.take_statistics());
+  }
+
+ private:
+  void record(Search& finder, std::size_t needed) {
+    finder.theory().solution(times_);
+    edges_.clear();
+    for (const ConstraintId constraint : job_.disjunctive) {
+      const auto [pair, values] = choice_at(job_.network, constraint, job_.weights, times_);
+      edges_.push_back(Edge::upper(pair, values));
+      edges_.push_back(Edge::lower(pair, values));
+    }
+    finder.theory().project(edges_, job_.targets.pairs, needed, shown_);
+    std::vector<Finding> news;
+    for (std::uint32_t target = 0; target < unseen_.size(); ++target) {
+      if (unseen_[target].empty() || !unseen_[target].meets(shown_[target])) continue;
+      unseen_[target].remove(shown_[target]);
+      news.push_back({target, true, shown_[target]});
+    }
+    publish(std::move(news));
+  }
+
+  void publish(std::vector<Finding> news) {
+    if (job_.control.workers().size() > 1) cursor_.write(std::move(news));
+  }
+
+  void catch_up() {
+    while (const std::vector<Finding>* news = cursor_.read()) {
+      for (const auto& [target, is_possible, range] : *news) {
+        if (!is_possible && unseen_[target].meets(range)) search_.exclude(job_.targets.pairs[target], range);
+        unseen_[target].remove(range);
+      }
+    }
+  }
+
+  Job& job_;
+  Search search_;
+  SharedLog<std::vector<Finding>>::Cursor cursor_;
+  std::vector<IntervalSet> unseen_;
+  std::vector<Interval> shown_;
+  std::vector<Int128> times_;
+  std::vector<Edge> edges_;
+};
+
+}  // namespace
+
+std::optional<Scenario> search_scenario(const Network& network, Control& control, Representation representation) {
+  const Formula formula = encode(network);
+  const Weights weights = weights_to_decide(network);
+  ClauseExchange exchange;
+  Search search(formula, {.weights = weights, .representation = representation}, control);
+  if (control.workers().size() > 1) search.connect(exchange);
+  std::vector<Int128> times;
+  const bool found = solve_by_stealing(search, control, [&](Search& finder) { finder.theory().solution(times); });
+  control.count(search.take_statistics());
+  if (!found) return std::nullopt;
+  Scenario scenario;
+  for (std::size_t index = 0; index < network.size(); ++index) {
+    scenario.push_back(choice_at(network, ConstraintId(index), weights, times));
+  }
+  return scenario;
+}
+
+std::optional<bool> consistent_within(const Network& network, std::uint64_t& budget, Control& control) {
+  constexpr std::uint64_t kSlice = 64;
+  const auto spend = [&](std::uint64_t steps) { budget -= std::min(budget, steps); };
+  const Formula formula = encode(network);
+  Search search(formula, {.weights = weights_to_decide(network)}, control);
+  spend(network.size() / 4);
+  for (;;) {
+    control.check();
+    const Outcome outcome = search.run(kSlice);
+    const Statistics counted = search.take_statistics();
+    control.count(counted);
+    spend(1 + counted.decisions + counted.conflicts);
+    if (outcome != Outcome::paused) return outcome == Outcome::satisfiable;
+    if (budget == 0) return std::nullopt;
+  }
+}
+
+bool witness_ranges(const Network& network, Targets& targets, Control& control, Representation representation) {
+  Job job{network, targets, control, weights_to_tighten(network, targets), {}, {}};
+  for (std::size_t index = 0; index < network.size(); ++index) {
+    if (!network.is_simple(ConstraintId(index))) job.disjunctive.emplace_back(index);
+  }
+  Ticks extent = 0;
+  for (const IntervalSet& set : targets.values) extent = std::max(extent, largest_end(set.pieces()));
+
+  const Formula formula = encode(network);
+  ClauseExchange exchange;
+  Search first(formula, {job.weights, extent, representation}, control);
+  if (control.workers().size() > 1) first.connect(exchange);
+  const bool consistent = solve_by_stealing(first, control, [](Search& /*finder*/) {});
+  control.count(first.take_statistics());
+  if (!consistent) return false;
+  first.assume({});
+
+  const std::vector<IntervalSet> given = targets.values;
+  std::vector<std::unique_ptr<Witness>> witnesses(control.workers().size());
+  control.plan(targets.size());
+  control.workers().for_each(targets.size(), [&](std::size_t target) {
+    std::unique_ptr<Witness>& witness = witnesses[control.workers().slot()];
+    if (!witness) witness = std::make_unique<Witness>(job, first, given);
+    witness->settle(target);
+    control.advance(1);
+  });
+  return true;
+}
+
+}  // namespace taut

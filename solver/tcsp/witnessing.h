@@ -1,0 +1,29 @@
+// One network, solved as a whole by the learning search.
+//
+// The minimal network comes from witnessing ranges, never from listing scenarios. Each target keeps the values that no
+// solution has shown yet. A query asks for a solution inside one such range. If there is one, the closure of its
+// scenario shows a whole interval for every target at once; if not, the range is gone, and strengthens later queries.
+// Targets are parallel tasks, and workers pass on what they find through logs.
+#pragma once
+
+#include <optional>
+
+#include "base/control.h"
+#include "search/theory.h"
+#include "tcsp/network.h"
+
+namespace taut {
+
+std::optional<Scenario> search_scenario(const Network& network, Control& control,
+                                        Representation representation = Representation::automatic);
+
+// Whether the network has a solution; nothing if `budget` steps do not tell. The steps taken are deducted. This runs on
+// one thread, so the outcome is always the same.
+std::optional<bool> consistent_within(const Network& network, std::uint64_t& budget, Control& control);
+
+// Cuts each target down to the values that solutions give it. False if there is no solution.
+// If it throws Stopped, the targets hold what was proved so far.
+bool witness_ranges(const Network& network, Targets& targets, Control& control,
+                    Representation representation = Representation::automatic);
+
+}  // namespace taut
