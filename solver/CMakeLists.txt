@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(taut_solver STATIC ${sources})
+target_include_directories(taut_solver PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(taut_solver PUBLIC fmt::fmt PRIVATE Boost::headers hwy::hwy nlohmann_json::nlohmann_json TBB::tbb)
+target_compile_definitions(taut_solver PRIVATE BOOST_ALLOW_DEPRECATED_HEADERS)

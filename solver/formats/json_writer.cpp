@@ -1,0 +1,17 @@
+#include "formats/json_writer.h"
+
+#include <nlohmann/json.hpp>
+
+namespace taut {
+
+std::string& JsonWriter::start(std::string_view key) {
+  if (!out_.empty() && out_.back() != '{' && out_.back() != '[') out_ += ',';
+  if (!key.empty()) out_.append("\"").append(key).append("\":");
+  return out_;
+}
+
+void JsonWriter::text(std::string_view key, std::string_view value) {
+  start(key) += nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace taut

@@ -1,0 +1,40 @@
+// Writes JSON as it goes, because a tree for a million constraints would outweigh the chart.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace taut {
+
+class JsonWriter {
+ public:
+  // A key is empty within an array. Bytes that are not UTF-8 become U+FFFD.
+  void text(std::string_view key, std::string_view value);
+  void number(std::string_view key, std::uint64_t value) { start(key) += std::to_string(value); }
+  void flag(std::string_view key, bool value) { start(key) += value ? "true" : "false"; }
+
+  template <class Fill>
+  void object(std::string_view key, Fill fill) {
+    start(key) += '{';
+    fill();
+    out_ += '}';
+  }
+
+  // One object for each item.
+  template <class Items, class Fill>
+  void objects(std::string_view key, const Items& items, Fill fill) {
+    start(key) += '[';
+    for (const auto& item : items) object("", [&] { fill(item); });
+    out_ += ']';
+  }
+
+  [[nodiscard]] std::string line() && { return std::move(out_ += '\n'); }
+
+ private:
+  std::string& start(std::string_view key);
+
+  std::string out_;
+};
+
+}  // namespace taut

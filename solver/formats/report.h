@@ -1,0 +1,62 @@
+// All that Taut has to say about one file, and its two spellings.
+#pragma once
+
+#include <chrono>
+
+#include "base/answer.h"
+#include "base/statistics.h"
+
+namespace taut {
+
+struct Report {
+  struct Property {
+    std::string name;
+    Answer answer;
+  };
+  struct Constraint {
+    Position position;
+    std::string name;
+    std::string given;
+    std::string tight;
+  };
+  struct PairOfPoints {
+    std::string from;
+    std::string to;
+    std::string tight;
+  };
+  struct Refusal {
+    Remark remark;
+    std::string excerpt;  // the line, and under it a caret
+  };
+
+  std::string file;
+  // The overall verdict, with the reason and evidence that belong to no property.
+  Answer answer{};
+  std::optional<Refusal> refusal{};
+  std::vector<Remark> warnings{};
+  std::vector<Property> properties{};
+  std::optional<std::vector<Constraint>> constraints{};
+  std::vector<PairOfPoints> pairs{};
+
+  Statistics statistics{};
+  unsigned threads = 1;
+  std::chrono::nanoseconds elapsed{};
+  std::chrono::nanoseconds idle{};
+  std::chrono::nanoseconds critical_path{};
+};
+
+// One line, with its end.
+std::string to_json(const Report& report);
+
+struct TextOptions {
+  bool whole = false;  // otherwise long schedules and lists are cut short
+  bool statistics = false;
+};
+// For standard output.
+std::string to_text(const Report& report, TextOptions options);
+// For standard error: warnings and the refusal, as a compiler would put them.
+std::string to_diagnostics(const Report& report);
+
+std::string excerpt_at(std::string_view text, Position position);
+
+}  // namespace taut

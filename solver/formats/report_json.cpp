@@ -1,0 +1,84 @@
+#include "formats/json_writer.h"
+#include "formats/report.h"
+
+namespace taut {
+namespace {
+
+void write_position(JsonWriter& json, Position position) {
+  if (position.line == 0) return;
+  json.number("line", position.line);
+  json.number("column", position.column);
+}
+
+void write_remark(JsonWriter& json, const Remark& remark) {
+  write_position(json, remark.position);
+  json.text("text", remark.text);
+}
+
+void write_answer(JsonWriter& json, const Answer& answer) {
+  json.text("verdict", to_string(answer.verdict));
+  if (!answer.reason.empty()) json.text("reason", answer.reason);
+  if (answer.evidence.empty()) return;
+  json.objects("evidence", answer.evidence, [&](const Evidence& evidence) {
+    json.text("kind", evidence.kind);
+    json.text("message", evidence.message);
+    if (!evidence.path.empty()) json.text("path", evidence.path);
+    if (evidence.irreducible) json.flag("irreducible", *evidence.irreducible);
+    if (!evidence.places.empty())
+      json.objects("places", evidence.places, [&](const Remark& place) { write_remark(json, place); });
+    if (evidence.schedule.empty()) return;
+    json.objects("schedule", evidence.schedule, [&](const Moment& moment) {
+      json.text("name", moment.name);
+      write_position(json, moment.position);
+      json.text("time", moment.time);
+    });
+  });
+}
+
+void write_statistics(JsonWriter& json, const Report& report) {
+  for (const auto& [name, field] : Statistics::fields()) json.text(name, std::to_string(report.statistics.*field));
+  const auto seconds = [](std::chrono::nanoseconds time) {
+    return decimal_text(std::max<std::int64_t>(0, time.count() / 1000), -6);
+  };
+  json.text("threads", std::to_string(report.threads));
+  json.text("seconds", seconds(report.elapsed));
+  json.text("idle_seconds", seconds(report.idle));
+  if (report.threads == 1) json.text("critical_path_seconds", seconds(report.critical_path));
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+  JsonWriter json;
+  json.object("", [&] {
+    json.number("format", 1);
+    json.text("file", report.file);
+    write_answer(json, report.answer);
+    if (report.refusal) json.object("error", [&] { write_remark(json, report.refusal->remark); });
+    if (!report.warnings.empty())
+      json.objects("warnings", report.warnings, [&](const Remark& warning) { write_remark(json, warning); });
+    json.object("properties", [&] {
+      for (const Report::Property& property : report.properties)
+        json.object(property.name, [&] { write_answer(json, property.answer); });
+    });
+    if (report.constraints) {
+      json.objects("constraints", *report.constraints, [&](const Report::Constraint& constraint) {
+        write_position(json, constraint.position);
+        json.text("name", constraint.name);
+        json.text("given", constraint.given);
+        json.text("tight", constraint.tight);
+      });
+    }
+    if (!report.pairs.empty()) {
+      json.objects("pairs", report.pairs, [&](const Report::PairOfPoints& pair) {
+        json.text("from", pair.from);
+        json.text("to", pair.to);
+        json.text("tight", pair.tight);
+      });
+    }
+    json.object("statistics", [&] { write_statistics(json, report); });
+  });
+  return std::move(json).line();
+}
+
+}  // namespace taut

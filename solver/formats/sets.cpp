@@ -1,0 +1,112 @@
+#include "formats/sets.h"
+
+namespace taut {
+namespace {
+
+constexpr Time kEndless = Time{1} << 124;
+
+struct End {
+  Time value;
+  bool absolute;
+};
+
+End read_end(Scanner& scanner) {
+  const bool absolute = scanner.accept('@');
+  const bool negative = scanner.accept('-');
+  if (!negative) scanner.accept('+');
+  const Time value = scanner.accept("inf") ? kEndless : read_number(scanner);
+  return {negative ? -value : value, absolute};
+}
+
+TimeCut cut_at(Time value, bool is_above) {
+  if (magnitude(value) == kEndless) return value > 0 ? TimeCut::infinity() : TimeCut::minus_infinity();
+  return TimeCut::beside(value, is_above);
+}
+
+// Returns whether the interval is absolute.
+bool read_interval(Scanner& scanner, std::vector<TimeInterval>& pieces) {
+  const Position start = scanner.position();
+  const bool marked = scanner.accept('@');
+  if (scanner.accept('{')) {
+    scanner.expect('}');
+    return marked;
+  }
+  const bool open_low = scanner.accept('(');
+  if (!open_low && !scanner.accept('[')) scanner.fail_expecting("an interval such as `[1,2]`");
+  const End low = read_end(scanner);
+  End high = low;
+  const bool two_ends = scanner.accept(',');
+  if (two_ends) high = scanner.peek() == ')' ? End{kEndless, low.absolute} : read_end(scanner);
+  const bool open_high = scanner.accept(')');
+  if (!open_high && !scanner.accept(']')) scanner.fail_expecting(two_ends ? "`]` or `)`" : "`,` or `]`");
+  if (low.value > high.value) throw InputError(start, "this interval is reversed: its lower end is the larger");
+  if (!marked && low.absolute != high.absolute && high.value != kEndless) {
+    throw InputError(start, "this interval has one absolute and one relative end");
+  }
+  pieces.push_back({cut_at(low.value, open_low), cut_at(high.value, !open_high)});
+  return marked || low.absolute;
+}
+
+// A set holds no string and no slash, so whatever starts with one is a comment.
+std::string comments_in(std::string_view spelling) {
+  std::string comments;
+  for (std::size_t start = spelling.find('/'); start != std::string_view::npos;) {
+    std::size_t end =
+        spelling[start + 1] == '*' ? spelling.find("*/", start + 2) + 2 : spelling.find_first_of("\r\n", start) + 1;
+    if (spelling[end - 1] == '\r' && spelling[end] == '\n') ++end;
+    comments.append(" ").append(spelling.substr(start, end - start));
+    start = spelling.find('/', end);
+  }
+  return comments;
+}
+
+}  // namespace
+
+bool sees_set(const Scanner& scanner) {
+  return std::string_view("[({@").find(scanner.peek()) != std::string_view::npos;
+}
+
+Time read_number(Scanner& scanner) {
+  const Position start = scanner.position();
+  const std::string_view digits = scanner.digits();
+  if (digits.empty()) scanner.fail_expecting("a number");
+  const std::optional<Time> time = parse_time(digits);
+  if (!time) throw InputError(start, "a number has at most 18 digits on either side of the point");
+  return *time;
+}
+
+Written read_set(Scanner& scanner) {
+  Written written;
+  written.position = scanner.position();
+  written.offset = scanner.offset();
+  std::vector<TimeInterval> pieces;
+  const bool absolute = read_interval(scanner, pieces);
+  while (scanner.accept('+')) {
+    const Position start = scanner.position();
+    if (read_interval(scanner, pieces) && !absolute)
+      throw InputError(start, "this set mixes absolute and relative times");
+  }
+  written.kind = absolute ? Written::Kind::absolute : Written::Kind::relative;
+  written.length = scanner.last_end() - written.offset;
+  written.given = TimeSet(std::move(pieces));
+  return written;
+}
+
+std::string rewrite_sets(std::string_view text, const std::vector<Written>& written, const Bounds& bounds,
+                         const std::vector<IntervalSet>& values) {
+  std::string result;
+  result.reserve(text.size() + (text.size() / 8));
+  std::size_t copied = 0;
+  for (std::size_t index = 0; index < written.size(); ++index) {
+    const Written& item = written[index];
+    if (!item.is_listed() || item.is_measurement() || values[index] == bounds.sets[index]) continue;
+    result += text.substr(copied, item.offset - copied);
+    if (item.kind == Written::Kind::absolute) result += '@';
+    result += bounds.scale.text(values[index]);
+    result += comments_in(text.substr(item.offset, item.length));
+    copied = item.offset + item.length;
+  }
+  return result += text.substr(copied);
+}
+
+}  // namespace taut

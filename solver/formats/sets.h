@@ -1,0 +1,20 @@
+// The spelling of sets of times that all formats share: `[1,2] + (5,inf)`, `[3]`, `{}`, and `@` for absolute times.
+#pragma once
+
+#include "base/answer.h"
+#include "formats/scanner.h"
+
+namespace taut {
+
+[[nodiscard]] bool sees_set(const Scanner& scanner);
+
+// The result is relative or absolute, and has no name yet.
+Written read_set(Scanner& scanner);
+Time read_number(Scanner& scanner);
+
+// The text with each listed set replaced by its values. What already says the same keeps its spelling, and
+// measurements stay as they are.
+std::string rewrite_sets(std::string_view text, const std::vector<Written>& written, const Bounds& bounds,
+                         const std::vector<IntervalSet>& values);
+
+}  // namespace taut

@@ -1,0 +1,117 @@
+#include "formats/tcsp.h"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+#include "formats/sets.h"
+
+namespace taut {
+namespace {
+
+class TcspReader {
+ public:
+  explicit TcspReader(std::string_view text) : text_(text), scanner_(text, Scanner::Style::lines) {}
+
+  NetworkFile read() && {
+    while (!scanner_.at_end()) {
+      if (scanner_.accept('\n')) continue;
+      read_line();
+      if (!scanner_.at_end() && !scanner_.accept('\n')) scanner_.fail_expecting("the end of the line");
+    }
+    if (std::ranges::all_of(written_, [](const Written& item) { return item.kind == Written::Kind::measurement; })) {
+      throw InputError({1, 1}, "the file has no constraint");
+    }
+    Bounds bounds(written_);
+    Problem problem = build(bounds);
+    return {std::move(written_), std::move(bounds), std::move(problem), std::move(points_), std::move(warnings_)};
+  }
+
+ private:
+  PointId read_point() {
+    const Position position = scanner_.position();
+    const std::string_view name = scanner_.word("the name of a point");
+    const auto [known, is_new] = numbers_.try_emplace(name, points_.size());
+    if (!is_new) return known->second;
+    points_.push_back({known->second, std::string(name), position});
+    std::string folded(name);
+    for (char& c : folded) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    if (const auto [twin, is_first] = spellings_.try_emplace(std::move(folded), name); !is_first) {
+      warnings_.push_back(
+          {position, fmt::format("`{}` and `{}` differ only in case, and are two points", name, twin->second)});
+    }
+    return known->second;
+  }
+
+  void read_term(bool is_measurement) {
+    const Position start = scanner_.position();
+    const PointId to = read_point();
+    scanner_.expect('-');
+    const PointId from = read_point();
+    Written item;
+    if (is_measurement) {
+      item.kind = Written::Kind::measurement;
+      item.given = TimeSet::everything();
+    } else {
+      scanner_.expect("in");
+      item = read_set(scanner_);
+      if (item.kind == Written::Kind::absolute) throw InputError(item.position, "a network has no absolute times");
+    }
+    item.position = start;
+    item.name = points_[to].name + " - " + points_[from].name;
+    written_.push_back(std::move(item));
+    pairs_.push_back({from, to});
+  }
+
+  void read_line() {
+    const Position start = scanner_.position();
+    const std::uint32_t offset = scanner_.offset();
+    std::string label;
+    if (scanner_.peek_after_word() == ':') {
+      label = std::string(scanner_.word("a name")) + ": ";
+      scanner_.expect(':');
+    }
+    const std::size_t first = written_.size();
+    const bool is_measurement = scanner_.peek_after_word() != '-' && scanner_.accept("measure");
+    read_term(is_measurement);
+    while (!is_measurement && scanner_.accept("or")) read_term(false);
+    firsts_.push_back(first);
+    written_[first].position = start;
+    written_[first].name.insert(0, label);
+    if (written_.size() == first + 1) return;
+    written_[first].name = text_.substr(offset, scanner_.last_end() - offset);
+    for (Written& item : std::span(written_).subspan(first)) item.kind = Written::Kind::alternative;
+  }
+
+  Problem build(const Bounds& bounds) {
+    Problem problem{Network(points_.size()), {}, {}};
+    firsts_.push_back(written_.size());
+    for (std::size_t line = 0; line + 1 < firsts_.size(); ++line) {
+      const WrittenId first(firsts_[line]);
+      if (written_[first].is_listed()) problem.uses.push_back({first, pairs_[first]});
+      if (written_[first].kind == Written::Kind::measurement) continue;
+      problem.network.add(pairs_[first], bounds.sets[first].pieces());
+      problem.causes.push_back(first);
+      for (std::size_t term = first + 1; term < firsts_[line + 1]; ++term) {
+        problem.network.add_alternative(pairs_[term], bounds.sets[term].pieces());
+      }
+    }
+    return problem;
+  }
+
+  std::string_view text_;
+  Scanner scanner_;
+  std::unordered_map<std::string_view, PointId> numbers_;
+  std::unordered_map<std::string, std::string_view> spellings_;
+  std::vector<NamedPoint> points_;
+  std::vector<Written> written_;
+  std::vector<Pair> pairs_;          // by WrittenId
+  std::vector<std::size_t> firsts_;  // the first term of each line
+  std::vector<Remark> warnings_;
+};
+
+}  // namespace
+
+NetworkFile read_tcsp(std::string_view text) { return TcspReader(text).read(); }
+
+}  // namespace taut

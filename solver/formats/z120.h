@@ -1,0 +1,12 @@
+// Reads Message Sequence Charts in the text form of ITU-T Z.120, old and new, with TASTE's nested documents.
+#pragma once
+
+#include <string_view>
+
+#include "msg/document.h"
+
+namespace taut {
+
+Document read_z120(std::string_view text);
+
+}  // namespace taut

@@ -1,0 +1,195 @@
+#include "formats/z120/context.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "formats/sets.h"
+
+namespace taut::z120 {
+namespace {
+
+std::string_view name_of(Graph::End end) { return end == Graph::End::top ? "top" : "bottom"; }
+
+}  // namespace
+
+Context::Level::Level(Context& context) : context_(context) {
+  if (context.depth_ == kDeepestNesting) context.scanner.fail("this is nested more than 200 deep");
+  ++context.depth_;
+}
+
+InstanceId Context::instance(std::string_view name) {
+  const auto [known, is_new] = instances_.try_emplace(name, instances_.size());
+  if (is_new) document.declarations.instances.emplace_back(name);
+  return known->second;
+}
+
+TimerId Context::timer(InstanceId instance, const std::string& name) {
+  const auto [known, is_new] = timers_.try_emplace({instance, name}, timers_.size());
+  if (is_new) document.declarations.timers.push_back({name, instance});
+  return known->second;
+}
+
+WrittenId Context::keep(Written written) {
+  document.declarations.written.push_back(std::move(written));
+  return WrittenId(document.declarations.written.size() - 1);
+}
+
+void Context::end_statement() {
+  if (scanner.accept("comment")) {
+    while (scanner.peek() == '\'' || scanner.peek() == '"') scanner.skip_item();
+  }
+  scanner.expect(';');
+}
+
+void Context::skip_statement() {
+  while (!scanner.accept(';')) {
+    // A forgotten `;` must not swallow the next statement.
+    if (scanner.at_end() || scanner.sees("endmsc") || scanner.sees("endinstance")) scanner.fail_expecting("`;`");
+    scanner.skip_item();
+  }
+}
+
+bool Context::sees_timing() const { return sees_set(scanner) || scanner.peek() == '&' || scanner.sees("int_boundary"); }
+
+WrittenId Context::read_timing(Position start, std::string name) {
+  if (scanner.accept("int_boundary")) scanner.word("the name of the interval");
+  Scanner ahead = scanner;
+  const bool measures_absolute = ahead.accept('@') && !ahead.peek_word().empty();
+  Written item;
+  if (measures_absolute || scanner.peek() == '&') {
+    item.kind = measures_absolute ? Written::Kind::absolute : Written::Kind::measurement;
+    item.given = TimeInterval::at_least(0);
+  } else {
+    item = read_set(scanner);
+  }
+  if (scanner.accept('&') || scanner.accept('@'))
+    name += fmt::format(" ({})", scanner.word("the name of a measurement"));
+  item.position = start;
+  item.name = std::move(name);
+  return keep(std::move(item));
+}
+
+Graph::End Context::read_end() {
+  if (scanner.accept("top")) return Graph::End::top;
+  if (!scanner.accept("bottom")) scanner.fail_expecting("`top` or `bottom`");
+  return Graph::End::bottom;
+}
+
+void Context::read_clauses(std::string_view owner, std::vector<ReferenceClause>& clauses) {
+  while ((scanner.sees("time") || scanner.sees("top") || scanner.sees("bottom")) && scanner.peek_after_word() != ':') {
+    const bool is_duration = scanner.accept("time");
+    const Graph::End end = is_duration ? Graph::End::top : read_end();
+    for (bool more = true; more; more = scanner.accept(',')) {
+      const Position start = scanner.position();
+      ReferenceClause clause{.written = {}, .end = end};
+      std::string name = fmt::format("length of {}", owner);
+      if (!is_duration) {
+        clause.other_end = read_end();
+        scanner.accept("reference");
+        clause.other = mention("the label of a node");
+        scanner.accept("origin");
+        name = fmt::format("{} of {} to {} of {}", name_of(end), owner, name_of(clause.other_end), clause.other.name);
+      }
+      clause.written = read_timing(start, std::move(name));
+      if (written(clause.written).kind == Written::Kind::absolute) {
+        throw InputError(start, "an absolute time belongs on an event, not on a reference");
+      }
+      clauses.push_back(clause);
+    }
+    end_statement();
+  }
+}
+
+Repetition Context::read_repetition() {
+  const Position start = scanner.position();
+  if (!scanner.accept('<')) return {1, Repetition::kEndless};
+  const auto read_count = [&] {
+    if (scanner.accept("inf")) return Repetition::kEndless;
+    const Time count = read_number(scanner);
+    if (count % power_of_ten(kTimeDigits) != 0) throw InputError(start, "a loop runs a whole number of times");
+    return static_cast<std::uint64_t>(count / power_of_ten(kTimeDigits));
+  };
+  Repetition repetition;
+  repetition.least = read_count();
+  repetition.most = scanner.accept(',') ? read_count() : repetition.least;
+  scanner.expect('>');
+  if (repetition.least > repetition.most) throw InputError(start, "this loop's lower bound is the larger");
+  return repetition;
+}
+
+DiagramId Context::read_expression() { return read_operands(0); }
+
+DiagramId Context::read_operands(std::size_t strength) {
+  constexpr std::array<std::string_view, 3> kOperators{"alt", "par", "seq"};
+  if (strength == kOperators.size()) return read_operand();
+  const Position start = scanner.position();
+  std::vector<DiagramId> parts{read_operands(strength + 1)};
+  while (scanner.accept(kOperators[strength])) parts.push_back(read_operands(strength + 1));
+  if (parts.size() == 1) return parts.front();
+  if (strength == 1) return document.add({"", start, Parallel{parts}});
+  return strength == 0 ? document.add_choice(parts, start) : document.add_sequence(parts, start);
+}
+
+DiagramId Context::read_operand() {
+  const Level level(*this);
+  const Position start = scanner.position();
+  if (scanner.accept('(')) {
+    const DiagramId inner = read_expression();
+    scanner.expect(')');
+    return inner;
+  }
+  if (scanner.accept("opt")) return document.add_repetition(read_operand(), {0, 1}, start);
+  if (scanner.accept("loop")) {
+    const Repetition repetition = read_repetition();
+    return document.add_repetition(read_operand(), repetition, start);
+  }
+  if (scanner.accept("exc")) {
+    const DiagramId operand = read_operand();
+    return document.add_sequence(
+        {document.add({"", start, Obstacle{"`exc` stands in a reference expression"}}), operand}, start);
+  }
+  const std::string_view name = scanner.word("the name of a chart");
+  const DiagramId stand_in = document.add({"", start, Chart{}});
+  references_.emplace_back(stand_in, name);
+  if (scanner.peek() != '(') return stand_in;
+  scanner.skip_item();
+  return document.add_sequence({document.add({"", start, Obstacle{"a reference has parameters"}}), stand_in}, start);
+}
+
+void Context::resolve_references() {
+  std::unordered_multimap<std::string_view, DiagramId> named;
+  for (std::size_t id = 0; id < document.diagrams.size(); ++id) {
+    if (!document.diagrams[id].name.empty()) named.emplace(document.diagrams[id].name, id);
+  }
+  std::vector<DiagramId> meant(document.diagrams.size());
+  for (const auto& [stand_in, name] : references_) {
+    const auto [first, last] = named.equal_range(name);
+    if (first != last && std::next(first) == last) {
+      meant[stand_in] = first->second;
+    } else if (first != last || !same_letters(name, "empty")) {
+      document.diagrams[stand_in].body =
+          Obstacle{fmt::format("the file has {} chart named {}", first == last ? "no" : "more than one", name)};
+    }
+  }
+  // The stand-ins that are no longer needed go, so that none becomes a root.
+  std::vector<DiagramId> renumbered(meant.size());
+  std::vector<Diagram> kept;
+  for (std::size_t id = 0; id < meant.size(); ++id) {
+    if (meant[id].valid()) continue;
+    renumbered[id] = DiagramId(kept.size());
+    kept.push_back(std::move(document.diagrams[id]));
+  }
+  const auto redirect = [&](DiagramId& id) {
+    if (id.valid()) id = renumbered[meant[id].valid() ? meant[id] : id];
+  };
+  for (Diagram& diagram : kept) {
+    if (auto* parallel = std::get_if<Parallel>(&diagram.body)) std::ranges::for_each(parallel->operands, redirect);
+    if (auto* graph = std::get_if<Graph>(&diagram.body)) {
+      for (Graph::Node& node : graph->nodes) redirect(node.target);
+    }
+  }
+  document.diagrams = std::move(kept);
+}
+
+}  // namespace taut::z120

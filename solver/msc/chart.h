@@ -1,0 +1,89 @@
+// A basic Message Sequence Chart: events along instances, the messages between them, and their timing.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/source.h"
+
+namespace taut {
+
+using EventId = Id<struct EventTag>;
+using InstanceId = Id<struct InstanceTag>;
+using TimerId = Id<struct TimerTag>;
+using LinkId = Id<struct LinkTag>;
+
+// What the charts of one file share.
+struct Declarations {
+  struct Timer {
+    std::string name;
+    InstanceId instance;
+    bool has_duration = false;
+  };
+
+  std::vector<std::string> instances;
+  std::vector<Timer> timers;
+  std::vector<Written> written;
+};
+
+struct Event {
+  enum class Kind : std::uint8_t { send, receive, start, stop, timeout, local };
+
+  Kind kind = Kind::local;
+  InstanceId instance{};
+  std::uint32_t step = 0;  // ascends along the instance; the events of a coregion share one
+  Position position{};
+  std::string name{};
+  EventId partner{};  // the other end of a message, if the chart has it
+  TimerId timer{};
+  WrittenId duration{};
+};
+
+// Two events in visual order.
+struct Precedence {
+  EventId earlier;
+  EventId later;
+
+  friend auto operator<=>(const Precedence& a, const Precedence& b) {
+    return std::pair<std::uint32_t, std::uint32_t>(a.earlier, a.later) <=>
+           std::pair<std::uint32_t, std::uint32_t>(b.earlier, b.later);
+  }
+};
+
+struct Chart {
+  // The order of the two events says which comes first. An absolute constraint has no `other`.
+  struct Constraint {
+    WrittenId written;
+    EventId event;
+    EventId other;
+  };
+  struct Length {
+    WrittenId written;
+    std::vector<EventId> coregion;
+  };
+  // One end of a message or constraint whose other end lies beyond an inline expression. Without `written` it only
+  // orders the two.
+  struct LinkEnd {
+    LinkId link;
+    EventId event;
+    bool opens;
+    WrittenId written;
+  };
+
+  std::vector<Event> events;
+  std::vector<Precedence> connections;  // `before` and `after`
+  std::vector<Precedence> creations;    // from `create` to the first events of the new instance
+  std::vector<Constraint> constraints;
+  std::vector<Length> lengths;
+  std::vector<LinkEnd> links;
+
+  [[nodiscard]] bool has_absolute_time() const {
+    return std::ranges::any_of(constraints, [](const Constraint& constraint) { return !constraint.other.valid(); });
+  }
+};
+
+inline std::string describe(const Event& event, const Declarations& declarations) {
+  return declarations.instances[event.instance] + ": " + event.name;
+}
+
+}  // namespace taut

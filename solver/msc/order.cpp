@@ -1,0 +1,173 @@
+#include "msc/order.h"
+
+#include <map>
+
+namespace taut {
+namespace {
+
+using Arcs = std::vector<Dag::Arc>;
+using Step = std::span<const EventId>;
+
+Arcs messages_and_creations(const Chart& chart) {
+  Arcs arcs;
+  for (std::uint32_t index = 0; index < chart.events.size(); ++index) {
+    const Event& event = chart.events[index];
+    if (event.kind == Event::Kind::send && event.partner.valid()) arcs.emplace_back(index, event.partner);
+  }
+  for (const auto [earlier, later] : chart.creations) arcs.emplace_back(earlier, later);
+  return arcs;
+}
+
+class CausalBuilder {
+ public:
+  explicit CausalBuilder(const OrderedChart& ordered)
+      : ordered_(ordered), events_(ordered.chart().events), arcs_(messages_and_creations(ordered.chart())) {}
+
+  Order build() && {
+    for (const Line& line : ordered_.lines()) {
+      order_instance(line);
+      std::map<std::uint32_t, std::vector<EventId>> channels;
+      for (const Step step : line.steps) {
+        for (const EventId id : step) {
+          const Event& event = events_[id];
+          if (is_receive(id) && event.partner.valid()) channels[events_[event.partner].instance].push_back(id);
+        }
+      }
+      for (const auto& [sender, receives] : channels)
+        order_channel({line.instance, InstanceId(sender), {}, {}}, receives);
+    }
+    return {Dag(events_.size(), arcs_), std::move(seams_)};
+  }
+
+ private:
+  [[nodiscard]] bool is_receive(EventId event) const { return events_[event].kind == Event::Kind::receive; }
+
+  // An event that is no receive comes after all that visually precedes it on its instance.
+  void order_instance(const Line& line) {
+    Seam seam{line.instance, {}, {}, {}};
+    bool covered = false;  // whether an event so far follows all earlier charts
+    for (const Step step : line.steps) {
+      bool acts = false;
+      for (const EventId event : step) {
+        if (is_receive(event)) continue;
+        acts = true;
+        if (!covered) seam.first.push_back(event);
+        for (const Dag::Vertex earlier : seam.last) arcs_.emplace_back(earlier, event);
+        for (const EventId other : step) {
+          if (ordered_.precedes(other, event)) arcs_.emplace_back(other, event);
+        }
+      }
+      covered = covered || acts;
+      if (acts) seam.last.clear();
+      seam.last.insert(seam.last.end(), step.begin(), step.end());
+    }
+    seams_.push_back(std::move(seam));
+  }
+
+  // Two receives stay in order if their sends are. Looking back ends at a receive that follows all before it.
+  void order_channel(Seam seam, std::span<const EventId> receives) {
+    std::vector<bool> follows_all;
+    for (const EventId later : receives) {
+      bool all = true;
+      for (std::size_t index = follows_all.size(); index-- > 0;) {
+        const EventId earlier = receives[index];
+        if (!ordered_.precedes(earlier, later) ||
+            !ordered_.precedes(events_[earlier].partner, events_[later].partner)) {
+          all = false;
+          continue;
+        }
+        arcs_.emplace_back(earlier, later);
+        if (follows_all[index]) break;
+      }
+      if (!all || follows_all.empty()) seam.first.push_back(later);
+      if (all) seam.last.clear();
+      seam.last.push_back(later);
+      follows_all.push_back(all);
+    }
+    seams_.push_back(std::move(seam));
+  }
+
+  const OrderedChart& ordered_;
+  const std::vector<Event>& events_;
+  Arcs arcs_;
+  std::vector<Seam> seams_;
+};
+
+}  // namespace
+
+OrderedChart::OrderedChart(const Chart& chart) : chart_(chart) {
+  find_lines();
+  find_visual_order();
+  find_directions();
+}
+
+void OrderedChart::find_lines() {
+  const auto place = [&](EventId id) {
+    return std::pair<std::uint32_t, std::uint32_t>(chart_.events[id].instance, chart_.events[id].step);
+  };
+  for (std::size_t index = 0; index < chart_.events.size(); ++index) by_line_.emplace_back(index);
+  if (!std::ranges::is_sorted(by_line_, {}, place)) std::ranges::stable_sort(by_line_, {}, place);
+  for (auto first = by_line_.begin(); first != by_line_.end();) {
+    const auto last = std::find_if(first, by_line_.end(), [&](EventId id) { return place(id) != place(*first); });
+    const InstanceId instance = chart_.events[*first].instance;
+    if (lines_.empty() || lines_.back().instance != instance) lines_.push_back({instance, {}});
+    lines_.back().steps.emplace_back(first, last);
+    first = last;
+  }
+}
+
+void OrderedChart::find_visual_order() {
+  Arcs arcs = messages_and_creations(chart_);
+  for (const auto [earlier, later] : chart_.connections) arcs.emplace_back(earlier, later);
+  Dag::Vertex size = chart_.events.size();
+  for (const auto& [instance, steps] : lines_) {
+    for (std::size_t index = 1; index < steps.size(); ++index) {
+      const Step before = steps[index - 1];
+      const Step after = steps[index];
+      Dag::Vertex junction = before.front();
+      if (before.size() > 1) junction = after.size() == 1 ? Dag::Vertex{after.front()} : size++;
+      for (const Dag::Vertex event : before) {
+        if (event != junction) arcs.emplace_back(event, junction);
+      }
+      for (const Dag::Vertex event : after) {
+        if (event != junction) arcs.emplace_back(junction, event);
+      }
+    }
+    visual_.seams.push_back(
+        {instance, {}, {steps.front().begin(), steps.front().end()}, {steps.back().begin(), steps.back().end()}});
+  }
+  visual_.dag = Dag(size, arcs);
+  for (const Line& line : lines_) {
+    for (const Step step : line.steps) {
+      const auto first = by_line_.begin() + (step.data() - by_line_.data());
+      std::ranges::sort(first, first + std::ssize(step), {}, [&](EventId id) { return visual_.dag.rank(id); });
+    }
+  }
+}
+
+void OrderedChart::find_directions() {
+  Arcs questions;
+  for (const auto& [written, event, other] : chart_.constraints) {
+    if (other.valid()) questions.insert(questions.end(), {{event, other}, {other, event}});
+  }
+  const std::vector<bool> answers = visual_.dag.reaches(questions);
+  for (std::size_t asked = 0; const Chart::Constraint& constraint : chart_.constraints) {
+    Direction direction = Direction::forward;
+    if (constraint.other.valid()) {
+      if (!answers[asked]) direction = answers[asked + 1] ? Direction::backward : Direction::unordered;
+      asked += 2;
+    }
+    directions_.push_back(direction);
+  }
+}
+
+bool OrderedChart::precedes(EventId a, EventId b) const {
+  const std::uint32_t first = chart_.events[a].step;
+  const std::uint32_t second = chart_.events[b].step;
+  if (first != second) return first < second;
+  return visual_.dag.rank(a) < visual_.dag.rank(b) && visual_.dag.reaches({a, b});
+}
+
+Order causal_order(const OrderedChart& ordered) { return CausalBuilder(ordered).build(); }
+
+}  // namespace taut

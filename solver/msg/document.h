@@ -1,0 +1,99 @@
+// A file of diagrams: basic charts, and graphs whose nodes refer to other diagrams.
+//
+// HMSCs, inline expressions, reference expressions and nested documents all become graphs.
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "msc/chart.h"
+
+namespace taut {
+
+using DiagramId = Id<struct DiagramTag>;
+using NodeId = Id<struct NodeTag>;
+
+// Deeper than this, neither brackets, frames and documents nor references may nest.
+inline constexpr unsigned kDeepestNesting = 200;
+
+struct Repetition {
+  static constexpr std::uint64_t kEndless = UINT64_MAX;
+
+  std::uint64_t least = 1;
+  std::uint64_t most = 1;
+
+  friend bool operator==(Repetition, Repetition) = default;
+};
+
+struct Graph {
+  struct Node {
+    std::string name{};
+    Position position{};
+    DiagramId target{};  // not valid for a junction, a condition or a final node
+    Repetition repetition{};
+    bool is_final = false;
+    std::vector<NodeId> next{};
+  };
+  enum class End : std::uint8_t { top, bottom };
+  // A duration, a gap or a span, as written on `node`.
+  struct Clause {
+    WrittenId written;
+    NodeId node;
+    End end;
+    NodeId other;
+    End other_end;
+  };
+
+  static constexpr NodeId kInitial = NodeId(0);
+
+  std::vector<Node> nodes{Node{}};
+  std::vector<Clause> clauses;
+  std::vector<LinkId> links;  // forgotten when a run leaves this graph
+
+  NodeId add(Node node) {
+    nodes.push_back(std::move(node));
+    return NodeId(nodes.size() - 1);
+  }
+  NodeId add_after(NodeId before, Node node) {
+    const NodeId added = add(std::move(node));
+    nodes[before].next.push_back(added);
+    return added;
+  }
+};
+
+struct Parallel {
+  std::vector<DiagramId> operands;
+};
+
+// What was read but cannot be analysed.
+struct Obstacle {
+  std::string cause;
+};
+
+struct Diagram {
+  std::string name;  // empty for the part of an expression
+  Position position;
+  std::variant<Chart, Graph, Parallel, Obstacle> body;
+};
+
+struct Document {
+  Declarations declarations;
+  std::vector<Diagram> diagrams;
+  std::vector<DiagramId> roots;
+  std::vector<Remark> warnings;
+  std::uint32_t links = 0;
+
+  DiagramId add(Diagram diagram) {
+    diagrams.push_back(std::move(diagram));
+    return DiagramId(diagrams.size() - 1);
+  }
+  // Unnamed graphs that run their parts one after another, one of them, or one part repeatedly.
+  DiagramId add_sequence(const std::vector<DiagramId>& parts, Position position);
+  DiagramId add_choice(const std::vector<DiagramId>& parts, Position position);
+  DiagramId add_repetition(DiagramId part, Repetition repetition, Position position);
+};
+
+// Lists the diagrams that nothing refers to, and one of each group that only refer to each other.
+void find_roots(Document& document);
+
+}  // namespace taut

@@ -1,0 +1,32 @@
+// A document made ready for questions: its times in ticks, and the order of each chart.
+#pragma once
+
+#include <memory>
+
+#include "msc/order.h"
+#include "msg/document.h"
+
+namespace taut {
+
+class Specification {
+ public:
+  explicit Specification(Document document) : document_(std::move(document)), bounds_(document_.declarations.written) {
+    for (const Diagram& diagram : document_.diagrams) {
+      const auto* chart = std::get_if<Chart>(&diagram.body);
+      charts_.push_back(chart != nullptr ? std::make_unique<OrderedChart>(*chart) : nullptr);
+    }
+  }
+
+  [[nodiscard]] const Document& document() const { return document_; }
+  [[nodiscard]] const Declarations& declarations() const { return document_.declarations; }
+  [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+  // Null unless the diagram is a basic chart.
+  [[nodiscard]] const OrderedChart* chart(DiagramId id) const { return charts_[id].get(); }
+
+ private:
+  Document document_;
+  Bounds bounds_;
+  std::vector<std::unique_ptr<OrderedChart>> charts_;
+};
+
+}  // namespace taut

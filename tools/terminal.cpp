@@ -1,0 +1,58 @@
+#include "terminal.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <system_error>
+
+namespace taut {
+namespace {
+
+std::atomic<bool> interrupted = false;
+std::atomic<bool> line_is_drawn = false;
+
+constexpr std::string_view kClearLine = "\r\033[K";
+
+bool write_to(std::FILE* stream, std::string_view text) {
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+void clear_line() {
+  if (line_is_drawn.exchange(false)) write_to(stderr, kClearLine);
+}
+
+}  // namespace
+
+const std::atomic<bool>* catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = [](int /*signal*/) { interrupted = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND);
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  return &interrupted;
+}
+
+std::function<void(const Progress&)> progress_line(const std::string& label) {
+  if (isatty(STDERR_FILENO) == 0) return {};
+  return [label](const Progress& progress) {
+    std::string text = fmt::format("{}{} {} s", kClearLine, label, progress.elapsed.count());
+    if (progress.planned > 0) text += fmt::format(", {} of {} done", progress.done, progress.planned);
+    if (progress.statistics.conflicts > 0) text += fmt::format(", {} conflicts", progress.statistics.conflicts);
+    if (progress.statistics.states > 0) text += fmt::format(", {} states", progress.statistics.states);
+    line_is_drawn = true;
+    write_to(stderr, text);
+  };
+}
+
+void print(std::string_view text) {
+  clear_line();
+  if (!write_to(stdout, text)) throw std::system_error(errno, std::generic_category(), "cannot write the output");
+}
+
+void complain(std::string_view text) {
+  clear_line();
+  write_to(stderr, text);
+}
+
+}  // namespace taut

@@ -1,0 +1,22 @@
+// The command's dealings with its user: Ctrl-C, the progress line, and output.
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <string_view>
+
+#include "base/control.h"
+
+namespace taut {
+
+// From now on SIGINT and SIGTERM set this flag. A second one ends the process.
+const std::atomic<bool>* catch_interrupts();
+
+// Draws on standard error if that is a terminal, and is empty otherwise.
+std::function<void(const Progress&)> progress_line(const std::string& label);
+
+// Both clear the progress line first. `print` throws if the text cannot be written.
+void print(std::string_view text);
+void complain(std::string_view text);
+
+}  // namespace taut
