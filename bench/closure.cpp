@@ -1,0 +1,91 @@
+// All shortest paths: Taut's kernel beside a plain loop, Boost.Graph, and the core's peak rate of vector add and min.
+// Each reports relaxations a second.
+#include "dbm/closure.h"
+
+#include <benchmark/benchmark.h>
+
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/floyd_warshall_shortest.hpp>
+
+#include "base/random.h"
+
+namespace taut {
+namespace {
+
+template <class Lane>
+Matrix<Lane> complete_graph(std::size_t size) {
+  Random random(1);
+  Matrix<Lane> matrix(size);
+  for (std::size_t from = 0; from < size; ++from) {
+    for (std::size_t to = 0; to < size; ++to) matrix.lower(from, to, static_cast<Lane>(random.between(1, 1000)));
+  }
+  return matrix;
+}
+
+template <class Lane, class Close>
+void time_closure(benchmark::State& state, Close close_matrix) {
+  const Matrix<Lane> given = complete_graph<Lane>(state.range(0));
+  Matrix<Lane> matrix;
+  for ([[maybe_unused]] const auto round : state) {
+    state.PauseTiming();
+    matrix = given;
+    state.ResumeTiming();
+    close_matrix(matrix);
+    benchmark::ClobberMemory();
+  }
+  state.SetItemsProcessed(state.iterations() * state.range(0) * state.range(0) * state.range(0));
+}
+
+template <class Lane>
+void closure_taut(benchmark::State& state) {
+  Control control({.threads = static_cast<unsigned>(state.range(1))});
+  time_closure<Lane>(state, [&](Matrix<Lane>& matrix) { benchmark::DoNotOptimize(close(matrix, control)); });
+  state.SetLabel(best_kernels<Lane>().name);
+}
+
+// The compiler gets the same instruction sets as the kernel.
+#ifdef __x86_64__
+__attribute__((target_clones("avx512f", "avx2", "default")))
+#endif
+void plain_loop(std::int32_t* cells, std::size_t size, std::size_t stride) {
+  for (std::size_t via = 0; via < size; ++via) {
+    for (std::size_t from = 0; from < size; ++from) {
+      if (from == via) continue;
+      std::int32_t* __restrict row = cells + (from * stride);
+      const std::int32_t* __restrict onward = cells + (via * stride);
+      const std::int32_t first = row[via];
+      for (std::size_t to = 0; to < size; ++to) row[to] = std::min(row[to], first + onward[to]);
+    }
+  }
+}
+
+void closure_plain_loop(benchmark::State& state) {
+  time_closure<std::int32_t>(
+      state, [](Matrix<std::int32_t>& matrix) { plain_loop(matrix.row(0), matrix.size(), matrix.stride()); });
+}
+
+void closure_boost_graph(benchmark::State& state) {
+  const boost::adjacency_list<> vertices(state.range(0));
+  time_closure<std::int32_t>(state, [&](Matrix<std::int32_t>& matrix) {
+    std::vector<std::int32_t*> rows(matrix.size());
+    for (std::size_t from = 0; from < rows.size(); ++from) rows[from] = matrix.row(from);
+    boost::floyd_warshall_initialized_all_pairs_shortest_paths(vertices, rows, std::less(), std::plus(),
+                                                               Matrix<std::int32_t>::kNoPath, 0);
+  });
+}
+
+void closure_peak_rate(benchmark::State& state) {
+  Lanes<std::int32_t> sink(kVectorBytes);
+  std::uint64_t pairs = 0;
+  for ([[maybe_unused]] const auto round : state) pairs += best_kernels<std::int32_t>().spin(1'000'000, sink.data());
+  state.SetItemsProcessed(static_cast<std::int64_t>(pairs));
+}
+
+BENCHMARK(closure_taut<std::int32_t>)->ArgsProduct({{1024, 2048}, {1, 2}})->ArgNames({"n", "threads"})->UseRealTime();
+BENCHMARK(closure_taut<std::int64_t>)->Args({1024, 1})->ArgNames({"n", "threads"})->UseRealTime();
+BENCHMARK(closure_plain_loop)->Arg(1024)->ArgName("n");
+BENCHMARK(closure_boost_graph)->Arg(1024)->ArgName("n");
+BENCHMARK(closure_peak_rate);
+
+}  // namespace
+}  // namespace taut

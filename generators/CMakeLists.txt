@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(taut_generators STATIC ${sources})
+target_include_directories(taut_generators PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(taut_generators PUBLIC taut_solver)
+taut_group_sources(taut_generators)

@@ -1,0 +1,39 @@
+// Seeded random problems, as text. Only integers and SplitMix64 are used, and no two draws share an expression, so a
+// recipe gives the same bytes with every compiler.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace taut {
+
+struct Recipe {
+  std::uint64_t seed = 1;
+  std::size_t size = 30;  // points, jobs, messages or nodes
+  // Of a network. Without it, as many as make the family hard.
+  std::optional<std::size_t> constraints{};
+  std::size_t pieces = 3;  // the most intervals in a set
+  std::size_t instances = 4;
+  unsigned noise = 0;  // the percentage of constraints that may miss the planted solution
+  bool open_ends = false;
+};
+
+// Unions of intervals around one hidden solution.
+std::string planted_network(const Recipe& recipe);
+// Unions whose ends are drawn uniformly. By default about half of them have a solution.
+std::string scattered_network(const Recipe& recipe);
+// Two upper bounds joined by `or` on each line. By default about half of them have a solution.
+std::string disjunctive_network(const Recipe& recipe);
+// A square job shop, with a deadline near the shortest possible.
+std::string job_shop(const Recipe& recipe);
+
+// A trace of messages with delays and response times around one hidden timing.
+std::string planted_chart(const Recipe& recipe);
+
+// A consistent protocol of `size` nodes: transactions with alternatives, retries, a timer and a deadline each.
+std::string protocol_graph(const Recipe& recipe);
+// A small graph whose loops run under open spans and timers. Any verdict may come out.
+std::string tangled_graph(const Recipe& recipe);
+
+}  // namespace taut

@@ -1,0 +1,35 @@
+#include "base/workers.h"
+
+#include "base/shared_log.h"
+#include "support/answers.h"
+
+namespace taut::test {
+namespace {
+
+TEST(Workers, RunEachTaskOnceAndPassOnErrors) {
+  for (const unsigned threads : {1, 2, 16}) {
+    Workers workers(threads);
+    std::vector<std::atomic<int>> runs(1000);
+    workers.for_each(100, [&](std::size_t outer) {
+      workers.for_each(10, [&](std::size_t inner) { ++runs[(10 * outer) + inner]; });
+    });
+    EXPECT_TRUE(std::ranges::all_of(runs, [](const std::atomic<int>& count) { return count == 1; }));
+    EXPECT_THROW(workers.for_each(50, [](std::size_t index) { index == 17 ? throw Undecided("stop") : void(); }),
+                 Undecided);
+  }
+}
+
+TEST(SharedLog, KeepsEveryEntryOfConcurrentWriters) {
+  SharedLog<std::size_t> log;
+  Workers(8).for_each(8, [&](std::size_t writer) {
+    SharedLog<std::size_t>::Cursor cursor(log);
+    for (std::size_t index = 0; index < 200; ++index) cursor.write((200 * writer) + index);
+  });
+  std::set<std::size_t> seen;
+  SharedLog<std::size_t>::Cursor reader(log);
+  while (const std::size_t* entry = reader.read()) seen.insert(*entry);
+  EXPECT_EQ(seen.size(), 1600);
+}
+
+}  // namespace
+}  // namespace taut::test

@@ -1,0 +1,88 @@
+#include <nlohmann/json.hpp>
+
+#include "generators/generators.h"
+#include "support/answers.h"
+#include "support/sandbox.h"
+
+namespace taut::test {
+namespace {
+
+TEST(Command, TightensTheExampleOfTheReadme) {
+  const Finished finished = Sandbox().run("taut tighten \"$SOURCE/data/call.mpr\"");
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.out, testing::ContainsRegex(R"(\*.*\[0,10\] +→ +\[3,7\]\+\[9,10\])"));
+}
+
+TEST(Command, HelpShowsExamplesAndBadUsageIsRefused) {
+  const Sandbox box;
+  EXPECT_THAT(box.run("taut --help").out, HasSubstr("taut tighten call.mpr"));
+  for (const char* const usage :
+       {"taut", "taut check", "taut check --threads 0 a.mpr", "taut check --time-limit soon a.mpr"}) {
+    EXPECT_EQ(box.run(usage).status, 2) << usage;
+  }
+}
+
+TEST(Command, ABadFileGetsACaretAndTheOthersStillRun) {
+  const Sandbox box;
+  box.write("bad.tcsp", "b - a in [1,x]\n");
+  box.write("no.tcsp", "b - a in [1]\na - b in [1]\n");
+  box.write("yes.tcsp", "b - a in (0,1)\n");
+  const Finished finished = box.run("taut check --json bad.tcsp missing.tcsp no.tcsp yes.tcsp");
+  EXPECT_EQ(finished.status, 2);
+  EXPECT_THAT(finished.err,
+              AllOf(HasSubstr("bad.tcsp:1:13: error: "), HasSubstr("    1 | b - a in [1,x]\n      |             ^\n")));
+  std::istringstream lines(finished.out);
+  Strings verdicts;
+  for (std::string line; std::getline(lines, line);) verdicts.push_back(nlohmann::json::parse(line)["verdict"]);
+  EXPECT_THAT(verdicts, ElementsAre("refused", "refused", "fails", "holds"));
+  EXPECT_EQ(box.run("taut check yes.tcsp no.tcsp").status, 1);
+}
+
+TEST(Command, OutputKeepsTheLayoutAndTightensToItself) {
+  const Sandbox box;
+  box.write("a.tcsp", "# kept\r\nb - a in [ 1 , 2 ]  # too\r\n\r\nc - b in [1,2]\r\nc - a in [0,3]\r\nmeasure a - c");
+  EXPECT_EQ(box.run("chmod 640 a.tcsp; taut tighten -o a.tcsp a.tcsp && taut tighten -o b.tcsp a.tcsp").status, 0);
+  EXPECT_EQ(box.read("a.tcsp"),
+            "# kept\r\nb - a in [ 1 , 2 ]  # too\r\n\r\nc - b in [1,2]\r\nc - a in [2,3]\r\nmeasure a - c");
+  EXPECT_EQ(box.read("b.tcsp"), box.read("a.tcsp"));
+  EXPECT_EQ(box.run("stat -c %a a.tcsp; ls -A").out, "640\na.tcsp\nb.tcsp\n");
+}
+
+TEST(Command, OutputIsLeftAloneWithoutBehaviour) {
+  const Sandbox box;
+  box.write("a.tcsp", "b - a in [1]\nb - a in [2]\n");
+  box.write("out.tcsp", "old");
+  EXPECT_EQ(box.run("taut tighten -o out.tcsp a.tcsp").status, 1);
+  EXPECT_EQ(box.read("out.tcsp"), "old");
+}
+
+TEST(Command, LimitsAndInterruptsEndARunWithUnknown) {
+  const Sandbox box;
+  box.write("hard.tcsp", disjunctive_network({.size = 300}) + "x - p0 in [1,2]\n");
+  for (const auto& [script, reason] :
+       {std::pair("taut tighten --json --time-limit 100ms hard.tcsp", "time limit"),
+        std::pair("taut tighten --json --memory-limit 1 hard.tcsp", "memory limit"),
+        std::pair("timeout --preserve-status -s INT 2 taut tighten --json hard.tcsp", "interrupted")}) {
+    const Finished finished = box.run(script);
+    EXPECT_EQ(finished.status, 3);
+    const auto json = nlohmann::json::parse(finished.out);
+    EXPECT_THAT(json["reason"].get<std::string>(), HasSubstr(reason));
+    EXPECT_EQ(json["constraints"][0]["tight"], "[1,2]");
+  }
+}
+
+TEST(Command, ShowsProgressOnATerminalOnly) {
+  const Sandbox box;
+  box.write("hard.tcsp", disjunctive_network({.size = 300}));
+  EXPECT_THAT(box.run("script -qc 'taut check --time-limit 2 hard.tcsp' /dev/null").out, HasSubstr("file 1 of 1:"));
+  EXPECT_EQ(box.run("taut check --time-limit 1.5 hard.tcsp").err, "");
+}
+
+TEST(Command, ControlCharactersOfAFileDoNotReachTheTerminal) {
+  const Sandbox box;
+  box.write("a.tcsp", "b - a in \033[2J\n");
+  EXPECT_THAT(box.run("taut check a.tcsp").err, AllOf(HasSubstr("?[2J"), Not(HasSubstr("\033"))));
+}
+
+}  // namespace
+}  // namespace taut::test

@@ -1,0 +1,121 @@
+#include "base/random.h"
+#include "dbm/closure.h"
+#include "dbm/potential.h"
+#include "dbm/zone.h"
+#include "support/answers.h"
+
+namespace taut::test {
+namespace {
+
+// Edges around hidden times. A negative `slack` lets cycles become negative.
+Zone random_zone(Random& random, std::size_t size, Ticks slack, bool strict = false) {
+  std::vector<Ticks> times(size);
+  for (Ticks& time : times) time = random.between(0, 8);
+  Zone zone(size);
+  for (std::size_t count = 0; count < 3 * size; ++count) {
+    const auto [from, to] = random.two_below(size);
+    const Ticks value = times[to] - times[from] + random.between(slack, 3);
+    zone.restrict({PointId(from), PointId(to), Cut::beside(value, !strict || random.percent(70))});
+  }
+  return zone;
+}
+
+template <class Lane>
+Matrix<Lane> matrix_of(const Zone& zone) {
+  Matrix<Lane> matrix(zone.size());
+  for (std::size_t from = 0; from < zone.size(); ++from) {
+    for (std::size_t to = 0; to < zone.size(); ++to) {
+      if (zone.bound(from, to).finite()) matrix.lower(from, to, static_cast<Lane>(zone.bound(from, to).value()));
+    }
+  }
+  return matrix;
+}
+
+template <class Lane>
+class Kernel : public testing::Test {};
+using LaneTypes = testing::Types<std::int16_t, std::int32_t, std::int64_t>;
+TYPED_TEST_SUITE(Kernel, LaneTypes, );
+
+TYPED_TEST(Kernel, ClosureAgreesWithTheScalarTwinOnEveryInstructionSet) {
+  Control control({.threads = 2});
+  for (std::uint64_t seed = 0; const std::size_t size : {2, 3, 7, 16, 31, 33, 64, 65, 159, 161, 200, 520}) {
+    for (const Ticks slack : {0, -1}) {
+      Random random(++seed);
+      const Zone given = random_zone(random, size, slack);
+      Zone closed = given;
+      const bool consistent = closed.close_plainly();
+      for (const Kernels<TypeParam>& kernels : supported_kernels<TypeParam>()) {
+        SCOPED_TRACE(testing::Message() << kernels.name << ", seed " << seed);
+        Matrix<TypeParam> matrix = matrix_of<TypeParam>(given);
+        ASSERT_EQ(close(matrix, control, kernels), consistent);
+        ASSERT_TRUE(!consistent || matrix == matrix_of<TypeParam>(closed));
+      }
+    }
+  }
+}
+
+TYPED_TEST(Kernel, InsertionAndUndoAgreeWithTheScalarTwinOnEveryInstructionSet) {
+  for (const Kernels<TypeParam>& kernels : supported_kernels<TypeParam>()) {
+    for (std::uint64_t seed = 0; seed < 40; ++seed) {
+      SCOPED_TRACE(testing::Message() << kernels.name << ", seed " << seed);
+      Random random(seed);
+      Zone zone = random_zone(random, 2 + random.below(70), 0);
+      ASSERT_TRUE(zone.close_plainly());
+      const Matrix<TypeParam> before = matrix_of<TypeParam>(zone);
+      Matrix<TypeParam> matrix = before;
+      const Matrix<TypeParam> alarms(zone.size(), std::numeric_limits<TypeParam>::min());
+      const std::size_t room = 10 * zone.size() * matrix.stride();
+      std::vector<std::uint32_t> scratch(2 * matrix.stride());
+      std::vector<std::uint32_t> cells(room);
+      Lanes<TypeParam> lanes(room);
+      Update<TypeParam> update{matrix.row(0), alarms.row(0), zone.size(), matrix.stride(), scratch.data(),
+                               lanes.data(),  cells.data(),  0,           nullptr,         0};
+      for (int step = 0; step < 10; ++step) {
+        const auto [from, to] = random.two_below(zone.size());
+        const Ticks weight = random.between(-6, 6);
+        if (!zone.tighten({PointId(from), PointId(to), Cut::above(weight)})) continue;
+        kernels.insert(update, from, to, static_cast<TypeParam>(weight));
+        ASSERT_TRUE(matrix == matrix_of<TypeParam>(zone));
+      }
+      kernels.undo(update, 0);
+      ASSERT_TRUE(matrix == before);
+    }
+  }
+}
+
+TEST(Zone, StrictBoundsSurviveTheKernelsAndEssentialEdgesImplyTheRest) {
+  Control control({.threads = 1});
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Zone fast = random_zone(random, 12 + random.below(20), seed % 2 == 0 ? 1 : 0, true);
+    Zone slow = fast;
+    const bool consistent = slow.close_plainly();
+    ASSERT_EQ(fast.close(control), consistent);
+    if (!consistent) continue;
+    ASSERT_EQ(fast, slow);
+    Zone rebuilt(fast.size());
+    for (const Edge edge : fast.essential_edges()) ASSERT_TRUE(rebuilt.tighten(edge));
+    ASSERT_EQ(rebuilt, slow);
+  }
+}
+
+TEST(Potential, AgreesWithAClosedMatrix) {
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Zone zone(8);
+    Potential graph(8);
+    for (std::uint32_t step = 0; step < 30; ++step) {
+      const auto [from, to] = random.two_below(8);
+      const Ticks weight = random.between(-5, 9);
+      const Edge edge{PointId(from), PointId(to), Cut::above(weight)};
+      ASSERT_EQ(graph.add(edge.from, edge.to, weight, step), zone.tighten(edge));
+      const std::optional<Int128> back = graph.distance(edge.to, edge.from);
+      ASSERT_EQ(back ? Cut::above(static_cast<Ticks>(*back)) : Cut::infinity(), zone.bound(to, from));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace taut::test

@@ -1,0 +1,65 @@
+#include "support/answers.h"
+
+#include <fmt/format.h>
+
+namespace taut::test {
+
+Report ask(std::string_view text, Request request) {
+  if (request.resources.threads == 0) request.resources.threads = 1;
+  return run_text(text.find("endmsc") == std::string_view::npos ? "test.tcsp" : "test.mpr", text, request);
+}
+
+Report tightened(std::string_view text, Request request) {
+  request.tighten = true;
+  return ask(text, std::move(request));
+}
+
+Answer answer_to(std::string_view text, const std::string& property, Request request) {
+  request.properties = {property};
+  const Report report = ask(text, std::move(request));
+  EXPECT_EQ(to_diagnostics({.file = "", .refusal = report.refusal}), "");
+  return report.properties.empty() ? report.answer : report.properties.front().answer;
+}
+
+Verdict verdict_on(std::string_view text, const std::string& property) { return answer_to(text, property).verdict; }
+
+Strings values_in(const Report& report) {
+  Strings values;
+  if (!report.constraints) return values;
+  for (const Report::Constraint& constraint : *report.constraints) values.push_back(constraint.tight);
+  return values;
+}
+
+Strings tight(std::string_view text, Request request) {
+  const Report report = tightened(text, std::move(request));
+  EXPECT_EQ(report.answer.verdict, Verdict::holds) << report.answer.reason << to_diagnostics(report);
+  return values_in(report);
+}
+
+std::string refusal_of(std::string_view text) {
+  const Report report = ask(text);
+  if (!report.refusal) return "accepted";
+  const auto& [position, cause] = report.refusal->remark;
+  return fmt::format("{}:{}: {}", position.line, position.column, cause);
+}
+
+std::vector<unsigned> lines_of(const Evidence& evidence) {
+  std::vector<unsigned> lines;
+  lines.reserve(evidence.places.size());
+  for (const Remark& place : evidence.places) lines.push_back(place.position.line);
+  return lines;
+}
+
+Request on_threads(unsigned threads) {
+  Request request;
+  request.resources.threads = threads;
+  return request;
+}
+
+Request by_method(Method method) {
+  Request request;
+  request.settings.method = method;
+  return request;
+}
+
+}  // namespace taut::test

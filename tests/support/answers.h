@@ -1,0 +1,45 @@
+// Short ways to ask Taut about a text, within the test's process.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <string>
+#include <vector>
+
+#include "run/run.h"
+
+namespace taut::test {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+using testing::UnorderedElementsAre;
+
+using Strings = std::vector<std::string>;
+
+// A text with `endmsc` in it is read as Z.120, and any other as a network.
+Report ask(std::string_view text, Request request = {});
+Report tightened(std::string_view text, Request request = {});
+Answer answer_to(std::string_view text, const std::string& property, Request request = {});
+Verdict verdict_on(std::string_view text, const std::string& property = "consistent");
+
+Strings values_in(const Report& report);
+// The test fails unless the result is exact.
+Strings tight(std::string_view text, Request request = {});
+// "line:column: cause", or "accepted".
+std::string refusal_of(std::string_view text);
+std::vector<unsigned> lines_of(const Evidence& evidence);
+
+Request on_threads(unsigned threads);
+Request by_method(Method method);
+
+}  // namespace taut::test
+
+namespace taut {
+
+inline std::ostream& operator<<(std::ostream& stream, Verdict verdict) { return stream << to_string(verdict); }
+
+}  // namespace taut
