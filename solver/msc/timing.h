@@ -59,6 +59,7 @@ class Timing {
   PointId earliest(std::span<const PointId> points) { return extreme(points, Interval::at_least(0)); }
   PointId latest(std::span<const PointId> points) { return extreme(points, Interval::up_to(kZero)); }
 
+  [[nodiscard]] const Rules& rules() const { return *rules_; }
   [[nodiscard]] const std::vector<Placement>& placements() const { return placements_; }
   [[nodiscard]] Naming naming() const;
 

@@ -1,27 +1,128 @@
 #include "msg/questions.h"
+
 #include "msc/basic.h"
+#include "msg/consistency.h"
+#include "msg/paths.h"
+#include "msg/races.h"
+#include "msg/runs.h"
+#include "msg/tightening.h"
+
 namespace taut {
 namespace {
-const OrderedChart& only(const Specification& s) {
-  if (s.document().roots.size() != 1 || !s.chart(s.document().roots[0]))
-    throw InputError({}, "graphs are not supported");
-  return *s.chart(s.document().roots[0]);
+
+using GraphQuestion = Answer (*)(const FlatGraph&, const Settings&, Control&);
+
+// What stops one root leaves the others to be answered.
+template <class Ask>
+std::vector<Answer> ask_each_root(const Specification& specification, Ask ask) {
+  std::vector<Answer> answers;
+  for (const DiagramId root : specification.document().roots) {
+    try {
+      answers.push_back(ask(root));
+    } catch (const Undecided& undecided) {
+      answers.push_back(Answer::unknown(undecided.what()));
+    }
+  }
+  return answers;
 }
+
+std::vector<Answer> ask_about_timings(const Specification& specification, GraphQuestion question,
+                                      const Settings& settings, Control& control) {
+  return ask_each_root(specification, [&](DiagramId root) {
+    if (const OrderedChart* chart = specification.chart(root))
+      return check_chart(*chart, specification.rules(), settings, control);
+    return question(FlatGraph(specification, root, FlatGraph::Reading::visual), settings, control);
+  });
+}
+
+Answer merged(std::vector<Answer> answers) {
+  Answer all;
+  for (Answer& answer : answers) all.merge(std::move(answer));
+  if (all.verdict != Verdict::unknown) all.reason.clear();
+  return all;
+}
+
+// The answers that have the first of these verdicts that occurs.
+Answer merged_by_rank(std::vector<Answer> answers, std::initializer_list<Verdict> ranking) {
+  for (const Verdict verdict : ranking) {
+    if (std::ranges::count(answers, verdict, &Answer::verdict) == 0) continue;
+    std::erase_if(answers, [&](const Answer& answer) { return answer.verdict != verdict; });
+  }
+  return merged(std::move(answers));
+}
+
+void name_unused(const Specification& specification, const std::set<Position>* used, Tightening& result) {
+  Evidence evidence{.kind = "unused", .message = "no run that has a timing uses these"};
+  for (const Diagram& diagram : specification.document().diagrams) {
+    const auto* graph = std::get_if<Graph>(&diagram.body);
+    if (graph == nullptr || used == nullptr) continue;
+    for (const Graph::Node& node : graph->nodes) {
+      if (node.target.valid() && !node.name.empty() && !used->contains(node.position))
+        evidence.places.push_back({node.position, "node " + node.name});
+    }
+  }
+  for (std::size_t index = 0; const Written& item : specification.declarations().written) {
+    if (result.values[index++].empty() && item.is_listed()) evidence.places.push_back({item.position, item.name});
+  }
+  std::ranges::stable_sort(evidence.places, {}, &Remark::position);
+  if (!evidence.places.empty()) result.answer.evidence.push_back(std::move(evidence));
+}
+
+Tightening tighten_root(const Specification& specification, DiagramId root, const Settings& settings,
+                        std::set<Position>& used, Control& control) {
+  if (const OrderedChart* chart = specification.chart(root))
+    return tighten_chart(*chart, specification.rules(), settings, control);
+  if (settings.all_pairs)
+    throw InputError(specification.document().diagrams[root].position,
+                     "--all-pairs takes charts and networks, but no graph");
+  try {
+    const FlatGraph graph(specification, root, FlatGraph::Reading::visual);
+    if (settings.method == Method::learning) return tighten_graph(graph, settings, used, control);
+    Tightening listed = tighten_runs_in_turn(graph, settings, control);
+    if (listed.answer.verdict == Verdict::unknown) listed.values = specification.bounds().sets;
+    return listed;
+  } catch (const Undecided& undecided) {
+    return {Answer::unknown(undecided.what()), specification.bounds().sets};
+  }
+}
+
 }  // namespace
-Answer check_proper(const Specification& s, Control&) {
-  auto e = improper_constraints(only(s), s.declarations());
-  return {e.empty() ? Verdict::holds : Verdict::fails, "", e};
+
+Answer check_consistent(const Specification& specification, const Settings& settings, Control& control) {
+  const GraphQuestion question = settings.method == Method::learning ? check_all_paths : check_all_paths_in_turn;
+  return merged_by_rank(ask_about_timings(specification, question, settings, control),
+                        {Verdict::fails, Verdict::unknown});
 }
-Answer check_consistent(const Specification& s, const Settings& settings, Control& control) {
-  return check_chart(only(s), {s.declarations(), s.bounds()}, settings, control);
+
+Answer check_weakly_consistent(const Specification& specification, const Settings& settings, Control& control) {
+  const GraphQuestion question = settings.method == Method::learning ? check_some_run : check_some_run_in_turn;
+  return merged_by_rank(ask_about_timings(specification, question, settings, control),
+                        {Verdict::holds, Verdict::unknown});
 }
-Answer check_weakly_consistent(const Specification& s, const Settings& settings, Control& control) {
-  return check_consistent(s, settings, control);
+
+Answer check_race_free(const Specification& specification, const Settings& settings, Control& control) {
+  return merged(ask_each_root(specification, [&](DiagramId root) {
+    return check_races(FlatGraph(specification, root, FlatGraph::Reading::causal), settings, control);
+  }));
 }
-Answer check_race_free(const Specification&, const Settings&, Control&) {
-  throw InputError({}, "races are not supported");
+
+Tightening tighten_diagrams(const Specification& specification, const Settings& settings, Control& control) {
+  Tightening all;
+  std::vector<Answer> answers;
+  std::set<Position> used;
+  for (const DiagramId root : specification.document().roots) {
+    Tightening one = tighten_root(specification, root, settings, used, control);
+    answers.push_back(std::move(one.answer));
+    std::ranges::move(one.pairs, std::back_inserter(all.pairs));
+    if (all.values.empty()) all.values.swap(one.values);
+    for (std::size_t index = 0; index < one.values.size(); ++index) {
+      if (!one.values[index].empty()) all.values[index] = all.values[index] | one.values[index];
+    }
+  }
+  all.answer = merged_by_rank(std::move(answers), {Verdict::unknown, Verdict::holds});
+  if (all.answer.verdict == Verdict::holds)
+    name_unused(specification, settings.method == Method::learning ? &used : nullptr, all);
+  return all;
 }
-Tightening tighten_diagrams(const Specification& s, const Settings& settings, Control& control) {
-  return tighten_chart(only(s), {s.declarations(), s.bounds()}, settings, control);
-}
+
 }  // namespace taut

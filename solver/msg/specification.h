@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "msc/order.h"
+#include "msc/timing.h"
 #include "msg/document.h"
 
 namespace taut {
@@ -20,6 +20,7 @@ class Specification {
   [[nodiscard]] const Document& document() const { return document_; }
   [[nodiscard]] const Declarations& declarations() const { return document_.declarations; }
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+  [[nodiscard]] Rules rules() const { return {declarations(), bounds_}; }
   // Null unless the diagram is a basic chart.
   [[nodiscard]] const OrderedChart* chart(DiagramId id) const { return charts_[id].get(); }
 

@@ -60,7 +60,9 @@ TEST_P(Solve, HardNetworksGetTheSameAnswerFromBothTheories) {
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
     SCOPED_TRACE(seed);
     const Network network =
-        read_tcsp(disjunctive_network({.seed = seed, .size = 28, .constraints = 140 + (6 * seed), .open_ends = seed % 2 == 0})).problem.network;
+        read_tcsp(disjunctive_network(
+                      {.seed = seed, .size = 28, .constraints = 140 + (6 * seed), .open_ends = seed % 2 == 0}))
+            .problem.network;
     const bool consistent = search_scenario(network, alone, Representation::sparse).has_value();
     ASSERT_EQ(find_scenario(network, control).has_value(), consistent);
     verdicts.insert(consistent);

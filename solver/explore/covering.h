@@ -1,0 +1,132 @@
+// A search over symbolic states, in which a state that another one covers adds nothing and is dropped.
+//
+// States wait in the order of their laps, which count the loops closed on the way, and then of their locations'
+// levels. So where paths meet, all of them have arrived before the survivors go on. The states of one lap and level
+// form a wave: they are expanded as parallel tasks and admitted in order, which makes the outcome independent of the
+// threads. The first lap always ends; later ones stop at a limit on depth or on work.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "base/control.h"
+
+namespace taut {
+
+using StateId = Id<struct StateTag>;
+
+struct Effort {
+  // In units of about one comparison of two states. A large first lap adds a multiple of its own work.
+  std::uint64_t work = 100'000'000;
+  // With it, work is not limited.
+  std::optional<std::uint32_t> laps{};
+};
+
+template <class Value>
+struct Symbolic {
+  Value value;
+  std::uint32_t location = 0;
+  std::uint32_t lap = 0;
+  StateId parent{};
+  bool covered = false;
+};
+
+// A Space has a type Value, and these members, which may be called from many threads at once:
+//   level(location), weight(value): the work of making it, covers(value, value, work), is_goal(state),
+//   expand(search, id, successors).
+template <class Space>
+class CoveringSearch {
+ public:
+  using Value = typename Space::Value;
+  using State = Symbolic<Value>;
+
+  CoveringSearch(Space space, Control& control) : space_(std::move(space)), control_(control) {}
+
+  [[nodiscard]] const Space& space() const { return space_; }
+  [[nodiscard]] const State& operator[](StateId id) const { return states_[id]; }
+  [[nodiscard]] std::size_t size() const { return states_.size(); }
+  // The states of a location that nothing covers.
+  [[nodiscard]] std::span<const StateId> kept(std::uint32_t location) const {
+    const auto found = kept_.find(location);
+    return found == kept_.end() ? std::span<const StateId>() : found->second;
+  }
+  // Whether the search reached a fixed point.
+  [[nodiscard]] bool complete() const { return waiting_.empty() && !goal_.valid(); }
+  [[nodiscard]] std::uint32_t laps() const { return laps_; }
+
+  void seed(std::uint32_t location, Value value) { admit({std::move(value), location}); }
+
+  // Returns the first goal, if it meets one.
+  StateId run(Effort effort) {
+    constexpr std::uint64_t kFirstLaps = 32;
+    while (!waiting_.empty() && !goal_.valid()) {
+      const std::uint32_t lap = waiting_.begin()->first.first;
+      if (lap > 0 && laps_ == 0) effort.work += kFirstLaps * work_;
+      if (effort.laps ? lap > *effort.laps : lap > 0 && work_ > effort.work) break;
+      laps_ = lap;
+      advance(std::move(waiting_.extract(waiting_.begin()).mapped()));
+    }
+    control_.count({.states = states_.size()});
+    return goal_;
+  }
+
+ private:
+  static constexpr std::size_t kWorthSharing = 8;
+  static constexpr std::size_t kLargestWave = 512;
+
+  void advance(std::vector<StateId> wave) {
+    std::erase_if(wave, [&](StateId id) { return states_[id].covered; });
+    if (wave.size() > kLargestWave) {
+      waiting_[rank(states_[wave.front()])].assign(wave.begin() + kLargestWave, wave.end());
+      wave.resize(kLargestWave);
+    }
+    std::vector<std::vector<State>> successors(wave.size());
+    const auto expand = [&](std::size_t index) {
+      control_.check();
+      space_.expand(*this, wave[index], successors[index]);
+    };
+    if (wave.size() >= kWorthSharing) {
+      control_.workers().for_each(wave.size(), expand);
+    } else {
+      for (std::size_t index = 0; index < wave.size(); ++index) expand(index);
+    }
+    for (std::vector<State>& states : successors) {
+      for (State& state : states) admit(std::move(state));
+    }
+  }
+
+  [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> rank(const State& state) const {
+    return {state.lap, space_.level(state.location)};
+  }
+
+  void admit(State state) {
+    if (goal_.valid()) return;
+    control_.check();
+    work_ += space_.weight(state.value);
+    std::vector<StateId>& rivals = kept_[state.location];
+    for (const StateId rival : rivals) {
+      if (space_.covers(states_[rival].value, state.value, work_)) return;
+    }
+    std::erase_if(rivals, [&](StateId rival) {
+      return states_[rival].covered = space_.covers(state.value, states_[rival].value, work_);
+    });
+    const StateId id(states_.size());
+    if (space_.is_goal(state)) goal_ = id;
+    rivals.push_back(id);
+    waiting_[rank(state)].push_back(id);
+    states_.push_back(std::move(state));
+  }
+
+  Space space_;
+  Control& control_;
+  std::vector<State> states_;
+  std::unordered_map<std::uint32_t, std::vector<StateId>> kept_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<StateId>> waiting_;
+  StateId goal_;
+  std::uint64_t work_ = 0;
+  std::uint32_t laps_ = 0;
+};
+
+}  // namespace taut

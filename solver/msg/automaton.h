@@ -1,0 +1,61 @@
+// A flat graph as a finite automaton over frontiers. A location is a node that has just been passed, with the slots
+// that are open after it, and each arc carries the move of the node that it leads to.
+//
+// With fairness, a location also knows which timers and spans are open, and which of those have been open since the
+// last accepting arc (the breakpoint construction of Miyano and Hayashi, 1984). An infinite path is then a run exactly
+// if it takes accepting arcs for ever.
+#pragma once
+
+#include "msg/moves.h"
+
+namespace taut {
+
+class Automaton {
+ public:
+  using Location = Digraph::Vertex;
+
+  // Throws Undecided.
+  Automaton(const FlatGraph& graph, const Rules& rules, Moves::Options options, bool fairness, Control& control);
+
+  [[nodiscard]] const FlatGraph& graph() const { return moves_.graph(); }
+  [[nodiscard]] const Digraph& shape() const { return shape_; }
+  [[nodiscard]] Digraph::Vertex node(Location location) const { return places_[location]->node; }
+  [[nodiscard]] const Slots& slots(Location location) const { return places_[location]->slots; }
+  // Whether nothing is open, so that the past does not matter to the future.
+  [[nodiscard]] bool is_cut(Location location) const {
+    return slots(location).empty() || slots(location).front().is_passive();
+  }
+  [[nodiscard]] bool is_final(Location location) const { return graph()[node(location)].is_final; }
+
+  [[nodiscard]] const Move& move(Digraph::ArcIndex arc) const { return *arc_moves_[arc]; }
+  [[nodiscard]] const Relation& relation(Digraph::ArcIndex arc, Direction way) const {
+    return way == Direction::forward ? move(arc).relation : move(arc).inverse;
+  }
+  // Those that lie on a cycle.
+  [[nodiscard]] const std::vector<Digraph::ArcIndex>& accepting() const { return accepting_; }
+
+  // The relation along these arcs, in this order. Nothing if it has too many pieces.
+  [[nodiscard]] std::optional<Relation> along(std::span<const Digraph::ArcIndex> arcs, Direction way,
+                                              Control& control) const;
+
+ private:
+  struct Place {
+    Digraph::Vertex node = 0;
+    Slots slots{};
+    Slots open{};
+    Slots owed{};
+    friend auto operator<=>(const Place&, const Place&) = default;
+  };
+
+  // Returns whether the arc of the graph is accepting.
+  bool settle_debts(Place& place, Digraph::ArcIndex arc) const;
+
+  Moves moves_;
+  std::map<Place, Location> numbers_;
+  std::vector<const Place*> places_;
+  std::vector<const Move*> arc_moves_;
+  std::vector<Digraph::ArcIndex> accepting_;
+  Digraph shape_;
+};
+
+}  // namespace taut

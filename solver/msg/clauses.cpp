@@ -1,0 +1,69 @@
+#include "msg/clauses.h"
+
+#include <fmt/format.h>
+
+namespace taut {
+namespace {
+
+using Meeting = Digraph::Meeting;
+
+bool is_gap(const Graph& graph, const Digraph& shape, const Graph::Clause& clause) {
+  const auto meet = [&](Digraph::Vertex node) {
+    if (node == clause.other) return Meeting::find;
+    return graph.nodes[node].target.valid() ? Meeting::stop : Meeting::pass;
+  };
+  return clause.end == Graph::End::bottom && clause.other_end == Graph::End::top &&
+         shape.seek(clause.node, Direction::forward, meet);
+}
+
+ClauseMeaning interpret_span(const Graph& graph, const Digraph& shape, Graph::Clause clause) {
+  // If the two alternate, the one that comes first is the nearer to the start.
+  if (shape.distance(clause.other) < shape.distance(clause.node)) {
+    clause = {clause.written, clause.other, clause.other_end, clause.node, clause.end};
+  }
+  const NodeId first = clause.node;
+  const NodeId second = clause.other;
+  auto walk = shape.seek(first, Direction::forward, [&](Digraph::Vertex node) {
+    if (node == second) return Meeting::stop;
+    return node == first || graph.nodes[node].is_final ? Meeting::find : Meeting::pass;
+  });
+  const char* fault = walk && walk->back() == first ? "{0} comes again before {1}" : "a run ends after {0} without {1}";
+  if (!walk) {
+    walk = shape.seek(second, Direction::backward, [&](Digraph::Vertex node) {
+      if (node == first) return Meeting::stop;
+      return node == second || node == Graph::kInitial ? Meeting::find : Meeting::pass;
+    });
+    fault = walk && walk->front() == second ? "{1} comes again without {0}" : "{1} comes without {0} before it";
+  }
+  if (!walk) return {ClauseMeaning::Kind::span, clause};
+  std::vector<Digraph::Vertex> path = shape.path_to(walk->front());
+  path.insert(path.end(), walk->begin() + 1, walk->end());
+  return {ClauseMeaning::Kind::improper, clause,
+          fmt::format(fmt::runtime(fault), graph.nodes[first].name, graph.nodes[second].name), std::move(path)};
+}
+
+}  // namespace
+
+Digraph shape_of(const Graph& graph) {
+  std::vector<Digraph::Arc> arcs;
+  for (Digraph::Vertex from = 0; from < graph.nodes.size(); ++from) {
+    for (const NodeId to : graph.nodes[from].next) arcs.push_back({from, to});
+  }
+  return {graph.nodes.size(), std::move(arcs)};
+}
+
+std::vector<ClauseMeaning> interpret_clauses(const Graph& graph, const Digraph& shape) {
+  std::vector<ClauseMeaning> meanings;
+  for (const Graph::Clause& clause : graph.clauses) {
+    if (is_gap(graph, shape, clause)) {
+      meanings.push_back({ClauseMeaning::Kind::gap, clause});
+    } else if (clause.node == clause.other) {
+      meanings.push_back({ClauseMeaning::Kind::duration, clause});
+    } else {
+      meanings.push_back(interpret_span(graph, shape, clause));
+    }
+  }
+  return meanings;
+}
+
+}  // namespace taut

@@ -1,0 +1,25 @@
+// What each clause of a graph means: a duration, a gap, or a span and the node at which it opens.
+#pragma once
+
+#include "explore/digraph.h"
+#include "msg/document.h"
+
+namespace taut {
+
+struct ClauseMeaning {
+  enum class Kind : std::uint8_t { duration, gap, span, improper };
+
+  Kind kind;
+  Graph::Clause clause;  // a span is turned so that it opens at `node`
+  // Of an improper span: what goes wrong, and on which path from the start.
+  std::string fault{};
+  std::vector<Digraph::Vertex> path{};
+};
+
+// Vertices are the nodes.
+Digraph shape_of(const Graph& graph);
+
+// A proper clause costs only the nodes that lie between its ends.
+std::vector<ClauseMeaning> interpret_clauses(const Graph& graph, const Digraph& shape);
+
+}  // namespace taut

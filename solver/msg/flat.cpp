@@ -1,0 +1,239 @@
+#include "msg/flat.h"
+
+#include <fmt/format.h>
+
+#include "msg/clauses.h"
+
+namespace taut {
+
+class FlatGraph::Builder {
+ public:
+  Builder(FlatGraph& flat, Reading reading)
+      : flat_(flat), document_(flat.specification_.document()), reading_(reading) {}
+
+  Digraph build() && {
+    const Vertex start = add({});
+    const Piece whole =
+        add_diagram(flat_.root_, {.name = flat_.specification_.chart(flat_.root_) != nullptr ? flat_.root().name : ""});
+    arcs_.push_back({start, whole.entry});
+    arcs_.push_back({whole.exit, add({.is_final = true})});
+    bypass_junctions();
+    return {flat_.nodes_.size(), std::move(arcs_)};
+  }
+
+ private:
+  using Vertex = Digraph::Vertex;
+  using Act = FlatNode::Tie::Act;
+
+  struct Piece {
+    Vertex entry = 0;
+    Vertex exit = 0;
+  };
+  struct Scope {
+    std::string name{};
+    Position position{};
+    std::vector<Slot> tracked{};
+  };
+  struct Plan {
+    Digraph shape;
+    std::unordered_map<std::uint32_t, std::vector<FlatNode::Tie>> ties;
+    bool has_gaps = false;
+  };
+
+  Vertex add(FlatNode node) {
+    if (flat_.nodes_.size() == kMostFlatNodes) {
+      throw Undecided(flat_.root().position,
+                      "with references expanded and counted loops unrolled, the graph has more than 500000 nodes");
+    }
+    flat_.nodes_.push_back(std::move(node));
+    return flat_.nodes_.size() - 1;
+  }
+
+  Piece add_single(FlatNode node) {
+    const Vertex only = add(std::move(node));
+    return {only, only};
+  }
+
+  Piece join(Piece first, Piece second) {
+    arcs_.push_back({first.exit, second.entry});
+    return {first.entry, second.exit};
+  }
+
+  Piece add_diagram(DiagramId id, const Scope& scope) {
+    const Diagram& diagram = document_.diagrams[id];
+    if (const OrderedChart* chart = flat_.specification_.chart(id)) {
+      return add_single({.name = scope.name,
+                         .position = scope.position,
+                         .chart = chart,
+                         .order = order_of(*chart),
+                         .tracked = scope.tracked});
+    }
+    if (const auto* obstacle = std::get_if<Obstacle>(&diagram.body)) throw Undecided(diagram.position, obstacle->cause);
+    if (std::ranges::count(stack_, id) > 0)
+      throw Undecided(scope.position, fmt::format("the graph {} refers to itself", diagram.name));
+    if (stack_.size() == 4 * kDeepestNesting) throw Undecided(scope.position, "references are nested too deep");
+    stack_.push_back(id);
+    const Piece piece = add_graph(std::get<Graph>(diagram.body), plan_of(id), scope);
+    stack_.pop_back();
+    return piece;
+  }
+
+  const Order* order_of(const OrderedChart& chart) {
+    if (reading_ != Reading::causal || !chart.visual().dag.acyclic()) return &chart.visual();
+    for (const Chart::LinkEnd& end : chart.chart().links) {
+      if (!end.written.valid())
+        throw Undecided(chart.chart().events[end.event].position, "a message or ordering passes a frame");
+    }
+    const auto [known, is_new] = flat_.causal_orders_.try_emplace(&chart);
+    if (is_new) known->second = causal_order(chart);
+    return &known->second;
+  }
+
+  const Plan& plan_of(DiagramId id) {
+    const auto [known, is_new] = plans_.try_emplace(id);
+    Plan& plan = known->second;
+    if (!is_new) return plan;
+    const auto& graph = std::get<Graph>(document_.diagrams[id].body);
+    plan.shape = shape_of(graph);
+    if (reading_ == Reading::untimed) return plan;
+    for (const auto& [kind, clause, fault, path] : interpret_clauses(graph, plan.shape)) {
+      if (kind == ClauseMeaning::Kind::improper) {
+        throw Undecided(document_.declarations.written[clause.written].position, "this span is improper: " + fault);
+      }
+      const Slot slot{kind == ClauseMeaning::Kind::gap ? Slot::Kind::gap : Slot::Kind::span, clause.written};
+      plan.has_gaps = plan.has_gaps || kind == ClauseMeaning::Kind::gap;
+      if (kind == ClauseMeaning::Kind::duration) {
+        plan.ties[clause.node].push_back({Act::measure, slot});
+      } else {
+        plan.ties[clause.node].push_back({Act::open, slot, clause.end});
+        plan.ties[clause.other].push_back({Act::close, slot, clause.other_end});
+      }
+    }
+    return plan;
+  }
+
+  Piece add_graph(const Graph& graph, const Plan& plan, const Scope& scope) {
+    const std::uint32_t gap_depth = plan.has_gaps ? stack_.size() : UINT32_MAX;
+    std::vector<Piece> pieces(graph.nodes.size());
+    for (Vertex id = 0; id < graph.nodes.size(); ++id) {
+      if (!plan.shape.reachable(id)) continue;
+      const Graph::Node& node = graph.nodes[id];
+      Scope inner = scope;
+      if (!node.name.empty()) inner.name += (scope.name.empty() ? "" : ".") + node.name;
+      if (node.position.line != 0) inner.position = node.position;
+      const auto ties = plan.ties.find(id);
+      pieces[id] =
+          node.target.valid()
+              ? add_reference(node, std::move(inner), gap_depth, ties == plan.ties.end() ? Ties() : ties->second)
+              : add_single({.name = node.name.empty() ? "" : inner.name, .position = inner.position});
+    }
+    const Vertex exit = add({.gap_depth = gap_depth, .forgotten = graph.links});
+    for (Vertex id = 0; id < graph.nodes.size(); ++id) {
+      if (!plan.shape.reachable(id)) continue;
+      for (const NodeId next : graph.nodes[id].next) join(pieces[id], pieces[next]);
+      if (graph.nodes[id].is_final) arcs_.push_back({pieces[id].exit, exit});
+    }
+    return {pieces[Graph::kInitial].entry, exit};
+  }
+
+  using Ties = std::vector<FlatNode::Tie>;
+
+  Piece add_reference(const Graph::Node& node, Scope scope, std::uint32_t gap_depth, Ties ties) {
+    const std::uint32_t depth = stack_.size();
+    const bool is_basic = flat_.specification_.chart(node.target) != nullptr && node.repetition == Repetition();
+    if (const std::string& name = document_.diagrams[node.target].name; node.name.empty() && !name.empty()) {
+      scope.name += (scope.name.empty() ? "" : ".") + name;
+    }
+    std::ranges::stable_sort(ties, {}, &FlatNode::Tie::act);
+    std::vector<Slot> awaited;
+    for (FlatNode::Tie& tie : ties) {
+      tie.slot.detail = depth;
+      if (tie.act == Act::close) awaited.push_back(tie.slot);
+    }
+    for (const auto& [end, kind] :
+         {std::pair(Graph::End::top, Slot::Kind::top), std::pair(Graph::End::bottom, Slot::Kind::bottom)}) {
+      const auto needs = [end = end](const FlatNode::Tie& tie) { return tie.act == Act::measure || tie.end == end; };
+      if (!is_basic && std::ranges::any_of(ties, needs)) scope.tracked.push_back({kind, depth});
+    }
+    Piece piece =
+        is_basic ? add_diagram(node.target, scope) : add_single({.name = scope.name, .position = scope.position});
+    if (!is_basic) {
+      piece = join(piece, add_repeated(node, scope));
+      piece = join(piece, add_single({}));
+      if (!ties.empty()) flat_.nodes_[piece.entry].enters = flat_.nodes_[piece.exit].leaves = depth;
+    }
+    flat_.nodes_[piece.entry].gap_depth = gap_depth;
+    flat_.nodes_[piece.entry].awaited = std::move(awaited);
+    flat_.nodes_[piece.exit].ties = std::move(ties);
+    return piece;
+  }
+
+  Piece add_repeated(const Graph::Node& node, const Scope& scope) {
+    const auto [least, most] = node.repetition;
+    Piece piece = add_single({});
+    const Vertex exit = add({});
+    const bool is_endless = most == Repetition::kEndless;
+    std::uint64_t copies = most;
+    if (is_endless) copies = least == most || least == 0 ? 0 : least - 1;
+    for (std::uint64_t count = 0; count < copies; ++count) {
+      if (count >= least) arcs_.push_back({piece.exit, exit});
+      piece = join(piece, add_diagram(node.target, scope));
+    }
+    if (is_endless) {
+      if (least == 0) arcs_.push_back({piece.exit, exit});
+      const Piece head =
+          add_single({.name = scope.name, .position = scope.position, .starts_loop = true, .earlier_rounds = copies});
+      piece = join(join(piece, head), add_diagram(node.target, scope));
+      join(piece, head);
+    }
+    if (least != Repetition::kEndless) arcs_.push_back({piece.exit, exit});
+    return {piece.entry, exit};
+  }
+
+  // A junction that does nothing, has no name and leads to one node is left unreachable.
+  void bypass_junctions() {
+    std::vector<std::size_t> degrees(flat_.nodes_.size());
+    std::vector<Vertex> onward(flat_.nodes_.size());
+    for (const auto [from, to] : arcs_) {
+      ++degrees[from];
+      onward[from] = to;
+    }
+    const auto is_idle = [&](Vertex vertex) {
+      const FlatNode& node = flat_.nodes_[vertex];
+      return degrees[vertex] == 1 && node.chart == nullptr && node.name.empty() && !node.starts_loop && !node.enters &&
+             node.gap_depth == UINT32_MAX && node.forgotten.empty() && node.ties.empty();
+    };
+    for (Digraph::Arc& arc : arcs_) {
+      for (std::size_t steps = 0; steps < kDeepestNesting && is_idle(arc.to); ++steps) arc.to = onward[arc.to];
+    }
+  }
+
+  FlatGraph& flat_;
+  const Document& document_;
+  Reading reading_;
+  std::vector<Digraph::Arc> arcs_;
+  std::vector<DiagramId> stack_;
+  std::unordered_map<std::uint32_t, Plan> plans_;
+};
+
+FlatGraph::FlatGraph(const Specification& specification, DiagramId root, Reading reading)
+    : specification_(specification), root_(root), shape_(Builder(*this, reading).build()) {
+  if (reading != Reading::untimed) require_absolute_times_first();
+}
+
+void FlatGraph::require_absolute_times_first() const {
+  const auto meet = [&](Digraph::Vertex node) {
+    return nodes_[node].chart != nullptr || nodes_[node].leaves ? Digraph::Meeting::find : Digraph::Meeting::pass;
+  };
+  for (Digraph::Vertex node = 0; node < nodes_.size(); ++node) {
+    const OrderedChart* chart = nodes_[node].chart;
+    if (chart == nullptr || !chart->chart().has_absolute_time() || !shape_.seek(node, Direction::backward, meet))
+      continue;
+    const auto absolute =
+        std::ranges::find_if(chart->chart().constraints, [](const auto& item) { return !item.other.valid(); });
+    throw Undecided(specification_.declarations().written[absolute->written].position,
+                    "an absolute time stands in a chart that does not only start runs");
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,11 @@
+// How often each innermost loop can go round in any run, by squaring the relation of all its paths.
+#pragma once
+
+#include "msg/runs.h"
+
+namespace taut {
+
+// One remark for each loop that is found to have a bound. The runs are exact.
+std::vector<Remark> loop_bounds(const Runs& runs, Control& control);
+
+}  // namespace taut

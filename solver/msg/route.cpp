@@ -1,0 +1,110 @@
+#include "msg/route.h"
+
+#include <fmt/format.h>
+
+namespace taut {
+namespace {
+
+using Names = std::vector<std::string_view>;
+
+// At each place, the period whose immediate repetitions cover the most.
+void fold_repetitions(std::span<const std::string_view> names, std::vector<Leg<std::string_view>>& legs) {
+  constexpr std::size_t kLongestPeriod = 32;
+  constexpr std::size_t kFewestFolded = 3;
+  while (!names.empty()) {
+    std::size_t best_period = 1;
+    std::size_t best_times = 1;
+    for (std::size_t period = 1; period <= std::min(kLongestPeriod, names.size()); ++period) {
+      const std::size_t times =
+          1 + ((std::ranges::mismatch(names, names.subspan(period)).in1 - names.begin()) / period);
+      if (times < kFewestFolded || times * period <= best_times * best_period) continue;
+      best_period = period;
+      best_times = times;
+    }
+    legs.push_back({Names(names.begin(), names.begin() + static_cast<std::ptrdiff_t>(best_period)), best_times});
+    names = names.subspan(best_period * best_times);
+  }
+}
+
+}  // namespace
+
+void Route::append(Nodes nodes, std::uint64_t times) {
+  if (nodes.empty() || times == 0) return;
+  if (times > 1) {
+    while (!legs_.empty() && legs_.back().times == 1) {
+      Nodes& before = legs_.back().items;
+      if (before.size() < nodes.size() || !std::equal(nodes.rbegin(), nodes.rend(), before.rbegin())) break;
+      before.resize(before.size() - nodes.size());
+      ++times;
+      if (before.empty()) legs_.pop_back();
+    }
+    legs_.push_back({std::move(nodes), times});
+    return;
+  }
+  for (const Digraph::Vertex node : nodes) {
+    if (legs_.empty() || legs_.back().times > 1) legs_.emplace_back();
+    legs_.back().items.push_back(node);
+    if (legs_.size() == 1 || legs_.back().items != legs_[legs_.size() - 2].items) continue;
+    legs_.pop_back();
+    ++legs_.back().times;
+  }
+}
+
+void Route::append(const Route& route) {
+  for (const auto& [nodes, times] : route.legs_) append(nodes, times);
+}
+
+std::optional<Route::Nodes> Route::spelled_out(const FlatGraph& graph) const {
+  // A route without repetitions is no larger than what the search went through.
+  constexpr std::uint64_t kMostRepeatedEvents = 5'000;
+  Nodes all;
+  Int128 repeated = 0;
+  for (const auto& [nodes, times] : legs_) {
+    for (const Digraph::Vertex node : nodes) {
+      repeated +=
+          Int128{times - 1} * (1 + (graph[node].chart != nullptr ? graph[node].chart->chart().events.size() : 0));
+    }
+    if (repeated > kMostRepeatedEvents) return std::nullopt;
+    for (std::uint64_t round = 0; round < times; ++round) all.insert(all.end(), nodes.begin(), nodes.end());
+  }
+  return all;
+}
+
+std::string Route::text(const FlatGraph& graph) const {
+  std::vector<Leg<std::string_view>> named;
+  for (const auto& [nodes, times] : legs_) {
+    Names names;
+    for (const Digraph::Vertex node : nodes) {
+      if (graph[node].chart != nullptr && !graph[node].name.empty()) names.push_back(graph[node].name);
+    }
+    if (times == 1) {
+      fold_repetitions(names, named);
+    } else if (!names.empty()) {
+      named.push_back({std::move(names), times});
+    }
+  }
+  std::string text;
+  for (const auto& [names, times] : named) {
+    if (!text.empty()) text += ' ';
+    text += times == 1 ? std::string(names.front()) : fmt::format("({})×{}", fmt::join(names, " "), times);
+  }
+  return text;
+}
+
+Timing timing_of(const FlatGraph& graph, const Rules& rules, std::span<const Digraph::Vertex> nodes) {
+  const bool is_basic = std::holds_alternative<Chart>(graph.root().body);
+  Timing timing(rules);
+  std::unordered_map<std::string_view, std::size_t> visits;
+  for (const Digraph::Vertex node : nodes) {
+    const std::string& name = graph[node].name;
+    if (graph[node].chart == nullptr || is_basic) {
+      visit(timing, graph[node]);
+      continue;
+    }
+    const std::size_t count = ++visits[name];
+    visit(timing, graph[node], count == 1 ? name + ", " : fmt::format("{} (visit {}), ", name, count));
+  }
+  return timing;
+}
+
+}  // namespace taut

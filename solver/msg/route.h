@@ -1,0 +1,40 @@
+// A path through a flat graph, with its repetitions counted and not spelled out.
+#pragma once
+
+#include "msg/flat.h"
+
+namespace taut {
+
+template <class Item>
+struct Leg {
+  std::vector<Item> items;
+  std::uint64_t times = 1;
+};
+
+class Route {
+ public:
+  using Nodes = std::vector<Digraph::Vertex>;
+
+  Route() = default;
+  explicit Route(Nodes nodes) { append(std::move(nodes)); }
+
+  // A repeated leg takes in the copies of itself that stand next to it.
+  void append(Nodes nodes, std::uint64_t times = 1);
+  void append(const Route& route);
+
+  [[nodiscard]] std::vector<Leg<Digraph::Vertex>>& legs() { return legs_; }
+  [[nodiscard]] const std::vector<Leg<Digraph::Vertex>>& legs() const { return legs_; }
+
+  // Every node in turn, unless the charts have more events than a network should.
+  [[nodiscard]] std::optional<Nodes> spelled_out(const FlatGraph& graph) const;
+  // The names of its charts, such as "A (B C)×12 D".
+  [[nodiscard]] std::string text(const FlatGraph& graph) const;
+
+ private:
+  std::vector<Leg<Digraph::Vertex>> legs_;
+};
+
+// The network of a path. Its events are named after their nodes, and after the visit if there are several.
+Timing timing_of(const FlatGraph& graph, const Rules& rules, std::span<const Digraph::Vertex> nodes);
+
+}  // namespace taut

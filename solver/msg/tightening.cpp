@@ -1,0 +1,100 @@
+#include "msg/tightening.h"
+
+#include "msg/loop_bounds.h"
+#include "tcsp/projection.h"
+
+namespace taut {
+namespace {
+
+struct Observation {
+  bool is_used = false;
+  std::vector<IntervalSet> values;  // by use
+};
+
+// Stops once all of `unseen` is seen, or after `most_pairs` pairs of zones.
+Observation observe(const Move& move, const Federation& past, const Federation& future, std::vector<IntervalSet> unseen,
+                    std::uint64_t most_pairs, Control& control) {
+  const Problem& problem = move.timing.problem;
+  Observation seen{false, std::vector<IntervalSet>(unseen.size())};
+  for (const Zone& before : past) {
+    Federation images;
+    move.relation.image(before, images, control);
+    for (const Zone& after : future) {
+      control.check();
+      if (seen.is_used && std::ranges::all_of(unseen, &IntervalSet::empty)) return seen;
+      if (most_pairs-- == 0) return seen;
+      if (std::ranges::none_of(images, [&](Zone image) { return confine(image, after); })) continue;
+      seen.is_used = true;
+      if (unseen.empty()) continue;
+      Network network = problem.network;
+      add_zone(network, before, move.inputs);
+      add_zone(network, after, move.outputs);
+      require_room(network);
+      Targets targets;
+      for (std::size_t use = 0; use < unseen.size(); ++use) targets.add(problem.uses[use].pair, unseen[use]);
+      if (!tighten(network, targets, control)) throw std::logic_error("a move lost its timing");
+      for (std::size_t use = 0; use < unseen.size(); ++use) {
+        seen.values[use] = seen.values[use] | targets.values[use];
+        unseen[use] = unseen[use] - targets.values[use];
+      }
+    }
+  }
+  return seen;
+}
+
+// What is certain and what is possible on one arc.
+std::array<Observation, 2> observe_arc(const Runs& runs, Digraph::ArcIndex arc, Control& control) {
+  constexpr std::uint64_t kPairsWhenInexact = 20'000;
+  const auto [from, to] = runs.automaton().shape().arcs()[arc];
+  const Move& move = runs.automaton().move(arc);
+  const Federation& past = runs.past().possible[from];
+  const Federation& future = runs.future().possible[to];
+  std::vector<IntervalSet> bounds;
+  for (const Use& use : move.timing.problem.uses) bounds.push_back(move.timing.rules().bounds.sets[use.written]);
+  // The hulls tell when the many pairs of zones have shown all that there is.
+  if (past.size() * future.size() > 2)
+    bounds = observe(move, Federation(*past.hull()), Federation(*future.hull()), bounds, 1, control).values;
+  const Observation possible = observe(move, past, future, bounds, UINT64_MAX, control);
+  if (runs.is_exact()) return {possible, possible};
+  return {
+      observe(move, runs.past().certain[from], runs.future().certain[to], possible.values, kPairsWhenInexact, control),
+      possible};
+}
+
+}  // namespace
+
+Tightening tighten_graph(const FlatGraph& graph, const Settings& settings, std::set<Position>& used, Control& control) {
+  const Rules rules = graph.specification().rules();
+  const Automaton automaton(graph, rules, {}, true, control);
+  const Runs runs(automaton, Reachable::Shortcut::limit, effort_for(settings), control);
+  Tightening result{{}, std::vector<IntervalSet>(rules.bounds.sets.size())};
+  if (runs.future().possible.front().empty()) {
+    result.answer = Answer::with(Verdict::fails, explain_no_run(graph, settings, control));
+    return result;
+  }
+  std::vector<std::array<Observation, 2>> observations(automaton.shape().arcs().size());
+  control.plan(observations.size());
+  control.workers().for_each(observations.size(), [&](std::size_t arc) {
+    observations[arc] = observe_arc(runs, arc, control);
+    control.advance(1);
+  });
+  std::vector<IntervalSet> certain = result.values;
+  for (Digraph::ArcIndex arc = 0; arc < observations.size(); ++arc) {
+    const Move& move = automaton.move(arc);
+    if (observations[arc][1].is_used) used.insert(graph[move.node].position);
+    for (std::size_t index = 0; const Use& use : move.timing.problem.uses) {
+      certain[use.written] = certain[use.written] | observations[arc][0].values[index];
+      result.values[use.written] = result.values[use.written] | observations[arc][1].values[index++];
+    }
+  }
+  if (certain != result.values || runs.future().certain.front().empty())
+    result.answer = Answer::unknown(unfinished_after(runs.laps()));
+  if (!runs.is_exact()) return result;
+  if (std::vector<Remark> bounds = loop_bounds(runs, control); !bounds.empty()) {
+    result.answer.evidence.push_back(
+        {.kind = "loops", .message = "the timing limits these loops", .places = std::move(bounds)});
+  }
+  return result;
+}
+
+}  // namespace taut

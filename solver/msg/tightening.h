@@ -1,0 +1,17 @@
+// The values that each constraint takes in any run of a graph.
+//
+// Each move is tightened as a network of its own, between a zone that the past reaches and one that the future can
+// complete. Where a search did not end, that is done with the certain zones and with the possible ones; if both give
+// the same values, those are exact all the same.
+#pragma once
+
+#include <set>
+
+#include "msg/flat.h"
+
+namespace taut {
+
+// Adds to `used` the positions of the nodes that some run may pass.
+Tightening tighten_graph(const FlatGraph& graph, const Settings& settings, std::set<Position>& used, Control& control);
+
+}  // namespace taut

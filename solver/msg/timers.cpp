@@ -1,0 +1,124 @@
+#include "msg/timers.h"
+
+#include <set>
+
+#include "msg/route.h"
+
+namespace taut {
+namespace {
+
+// What one chart does with one timer, over all orders of its events.
+struct TimerUse {
+  std::vector<EventId> needing;  // stops and timeouts that may come first
+  std::vector<EventId> stray;    // those that may directly follow another
+  std::vector<EventId> leaving;  // starts that may come last
+  bool may_end_stopped = false;
+};
+
+// `events` follow the visual order.
+TimerUse use_of(const OrderedChart& ordered, std::span<const EventId> events) {
+  const auto event = [&](EventId id) -> const Event& { return ordered.chart().events[id]; };
+  const auto is_start = [&](EventId id) { return event(id).kind == Event::Kind::start; };
+  const auto same_step = [&](EventId id) {
+    return std::ranges::equal_range(events, event(id).step, {}, [&](EventId other) { return event(other).step; });
+  };
+  TimerUse use;
+  for (const EventId id : events) {
+    const auto peers = same_step(id);
+    const std::span<const EventId> near(
+        peers.begin() == events.begin() ? peers.begin() : same_step(*(peers.begin() - 1)).begin(), peers.end());
+    const auto precedes_it = [&](EventId other) { return ordered.precedes(other, id); };
+    const auto may_come_just_before = [&](EventId other) {
+      return other != id && !is_start(other) && !ordered.precedes(id, other) &&
+             std::ranges::none_of(
+                 near, [&](EventId between) { return ordered.precedes(other, between) && precedes_it(between); });
+    };
+    if (!is_start(id) && std::ranges::any_of(near, may_come_just_before)) use.stray.push_back(id);
+    if (!is_start(id) && std::ranges::none_of(near, precedes_it)) use.needing.push_back(id);
+    if (peers.end() != events.end() ||
+        std::ranges::any_of(peers, [&](EventId other) { return ordered.precedes(id, other); }))
+      continue;
+    if (is_start(id)) use.leaving.push_back(id);
+    use.may_end_stopped = use.may_end_stopped || !is_start(id);
+  }
+  return use;
+}
+
+class TimerCheck {
+ public:
+  explicit TimerCheck(const FlatGraph& graph) : graph_(graph) {}
+
+  void check(Digraph::Vertex node) {
+    for (const auto& [timer, use] : uses_at(node)) {
+      for (const EventId event : use.stray) report(node, event, {node}, kNotRunning);
+      const auto before = use.needing.empty() ? std::nullopt : walk(node, timer, Direction::backward);
+      for (const EventId event : before ? use.needing : std::vector<EventId>())
+        report(node, event, *before, kNotRunning);
+      const auto after = use.leaving.empty() ? std::nullopt : walk(node, timer, Direction::forward);
+      for (const EventId event : after ? use.leaving : std::vector<EventId>())
+        report(node, event, *after, "a timer is still running at the end");
+    }
+  }
+
+  std::vector<Evidence> found;
+
+ private:
+  static constexpr const char* kNotRunning = "a stop or timeout may find its timer not running";
+  using Uses = std::map<std::uint32_t, TimerUse>;
+
+  const Uses& uses_at(Digraph::Vertex node) {
+    const OrderedChart* chart = graph_[node].chart;
+    const auto [known, is_new] = uses_.try_emplace(chart);
+    if (!is_new || chart == nullptr) return known->second;
+    std::map<std::uint32_t, std::vector<EventId>> by_timer;
+    for (const Line& line : chart->lines()) {
+      for (const auto step : line.steps) {
+        for (const EventId id : step) {
+          if (const TimerId timer = chart->chart().events[id].timer; timer.valid()) by_timer[timer].push_back(id);
+        }
+      }
+    }
+    for (const auto& [timer, events] : by_timer) known->second[timer] = use_of(*chart, events);
+    return known->second;
+  }
+
+  // Backward to where the timer is not running, or forward to an end that it survives.
+  std::optional<Route::Nodes> walk(Digraph::Vertex start, std::uint32_t timer, Direction way) {
+    return graph_.shape().seek(start, way, [&](Digraph::Vertex node) {
+      if (node == 0 || graph_[node].is_final) return Digraph::Meeting::find;
+      const Uses& uses = uses_at(node);
+      const auto use = uses.find(timer);
+      if (use == uses.end()) return Digraph::Meeting::pass;
+      return way == Direction::backward && use->second.may_end_stopped ? Digraph::Meeting::find
+                                                                       : Digraph::Meeting::stop;
+    });
+  }
+
+  void report(Digraph::Vertex node, EventId id, const Route::Nodes& walked, const char* message) {
+    const Event& event = graph_[node].chart->chart().events[id];
+    if (!reported_.insert(event.position).second) return;
+    Route::Nodes path = graph_.shape().path_to(walked.front());
+    path.insert(path.end(), walked.begin() + 1, walked.end());
+    found.push_back({.kind = "improper",
+                     .message = message,
+                     .path = std::holds_alternative<Chart>(graph_.root().body) ? "" : Route(path).text(graph_),
+                     .places = {{event.position, describe(event, graph_.specification().declarations())}}});
+  }
+
+  const FlatGraph& graph_;
+  std::unordered_map<const OrderedChart*, Uses> uses_;
+  std::set<Position> reported_;
+};
+
+}  // namespace
+
+std::vector<Evidence> improper_timers(const FlatGraph& graph, Control& control) {
+  TimerCheck timers(graph);
+  for (Digraph::Vertex node = 0; node < graph.shape().size(); ++node) {
+    control.check();
+    if (graph.shape().reachable(node)) timers.check(node);
+  }
+  return std::move(timers.found);
+}
+
+}  // namespace taut

@@ -1,0 +1,75 @@
+// What one node of a flat graph adds to the network of a path.
+#include "msg/flat.h"
+
+namespace taut {
+namespace {
+
+// The first and the last event of a reference. Each costs a disjunction, so it is made only when it is asked for.
+class Ends {
+ public:
+  explicit Ends(Timing& timing) : timing_(timing) {}
+
+  std::vector<PointId>& candidates(Graph::End end) { return end == Graph::End::top ? firsts_ : lasts_; }
+
+  PointId at(Graph::End end) {
+    if (firsts_.empty() && lasts_.empty()) {
+      firsts_ = {timing_.add_point()};
+      lasts_ = {timing_.add_point()};
+      timing_.problem.add_order(firsts_.front(), lasts_.front());
+    }
+    std::vector<PointId>& points = candidates(end);
+    points = {end == Graph::End::top ? timing_.earliest(points) : timing_.latest(points)};
+    return points.front();
+  }
+
+ private:
+  Timing& timing_;
+  std::vector<PointId> firsts_;
+  std::vector<PointId> lasts_;
+};
+
+Graph::End end_of(Slot slot) { return slot.kind == Slot::Kind::top ? Graph::End::top : Graph::End::bottom; }
+
+void track(Timing& timing, Slot slot, std::vector<PointId> points) {
+  PointId& held = timing.frontier[slot];
+  if (held.valid()) points.push_back(held);
+  held = slot.kind == Slot::Kind::top ? timing.earliest(points) : timing.latest(points);
+}
+
+void apply_tie(Timing& timing, const FlatNode::Tie& tie, Ends& ends) {
+  const WrittenId written(tie.slot.id);
+  if (!timing.rules().applies(written)) return;
+  if (tie.act == FlatNode::Tie::Act::open) {
+    timing.frontier[tie.slot] = ends.at(tie.end);
+  } else if (tie.act == FlatNode::Tie::Act::measure) {
+    const PointId top = ends.at(Graph::End::top);
+    timing.apply(written, {top, ends.at(Graph::End::bottom)});
+  } else if (const auto start = timing.frontier.extract(tie.slot)) {
+    timing.apply(written, {start.mapped(), ends.at(tie.end)});
+  }
+}
+
+}  // namespace
+
+void visit(Timing& timing, const FlatNode& node, std::string context) {
+  std::erase_if(timing.frontier, [&](const auto& entry) {
+    const Slot slot = entry.first;
+    if (slot.kind == Slot::Kind::link) return std::ranges::count(node.forgotten, slot.id) > 0;
+    return slot.kind == Slot::Kind::gap && slot.detail >= node.gap_depth && std::ranges::count(node.awaited, slot) == 0;
+  });
+  Ends ends(timing);
+  if (node.chart != nullptr && !node.chart->chart().events.empty()) {
+    const Placement& placed = timing.add(*node.chart, *node.order, std::move(context));
+    ends.candidates(Graph::End::top) = placed.minimal();
+    ends.candidates(Graph::End::bottom) = placed.maximal();
+    for (const Slot slot : node.tracked) track(timing, slot, ends.candidates(end_of(slot)));
+  }
+  for (const Slot::Kind kind : {Slot::Kind::top, Slot::Kind::bottom}) {
+    if (!node.leaves) break;
+    if (const auto held = timing.frontier.extract({kind, *node.leaves}))
+      ends.candidates(end_of(held.key())) = {held.mapped()};
+  }
+  for (const FlatNode::Tie& tie : node.ties) apply_tie(timing, tie, ends);
+}
+
+}  // namespace taut

@@ -1,0 +1,161 @@
+#include "msg/witness.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "msc/basic.h"
+#include "msg/moves.h"
+
+namespace taut {
+namespace {
+
+class Replay {
+ public:
+  Replay(const FlatGraph& graph, Rules rules, Control& control)
+      : rules_(std::move(rules)), moves_(graph, rules_, {.is_yes_or_no = true}), control_(control) {}
+
+  // Nothing if a loop cannot be squared far enough.
+  std::optional<bool> has_timing(const Route& route) {
+    Slots slots;
+    std::optional<Federation> zones = Federation(Zone());
+    for (const auto& [nodes, times] : route.legs()) {
+      for (std::uint64_t left = times; left > 0 && zones; --left) {
+        const Slots before = slots;
+        const std::vector<const Relation*> round = relations_of(nodes, slots);
+        if (left > 1 && slots == before) {
+          zones = powers_of(round).after(std::move(*zones), std::exchange(left, 1));
+          continue;
+        }
+        for (const Relation* relation : round) zones = relation->image(*zones, control_);
+      }
+    }
+    return zones ? std::optional(!zones->empty()) : std::nullopt;
+  }
+
+  [[nodiscard]] const std::set<std::uint32_t>& causes() const { return causes_; }
+
+ private:
+  std::vector<const Relation*> relations_of(const Route::Nodes& nodes, Slots& slots) {
+    std::vector<const Relation*> relations;
+    for (const Digraph::Vertex node : nodes) {
+      Move& move = moves_.at(node, slots);
+      move.relate(control_);
+      for (const WrittenId cause : move.timing.problem.causes) {
+        if (cause.valid()) causes_.insert(cause);
+      }
+      relations.push_back(&move.relation);
+      slots = move.after;
+    }
+    return relations;
+  }
+
+  const Powers& powers_of(const std::vector<const Relation*>& round) {
+    if (const auto known = powers_.find(round); known != powers_.end()) return known->second;
+    Relation loop = *round.front();
+    for (const Relation* relation : std::span(round).subspan(1)) loop = loop.then(*relation, control_);
+    return powers_.try_emplace(round, std::move(loop), control_).first->second;
+  }
+
+  Rules rules_;
+  Moves moves_;
+  Control& control_;
+  std::map<std::vector<const Relation*>, Powers> powers_;
+  std::set<std::uint32_t> causes_;
+};
+
+// Returns whether one round fewer of the last repeated leg was seen to have a timing.
+bool lower_repetitions(Replay& replay, Route& route) {
+  bool is_sharp = false;
+  for (auto& leg : route.legs()) {
+    if (leg.times == 1) continue;
+    is_sharp = false;
+    std::uint64_t failing = leg.times;
+    for (std::uint64_t passing = 0; passing + 1 < failing;) {
+      leg.times = passing + ((failing - passing) / 2);
+      const std::optional<bool> possible = replay.has_timing(route);
+      (possible == false ? failing : passing) = leg.times;
+      if (possible != false) is_sharp = possible.has_value();
+    }
+    leg.times = failing;
+  }
+  return is_sharp;
+}
+
+Evidence conflict_by_omission(const FlatGraph& graph, const Route& route, Rules rules, Control& control) {
+  constexpr std::size_t kMostTrials = 256;
+  Replay whole(graph, rules, control);
+  if (whole.has_timing(route) == true) throw std::logic_error("a failing path has a timing");
+  rules.ignored.resize(rules.bounds.sets.size());
+  std::vector<WrittenId> members;
+  bool irreducible = whole.causes().size() <= kMostTrials;
+  for (const std::uint32_t cause : whole.causes()) {
+    rules.ignored[cause] = true;
+    const std::optional<bool> possible =
+        whole.causes().size() <= kMostTrials ? Replay(graph, rules, control).has_timing(route) : true;
+    if (possible == false) continue;
+    irreducible = irreducible && possible.has_value();
+    rules.ignored[cause] = false;
+    members.emplace_back(cause);
+  }
+  return conflict_among(std::move(members), rules.declarations.written, irreducible);
+}
+
+Evidence conflict_on(const FlatGraph& graph, const Route& route, const Settings& settings, Control& control) {
+  const Rules rules = graph.specification().rules();
+  for (const auto& leg : route.legs()) {
+    for (const Digraph::Vertex node : leg.items) {
+      const OrderedChart* chart = graph[node].chart;
+      if (chart != nullptr && !chart->visual().dag.acyclic()) return show_cycle(*chart, rules.declarations);
+    }
+  }
+  const std::optional<Route::Nodes> nodes = route.spelled_out(graph);
+  if (!nodes) return conflict_by_omission(graph, route, rules, control);
+  const Timing timing = timing_of(graph, rules, *nodes);
+  require_room(timing.problem.network);
+  if (find_scenario(timing.problem.network, control)) throw std::logic_error("a failing path has a timing");
+  Evidence evidence = explain_conflict(timing.problem, timing.naming(), settings, control);
+  // A written set may be needed at one visit only because it was left out at another.
+  if (evidence.irreducible == true && std::set(nodes->begin(), nodes->end()).size() < nodes->size()) {
+    Rules fewer = rules;
+    for (const Written& item : rules.declarations.written) {
+      fewer.ignored.push_back(!std::ranges::binary_search(evidence.places, item.position, {}, &Remark::position));
+    }
+    return conflict_by_omission(graph, route, fewer, control);
+  }
+  return evidence;
+}
+
+}  // namespace
+
+Evidence explain_route(const FlatGraph& graph, const Route& start, Route rest, const Settings& settings,
+                       Control& control) {
+  Replay replay(graph, graph.specification().rules(), control);
+  const bool is_sharp = lower_repetitions(replay, rest);
+  Evidence evidence = conflict_on(graph, rest, settings, control);
+  if (evidence.kind == "conflict") evidence.message += " on this path";
+  if (is_sharp) evidence.message += ", although they can with one round fewer";
+  Route whole = start;
+  whole.append(rest);
+  evidence.path = whole.text(graph);
+  return evidence;
+}
+
+Evidence show_run(const FlatGraph& graph, const Route& route, const Settings& settings, Control& control) {
+  const Rules rules = graph.specification().rules();
+  Evidence evidence{.kind = "schedule", .message = "one timing of this run", .path = route.text(graph)};
+  const std::optional<Route::Nodes> nodes = route.spelled_out(graph);
+  if (!nodes) {
+    if (Replay(graph, rules, control).has_timing(route) == false) throw std::logic_error("a run has no timing");
+    evidence.message = "this run has a timing, which is too long to list";
+    return evidence;
+  }
+  const Timing timing = timing_of(graph, rules, *nodes);
+  require_room(timing.problem.network);
+  const std::optional<Scenario> scenario = find_scenario(timing.problem.network, control, settings.method);
+  if (!scenario) throw std::logic_error("a run has no timing");
+  evidence.schedule = show_schedule(timing.problem.network, *scenario, timing.naming(), control);
+  return evidence;
+}
+
+}  // namespace taut

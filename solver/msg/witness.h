@@ -1,0 +1,17 @@
+// Evidence about one route. A short route is solved again as a network. A long one is solved again by squaring the
+// relations of its repeated legs, and its conflict is found by leaving out one written set after another.
+#pragma once
+
+#include "msg/route.h"
+
+namespace taut {
+
+// The route has no timing, from its `start` on, after which `rest` follows and nothing of the past matters. Each
+// repetition is lowered as far as the conflict allows.
+Evidence explain_route(const FlatGraph& graph, const Route& start, Route rest, const Settings& settings,
+                       Control& control);
+
+// The route has a timing.
+Evidence show_run(const FlatGraph& graph, const Route& route, const Settings& settings, Control& control);
+
+}  // namespace taut

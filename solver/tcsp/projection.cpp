@@ -1,0 +1,69 @@
+#include "tcsp/projection.h"
+
+#include "dbm/potential.h"
+#include "tcsp/problem.h"
+
+namespace taut {
+namespace {
+
+std::optional<Zone> zone_of(std::size_t size, const Scenario& scenario, std::span<const PointId> points,
+                            Control& control) {
+  constexpr std::size_t kMostPointsToClose = 128;
+  std::vector<Edge> edges;
+  for (const auto& [pair, values] : scenario)
+    edges.insert(edges.end(), {Edge::upper(pair, values), Edge::lower(pair, values)});
+  std::erase_if(edges, [](Edge edge) { return !edge.bound.finite(); });
+  if (size <= kMostPointsToClose) {
+    Zone whole(size);
+    for (const Edge edge : edges) whole.restrict(edge);
+    return whole.close(control) ? std::optional(whole.project(points)) : std::nullopt;
+  }
+  const Weights weights = Weights::dense(size);
+  Potential graph(size);
+  for (const std::uint32_t index : insertion_order(size, edges)) {
+    if (!graph.add(edges[index].from, edges[index].to, weights.of(edges[index].bound), index)) return std::nullopt;
+  }
+  Zone zone(points.size());
+  for (std::size_t from = 0; from < points.size(); ++from) {
+    for (std::size_t to = 0; to < points.size(); ++to) {
+      control.check();
+      if (const auto distance = graph.distance(points[from], points[to])) zone.set(from, to, weights.cut(*distance));
+    }
+  }
+  return zone;
+}
+
+}  // namespace
+
+Federation project(Network network, std::span<const PointId> points, Control& control) {
+  require_room(network);
+  if (network.is_simple()) {
+    std::optional<Zone> only = zone_of(network.points(), network.hulls(), points, control);
+    return only ? Federation(std::move(*only)) : Federation();
+  }
+  Federation result;
+  const std::size_t given = network.size();
+  while (std::optional<Scenario> scenario = find_scenario(network, control)) {
+    scenario->resize(given);
+    Zone zone = zone_of(network.points(), *scenario, points, control).value();
+    const std::vector<Edge> edges = zone.essential_edges();
+    result.add(std::move(zone));
+    if (edges.empty()) break;
+    for (const Edge& edge : edges) {
+      const Edge outside{points[edge.to], points[edge.from], edge.bound.mirror()};
+      if (&edge == edges.data()) {
+        network.add(outside);
+      } else {
+        network.add_alternative({outside.from, outside.to}, Interval::up_to(outside.bound));
+      }
+    }
+    require_room(network);
+  }
+  return result;
+}
+
+void add_zone(Network& network, const Zone& zone, std::span<const PointId> points) {
+  for (const Edge edge : zone.essential_edges()) network.add({points[edge.from], points[edge.to], edge.bound});
+}
+
+}  // namespace taut
