@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 
 namespace taut {
@@ -35,5 +36,22 @@ std::string planted_chart(const Recipe& recipe);
 std::string protocol_graph(const Recipe& recipe);
 // A small graph whose loops run under open spans and timers. Any verdict may come out.
 std::string tangled_graph(const Recipe& recipe);
+
+struct Family {
+  std::string_view name;
+  std::string_view suffix;
+  std::string_view about;
+  std::size_t usual_size;
+  std::size_t largest_size;
+  std::string (*write)(const Recipe&);
+};
+std::span<const Family> families();
+
+struct SuiteMember {
+  std::string name;  // a relative path
+  std::string text;
+};
+// Mostly small charts, with some graphs and networks, and rarely a large or hard one. About one in seven fails.
+SuiteMember suite_member(std::uint64_t seed, std::size_t index);
 
 }  // namespace taut

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "formats/files.h"
 #include "options.h"
 #include "terminal.h"
 
@@ -20,6 +21,24 @@ int run(Analysis analysis) {
     verdict = worse(verdict, report.answer.verdict);
   }
   return static_cast<int>(verdict);
+}
+
+int run(const Generation& generation) {
+  if (!generation.out) {
+    print(generation.family->write(generation.recipe));
+    return 0;
+  }
+  for (std::size_t index = 0; index < generation.count; ++index) {
+    Recipe recipe = generation.recipe;
+    recipe.seed += index;
+    const Family* family = generation.family;
+    const auto [name, text] =
+        family == nullptr
+            ? suite_member(generation.recipe.seed, index)
+            : SuiteMember{fmt::format("{}-{}.{}", family->name, recipe.seed, family->suffix), family->write(recipe)};
+    write_file(*generation.out / name, text);
+  }
+  return 0;
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 
 namespace taut {
@@ -92,6 +94,55 @@ void add_analysis(CLI::App& command, Analysis& analysis) {
       "Make each conflict irreducible, however long that takes");
 }
 
+void add_generate(CLI::App& app, Command& chosen) {
+  struct Given {
+    Generation generation;
+    std::string name;
+    std::optional<std::size_t> size;
+    std::optional<std::size_t> count;
+  };
+  const auto given = std::make_shared<Given>();
+  Recipe& recipe = given->generation.recipe;
+  CLI::App& command = *app.add_subcommand("generate", "Write seeded random problems, the same on every platform");
+  std::vector<std::string> names{"suite"};
+  std::string list = "Families, and what --size counts:\n";
+  for (const Family& family : families()) {
+    names.emplace_back(family.name);
+    list += fmt::format("  {:<11}{} (default {})\n", family.name, family.about, family.usual_size);
+  }
+  command.footer(list +
+                 "  suite      a mix of kinds and sizes, for `taut batch`; it takes only --seed, --count and --out");
+  command.add_option("family", given->name, "One of those below")
+      ->required()
+      ->check(CLI::IsMember(names).description(""));
+  command.add_option("--seed", recipe.seed, "Default: 1");
+  command.add_option("--size", given->size)->check(CLI::Range(3, 10'000'000).description(""));
+  command.add_option("--constraints", recipe.constraints, "Of a network. Default: as many as make it hard")
+      ->check(CLI::Range(1, 10'000'000).description(""));
+  command.add_option("--pieces", recipe.pieces, "The most intervals in a set. Default: 3")
+      ->check(CLI::Range(1, 100).description(""));
+  command.add_option("--instances", recipe.instances, "Default: 4")->check(CLI::Range(2, 1000).description(""));
+  command.add_option("--noise", recipe.noise, "The percentage of sets that may miss the planted timing")
+      ->check(CLI::Range(0, 100).description(""));
+  command.add_flag("--open-ends", recipe.open_ends, "Leave out some ends of intervals");
+  CLI::Option* out =
+      command.add_option("--out", given->generation.out, "Write files into this folder")->type_name("DIR");
+  command.add_option("--count", given->count, "So many files. Default: 1, or 1000 for a suite")->needs(out);
+  command.callback([given, &chosen] {
+    Generation& generation = given->generation;
+    const auto family = std::ranges::find(families(), given->name, &Family::name);
+    generation.family = family == families().end() ? nullptr : &*family;
+    generation.count = given->count.value_or(generation.family == nullptr ? 1000 : 1);
+    if (generation.family == nullptr && !generation.out) throw CLI::RequiredError("For a suite, --out");
+    if (generation.family != nullptr) {
+      generation.recipe.size = given->size.value_or(family->usual_size);
+      if (generation.recipe.size > family->largest_size)
+        throw CLI::ValidationError("--size", fmt::format("this family goes up to {}", family->largest_size));
+    }
+    chosen = generation;
+  });
+}
+
 }  // namespace
 
 Command parse_command_line(int count, char** arguments) {
@@ -116,6 +167,8 @@ Command parse_command_line(int count, char** arguments) {
       ->type_name("FILE");
   tighten.add_flag("--all-pairs", request.settings.all_pairs, "Also the difference of every two points or events");
   add_analysis(tighten, analysis);
+  Command chosen = static_cast<int>(Verdict::refused);
+  add_generate(app, chosen);
   app.footer(kExamples);
 
   try {
@@ -123,7 +176,8 @@ Command parse_command_line(int count, char** arguments) {
     if (request.output && analysis.files.size() > 1) throw CLI::ValidationError("--output", "takes one input file");
     request.tighten = tighten.parsed();
     if (check.parsed() || tighten.parsed()) return analysis;
-    std::cerr << app.help();
+    if (app.get_subcommands().empty()) std::cerr << app.help();
+    return chosen;
   } catch (const CLI::ParseError& error) {
     if (app.exit(error) == 0) return 0;
   }

@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "generators/generators.h"
 #include "run/run.h"
 
 namespace taut {
@@ -14,8 +15,15 @@ struct Analysis {
   TextOptions text;
 };
 
+struct Generation {
+  const Family* family = nullptr;  // none for a suite
+  Recipe recipe;
+  std::size_t count = 0;
+  std::optional<std::filesystem::path> out;
+};
+
 // An exit status, when all that was to do has been done: help, the version, or a complaint about usage.
-using Command = std::variant<int, Analysis>;
+using Command = std::variant<int, Analysis, Generation>;
 
 Command parse_command_line(int count, char** arguments);
 

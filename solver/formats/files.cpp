@@ -21,6 +21,10 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
+InputError cannot_write(const fs::path& path) {
+  return {{}, fmt::format("cannot write {}: {}", path.string(), last_error())};
+}
+
 bool write_all(const File& file, std::string_view text) {
   return file && std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() && std::fflush(file.get()) == 0;
 }
@@ -45,13 +49,18 @@ std::string read_file(const fs::path& path) {
   return text;
 }
 
+void write_file(const fs::path& path, std::string_view text) {
+  std::error_code ignored;
+  fs::create_directories(path.parent_path(), ignored);
+  if (!write_all(File(std::fopen(path.c_str(), "wbe")), text)) throw cannot_write(path);
+}
+
 void replace_file(const fs::path& path, std::string_view text) {
-  const auto failure = [&] { return InputError({}, fmt::format("cannot write {}: {}", path.string(), last_error())); };
   std::error_code ignored;
   const fs::file_status old = fs::status(path, ignored);
   // A device or a pipe cannot be replaced, only written to.
   if (fs::exists(old) && !fs::is_regular_file(old)) {
-    if (!write_all(File(std::fopen(path.c_str(), "wbe")), text)) throw failure();
+    write_file(path, text);
     return;
   }
   const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
@@ -64,7 +73,7 @@ void replace_file(const fs::path& path, std::string_view text) {
   const int cause = errno;
   fs::remove(draft, ignored);
   errno = cause;
-  throw failure();
+  throw cannot_write(path);
 }
 
 }  // namespace taut

@@ -1,4 +1,4 @@
-// Whole files, in and out. Both throw InputError with the system's reason.
+// Whole files, in and out. All throw InputError with the system's reason.
 #pragma once
 
 #include <filesystem>
@@ -10,6 +10,9 @@ namespace taut {
 inline constexpr std::size_t kLargestFile = std::size_t{1} << 30;
 
 std::string read_file(const std::filesystem::path& path);
+
+// Makes the folders that are missing.
+void write_file(const std::filesystem::path& path, std::string_view text);
 
 // A reader sees the old file or the new one, never a part. Permissions stay, and a symbolic link is followed.
 void replace_file(const std::filesystem::path& path, std::string_view text);

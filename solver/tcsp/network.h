@@ -86,14 +86,14 @@ class Network {
   std::vector<Interval> pieces_;
 };
 
-// Differences whose values are wanted. `values` starts as a superset of them, and only ever shrinks.
+// Differences whose values are wanted. `values` starts as the values in question, and only ever shrinks.
 struct Targets {
   std::vector<Pair> pairs;
   std::vector<IntervalSet> values;
 
-  void add(Pair pair, IntervalSet superset) {
+  void add(Pair pair, IntervalSet in_question) {
     pairs.push_back(pair);
-    values.push_back(std::move(superset));
+    values.push_back(std::move(in_question));
   }
   [[nodiscard]] std::size_t size() const { return pairs.size(); }
 };

@@ -18,6 +18,22 @@ Weights weights_to_tighten(const Network& network, const Targets& targets) {
   return closed ? Weights::halves() : Weights::dense(network.points());
 }
 
+// The values that constraints on each pair itself forbid.
+std::vector<IntervalSet> written_gaps(const Network& network, std::span<const Pair> pairs) {
+  std::multimap<std::pair<std::uint32_t, std::uint32_t>, const Term*> terms;
+  for (std::size_t index = 0; index < network.size(); ++index) {
+    const std::span<const Term> own = network.terms(ConstraintId(index));
+    if (own.size() == 1 && own[0].count > 1) terms.insert({{own[0].pair.from, own[0].pair.to}, own.data()});
+  }
+  std::vector<IntervalSet> gaps(pairs.size());
+  for (std::size_t target = 0; target < pairs.size(); ++target) {
+    for (auto [term, end] = terms.equal_range({pairs[target].from, pairs[target].to}); term != end; ++term) {
+      gaps[target] = gaps[target] | IntervalSet(network.pieces(*term->second)).complement();
+    }
+  }
+  return gaps;
+}
+
 struct Finding {
   std::uint32_t target;
   bool is_possible;
@@ -31,6 +47,7 @@ struct Job {
   Control& control;
   Weights weights;
   std::vector<ConstraintId> disjunctive;
+  std::vector<IntervalSet> gaps;  // by target
   SharedLog<std::vector<Finding>> findings;
 };
 
@@ -47,6 +64,7 @@ class Witness {
   void settle(std::uint32_t target) {
     const Pair pair = job_.targets.pairs[target];
     IntervalSet& possible = job_.targets.values[target];
+    IntervalSet gaps = job_.gaps[target];
     Statistics counted;
     for (catch_up(); !unseen_[target].empty(); catch_up()) {
       const Interval range = unseen_[target].pieces().front();
@@ -58,7 +76,7 @@ class Witness {
       }
       possible.remove(range);
       unseen_[target].remove(range);
-      const IntervalSet gaps = possible.complement();
+      gaps.add(range);
       const Interval gap = *std::ranges::find_if(gaps.pieces(), [&](Interval piece) { return piece.covers(range); });
       search_.exclude(pair, gap);
       publish({{target, false, gap}});
@@ -144,7 +162,8 @@ std::optional<bool> consistent_within(const Network& network, std::uint64_t& bud
 }
 
 bool witness_ranges(const Network& network, Targets& targets, Control& control, Representation representation) {
-  Job job{network, targets, control, weights_to_tighten(network, targets), {}, {}};
+  Job job{network, targets, control, weights_to_tighten(network, targets), {}, written_gaps(network, targets.pairs),
+          {}};
   for (std::size_t index = 0; index < network.size(); ++index) {
     if (!network.is_simple(ConstraintId(index))) job.disjunctive.emplace_back(index);
   }
@@ -160,6 +179,9 @@ bool witness_ranges(const Network& network, Targets& targets, Control& control, 
   if (!consistent) return false;
   first.assume({});
 
+  for (std::size_t target = 0; target < targets.size(); ++target) {
+    if (!job.gaps[target].empty()) targets.values[target] = targets.values[target] - job.gaps[target];
+  }
   const std::vector<IntervalSet> given = targets.values;
   std::vector<std::unique_ptr<Witness>> witnesses(control.workers().size());
   control.plan(targets.size());

@@ -53,6 +53,23 @@ TEST_P(Solve, EveryExactMethodAgreesWithEnumeration) {
   EXPECT_THAT(consistent, AllOf(testing::Gt(30), testing::Lt(190)));
 }
 
+TEST_P(Solve, ValuesThatAreNotAskedAboutStayPossible) {
+  Control control({.threads = GetParam()});
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    const Network network = small_network(seed).problem.network;
+    Targets targets = all_pairs(network);
+    auto expected = values_by_enumeration(network, targets.pairs);
+    if (!expected) continue;
+    for (std::size_t index = 0; index < targets.size(); ++index) {
+      IntervalSet& values = (*expected)[index];
+      targets.values[index].remove(values.pieces()[seed % values.pieces().size()]);
+      values = values & targets.values[index];
+    }
+    ASSERT_TRUE(tighten(network, targets, control)) << seed;
+    ASSERT_TRUE(targets.values == *expected) << seed;
+  }
+}
+
 TEST_P(Solve, HardNetworksGetTheSameAnswerFromBothTheories) {
   Control control({.threads = GetParam()});
   Control alone({.threads = 1});
@@ -75,6 +92,11 @@ TEST_P(Solve, MinimalNetworksDoNotDependOnTheThreads) {
     const std::string text = planted_network({.seed = seed, .size = 24, .pieces = 4, .open_ends = seed % 2 == 0});
     ASSERT_EQ(tight(text, on_threads(GetParam())), tight(text, on_threads(3))) << seed;
   }
+}
+
+TEST_P(Solve, AGapOfOneConstraintHoldsForAnotherOnTheSamePair) {
+  EXPECT_THAT(tight("b - a in [0,9]\nb - a in [0,2]+[4,5]+[7,9]\nc - b in [0]\nc - a in [1,4]", on_threads(GetParam())),
+              ElementsAre("[1,2]+[4,4]", "[1,2]+[4,4]", "[0,0]", "[1,2]+[4,4]"));
 }
 
 TEST(Conflict, HasNoSolutionAndNoMemberToSpare) {
