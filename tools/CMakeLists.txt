@@ -1,6 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(taut ${sources})
 target_link_libraries(taut PRIVATE taut_generators CLI11::CLI11)
-target_compile_definitions(taut PRIVATE TAUT_VERSION="${PROJECT_VERSION}")
 set_target_properties(taut PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 taut_group_sources(taut)

@@ -1,6 +1,10 @@
 #include <fmt/format.h>
 
+#include <iostream>
+#include <sstream>
+
 #include "formats/files.h"
+#include "formats/smtlib.h"
 #include "options.h"
 #include "terminal.h"
 
@@ -17,10 +21,23 @@ int run(Analysis analysis) {
         progress_line(fmt::format("file {} of {}:", ++index, analysis.files.size()));
     const Report report = run_file(file, analysis.request);
     complain(to_diagnostics(report));
-    print(analysis.json ? to_json(report) : to_text(report, analysis.text));
+    if (analysis.request.action != Action::export_smtlib) {
+      print(analysis.json ? to_json(report) : to_text(report, analysis.text));
+    } else if (report.answer.verdict == Verdict::unknown) {
+      complain(to_text(report, {}));
+    }
+    print(report.exported);
     verdict = worse(verdict, report.answer.verdict);
   }
   return static_cast<int>(verdict);
+}
+
+int run(SmtSolving solving) {
+  std::stringbuf file(solving.file.empty() || solving.file == "-" ? "" : read_file(solving.file), std::ios::in);
+  solving.resources.interrupt = catch_interrupts();
+  hold_smtlib_dialogue(solving.file.empty() || solving.file == "-" ? *std::cin.rdbuf() : file,
+                       {print, complain, solving.resources});
+  return 0;
 }
 
 int run(const Generation& generation) {

@@ -50,7 +50,7 @@ void add_resources(CLI::App& command, Resources& resources) {
                 read_amount("--time-limit", text,
                             {{"", 1000}, {"ms", 1}, {"s", 1000}, {"m", 60'000}, {"min", 60'000}, {"h", 3'600'000}}));
           },
-          "For each file: seconds, or as in 500ms, 10min, 2h")
+          "For each problem: seconds, or as in 500ms, 10min, 2h")
       ->type_name("TIME");
   command
       .add_option_function<std::string>(
@@ -167,6 +167,13 @@ Command parse_command_line(int count, char** arguments) {
       ->type_name("FILE");
   tighten.add_flag("--all-pairs", request.settings.all_pairs, "Also the difference of every two points or events");
   add_analysis(tighten, analysis);
+  CLI::App& exporting = *app.add_subcommand("export", "Write a network or a chart as SMT-LIB, for any solver to check");
+  exporting.add_option("file", analysis.files)->required()->expected(1)->type_name("FILE");
+  exporting.add_option("--format", request.format, "Read the file as if it had this suffix")->type_name("SUFFIX");
+  SmtSolving solving;
+  CLI::App& smt = *app.add_subcommand("smt", "Be an SMT-LIB solver for QF_IDL and QF_RDL");
+  smt.add_option("file", solving.file, "Default: standard input")->type_name("FILE");
+  add_resources(smt, solving.resources);
   Command chosen = static_cast<int>(Verdict::refused);
   add_generate(app, chosen);
   app.footer(kExamples);
@@ -174,8 +181,10 @@ Command parse_command_line(int count, char** arguments) {
   try {
     app.parse(count, arguments);
     if (request.output && analysis.files.size() > 1) throw CLI::ValidationError("--output", "takes one input file");
-    request.tighten = tighten.parsed();
-    if (check.parsed() || tighten.parsed()) return analysis;
+    if (tighten.parsed()) request.action = Action::tighten;
+    if (exporting.parsed()) request.action = Action::export_smtlib;
+    if (check.parsed() || tighten.parsed() || exporting.parsed()) return analysis;
+    if (smt.parsed()) return solving;
     if (app.get_subcommands().empty()) std::cerr << app.help();
     return chosen;
   } catch (const CLI::ParseError& error) {

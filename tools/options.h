@@ -22,8 +22,13 @@ struct Generation {
   std::optional<std::filesystem::path> out;
 };
 
+struct SmtSolving {
+  std::string file;  // empty for standard input
+  Resources resources;
+};
+
 // An exit status, when all that was to do has been done: help, the version, or a complaint about usage.
-using Command = std::variant<int, Analysis, Generation>;
+using Command = std::variant<int, Analysis, Generation, SmtSolving>;
 
 Command parse_command_line(int count, char** arguments);
 

@@ -37,6 +37,7 @@ struct Report {
   std::vector<Property> properties{};
   std::optional<std::vector<Constraint>> constraints{};
   std::vector<PairOfPoints> pairs{};
+  std::string exported{};
 
   Statistics statistics{};
   unsigned threads = 1;
@@ -57,6 +58,8 @@ std::string to_text(const Report& report, TextOptions options);
 // For standard error: warnings and the refusal, as a compiler would put them.
 std::string to_diagnostics(const Report& report);
 
+// On one line, and without the control characters by which a file could steer the terminal.
+std::string printable(std::string_view text);
 std::string excerpt_at(std::string_view text, Position position);
 
 }  // namespace taut

@@ -12,17 +12,6 @@ constexpr std::size_t kWidestColumn = 48;
 
 bool starts_character(char c) { return (c & 0xC0) != 0x80; }
 
-// A file's bytes must not steer the terminal.
-std::string printable(std::string_view text) {
-  std::string safe(text);
-  for (std::size_t index = 0; index < safe.size(); ++index) {
-    const auto byte = static_cast<unsigned char>(safe[index]);
-    if (byte < ' ' || byte == 0x7F) safe[index] = byte == '\t' ? ' ' : '?';
-    if (index > 0 && safe[index - 1] == '\xC2' && byte >= 0x80 && byte < 0xA0) safe.replace(--index, 2, "?");
-  }
-  return safe;
-}
-
 std::string place_of(Position position) {
   return position.line == 0 ? "" : fmt::format("{}:{}", position.line, position.column);
 }
@@ -125,6 +114,16 @@ std::string diagnostic(const std::string& file, std::string_view severity, const
 }
 
 }  // namespace
+
+std::string printable(std::string_view text) {
+  std::string safe(text);
+  for (std::size_t index = 0; index < safe.size(); ++index) {
+    const auto byte = static_cast<unsigned char>(safe[index]);
+    if (byte < ' ' || byte == 0x7F) safe[index] = byte == '\t' ? ' ' : '?';
+    if (index > 0 && safe[index - 1] == '\xC2' && byte >= 0x80 && byte < 0xA0) safe.replace(--index, 2, "?");
+  }
+  return safe;
+}
 
 std::string to_text(const Report& report, TextOptions options) { return TextWriter(options).write(report); }
 

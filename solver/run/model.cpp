@@ -1,6 +1,7 @@
 #include "run/model.h"
 
 #include "formats/scanner.h"
+#include "formats/smtlib.h"
 #include "formats/tcsp.h"
 #include "formats/z120.h"
 #include "msg/questions.h"
@@ -21,6 +22,9 @@ class NetworkModel final : public Model {
   }
   Tightening tighten(const Settings& settings, Control& control) const override {
     return tighten_problem(file_.problem, file_.naming(), settings, control);
+  }
+  [[nodiscard]] std::string exported() const override {
+    return "(set-logic QF_RDL)\n" + to_smtlib(file_.problem, file_.naming()) + "(check-sat)\n";
   }
 
  private:
@@ -48,19 +52,85 @@ class DiagramModel final : public Model {
   Tightening tighten(const Settings& settings, Control& control) const override {
     return tighten_diagrams(specification_, settings, control);
   }
+  [[nodiscard]] std::string exported() const override {
+    const std::vector<DiagramId>& roots = specification_.document().roots;
+    const Rules rules = specification_.rules();
+    std::string text = "(set-logic QF_RDL)\n";
+    for (const DiagramId root : roots) {
+      const OrderedChart* chart = specification_.chart(root);
+      if (chart == nullptr) {
+        throw InputError(
+            specification_.document().diagrams[root].position,
+            "only networks and basic charts can be exported, and this has alternatives, loops or references");
+      }
+      Timing timing(rules);
+      timing.add(*chart, chart->visual());
+      const std::string own = to_smtlib(timing.problem, timing.naming()) + "(check-sat)\n";
+      text += roots.size() == 1 ? own : "(push 1)\n" + own + "(pop 1)\n";
+    }
+    return text;
+  }
 
  private:
   Specification specification_;
 };
 
+// Its commands are carried out while it is checked.
+class ScriptModel final : public Model {
+ public:
+  explicit ScriptModel(std::string_view text) : text_(text) {}
+
+  [[nodiscard]] std::vector<Remark> warnings() const override { return {}; }
+  [[nodiscard]] const std::vector<Written>& written() const override { return written_; }
+  [[nodiscard]] const Bounds& bounds() const override { return bounds_; }
+
+  Answer check(std::string_view /*property*/, const Settings& settings, Control& control) const override {
+    return check_smtlib(text_, settings, control);
+  }
+  Tightening tighten(const Settings& /*settings*/, Control& /*control*/) const override {
+    throw InputError({}, "SMT-LIB has no intervals to tighten; use `check` or `smt`");
+  }
+  [[nodiscard]] std::string exported() const override { throw InputError({}, "the file is SMT-LIB already"); }
+
+ private:
+  std::string_view text_;
+  std::vector<Written> written_;
+  Bounds bounds_{written_};
+};
+
+struct Format {
+  std::string_view suffix;
+  std::unique_ptr<Model> (*read)(std::string_view text);
+};
+
+template <class Kind>
+std::unique_ptr<Model> read_as(std::string_view text) {
+  return std::make_unique<Kind>(text);
+}
+
+const Format* find_format(const std::filesystem::path& name, std::string_view chosen) {
+  static constexpr std::array<Format, 5> kFormats{{{"tcsp", read_as<NetworkModel>},
+                                                   {"mpr", read_as<DiagramModel>},
+                                                   {"msc", read_as<DiagramModel>},
+                                                   {"z120", read_as<DiagramModel>},
+                                                   {"smt2", read_as<ScriptModel>}}};
+  std::string suffix = chosen.empty() ? name.extension().string() : std::string(chosen);
+  if (suffix.starts_with('.')) suffix.erase(0, 1);
+  const auto* found =
+      std::ranges::find_if(kFormats, [&](const Format& format) { return same_letters(suffix, format.suffix); });
+  return found == kFormats.end() ? nullptr : found;
+}
+
 }  // namespace
 
-std::unique_ptr<Model> read_model(std::string_view text, std::string_view format) {
-  if (same_letters(format, "tcsp")) return std::make_unique<NetworkModel>(text);
-  for (const std::string_view known : {"mpr", "msc", "z120"}) {
-    if (same_letters(format, known)) return std::make_unique<DiagramModel>(text);
-  }
-  throw InputError({}, "the file's name does not end in .mpr, .msc, .z120 or .tcsp; give its format with --format");
+bool has_known_format(const std::filesystem::path& name) { return find_format(name, {}) != nullptr; }
+
+std::unique_ptr<Model> read_model(const std::filesystem::path& name, std::string_view text, std::string_view format) {
+  if (const Format* known = find_format(name, format)) return known->read(text);
+  throw InputError(
+      {}, format.empty()
+              ? "the file's name does not end in .mpr, .msc, .z120, .tcsp or .smt2; give its format with --format"
+              : "the format is none of mpr, msc, z120, tcsp and smt2");
 }
 
 }  // namespace taut

@@ -1,6 +1,7 @@
 // One file, read and ready for questions, whatever its format.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 
 #include "base/answer.h"
@@ -25,9 +26,15 @@ class Model {
   // These may throw Undecided.
   virtual Answer check(std::string_view property, const Settings& settings, Control& control) const = 0;
   virtual Tightening tighten(const Settings& settings, Control& control) const = 0;
+  // An SMT-LIB script with one `check-sat` for each network or chart. Throws InputError if there is no such script.
+  [[nodiscard]] virtual std::string exported() const = 0;
 };
 
-// The format is a file's suffix without the dot, in any case. Throws InputError.
-std::unique_ptr<Model> read_model(std::string_view text, std::string_view format);
+// Whether Taut reads files with this suffix, in any case.
+bool has_known_format(const std::filesystem::path& name);
+
+// The format is a suffix without the dot; if it is empty, that of the name. The text must outlive the model.
+// Throws InputError.
+std::unique_ptr<Model> read_model(const std::filesystem::path& name, std::string_view text, std::string_view format);
 
 }  // namespace taut

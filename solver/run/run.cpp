@@ -67,6 +67,7 @@ Answer tighten(const Model& model, std::string_view text, const Request& request
 
 void refuse(Report& report, const InputError& error, std::string_view text) {
   report.answer = {Verdict::refused};
+  report.constraints.reset();
   report.refusal = {{error.position, error.what()}, excerpt_at(text, error.position)};
 }
 
@@ -77,13 +78,13 @@ Report run_text(const std::filesystem::path& name, std::string_view text, const 
   Control control(request.resources);
   try {
     report.answer = guarded([&] {
-      const std::string suffix = name.extension().string();
-      const auto model =
-          read_model(text, request.format.empty() ? suffix.substr(suffix.empty() ? 0 : 1) : request.format);
+      const auto model = read_model(name, text, request.format);
       report.warnings = model->warnings();
       std::ranges::stable_sort(report.warnings, {}, &Remark::position);
-      return request.tighten ? tighten(*model, text, request, control, report)
-                             : check(*model, request, control, report);
+      if (request.action == Action::check) return check(*model, request, control, report);
+      if (request.action == Action::tighten) return tighten(*model, text, request, control, report);
+      report.exported = model->exported();
+      return Answer();
     });
   } catch (const InputError& error) {
     refuse(report, error, text);

@@ -9,8 +9,10 @@
 
 namespace taut {
 
+enum class Action : std::uint8_t { check, tighten, export_smtlib };
+
 struct Request {
-  bool tighten = false;
+  Action action = Action::check;
   std::vector<std::string> properties{};  // none: the usual ones
   std::string format{};                   // empty: by the file's suffix
   // Where `tighten` writes the input back, unless it has no behaviour.

@@ -24,6 +24,7 @@ class Literal {
 
   [[nodiscard]] constexpr std::uint32_t code() const { return code_; }
   [[nodiscard]] constexpr Variable variable() const { return Variable(code_ / 2); }
+  [[nodiscard]] constexpr bool is_negated() const { return (code_ & 1) != 0; }
   [[nodiscard]] constexpr bool valid() const { return code_ != UINT32_MAX; }
   constexpr Literal operator~() const { return from_code(code_ ^ 1); }
   friend constexpr auto operator<=>(Literal, Literal) = default;

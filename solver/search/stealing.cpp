@@ -59,4 +59,31 @@ bool solve_by_stealing(Search& search, Control& control, const std::function<voi
   return team.solved();
 }
 
+bool solve_formula(const Formula& formula, const TheoryOptions& options, Control& control,
+                   const std::function<void(Search&)>& found) {
+  ClauseExchange exchange;
+  Search search(formula, options, control);
+  if (control.workers().size() > 1) search.connect(exchange);
+  const bool is_solved = solve_by_stealing(search, control, found);
+  control.count(search.take_statistics());
+  return is_solved;
+}
+
+std::optional<bool> solve_within(const Formula& formula, Weights weights, std::uint64_t& budget, Control& control) {
+  constexpr std::uint64_t kShortSlice = 64;
+  const auto spend = [&](std::uint64_t steps) { budget -= std::min(budget, steps); };
+  if (budget == 0) return std::nullopt;
+  Search search(formula, {.weights = weights}, control);
+  spend((formula.facts().size() + formula.variables()) / 8);
+  for (;;) {
+    control.check();
+    const Outcome outcome = search.run(kShortSlice);
+    const Statistics counted = search.take_statistics();
+    control.count(counted);
+    spend(1 + counted.decisions + counted.conflicts);
+    if (outcome != Outcome::paused) return outcome == Outcome::satisfiable;
+    if (budget == 0) return std::nullopt;
+  }
+}
+
 }  // namespace taut

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/shrinking.h"
 #include "tcsp/blocks.h"
 #include "tcsp/schedule.h"
 #include "tcsp/solve.h"
@@ -30,7 +31,7 @@ class Shrinker {
     bool irreducible = false;
     try {
       if (!background_.empty() && conflicts({}) == true) suspects_ = std::exchange(background_, {});
-      irreducible = start_from_cycle() || shrink();
+      irreducible = start_from_cycle() || drop_spare();
     } catch (const Undecided&) {
       irreducible = false;
     }
@@ -69,27 +70,12 @@ class Shrinker {
     return background_.empty() && std::ranges::all_of(suspects_, [&](auto id) { return network_.is_simple(id); });
   }
 
-  bool shrink() {
+  bool drop_spare() {
     // Neighbours in time go together, so the first halvings home in on a local conflict.
     std::ranges::stable_sort(suspects_, {}, [&](ConstraintId constraint) -> std::uint32_t {
       return network_.terms(constraint).front().pair.to;
     });
-    for (std::size_t chunk = std::bit_floor(suspects_.size()); chunk > 0; chunk /= 2) {
-      for (std::size_t start = 0; start < suspects_.size();) {
-        Constraints rest;
-        for (std::size_t index = 0; index < suspects_.size(); ++index) {
-          if (index < start || index >= start + chunk) rest.push_back(suspects_[index]);
-        }
-        const std::optional<bool> still = rest.empty() ? false : conflicts(rest);
-        if (!still) return false;
-        if (*still) {
-          suspects_ = std::move(rest);
-        } else {
-          start += chunk;
-        }
-      }
-    }
-    return true;
+    return shrink(suspects_, [&](const Constraints& rest) { return conflicts(rest); });
   }
 
   const Network& network_;

@@ -128,15 +128,12 @@ class Witness {
 }  // namespace
 
 std::optional<Scenario> search_scenario(const Network& network, Control& control, Representation representation) {
-  const Formula formula = encode(network);
   const Weights weights = weights_to_decide(network);
-  ClauseExchange exchange;
-  Search search(formula, {.weights = weights, .representation = representation}, control);
-  if (control.workers().size() > 1) search.connect(exchange);
   std::vector<Int128> times;
-  const bool found = solve_by_stealing(search, control, [&](Search& finder) { finder.theory().solution(times); });
-  control.count(search.take_statistics());
-  if (!found) return std::nullopt;
+  if (!solve_formula(encode(network), {.weights = weights, .representation = representation}, control,
+                     [&](Search& finder) { finder.theory().solution(times); })) {
+    return std::nullopt;
+  }
   Scenario scenario;
   for (std::size_t index = 0; index < network.size(); ++index) {
     scenario.push_back(choice_at(network, ConstraintId(index), weights, times));
@@ -145,20 +142,7 @@ std::optional<Scenario> search_scenario(const Network& network, Control& control
 }
 
 std::optional<bool> consistent_within(const Network& network, std::uint64_t& budget, Control& control) {
-  constexpr std::uint64_t kSlice = 64;
-  const auto spend = [&](std::uint64_t steps) { budget -= std::min(budget, steps); };
-  const Formula formula = encode(network);
-  Search search(formula, {.weights = weights_to_decide(network)}, control);
-  spend(network.size() / 4);
-  for (;;) {
-    control.check();
-    const Outcome outcome = search.run(kSlice);
-    const Statistics counted = search.take_statistics();
-    control.count(counted);
-    spend(1 + counted.decisions + counted.conflicts);
-    if (outcome != Outcome::paused) return outcome == Outcome::satisfiable;
-    if (budget == 0) return std::nullopt;
-  }
+  return solve_within(encode(network), weights_to_decide(network), budget, control);
 }
 
 bool witness_ranges(const Network& network, Targets& targets, Control& control, Representation representation) {

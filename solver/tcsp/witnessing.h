@@ -17,8 +17,7 @@ namespace taut {
 std::optional<Scenario> search_scenario(const Network& network, Control& control,
                                         Representation representation = Representation::automatic);
 
-// Whether the network has a solution; nothing if `budget` steps do not tell. The steps taken are deducted. This runs on
-// one thread, so the outcome is always the same.
+// Whether the network has a solution, as far as solve_within can tell.
 std::optional<bool> consistent_within(const Network& network, std::uint64_t& budget, Control& control);
 
 // Cuts each target down to the values that solutions give it. False if there is no solution.

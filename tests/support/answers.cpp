@@ -10,7 +10,7 @@ Report ask(std::string_view text, Request request) {
 }
 
 Report tightened(std::string_view text, Request request) {
-  request.tighten = true;
+  request.action = Action::tighten;
   return ask(text, std::move(request));
 }
 

@@ -1,0 +1,80 @@
+// An SMT-LIB file as a problem like any other: one verdict, with a model or a conflict as its evidence.
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "base/shrinking.h"
+#include "formats/scanner.h"
+#include "formats/smtlib.h"
+#include "formats/smtlib/assertions.h"
+
+namespace taut {
+namespace smt {
+namespace {
+
+// A decimal where there is one, and otherwise a fraction.
+std::string plain_text(const Rational& number) {
+  const Whole places(power_of_ten(kTimeDigits));
+  if (places % number.denominator() != 0) return number.numerator().str() + "/" + number.denominator().str();
+  return decimal_text(static_cast<Int128>(number.numerator() * (places / number.denominator())), -kTimeDigits);
+}
+
+Evidence show_model(const Vocabulary& vocabulary, const Valuation& model) {
+  Evidence evidence{.kind = "schedule", .message = "one model of the assertions"};
+  for (const Definition& known : vocabulary.definitions()) {
+    if (!known.is_declared) continue;
+    if (is_boolean(known.value)) {
+      const bool holds = vocabulary.terms.evaluate(std::array{as_truth(known.value)}, model).front();
+      evidence.places.push_back({known.position, fmt::format("{} is {}", known.name, holds)});
+    } else {
+      evidence.schedule.push_back(
+          {known.name, known.position, plain_text(as_number(known.value).evaluate(vocabulary.terms, model))});
+    }
+  }
+  return evidence;
+}
+
+Answer answer_to(const AssertionStack& stack, std::vector<Assertion> asked, std::uint64_t budget, Control& control) {
+  const Terms& terms = stack.vocabulary().terms;
+  if (const auto model = decide(terms, truths_in(asked), stack.domain(), control))
+    return Answer::with(Verdict::holds, show_model(stack.vocabulary(), *model));
+  Evidence evidence{.kind = "conflict", .message = "these assertions cannot all hold"};
+  evidence.irreducible = shrink(asked, [&](const std::vector<Assertion>& rest) -> std::optional<bool> {
+    try {
+      const std::optional<bool> possible = decide_within(terms, truths_in(rest), stack.domain(), budget, control);
+      return possible ? std::optional(!*possible) : std::nullopt;
+    } catch (const Undecided&) {
+      return std::nullopt;
+    }
+  });
+  for (const Assertion& assertion : asked) evidence.places.push_back({assertion.position, "assertion"});
+  return Answer::with(Verdict::fails, std::move(evidence));
+}
+
+}  // namespace
+}  // namespace smt
+
+Answer check_smtlib(std::string_view text, const Settings& settings, Control& control) {
+  if (settings.method != Method::learning) throw InputError({}, "SMT-LIB is decided by the method `learning` alone");
+  require_text(text);
+  std::stringbuf input{std::string(text), std::ios::in};
+  smt::ScriptReader reader(input);
+  smt::AssertionStack stack;
+  std::optional<Answer> all;
+  while (const auto script = reader.next()) {
+    control.check();
+    const smt::Script::Item& command = script->root();
+    const std::string& name = smt::name_of(command);
+    if (name == "exit") break;
+    if (stack.execute(script) || name.starts_with("set-") || name.starts_with("get-") || name == "echo") continue;
+    auto asked = stack.question(command);
+    if (!asked) throw InputError(command.position, fmt::format("`{}` is no command of difference logic", name));
+    if (!all) all.emplace();
+    all->merge(smt::answer_to(stack, std::move(*asked), settings.conflict_budget, control));
+  }
+  if (all) return *all;
+  if (stack.assertions().empty()) throw InputError({1, 1}, "the file has no assertion and no `check-sat`");
+  return smt::answer_to(stack, stack.assertions(), settings.conflict_budget, control);
+}
+
+}  // namespace taut

@@ -1,0 +1,142 @@
+#include "formats/smtlib/expressions.h"
+
+#include <fmt/format.h>
+
+#include "formats/files.h"
+
+namespace taut::smt {
+namespace {
+
+constexpr std::size_t kDeepestTerm = 1'000'000;
+
+bool is_blank(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+bool ends_word(int c) {
+  return c == EOF || is_blank(c) || std::string_view("();|\"").find(char(c)) != std::string_view::npos;
+}
+
+}  // namespace
+
+const std::string& Script::Item::symbol() const {
+  if (is_list() || kind == Kind::string) throw InputError(position, "expected a name");
+  return text;
+}
+
+const std::vector<const Script::Item*>& Script::Item::list() const {
+  if (!is_list()) throw InputError(position, fmt::format("expected `(`, but found `{}`", text.substr(0, 40)));
+  return parts;
+}
+
+void Script::Item::require_parts(std::size_t count, std::string_view form) const {
+  if (list().size() != count) throw InputError(position, fmt::format("expected {}", form));
+}
+
+int ScriptReader::take() {
+  const int c = input_.sbumpc();
+  if (c == 0 || ++taken_ > kLargestFile) {
+    while (input_.sbumpc() != EOF && taken_ <= kLargestFile) ++taken_;
+    taken_ = 0;
+    throw InputError(position_, c == 0 ? "this is no UTF-8 text" : "the command is larger than 1 GiB");
+  }
+  if (c == '\r' || (c == '\n' && previous_ != '\r')) position_ = {position_.line + 1, 1};
+  if (c != '\r' && c != '\n' && (c & 0xC0) != 0x80) ++position_.column;
+  return previous_ = c;
+}
+
+void ScriptReader::skip_blanks() {
+  for (bool in_comment = false; input_.sgetc() != EOF; take()) {
+    const int c = input_.sgetc();
+    in_comment = c == ';' || (in_comment && c != '\n' && c != '\r');
+    if (!in_comment && !is_blank(c)) break;
+  }
+}
+
+std::string ScriptReader::read_until(char delimiter, Position start) {
+  std::string text;
+  for (take();;) {
+    const int c = take();
+    if (c == EOF) throw InputError(start, fmt::format("this `{}` is never closed", delimiter));
+    if (c == delimiter && (c != '"' || input_.sgetc() != '"')) return text;
+    text += static_cast<char>(c == delimiter ? take() : c);
+  }
+}
+
+Script::Item ScriptReader::read_atom() {
+  using Kind = Script::Item::Kind;
+  const Position start = position_;
+  if (input_.sgetc() == '|') return {Kind::quoted, start, read_until('|', start)};
+  if (input_.sgetc() == '"') return {Kind::string, start, read_until('"', start)};
+  std::string text;
+  while (!ends_word(input_.sgetc())) text += static_cast<char>(take());
+  return {Kind::word, start, std::move(text)};
+}
+
+std::shared_ptr<const Script> ScriptReader::next() {
+  if (previous_ == 0 && input_.sgetc() == 0xEF) {
+    for (const unsigned char byte : std::string_view("\xEF\xBB\xBF"))
+      previous_ = input_.sgetc() == byte ? input_.sbumpc() : 1;
+  }
+  taken_ = 0;
+  auto script = std::make_shared<Script>();
+  std::vector<Script::Item*> open;
+  while (script->items_.empty() || !open.empty()) {
+    skip_blanks();
+    const Position start = position_;
+    const int c = input_.sgetc();
+    if (c == EOF && open.empty()) return nullptr;
+    if (c == EOF) throw InputError(open.front()->position, "this `(` is never closed");
+    if (c == '(' || c == ')') take();
+    if (c == ')') {
+      if (open.empty()) throw InputError(start, "this `)` closes nothing");
+      open.pop_back();
+      continue;
+    }
+    Script::Item& item =
+        script->items_.emplace_back(c == '(' ? Script::Item{Script::Item::Kind::list, start} : read_atom());
+    if (!open.empty()) open.back()->parts.push_back(&item);
+    if (item.is_list()) open.push_back(&item);
+    if (open.size() > kDeepestTerm) {
+      while (input_.sbumpc() != EOF && ++taken_ <= kLargestFile) continue;
+      throw InputError(start, "brackets nest more than 1000000 deep");
+    }
+  }
+  return script;
+}
+
+std::string spell_symbol(std::string_view name) {
+  const bool is_plain =
+      !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
+      std::ranges::all_of(name, [](unsigned char c) {
+        return std::isalnum(c) != 0 || std::string_view("~!@$%^&*_-+=<>.?/").find(char(c)) != std::string_view::npos;
+      });
+  return is_plain ? std::string(name) : fmt::format("|{}|", name);
+}
+
+std::string spell_string(std::string_view text) {
+  std::string spelled = "\"";
+  for (const char c : text) spelled.append(c == '"' ? 2 : 1, c);
+  return spelled += '"';
+}
+
+std::string spell(const Script::Item& item) {
+  using Kind = Script::Item::Kind;
+  std::string text;
+  for (std::vector<const Script::Item*> todo{&item}; !todo.empty();) {
+    const Script::Item* next = todo.back();
+    todo.pop_back();
+    if (next != nullptr && !text.empty() && text.back() != '(') text += ' ';
+    if (next == nullptr) {
+      text += ')';
+    } else if (next->is_list()) {
+      text += '(';
+      todo.push_back(nullptr);
+      todo.insert(todo.end(), next->parts.rbegin(), next->parts.rend());
+    } else if (next->kind == Kind::word) {
+      text += next->text;
+    } else {
+      text += next->kind == Kind::quoted ? fmt::format("|{}|", next->text) : spell_string(next->text);
+    }
+  }
+  return text;
+}
+
+}  // namespace taut::smt

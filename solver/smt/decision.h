@@ -1,0 +1,21 @@
+// Decides a conjunction of terms: it becomes clauses (Tseitin, 1968), which the learning search takes.
+//
+// A bound that is asserted outright becomes a fact, and a disjunction a clause, so temporal problems get no extra
+// variables. Rational bounds are scaled by their common denominator.
+#pragma once
+
+#include "base/control.h"
+#include "smt/terms.h"
+
+namespace taut::smt {
+
+enum class Domain : std::uint8_t { integers, reals };
+
+// A model that the checker has passed, if there is one. Throws Undecided.
+std::optional<Valuation> decide(const Terms& terms, std::span<const Truth> asserted, Domain domain, Control& control);
+
+// Whether there is a model; nothing if `budget` steps do not tell. The steps taken are deducted.
+std::optional<bool> decide_within(const Terms& terms, std::span<const Truth> asserted, Domain domain,
+                                  std::uint64_t& budget, Control& control);
+
+}  // namespace taut::smt

@@ -1,0 +1,39 @@
+// Numeric terms. Each is a list of cases, of which exactly one applies, so `ite` never needs a point of its own.
+#pragma once
+
+#include "smt/terms.h"
+
+namespace taut::smt {
+
+// The coefficient of each point, none of them zero. That of kOrigin is the constant.
+using Linear = std::map<std::uint32_t, Rational>;
+
+// Thrown for a term outside difference logic, or beyond a limit.
+class Unsupported : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+class Number {
+ public:
+  static constexpr std::size_t kMostCases = 100'000;
+
+  Number() = default;
+  explicit Number(Rational constant);
+  explicit Number(PointId point) : cases_{{{{point, Rational(1)}}, Terms::kTrue}} {}
+
+  static Number choose(Terms& terms, Truth condition, const Number& then, const Number& otherwise);
+  // This, and `factor` times the other.
+  [[nodiscard]] Number plus(Terms& terms, const Rational& factor, const Number& other) const;
+  [[nodiscard]] std::optional<Rational> constant() const;
+
+  [[nodiscard]] Truth below_zero(Terms& terms, bool or_zero) const;
+  [[nodiscard]] Truth is_zero(Terms& terms) const;
+  [[nodiscard]] Rational evaluate(const Terms& terms, const Valuation& valuation) const;
+
+ private:
+  void add_case(Terms& terms, Linear value, Truth condition);
+
+  std::map<Linear, Truth> cases_;
+};
+
+}  // namespace taut::smt
