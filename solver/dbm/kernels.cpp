@@ -4,8 +4,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <span>
 #include <tuple>
+#include <utility>
 
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dbm/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -92,54 +95,77 @@ void restore_no_path(Lane* cells, std::size_t count) {
   }
 }
 
+template <class Lane, class Mask>
+HWY_INLINE std::uint64_t bits_of(Mask mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(Tag<Lane>(), mask, bytes.data());
+  std::uint64_t bits = bytes[0];
+  for (std::size_t byte = 1; byte < kLanes<Lane> / 8; ++byte) bits |= std::uint64_t{bytes[byte]} << (8 * byte);
+  return bits;
+}
+
+// A path that gets shorter starts at a point that now reaches `to` sooner, and ends at one that `from` does. Which
+// rows those are cannot be predicted, so they are gathered as bits of a word, without branches or stores.
 template <class Lane>
 void insert(Update<Lane>& update, std::size_t from, std::size_t to, Lane weight) {
   const Tag<Lane> tag;
   constexpr Lane kNoPath = Matrix<Lane>::kNoPath;
+  constexpr std::size_t kWord = 64;
   Lane* const cells = update.cells;
   const Lane* const alarms = update.alarms;
   const std::size_t stride = update.stride;
   const std::size_t size = update.size;
+  const Lane* const onward = cells + (to * stride);
+  const auto through = [&](auto first, std::size_t column) HWY_ATTR {
+    const auto rest = hn::Load(tag, onward + column);
+    return hn::IfThenElse(hn::Eq(rest, hn::Set(tag, kNoPath)), rest, hn::Add(first, rest));
+  };
 
-  // A path that gets shorter starts at a point that now reaches `to` sooner, and ends at one that `from` does.
-  std::uint32_t* const rows = update.scratch;
-  std::size_t row_count = 0;
-  for (std::size_t start = 0; start < size * stride; start += stride) {
-    const Lane before = cells[start + from];
-    rows[row_count] = start;
-    row_count +=
-        static_cast<std::size_t>(before != kNoPath) & static_cast<std::size_t>(before + weight < cells[start + to]);
+  std::uint32_t* const columns = update.scratch;
+  std::size_t column_count = 0;
+  for (std::size_t column = 0; column < size; column += kLanes<Lane>) {
+    const auto shorter = hn::Lt(through(hn::Set(tag, weight), column), hn::Load(tag, cells + (from * stride) + column));
+    columns[column_count] = column;
+    column_count += hn::AllFalse(tag, shorter) ? 0 : 1;
   }
 
-  Lane* const saved_lanes = update.saved_lanes;
-  std::uint32_t* const saved_cells = update.saved_cells;
-  std::size_t saved = update.saved;
-  std::size_t alarmed = 0;
-  for (std::size_t column = 0; column < size; column += kLanes<Lane>) {
-    const auto rest = hn::Load(tag, cells + (to * stride) + column);
-    const auto onward = hn::Add(rest, hn::Set(tag, weight));
-    const auto shorter =
-        hn::And(hn::Lt(rest, hn::Set(tag, kNoPath)), hn::Lt(onward, hn::Load(tag, cells + (from * stride) + column)));
-    if (hn::AllFalse(tag, shorter)) continue;
-    for (std::size_t index = 0; index < row_count; ++index) {
-      const std::size_t cell = rows[index] + column;
-      const auto old = hn::Load(tag, cells + cell);
-      const auto through = hn::Add(onward, hn::Set(tag, cells[rows[index] + from]));
-      const auto now = hn::IfThenElse(shorter, hn::Min(old, through), old);
-      hn::Store(old, tag, saved_lanes + (saved * kLanes<Lane>));
-      saved_cells[saved++] = cell;
-      hn::Store(now, tag, cells + cell);
-      const auto ringing = hn::Lt(now, hn::Load(tag, alarms + cell));
-      if (hn::AllFalse(tag, ringing)) continue;
-      std::array<std::uint8_t, 8> bytes{};
-      hn::StoreMaskBits(tag, ringing, bytes.data());
-      for (auto bits = std::bit_cast<std::uint64_t>(bytes); bits != 0; bits &= bits - 1) {
-        update.alarmed[alarmed++] = cell + std::countr_zero(bits);
+  Lane* saved_lanes = update.saved_lanes + (update.saved * kLanes<Lane>);
+  std::uint32_t* saved_cells = update.saved_cells + update.saved;
+  std::uint32_t* alarmed = update.alarmed;
+  for (std::size_t base = 0; base < size; base += kWord) {
+    std::uint64_t rows = 0;
+#pragma GCC unroll 4
+    for (const Lane* row = cells + (std::min(size, base + kWord) * stride); row != cells + (base * stride);) {
+      row -= stride;
+      rows += rows + static_cast<std::uint64_t>(row[from] + weight < std::min<Lane>(row[to], kNoPath / 2));
+    }
+    std::uint64_t ringing = 0;
+    for (; rows != 0; rows &= rows - 1) {
+      const std::size_t row = (base + std::countr_zero(rows)) * stride;
+      const auto first = hn::Set(tag, static_cast<Lane>(cells[row + from] + weight));
+      auto rings = hn::MaskFromVec(hn::Zero(tag));
+      for (const std::uint32_t column : std::span(columns, column_count)) {
+        const auto old = hn::Load(tag, cells + row + column);
+        const auto now = hn::Min(old, through(first, column));
+        rings = hn::Or(rings, hn::Lt(now, hn::Load(tag, alarms + row + column)));
+        hn::Store(now, tag, cells + row + column);
+        hn::Store(old, tag, std::exchange(saved_lanes, saved_lanes + kLanes<Lane>));
+        *saved_cells++ = row + column;
+      }
+      ringing |= static_cast<std::uint64_t>(!hn::AllFalse(tag, rings)) << std::countr_zero(rows);
+    }
+    for (; ringing != 0; ringing &= ringing - 1) {
+      const std::size_t row = (base + std::countr_zero(ringing)) * stride;
+      for (std::size_t start = row; start < row + size; start += kWord) {
+        std::uint64_t bits = 0;
+        for (std::size_t cell = start; cell < std::min(row + size, start + kWord); cell += kLanes<Lane>)
+          bits |= bits_of<Lane>(hn::Lt(hn::Load(tag, cells + cell), hn::Load(tag, alarms + cell))) << (cell - start);
+        for (; bits != 0; bits &= bits - 1) *alarmed++ = start + std::countr_zero(bits);
       }
     }
   }
-  update.saved = saved;
-  update.alarmed_count = alarmed;
+  update.saved = saved_cells - update.saved_cells;
+  update.alarmed_count = alarmed - update.alarmed;
 }
 
 template <class Lane>
@@ -206,22 +232,36 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace taut {
 
-HWY_EXPORT(tables);
-
+// Highway's own dispatch lives in its shared library, which spends milliseconds on calibrating a timer when it loads.
 template <class Lane>
 std::vector<Kernels<Lane>> supported_kernels() {
   std::vector<Kernels<Lane>> found;
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::ChosenTarget chosen;
-    chosen.Update(target);
-    found.push_back(std::get<Kernels<Lane>>(HWY_DISPATCH_TABLE(tables)[chosen.GetIndex()]()));
-  }
+  const auto offer = [&](auto tables, bool is_supported) {
+    if (is_supported) found.push_back(std::get<Kernels<Lane>>(tables()));
+  };
+#if HWY_ARCH_X86
+  const bool has_sse4 =
+      __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul") && __builtin_cpu_supports("aes");
+  const bool has_avx2 =
+      has_sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+#if HWY_TARGETS & HWY_AVX3
+  offer(N_AVX3::tables, has_avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                            __builtin_cpu_supports("avx512bw"));
+#endif
+#if HWY_TARGETS & HWY_AVX2
+  offer(N_AVX2::tables, has_avx2);
+#endif
+#if HWY_TARGETS & HWY_SSE4
+  offer(N_SSE4::tables, has_sse4);
+#endif
+#endif
+  offer(HWY_STATIC_DISPATCH(tables), true);
   return found;
 }
 
 template <class Lane>
 const Kernels<Lane>& best_kernels() {
-  static const auto kBest = std::get<Kernels<Lane>>(HWY_DYNAMIC_DISPATCH(tables)());
+  static const Kernels<Lane> kBest = supported_kernels<Lane>().front();
   return kBest;
 }
 

@@ -19,7 +19,7 @@ struct Update {
   const Lane* alarms;  // laid out as `cells`
   std::size_t size;
   std::size_t stride;
-  std::uint32_t* scratch;  // room for 2 * stride numbers
+  std::uint32_t* scratch;  // room for `stride` numbers
 
   // Each overwritten vector and the cell where it starts are appended here, at index `saved`.
   Lane* saved_lanes;

@@ -1,7 +1,6 @@
 #include "search/dense_theory.h"
 
 #include <algorithm>
-#include <array>
 
 #include "dbm/closure.h"
 #include "search/path_finder.h"
@@ -19,9 +18,8 @@ class DenseTheory final : public Theory {
         matrix_(closed.size()),
         alarms_(closed.size(), kSilent),
         next_watch_(closed.size() * matrix_.stride()),
-        fired_at_(formula.meanings().size()),
         paths_(closed.size()),
-        scratch_(2 * matrix_.stride()),
+        scratch_(matrix_.stride()),
         minima_(matrix_.stride()) {
     for (std::size_t from = 0; from < closed.size(); ++from) {
       for (std::size_t to = 0; to < closed.size(); ++to) {
@@ -53,22 +51,22 @@ class DenseTheory final : public Theory {
   }
 
   bool assume(Literal literal) override {
-    if (literal == kQuery) return insert(query_[0], literal) && insert(query_[1], literal);
-    return insert(arcs_[literal.code()], literal);
+    const Arc* const arcs = &arcs_[first_place(literal)];
+    return (!is_news(arcs[1]) || insert(arcs[1], literal)) && (!is_news(arcs[0]) || insert(arcs[0], literal));
   }
 
   void explain_conflict(Marks marks, std::vector<Literal>& clause) override {
     paths_.find(matrix_, {refused_.to, refused_.from}, -refused_.weight, paths_.size(), marks, clause);
   }
 
-  void explain(Literal literal, Marks marks, std::vector<Literal>& clause) override {
-    const Arc arc = arcs_[(~literal).code()];
-    paths_.find(matrix_, {arc.to, arc.from}, -arc.weight, fired_at_[literal.code()], marks, clause);
+  void explain(Implication implication, Marks marks, std::vector<Literal>& clause) override {
+    const Arc arc = arcs_[implication.place];
+    paths_.find(matrix_, {arc.to, arc.from}, -arc.weight, implication.edges, marks, clause);
   }
 
   [[nodiscard]] Literal roomier(Variable variable) const override {
     const auto slack = [&](Literal literal) {
-      const Arc arc = arcs_[literal.code()];
+      const Arc arc = arcs_[first_place(literal)];
       return arc.weight == kNoPath ? 0 : Ticks{matrix_.row(arc.to)[arc.from]} + arc.weight;
     };
     const Literal positive = Literal::positive(variable);
@@ -81,7 +79,8 @@ class DenseTheory final : public Theory {
   }
 
   void set_query(Pair pair, Interval range) override {
-    query_ = {arc_of(Edge::upper(pair, range)), arc_of(Edge::lower(pair, range))};
+    arcs_[first_place(kQuery)] = arc_of(Edge::upper(pair, range));
+    arcs_[first_place(kQuery) + 1] = arc_of(Edge::lower(pair, range));
   }
 
   void exclude(Pair pair, Interval range) override {
@@ -108,14 +107,15 @@ class DenseTheory final : public Theory {
   static constexpr Lane kSilent = std::numeric_limits<Lane>::min();
 
   struct Arc {
-    PointId from;
-    PointId to;
+    PointId from{0};
+    PointId to{0};
     Lane weight = kNoPath;
   };
-  // `literal` follows when the cell falls below `alarm`. A cell's watches descend, and end with a silent one.
+  // The edge in `place` is refuted when the cell falls below `alarm`. A cell's watches descend, and end with a silent
+  // one.
   struct Watch {
     Lane alarm = kSilent;
-    Literal literal;
+    std::uint32_t place = 0;
   };
   struct Level {
     std::size_t saved;
@@ -125,17 +125,17 @@ class DenseTheory final : public Theory {
 
   // An edge beyond the reach is always true or always false, and stays so when clamped.
   [[nodiscard]] Arc arc_of(Edge edge) const {
-    if (!edge.bound.finite()) return {edge.from, edge.to, kNoPath};
+    if (!edge.bound.finite()) return {};
     return {edge.from, edge.to, static_cast<Lane>(std::clamp(weights_.of<Ticks>(edge.bound), -reach_ - 1, reach_ + 1))};
   }
 
   [[nodiscard]] std::uint32_t cell(PointId from, PointId to) const { return (from * matrix_.stride()) + to; }
 
   void set_alarms() {
-    std::vector<std::tuple<std::uint32_t, Lane, Literal>> order;
-    for (std::uint32_t code = 0; code < arcs_.size(); ++code) {
-      const Arc arc = arcs_[code];
-      if (arc.weight != kNoPath) order.emplace_back(cell(arc.to, arc.from), arc.weight, ~Literal::from_code(code));
+    std::vector<std::tuple<std::uint32_t, Lane, std::uint32_t>> order;
+    for (std::uint32_t place = 0; place < arcs_.size(); ++place) {
+      const Arc arc = arcs_[place];
+      if (arc.weight != kNoPath) order.emplace_back(cell(arc.to, arc.from), arc.weight, place);
     }
     std::ranges::sort(order);
     alarmed_.resize(order.size());
@@ -161,8 +161,7 @@ class DenseTheory final : public Theory {
     std::uint32_t watch = next_watch_[at];
     fired_.emplace_back(at, watch);
     for (const Lane entry = matrix_.row(0)[at]; entry < watches_[watch].alarm; ++watch) {
-      fired_at_[watches_[watch].literal.code()] = paths_.size();
-      implied.push_back(watches_[watch].literal);
+      implied.push_back({watches_[watch].place, paths_.size()});
     }
     arm(at, watch);
   }
@@ -172,8 +171,9 @@ class DenseTheory final : public Theory {
             saved_lanes_.data(), saved_cells_.data(), saved_,         alarmed_.data(),  0};
   }
 
+  [[nodiscard]] bool is_news(Arc arc) const { return arc.weight < matrix_.row(arc.from)[arc.to]; }
+
   bool insert(Arc arc, Literal literal) {
-    if (arc.weight == kNoPath || matrix_.row(arc.from)[arc.to] <= arc.weight) return true;
     if (Ticks{matrix_.row(arc.to)[arc.from]} + arc.weight < 0) {
       refused_ = arc;
       return false;
@@ -196,13 +196,13 @@ class DenseTheory final : public Theory {
     const Arc begin = arc_of({pair.from, pair.to, range.low});
     const Lane end = arc_of({pair.from, pair.to, range.high}).weight;
     const std::uint32_t at = cell(pair.to, pair.from);
-    for (std::uint32_t watch = next_watch_[at]; watches_[watch].literal.valid(); ++watch) {
-      Lane& weight = arcs_[(~watches_[watch].literal).code()].weight;
+    for (std::uint32_t watch = next_watch_[at]; watches_[watch].alarm != kSilent; ++watch) {
+      Lane& weight = arcs_[watches_[watch].place].weight;
       if (weight <= end) weight = std::min(weight, begin.weight);
       watches_[watch].alarm = static_cast<Lane>(-weight);
     }
     fire(at);
-    if (matrix_.row(pair.from)[pair.to] <= end && !insert(begin, Literal())) {
+    if (matrix_.row(pair.from)[pair.to] <= end && is_news(begin) && !insert(begin, Literal())) {
       throw std::logic_error("a range with a solution was excluded");
     }
   }
@@ -215,12 +215,10 @@ class DenseTheory final : public Theory {
   Matrix<Lane> matrix_;
   Matrix<Lane> alarms_;
   Matrix<Lane> scenario_;
-  std::vector<Arc> arcs_;  // by literal
-  std::array<Arc, 2> query_;
+  std::vector<Arc> arcs_;  // by place
   Arc refused_;
   std::vector<Watch> watches_;
   std::vector<std::uint32_t> next_watch_;  // by cell
-  std::vector<std::uint32_t> fired_at_;    // by literal: how many edges there were when it followed
   PathFinder paths_;
 
   std::vector<Level> levels_;

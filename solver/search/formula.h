@@ -36,6 +36,10 @@ class Literal {
 // Variable 0 is kept for the question "can this difference lie in this range?", whose meaning changes between calls.
 inline constexpr Literal kQuery = Literal::positive(Variable(0));
 
+// Each literal has two places for an edge.
+constexpr std::uint32_t first_place(Literal literal) { return 2 * literal.code(); }
+constexpr Literal owner_of(std::uint32_t place) { return Literal::from_code(place / 2); }
+
 class Formula {
  public:
   explicit Formula(std::size_t points = 0) : points_(points) { boolean(); }
@@ -51,10 +55,14 @@ class Formula {
   // A choice between two edges that contradict each other, such as the two sides of a gap in a set.
   Literal choice(Edge if_true, Edge if_false);
 
+  // Where a clause offers two atoms that occur nowhere else, one variable takes over: the looser bound holds, or else
+  // its negation and the tighter bound do. The times that are solutions stay the same. No more atoms may be added.
+  void fuse_alternatives();
+
   [[nodiscard]] std::size_t points() const { return points_; }
   [[nodiscard]] std::size_t variables() const { return is_choice_.size(); }
   [[nodiscard]] std::span<const Edge> facts() const { return facts_; }
-  // The edge that each literal demands, by its code.
+  // The edges that literals demand, each in one of its two places.
   [[nodiscard]] std::span<const Edge> meanings() const { return meanings_; }
   [[nodiscard]] bool is_choice(Variable variable) const { return is_choice_[variable]; }
   [[nodiscard]] std::size_t clauses() const { return clause_starts_.size() - 1; }

@@ -15,9 +15,8 @@ constexpr std::uint32_t kSharedGlue = 6;
 std::span<const Literal> Search::antecedents(Variable variable) {
   ClauseId& reason = assignments_[variable].reason;
   if (reason == kUnexplained) {
-    const Literal positive = Literal::positive(variable);
     explanations_[variable].clear();
-    theory().explain(is_true(positive) ? positive : ~positive, marks_, explanations_[variable]);
+    theory().explain(assignments_[variable].implication, marks_, explanations_[variable]);
     reason = kExplained;
   }
   if (reason == kExplained) return explanations_[variable];
@@ -79,6 +78,17 @@ void Search::minimise() {
   touched_.clear();
 }
 
+// The causes of the clause's literals are close to the conflict too. Explanations not yet searched are not worth it.
+void Search::bump_reasons() {
+  for (const Literal literal : learned_) {
+    const ClauseId reason = assignments_[literal.variable()].reason;
+    if (reason == kDecided || reason == kUnexplained) continue;
+    for (const Literal cause : antecedents(literal.variable())) {
+      if (cause.variable() != literal.variable()) order_.bump(cause.variable());
+    }
+  }
+}
+
 // Also stamps the levels of the learned clause. Assumptions are true throughout a run, so they do not count.
 std::uint32_t Search::glue() {
   if (level_stamps_.size() <= level()) level_stamps_.resize(level() + 1);
@@ -96,6 +106,7 @@ void Search::learn() {
   find_first_uip();
   const std::uint32_t levels = glue();
   minimise();
+  bump_reasons();
   order_.decay();
 
   const bool about_query = std::ranges::count(learned_, ~kQuery) > 0;

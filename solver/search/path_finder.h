@@ -1,4 +1,4 @@
-// Explains an entry of a distance matrix by a path of assumed edges, with as few new literals as possible.
+// Explains an entry of a distance matrix by a path of assumed edges, with few new literals.
 //
 // Any path that is short enough will do, so the search goes by the number of literals and not by length. The current
 // matrix bounds every earlier distance from below, which prunes all but the few paths that can still arrive in time.
@@ -32,34 +32,20 @@ class PathFinder {
   template <class Lane>
   void find(const Matrix<Lane>& matrix, Pair ends, Ticks limit, std::uint32_t count, Theory::Marks marks,
             std::vector<Literal>& clause) {
-    const Lane* const to_goal = matrix.row(0) + ends.to;
-    const std::size_t stride = matrix.stride();
     steps_.assign(1, {0, ends.from, Literal(), 0});
     layer_.assign(1, 0);
     next_layer_.clear();
-    std::uint32_t index = 0;
-    for (std::size_t head = 0;; ++head) {
+    const Goal<Lane> goal{ends.to, matrix.row(0) + ends.to, matrix.stride(), limit, count, marks};
+    for (std::size_t head = 0; steps_.back().point != ends.to; ++head) {
       if (head == layer_.size()) {
         assert(!next_layer_.empty());
         layer_.swap(next_layer_);
         next_layer_.clear();
         head = 0;
       }
-      index = layer_[head];
-      const Step step = steps_[index];
-      if (step.point == ends.to) break;
-      if (step.length >= best_[step.point]) continue;
-      best_[step.point] = step.length;
-      for (const Arc& arc : arcs_[step.point]) {
-        if (arc.index >= count) break;
-        const Ticks length = step.length + arc.weight;
-        if (length + to_goal[arc.to * stride] >= limit) continue;
-        const bool is_free = !arc.literal.valid() || marks[arc.literal.variable()] != 0;
-        (is_free ? layer_ : next_layer_).push_back(steps_.size());
-        steps_.push_back({length, arc.to, arc.literal, index});
-      }
+      extend(layer_[head], goal);
     }
-    for (; index != 0; index = steps_[index].parent) {
+    for (std::uint32_t index = steps_.size() - 1; index != 0; index = steps_[index].parent) {
       if (steps_[index].literal.valid()) clause.push_back(~steps_[index].literal);
     }
     for (const Step& step : steps_) best_[step.point] = kUnreached;
@@ -80,6 +66,43 @@ class PathFinder {
     Literal literal;
     std::uint32_t parent;
   };
+
+  template <class Lane>
+  struct Goal {
+    PointId point;
+    const Lane* distances;  // to it, `stride` apart
+    std::size_t stride;
+    Ticks limit;
+    std::uint32_t edges;
+    Theory::Marks marks;
+  };
+
+  // Stops at a step that reaches the goal. A layer holds the steps with one number of new literals.
+  template <class Lane>
+  void extend(std::uint32_t index, const Goal<Lane>& goal) {
+    constexpr std::size_t kWord = 64;
+    const Step step = steps_[index];
+    if (step.length >= best_[step.point]) return;
+    best_[step.point] = step.length;
+    const std::vector<Arc>& arcs = arcs_[step.point];
+    for (std::size_t base = 0; base < arcs.size(); base += kWord) {
+      // Few arcs pass, and which do cannot be predicted, so they are picked out without branches.
+      std::uint64_t passing = 0;
+      for (std::size_t next = std::min(arcs.size(), base + kWord); next-- > base;) {
+        const Arc& arc = arcs[next];
+        const Ticks longest = std::min(best_[arc.to], goal.limit - goal.distances[arc.to * goal.stride]);
+        passing +=
+            passing + (static_cast<int>(arc.index < goal.edges) & static_cast<int>(step.length + arc.weight < longest));
+      }
+      for (; passing != 0; passing &= passing - 1) {
+        const Arc& arc = arcs[base + std::countr_zero(passing)];
+        const bool is_free = !arc.literal.valid() || goal.marks[arc.literal.variable()] != 0;
+        (is_free ? layer_ : next_layer_).push_back(steps_.size());
+        steps_.push_back({step.length + arc.weight, arc.to, arc.literal, index});
+        if (arc.to == goal.point) return;
+      }
+    }
+  }
 
   std::vector<std::vector<Arc>> arcs_;
   std::vector<PointId> sources_;

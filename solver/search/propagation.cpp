@@ -43,13 +43,23 @@ bool Search::propagate_clauses(Literal falsified) {
   return consistent;
 }
 
-// An implied literal that is already false is left alone: its negation is still to be assumed, and will be refused.
-void Search::take_implied() {
-  std::vector<Literal>& implied = theory().implied;
-  for (const Literal literal : implied) {
-    if (values_[literal.code()] == 0) assign(literal, kUnexplained);
+bool Search::take_implied() {
+  std::vector<Theory::Implication>& implied = theory().implied;
+  bool consistent = true;
+  for (const Theory::Implication implication : implied) {
+    const Literal literal = ~owner_of(implication.place);
+    if (is_true(literal)) continue;
+    if (is_false(literal)) {
+      conflict_.assign(1, literal);
+      theory().explain(implication, marks_, conflict_);
+      consistent = false;
+      break;
+    }
+    assign(literal, kUnexplained);
+    assignments_[literal.variable()].implication = implication;
   }
   implied.clear();
+  return consistent;
 }
 
 bool Search::propagate() {
@@ -66,7 +76,7 @@ bool Search::propagate() {
       theory().explain_conflict(marks_, conflict_);
       return false;
     }
-    take_implied();
+    if (!take_implied()) return false;
   }
 }
 

@@ -6,7 +6,7 @@
 namespace taut {
 namespace {
 
-constexpr std::uint64_t kRestartUnit = 100;
+constexpr std::uint64_t kRestartUnit = 50;
 constexpr std::uint64_t kFirstReduction = 2000;
 constexpr std::uint64_t kReductionGrowth = 100;
 // Looking through more clauses than this costs more than a needless decision does.
@@ -42,7 +42,7 @@ Search::Search(const Formula& formula, const TheoryOptions& options, Control& co
   }
   occurrences_ = std::make_shared<decltype(occurrences)>(std::move(occurrences));
   for (std::size_t variable = 1; variable < formula.variables(); ++variable) order_.insert(Variable(variable));
-  take_implied();
+  if (!take_implied()) refuted_ = true;
 }
 
 void Search::add_at_root(std::span<const Literal> literals, std::uint32_t glue) {
@@ -93,7 +93,7 @@ void Search::ask(Pair pair, Interval range) {
 void Search::exclude(Pair pair, Interval range) {
   retire_query();
   theory().exclude(pair, range);
-  take_implied();
+  if (!take_implied()) refuted_ = true;
 }
 
 void Search::open_level() {
@@ -125,11 +125,17 @@ bool Search::matters(Variable variable) const {
   });
 }
 
+// Every second restart takes the side with less room. It fails sooner, which pays where there is no solution.
+Literal Search::phase_of(Variable variable) {
+  if (restarts_ % 2 == 0) return ~theory().roomier(variable);
+  return phases_[variable].valid() ? phases_[variable] : theory().roomier(variable);
+}
+
 std::optional<Literal> Search::choose() {
   while (!order_.empty()) {
     const Variable variable = order_.pop();
     if (values_[Literal::positive(variable).code()] != 0) continue;
-    if (matters(variable)) return phases_[variable].valid() ? phases_[variable] : theory().roomier(variable);
+    if (matters(variable)) return phase_of(variable);
     skipped_.push_back(variable);
   }
   return std::nullopt;

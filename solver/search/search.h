@@ -61,6 +61,7 @@ class Search {
   struct Assignment {
     std::uint32_t level = 0;
     ClauseId reason;
+    Theory::Implication implication{};
   };
   struct Level {
     std::uint32_t trail;
@@ -79,7 +80,8 @@ class Search {
   void assign(Literal literal, ClauseId reason) {
     values_[literal.code()] = 1;
     values_[(~literal).code()] = -1;
-    assignments_[literal.variable()] = {level(), reason};
+    assignments_[literal.variable()].level = level();
+    assignments_[literal.variable()].reason = reason;
     trail_.push_back(literal);
   }
 
@@ -89,18 +91,20 @@ class Search {
   void open_level();
   void backtrack(std::uint32_t target);
   [[nodiscard]] bool matters(Variable variable) const;
+  Literal phase_of(Variable variable);
   std::optional<Literal> choose();
   void restart();
 
   // propagation.cpp
   bool propagate();
   bool propagate_clauses(Literal falsified);
-  void take_implied();
+  bool take_implied();
 
   // learning.cpp
   void learn();
   void find_first_uip();
   void minimise();
+  void bump_reasons();
   bool is_redundant(Variable variable, unsigned depth);
   std::span<const Literal> antecedents(Variable variable);
   std::uint32_t glue();
@@ -133,7 +137,7 @@ class Search {
   std::vector<std::uint64_t> level_stamps_;
 
   std::uint64_t conflicts_ = 0;
-  std::uint64_t restarts_ = 0;
+  std::uint64_t restarts_ = 1;
   std::uint64_t next_restart_ = 0;
   std::uint64_t reductions_ = 0;
   std::uint64_t next_reduction_ = 0;

@@ -1,7 +1,5 @@
 #include "search/sparse_theory.h"
 
-#include <array>
-
 #include "dbm/potential.h"
 
 namespace taut {
@@ -26,8 +24,8 @@ class SparseTheory final : public Theory {
   }
 
   bool assume(Literal literal) override {
-    if (literal == kQuery) return add(graph_, query_[0], literal) && add(graph_, query_[1], literal);
-    return add(graph_, meanings_[literal.code()], literal);
+    const std::uint32_t place = first_place(literal);
+    return add(graph_, meanings_[place], literal) && add(graph_, meanings_[place + 1], literal);
   }
 
   void explain_conflict(Marks /*marks*/, std::vector<Literal>& clause) override {
@@ -36,14 +34,14 @@ class SparseTheory final : public Theory {
     }
   }
 
-  void explain(Literal /*literal*/, Marks /*marks*/, std::vector<Literal>& /*clause*/) override {
+  void explain(Implication /*implication*/, Marks /*marks*/, std::vector<Literal>& /*clause*/) override {
     throw std::logic_error("the sparse theory implies no literal");
   }
 
   // The side that moves the present solution less.
   [[nodiscard]] Literal roomier(Variable variable) const override {
     const auto slack = [&](Literal literal) -> Int128 {
-      const Edge edge = meanings_[literal.code()];
+      const Edge edge = meanings_[first_place(literal)];
       return edge.bound.finite() ? weights_.of(edge.bound) - (graph_.time(edge.to) - graph_.time(edge.from)) : 0;
     };
     const Literal positive = Literal::positive(variable);
@@ -55,7 +53,10 @@ class SparseTheory final : public Theory {
     for (std::size_t point = 0; point < points_; ++point) times[point] = graph_.time(PointId(point));
   }
 
-  void set_query(Pair pair, Interval range) override { query_ = {Edge::upper(pair, range), Edge::lower(pair, range)}; }
+  void set_query(Pair pair, Interval range) override {
+    meanings_[first_place(kQuery)] = Edge::upper(pair, range);
+    meanings_[first_place(kQuery) + 1] = Edge::lower(pair, range);
+  }
 
   // More edges would only slow down a theory that does not propagate.
   void exclude(Pair /*pair*/, Interval /*range*/) override {}
@@ -83,7 +84,6 @@ class SparseTheory final : public Theory {
   Weights weights_;
   std::size_t points_;
   std::vector<Edge> meanings_;
-  std::array<Edge, 2> query_;
   Potential graph_;
   std::size_t fact_count_;
   std::vector<std::size_t> levels_;

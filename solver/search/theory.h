@@ -27,12 +27,17 @@ class Theory {
 
   // Adds the literal's edges, and appends literals that now follow to `implied`. False on a negative cycle.
   [[nodiscard]] virtual bool assume(Literal literal) = 0;
-  std::vector<Literal> implied;
+  // The edge in this place cannot hold beside the first `edges` edges, so the negation of its literal follows.
+  struct Implication {
+    std::uint32_t place;
+    std::uint32_t edges;
+  };
+  std::vector<Implication> implied;
 
   // Both append the negations of assumed literals: those that contradict the literal just refused, and those from
   // which an implied literal followed.
   virtual void explain_conflict(Marks marks, std::vector<Literal>& clause) = 0;
-  virtual void explain(Literal literal, Marks marks, std::vector<Literal>& clause) = 0;
+  virtual void explain(Implication implication, Marks marks, std::vector<Literal>& clause) = 0;
 
   // The one of a variable's two literals that leaves more freedom.
   [[nodiscard]] virtual Literal roomier(Variable variable) const = 0;

@@ -52,7 +52,7 @@ class VariableOrder {
 
  private:
   static constexpr std::uint32_t kAbsent = UINT32_MAX;
-  static constexpr float kDecay = 0.95F;
+  static constexpr float kDecay = 0.97F;
   static constexpr float kRescaleAt = 1e20F;
 
   struct Entry {

@@ -25,6 +25,7 @@ class Encoding {
     }
     for (const std::uint32_t id : terms.nodes_under(mentioned)) literals_.emplace(id, define(terms[id]));
     for (const std::vector<Truth>& excluded : clauses) formula_.add_clause(negated_literals(excluded));
+    formula_.fuse_alternatives();
   }
 
   [[nodiscard]] const Formula& formula() const { return formula_; }

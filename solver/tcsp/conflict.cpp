@@ -24,7 +24,7 @@ class Shrinker {
       (structural[index] ? background_ : suspects_).emplace_back(index);
     }
     // Large networks may spend a fixed number of passes on top.
-    if (budget != kNoConflictBudget && network.points() > kSmallTrial) budget_ += 8 * network.size();
+    if (budget != 0 && budget != kNoConflictBudget && network.points() > kSmallTrial) budget_ += 8 * network.size();
   }
 
   Conflict run() {
@@ -86,6 +86,12 @@ class Shrinker {
 };
 
 }  // namespace
+
+std::uint64_t budget_for_conflict(std::size_t constraints, std::uint64_t budget, const Control& control) {
+  constexpr std::uint64_t kEasySearch = 50;
+  const std::uint64_t conflicts = control.statistics().conflicts;
+  return conflicts > kEasySearch && Int128{conflicts} * constraints > budget / 4 ? 0 : budget;
+}
 
 Conflict find_conflict(const Network& network, const std::vector<bool>& structural, std::uint64_t budget,
                        Control& control) {

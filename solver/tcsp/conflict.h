@@ -14,8 +14,11 @@ struct Conflict {
   bool irreducible = false;
 };
 
-inline constexpr std::uint64_t kUsualConflictBudget = 20'000;
+inline constexpr std::uint64_t kUsualConflictBudget = 400'000;
 inline constexpr std::uint64_t kNoConflictBudget = UINT64_MAX;
+
+// Nothing, if the searches so far were too hard to repeat for each of so many constraints. An unlimited budget stays.
+std::uint64_t budget_for_conflict(std::size_t constraints, std::uint64_t budget, const Control& control);
 
 // The network has no solution. Constraints with `structural` set, such as the order of a chart's events, are taken for
 // granted: the conflict is irreducible given all of them, and lists them only if they conflict by themselves.

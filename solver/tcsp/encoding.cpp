@@ -43,6 +43,7 @@ Formula encode(const Network& network) {
     }
     formula.add_clause(clause);
   }
+  formula.fuse_alternatives();
   return formula;
 }
 

@@ -63,19 +63,26 @@ TYPED_TEST(Kernel, InsertionAndUndoAgreeWithTheScalarTwinOnEveryInstructionSet) 
       ASSERT_TRUE(zone.close_plainly());
       const Matrix<TypeParam> before = matrix_of<TypeParam>(zone);
       Matrix<TypeParam> matrix = before;
-      const Matrix<TypeParam> alarms(zone.size(), std::numeric_limits<TypeParam>::min());
+      Matrix<TypeParam> alarms = matrix;
+      std::vector<std::uint32_t> alarmed(zone.size() * zone.size());
       const std::size_t room = 10 * zone.size() * matrix.stride();
       std::vector<std::uint32_t> scratch(2 * matrix.stride());
       std::vector<std::uint32_t> cells(room);
       Lanes<TypeParam> lanes(room);
       Update<TypeParam> update{matrix.row(0), alarms.row(0), zone.size(), matrix.stride(), scratch.data(),
-                               lanes.data(),  cells.data(),  0,           nullptr,         0};
+                               lanes.data(),  cells.data(),  0,           alarmed.data(),  0};
       for (int step = 0; step < 10; ++step) {
         const auto [from, to] = random.two_below(zone.size());
         const Ticks weight = random.between(-6, 6);
         if (!zone.tighten({PointId(from), PointId(to), Cut::above(weight)})) continue;
         kernels.insert(update, from, to, static_cast<TypeParam>(weight));
         ASSERT_TRUE(matrix == matrix_of<TypeParam>(zone));
+        std::vector<std::uint32_t> fallen;
+        for (std::uint32_t cell = 0; cell < zone.size() * matrix.stride(); ++cell) {
+          if (matrix.row(0)[cell] < alarms.row(0)[cell]) fallen.push_back(cell);
+        }
+        ASSERT_TRUE(std::ranges::equal(fallen, std::span(alarmed).first(update.alarmed_count)));
+        std::copy_n(matrix.row(0), zone.size() * matrix.stride(), alarms.row(0));
       }
       kernels.undo(update, 0);
       ASSERT_TRUE(matrix == before);
