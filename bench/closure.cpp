@@ -85,7 +85,7 @@ BENCHMARK(closure_taut<std::int32_t>)->ArgsProduct({{1024, 2048}, {1, 2}})->ArgN
 BENCHMARK(closure_taut<std::int64_t>)->Args({1024, 1})->ArgNames({"n", "threads"})->UseRealTime();
 BENCHMARK(closure_plain_loop)->Arg(1024)->ArgName("n");
 BENCHMARK(closure_boost_graph)->Arg(1024)->ArgName("n");
-BENCHMARK(closure_peak_rate);
+BENCHMARK(closure_peak_rate)->ThreadRange(1, 2)->UseRealTime();
 
 }  // namespace
 }  // namespace taut

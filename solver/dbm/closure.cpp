@@ -1,5 +1,8 @@
 #include "dbm/closure.h"
 
+#include <algorithm>
+#include <array>
+
 namespace taut {
 namespace {
 
@@ -15,18 +18,25 @@ bool close_by_tiles(Matrix<Lane>& matrix, Control& control, const Kernels<Lane>&
     if (tiles >= kParallelTiles) return control.workers().for_each(tiles - 1, task);
     for (std::size_t index = 0; index + 1 < tiles; ++index) task(index);
   };
+  const auto pack = [&](std::size_t from, std::size_t to, Lane* copy) {
+    for (std::size_t row = 0; row < kTile; ++row) std::copy_n(tile(from, to) + (row * matrix.stride()), kTile, copy + (row * kTile));
+  };
+  Lanes<Lane> pivots(tiles * kTile * kTile);
+  const auto pivot = [&](std::size_t to) { return pivots.data() + (to * kTile * kTile); };
   for (std::size_t via = 0; via < tiles; ++via) {
     control.check();
     if (!kernels.close_square(tile(via, via), kTile, matrix.stride())) return false;
-    const auto relax = [&](std::size_t from, std::size_t to) {
-      kernels.multiply_tiles(tile(from, to), tile(from, via), tile(via, to), matrix.stride());
-    };
-    each_but(via, [&](std::size_t to) { relax(via, to); });
+    pack(via, via, pivot(via));
+    each_but(via, [&](std::size_t to) {
+      pack(via, to, pivot(to));
+      kernels.multiply_tiles(tile(via, to), pivot(via), pivot(to), matrix.stride());
+      pack(via, to, pivot(to));
+    });
+    // The pivots are closed by now, so the tile of this row needs no update before it is used.
     each_but(via, [&](std::size_t from) {
-      relax(from, via);
-      for (std::size_t to = 0; to < tiles; ++to) {
-        if (to != via) relax(from, to);
-      }
+      alignas(kVectorBytes) std::array<Lane, kTile * kTile> left;
+      pack(from, via, left.data());
+      for (std::size_t to = 0; to < tiles; ++to) kernels.multiply_tiles(tile(from, to), left.data(), pivot(to), matrix.stride());
     });
   }
   return true;

@@ -45,43 +45,46 @@ bool close_square(Lane* corner, std::size_t size, std::size_t stride) {
   return true;
 }
 
-// The block of the result that stays in registers. Only AVX-512 has enough of them for 4 x 4 vectors.
-constexpr std::size_t kBlockRows = 4;
+// The block of the result that stays in registers has six rows of two vectors, or of four with AVX-512.
+constexpr std::size_t kBlockRows = 6;
 template <class Lane>
 constexpr std::size_t kBlockVectors = std::min<std::size_t>(HWY_MAX_BYTES >= 64 ? 4 : 2, kTile / kLanes<Lane>);
 
-template <class Lane>
-HWY_INLINE void multiply_block(Lane* result, const Lane* left, const Lane* right, std::size_t stride) {
+template <std::size_t kRows, class Lane>
+HWY_INLINE void multiply_rows(Lane* result, const Lane* left, const Lane* right, std::size_t stride) {
   const Tag<Lane> tag;
   constexpr std::size_t kWide = kBlockVectors<Lane>;
-  const auto cell = [&](std::size_t index) {
-    return result + (index / kWide * stride) + (index % kWide * kLanes<Lane>);
-  };
-  std::array<hn::Vec<Tag<Lane>>, kBlockRows * kWide> best;
-#pragma GCC unroll 16
-  for (std::size_t index = 0; index < best.size(); ++index) {
-    best[index] = hn::Load(tag, cell(index));
-    __builtin_prefetch(cell(index) + kTile, 1, 2);
-  }
-  for (std::size_t via = 0; via < kTile; ++via) {
-#pragma GCC unroll 16
+  for (std::size_t to = 0; to < kTile; to += kWide * kLanes<Lane>) {
+    const auto cell = [&](std::size_t index) { return result + (index / kWide * stride) + to + (index % kWide * kLanes<Lane>); };
+    std::array<hn::Vec<Tag<Lane>>, kRows * kWide> best;
+#pragma GCC unroll 24
     for (std::size_t index = 0; index < best.size(); ++index) {
-      const auto first = hn::Set(tag, left[(index / kWide * stride) + via]);
-      const auto onward = hn::Load(tag, right + (via * stride) + (index % kWide * kLanes<Lane>));
-      best[index] = hn::Min(best[index], hn::Add(first, onward));
+      best[index] = hn::Load(tag, cell(index));
+      __builtin_prefetch(cell(index) + kTile, 1, 2);
     }
+    for (std::size_t via = 0; via < kTile; ++via) {
+#pragma GCC unroll 24
+      for (std::size_t index = 0; index < best.size(); ++index) {
+        const auto first = hn::Set(tag, left[(index / kWide * kTile) + via]);
+        const auto onward = hn::Load(tag, right + (via * kTile) + to + (index % kWide * kLanes<Lane>));
+        best[index] = hn::Min(best[index], hn::Add(first, onward));
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
+        // GCC would keep each vector under two types, and so in two registers.
+        asm("" : "+v"(best[index].raw));
+#endif
+      }
+    }
+#pragma GCC unroll 24
+    for (std::size_t index = 0; index < best.size(); ++index) hn::Store(best[index], tag, cell(index));
   }
-#pragma GCC unroll 16
-  for (std::size_t index = 0; index < best.size(); ++index) hn::Store(best[index], tag, cell(index));
 }
 
 template <class Lane>
 void multiply_tiles(Lane* result, const Lane* left, const Lane* right, std::size_t stride) {
-  for (std::size_t to = 0; to < kTile; to += kBlockVectors<Lane> * kLanes<Lane>) {
-    for (std::size_t from = 0; from < kTile; from += kBlockRows) {
-      multiply_block(result + (from * stride) + to, left + (from * stride), right + to, stride);
-    }
-  }
+  constexpr std::size_t kLastRows = kTile / kBlockRows * kBlockRows;
+  for (std::size_t from = 0; from < kLastRows; from += kBlockRows)
+    multiply_rows<kBlockRows>(result + (from * stride), left + (from * kTile), right, stride);
+  multiply_rows<kTile - kLastRows>(result + (kLastRows * stride), left + (kLastRows * kTile), right, stride);
 }
 
 template <class Lane>

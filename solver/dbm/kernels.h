@@ -38,7 +38,8 @@ struct Kernels {
 
   // Floyd-Warshall on the square at `corner`, whose rows are padded to whole vectors. False on a negative cycle.
   bool (*close_square)(Lane* corner, std::size_t size, std::size_t stride);
-  // result = min(result, left + right) in the (min, +) algebra, on kTile x kTile tiles that may coincide.
+  // result = min(result, left + right) in the (min, +) algebra, on kTile x kTile tiles. `left` and `right` are
+  // contiguous copies, since rows that lie a page apart would exhaust the TLB.
   void (*multiply_tiles)(Lane* result, const Lane* left, const Lane* right, std::size_t stride);
   // Closure lets "no path" sink by the weight of negative edges. This puts it back.
   void (*restore_no_path)(Lane* cells, std::size_t count);
