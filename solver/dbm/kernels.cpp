@@ -55,7 +55,9 @@ HWY_INLINE void multiply_rows(Lane* result, const Lane* left, const Lane* right,
   const Tag<Lane> tag;
   constexpr std::size_t kWide = kBlockVectors<Lane>;
   for (std::size_t to = 0; to < kTile; to += kWide * kLanes<Lane>) {
-    const auto cell = [&](std::size_t index) { return result + (index / kWide * stride) + to + (index % kWide * kLanes<Lane>); };
+    const auto cell = [&](std::size_t index) {
+      return result + (index / kWide * stride) + to + (index % kWide * kLanes<Lane>);
+    };
     std::array<hn::Vec<Tag<Lane>>, kRows * kWide> best;
 #pragma GCC unroll 24
     for (std::size_t index = 0; index < best.size(); ++index) {
@@ -182,12 +184,12 @@ void undo(Update<Lane>& update, std::size_t keep) {
 }
 
 template <class Lane>
-void column_minima(const Lane* cells, std::size_t size, std::size_t stride, Lane* minima) {
+void column_minima(const Lane* cells, std::size_t size, std::size_t stride, const Lane* limits, Lane* minima) {
   const Tag<Lane> tag;
   for (std::size_t column = 0; column < size; column += kLanes<Lane>) {
     auto least = hn::Zero(tag);
     for (std::size_t from = 0; from < size; ++from) {
-      least = hn::Min(least, hn::Load(tag, cells + (from * stride) + column));
+      least = hn::Min(least, hn::Add(hn::Set(tag, limits[from]), hn::Load(tag, cells + (from * stride) + column)));
     }
     hn::Store(least, tag, minima + column);
   }

@@ -47,8 +47,8 @@ struct Kernels {
   void (*insert)(Update<Lane>& update, std::size_t from, std::size_t to, Lane weight);
   // Writes the saved vectors back, newest first, until `keep` are left.
   void (*undo)(Update<Lane>& update, std::size_t keep);
-  // The minimum of each column: one solution of a closed matrix.
-  void (*column_minima)(const Lane* cells, std::size_t size, std::size_t stride, Lane* minima);
+  // The latest solution of a closed matrix that is nowhere later than `limits`, none of which is positive.
+  void (*column_minima)(const Lane* cells, std::size_t size, std::size_t stride, const Lane* limits, Lane* minima);
   // Does `rounds` rounds of independent adds and mins in registers, and returns how many pairs of lanes that was.
   std::uint64_t (*spin)(std::uint64_t rounds, Lane* sink);
 };

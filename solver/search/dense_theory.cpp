@@ -20,7 +20,8 @@ class DenseTheory final : public Theory {
         next_watch_(closed.size() * matrix_.stride()),
         paths_(closed.size()),
         scratch_(matrix_.stride()),
-        minima_(matrix_.stride()) {
+        minima_(matrix_.stride()),
+        anchor_(matrix_.size()) {
     for (std::size_t from = 0; from < closed.size(); ++from) {
       for (std::size_t to = 0; to < closed.size(); ++to) {
         const Ticks entry = closed.row(from)[to];
@@ -74,7 +75,7 @@ class DenseTheory final : public Theory {
   }
 
   void solution(std::vector<Int128>& times) override {
-    kernels_.column_minima(matrix_.row(0), matrix_.size(), matrix_.stride(), minima_.data());
+    kernels_.column_minima(matrix_.row(0), matrix_.size(), matrix_.stride(), anchor_.data(), minima_.data());
     times.assign(minima_.data(), minima_.data() + matrix_.size());
   }
 
@@ -90,6 +91,9 @@ class DenseTheory final : public Theory {
 
   void project(std::span<const Edge> edges, std::span<const Pair> pairs, std::size_t /*needed*/,
                std::span<Interval> values) override {
+    const Ticks latest = std::ranges::max(std::span(minima_).first(anchor_.size()));
+    for (std::size_t point = 0; point < anchor_.size(); ++point)
+      anchor_[point] = static_cast<Lane>(std::max(minima_[point] - latest, -reach_));
     scenario_ = *facts_;
     for (const Edge edge : edges) scenario_.lower(edge.from, edge.to, arc_of(edge).weight);
     if (!close(scenario_, control_, kernels_)) throw std::logic_error("a scenario has no solution");
@@ -158,12 +162,13 @@ class DenseTheory final : public Theory {
   }
 
   void fire(std::uint32_t at) {
-    std::uint32_t watch = next_watch_[at];
-    fired_.emplace_back(at, watch);
-    for (const Lane entry = matrix_.row(0)[at]; entry < watches_[watch].alarm; ++watch) {
-      implied.push_back({watches_[watch].place, paths_.size()});
-    }
+    const std::uint32_t first = next_watch_[at];
+    fired_.emplace_back(at, first);
+    std::uint32_t watch = first;
+    for (const Lane entry = matrix_.row(0)[at]; entry < watches_[watch].alarm;) ++watch;
     arm(at, watch);
+    // The last has the strongest negation, which makes the edges of the others old news.
+    while (watch-- > first) implied.push_back({watches_[watch].place, paths_.size()});
   }
 
   Update<Lane> update() {
@@ -229,6 +234,7 @@ class DenseTheory final : public Theory {
   std::vector<std::uint32_t> scratch_;
   std::vector<std::uint32_t> alarmed_;
   Lanes<Lane> minima_;
+  std::vector<Lane> anchor_;  // between -reach and 0
 };
 
 }  // namespace

@@ -52,7 +52,7 @@ class Formula {
   Literal boolean();
   // True exactly when the edge holds. An edge and its negation share one variable.
   Literal atom(Edge edge);
-  // A choice between two edges that contradict each other, such as the two sides of a gap in a set.
+  // A choice between the two sides of a gap in the values of one difference.
   Literal choice(Edge if_true, Edge if_false);
 
   // Where a clause offers two atoms that occur nowhere else, one variable takes over: the looser bound holds, or else

@@ -7,7 +7,7 @@ namespace taut {
 namespace {
 
 constexpr unsigned kMinimiseDepth = 30;
-constexpr std::uint32_t kSharedGlue = 6;
+constexpr std::uint32_t kSharedGlue = 3;
 
 }  // namespace
 

@@ -51,7 +51,7 @@ bool Search::take_implied() {
     if (is_true(literal)) continue;
     if (is_false(literal)) {
       conflict_.assign(1, literal);
-      theory().explain(implication, marks_, conflict_);
+      if (!is_past_learning()) theory().explain(implication, marks_, conflict_);
       consistent = false;
       break;
     }
@@ -73,7 +73,7 @@ bool Search::propagate() {
     if (!theory().assume(literal)) {
       theory().implied.clear();
       conflict_.assign(1, ~literal);
-      theory().explain_conflict(marks_, conflict_);
+      if (!is_past_learning()) theory().explain_conflict(marks_, conflict_);
       return false;
     }
     if (!take_implied()) return false;

@@ -41,6 +41,7 @@ Search::Search(const Formula& formula, const TheoryOptions& options, Control& co
     for (const Literal literal : formula.clause(index)) occurrences[literal.variable()].push_back(index);
   }
   occurrences_ = std::make_shared<decltype(occurrences)>(std::move(occurrences));
+  guide_ = std::make_shared<Guide>(formula, options.weights);
   for (std::size_t variable = 1; variable < formula.variables(); ++variable) order_.insert(Variable(variable));
   if (!take_implied()) refuted_ = true;
 }
@@ -131,7 +132,17 @@ Literal Search::phase_of(Variable variable) {
   return phases_[variable].valid() ? phases_[variable] : theory().roomier(variable);
 }
 
+std::optional<Literal> Search::choose_broken() {
+  theory().solution(times_);
+  broken_.clear();
+  guide_->find_broken(times_, values_, broken_);
+  if (broken_.empty()) return std::nullopt;
+  return std::ranges::max(broken_, {}, [&](Literal literal) { return order_.activity(literal.variable()); });
+}
+
+// A query is first tried near the last solution.
 std::optional<Literal> Search::choose() {
+  if (restarts_ == 1 && is_true(kQuery) && guide_->has_only_gaps()) return choose_broken();
   while (!order_.empty()) {
     const Variable variable = order_.pop();
     if (values_[Literal::positive(variable).code()] != 0) continue;
@@ -154,7 +165,8 @@ Outcome Search::run(std::uint64_t steps) {
   for (; !refuted_; steps -= steps > 0 ? 1 : 0) {
     if (!propagate()) {
       refuted_ = level() == 0;
-      if (!refuted_) learn();
+      if (is_past_learning()) break;
+      learn();
       continue;
     }
     if (conflicts_ >= next_restart_) {

@@ -11,6 +11,7 @@
 
 #include "base/shared_log.h"
 #include "search/clause_store.h"
+#include "search/guide.h"
 #include "search/theory.h"
 #include "search/variable_order.h"
 
@@ -92,6 +93,7 @@ class Search {
   void backtrack(std::uint32_t target);
   [[nodiscard]] bool matters(Variable variable) const;
   Literal phase_of(Variable variable);
+  std::optional<Literal> choose_broken();
   std::optional<Literal> choose();
   void restart();
 
@@ -99,6 +101,8 @@ class Search {
   bool propagate();
   bool propagate_clauses(Literal falsified);
   bool take_implied();
+  // Such a conflict ends the run, so it is not explained.
+  [[nodiscard]] bool is_past_learning() const { return level() == 0 || (level() == 1 && is_true(kQuery)); }
 
   // learning.cpp
   void learn();
@@ -114,6 +118,7 @@ class Search {
   ClauseStore clauses_;
   VariableOrder order_;
   std::shared_ptr<const std::vector<std::vector<std::uint32_t>>> occurrences_;  // the formula's clauses, by variable
+  std::shared_ptr<const Guide> guide_;
   std::optional<ClauseExchange::Cursor> exchange_;
 
   std::vector<std::int8_t> values_;  // by literal: 1, -1 or 0
@@ -122,6 +127,8 @@ class Search {
   std::vector<Literal> trail_;
   std::vector<Level> levels_;
   std::vector<Variable> skipped_;
+  std::vector<Literal> broken_;
+  std::vector<Int128> times_;
   std::size_t propagated_ = 0;
   std::size_t assumed_ = 0;  // how much of the trail the theory has
   std::vector<Literal> assumptions_;

@@ -41,7 +41,7 @@ class Theory {
 
   // The one of a variable's two literals that leaves more freedom.
   [[nodiscard]] virtual Literal roomier(Variable variable) const = 0;
-  // One weight per point, meeting every edge assumed.
+  // One weight per point, meeting every edge assumed, and near the last scenario that was projected.
   virtual void solution(std::vector<Int128>& times) = 0;
 
   // The rest serves minimal networks. The first two may be called only at level 0.

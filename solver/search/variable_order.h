@@ -13,6 +13,8 @@ class VariableOrder {
 
   [[nodiscard]] bool empty() const { return heap_.empty(); }
 
+  [[nodiscard]] float activity(Variable variable) const { return activity_[variable]; }
+
   void insert(Variable variable) {
     if (place_[variable] != kAbsent) return;
     heap_.emplace_back();

@@ -40,51 +40,62 @@ struct Finding {
   Interval range;
 };
 
+using Findings = SharedLog<std::vector<Finding>>;
+
+// One interval of the values in question.
+struct Task {
+  std::uint32_t target;
+  Interval piece;
+  std::vector<Interval> refuted{};
+};
+
 // What all workers on one network share.
 struct Job {
   const Network& network;
-  Targets& targets;
+  const Targets& targets;
   Control& control;
   Weights weights;
   std::vector<ConstraintId> disjunctive;
   std::vector<IntervalSet> gaps;  // by target
-  SharedLog<std::vector<Finding>> findings;
 };
 
 class Witness {
  public:
-  Witness(Job& job, Search search, std::vector<IntervalSet> unseen)
+  Witness(const Job& job, Findings& findings, Search search)
       : job_(job),
         search_(std::move(search)),
-        cursor_(job.findings),
-        unseen_(std::move(unseen)),
+        cursor_(findings),
+        unseen_(job.targets.values),
+        gaps_(job.gaps),
         shown_(unseen_.size()) {}
 
-  // Only this call writes the target's values.
-  void settle(std::uint32_t target) {
-    const Pair pair = job_.targets.pairs[target];
-    IntervalSet& possible = job_.targets.values[target];
-    IntervalSet gaps = job_.gaps[target];
+  void settle(Task& task) {
+    const Pair pair = job_.targets.pairs[task.target];
+    IntervalSet& unseen = unseen_[task.target];
     Statistics counted;
-    for (catch_up(); !unseen_[target].empty(); catch_up()) {
-      const Interval range = unseen_[target].pieces().front();
+    for (catch_up(); unseen.meets(task.piece); catch_up()) {
+      const Interval range = *std::ranges::upper_bound(unseen.pieces(), task.piece.low, {}, &Interval::high);
       search_.ask(pair, range);
       ++counted.queries;
-      if (solve_by_stealing(search_, job_.control, [&](Search& finder) { record(finder, target); })) {
+      if (solve_by_stealing(search_, job_.control, [&](Search& finder) { record(finder, task.target); })) {
         ++counted.closures;
         continue;
       }
-      possible.remove(range);
-      unseen_[target].remove(range);
-      gaps.add(range);
-      const Interval gap = *std::ranges::find_if(gaps.pieces(), [&](Interval piece) { return piece.covers(range); });
+      task.refuted.push_back(range);
+      unseen.remove(range);
+      const Interval gap = widen_gap(task.target, range);
       search_.exclude(pair, gap);
-      publish({{target, false, gap}});
+      publish({{task.target, false, gap}});
     }
     job_.control.count(counted += search_.take_statistics());
   }
 
  private:
+  Interval widen_gap(std::uint32_t target, Interval range) {
+    gaps_[target].add(range);
+    return *std::ranges::upper_bound(gaps_[target].pieces(), range.low, {}, &Interval::high);
+  }
+
   void record(Search& finder, std::size_t needed) {
     finder.theory().solution(times_);
     edges_.clear();
@@ -110,16 +121,18 @@ class Witness {
   void catch_up() {
     while (const std::vector<Finding>* news = cursor_.read()) {
       for (const auto& [target, is_possible, range] : *news) {
-        if (!is_possible && unseen_[target].meets(range)) search_.exclude(job_.targets.pairs[target], range);
+        if (!is_possible && unseen_[target].meets(range))
+          search_.exclude(job_.targets.pairs[target], widen_gap(target, range));
         unseen_[target].remove(range);
       }
     }
   }
 
-  Job& job_;
+  const Job& job_;
   Search search_;
-  SharedLog<std::vector<Finding>>::Cursor cursor_;
+  Findings::Cursor cursor_;
   std::vector<IntervalSet> unseen_;
+  std::vector<IntervalSet> gaps_;
   std::vector<Interval> shown_;
   std::vector<Int128> times_;
   std::vector<Edge> edges_;
@@ -146,8 +159,7 @@ std::optional<bool> consistent_within(const Network& network, std::uint64_t& bud
 }
 
 bool witness_ranges(const Network& network, Targets& targets, Control& control, Representation representation) {
-  Job job{network, targets, control, weights_to_tighten(network, targets), {}, written_gaps(network, targets.pairs),
-          {}};
+  Job job{network, targets, control, weights_to_tighten(network, targets), {}, written_gaps(network, targets.pairs)};
   for (std::size_t index = 0; index < network.size(); ++index) {
     if (!network.is_simple(ConstraintId(index))) job.disjunctive.emplace_back(index);
   }
@@ -163,18 +175,31 @@ bool witness_ranges(const Network& network, Targets& targets, Control& control, 
   if (!consistent) return false;
   first.assume({});
 
-  for (std::size_t target = 0; target < targets.size(); ++target) {
+  std::vector<Task> tasks;
+  for (std::uint32_t target = 0; target < targets.size(); ++target) {
     if (!job.gaps[target].empty()) targets.values[target] = targets.values[target] - job.gaps[target];
+    for (const Interval piece : targets.values[target].pieces()) tasks.push_back({target, piece});
   }
-  const std::vector<IntervalSet> given = targets.values;
+  const auto hand_back = [&] {
+    for (const Task& task : tasks) {
+      for (const Interval range : task.refuted) targets.values[task.target].remove(range);
+    }
+  };
+  Findings findings;
   std::vector<std::unique_ptr<Witness>> witnesses(control.workers().size());
-  control.plan(targets.size());
-  control.workers().for_each(targets.size(), [&](std::size_t target) {
-    std::unique_ptr<Witness>& witness = witnesses[control.workers().slot()];
-    if (!witness) witness = std::make_unique<Witness>(job, first, given);
-    witness->settle(target);
-    control.advance(1);
-  });
+  control.plan(tasks.size());
+  try {
+    control.workers().for_each(tasks.size(), [&](std::size_t index) {
+      std::unique_ptr<Witness>& witness = witnesses[control.workers().slot()];
+      if (!witness) witness = std::make_unique<Witness>(job, findings, first);
+      witness->settle(tasks[index]);
+      control.advance(1);
+    });
+  } catch (const Undecided&) {
+    hand_back();
+    throw;
+  }
+  hand_back();
   return true;
 }
 

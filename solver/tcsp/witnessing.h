@@ -3,7 +3,7 @@
 // The minimal network comes from witnessing ranges, never from listing scenarios. Each target keeps the values that no
 // solution has shown yet. A query asks for a solution inside one such range. If there is one, the closure of its
 // scenario shows a whole interval for every target at once; if not, the range is gone, and strengthens later queries.
-// Targets are parallel tasks, and workers pass on what they find through logs.
+// The intervals in question are parallel tasks, and workers pass on what they find through logs.
 #pragma once
 
 #include <optional>
