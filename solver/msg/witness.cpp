@@ -10,6 +10,8 @@
 namespace taut {
 namespace {
 
+constexpr std::size_t kMostTrials = 256;
+
 class Replay {
  public:
   Replay(const FlatGraph& graph, Rules rules, Control& control)
@@ -83,7 +85,6 @@ bool lower_repetitions(Replay& replay, Route& route) {
 }
 
 Evidence conflict_by_omission(const FlatGraph& graph, const Route& route, Rules rules, Control& control) {
-  constexpr std::size_t kMostTrials = 256;
   Replay whole(graph, rules, control);
   if (whole.has_timing(route) == true) throw std::logic_error("a failing path has a timing");
   rules.ignored.resize(rules.bounds.sets.size());
@@ -116,7 +117,7 @@ Evidence conflict_on(const FlatGraph& graph, const Route& route, const Settings&
   if (find_scenario(timing.problem.network, control)) throw std::logic_error("a failing path has a timing");
   Evidence evidence = explain_conflict(timing.problem, timing.naming(), settings, control);
   // A written set may be needed at one visit only because it was left out at another.
-  if (evidence.irreducible == true && std::set(nodes->begin(), nodes->end()).size() < nodes->size()) {
+  if (evidence.places.size() <= kMostTrials && std::set(nodes->begin(), nodes->end()).size() < nodes->size()) {
     Rules fewer = rules;
     for (const Written& item : rules.declarations.written) {
       fewer.ignored.push_back(!std::ranges::binary_search(evidence.places, item.position, {}, &Remark::position));

@@ -74,13 +74,15 @@ std::optional<bool> solve_within(const Formula& formula, Weights weights, std::u
   const auto spend = [&](std::uint64_t steps) { budget -= std::min(budget, steps); };
   if (budget == 0) return std::nullopt;
   Search search(formula, {.weights = weights}, control);
-  spend((formula.facts().size() + formula.variables()) / 8);
+  const std::uint64_t size = formula.facts().size() + formula.variables() +
+                             (formula.points() * std::min<std::size_t>(formula.points(), 1024) / 8);
+  spend(size / 2);
   for (;;) {
     control.check();
     const Outcome outcome = search.run(kShortSlice);
     const Statistics counted = search.take_statistics();
     control.count(counted);
-    spend(1 + counted.decisions + counted.conflicts);
+    spend(1 + ((counted.decisions + counted.conflicts) * (100 + size) / 100));
     if (outcome != Outcome::paused) return outcome == Outcome::satisfiable;
     if (budget == 0) return std::nullopt;
   }

@@ -18,8 +18,8 @@ bool solve_by_stealing(Search& search, Control& control, const std::function<voi
 // The same, from scratch.
 bool solve_formula(const Formula& formula, const TheoryOptions& options, Control& control,
                    const std::function<void(Search&)>& found);
-// Nothing if `budget` steps do not tell. The steps taken are deducted. This runs on one thread, so the outcome is
-// always the same.
+// Nothing if the budget of work does not suffice. What was spent is deducted. This runs on one thread, so the outcome
+// is always the same.
 std::optional<bool> solve_within(const Formula& formula, Weights weights, std::uint64_t& budget, Control& control);
 
 }  // namespace taut

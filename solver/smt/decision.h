@@ -14,7 +14,7 @@ enum class Domain : std::uint8_t { integers, reals };
 // A model that the checker has passed, if there is one. Throws Undecided.
 std::optional<Valuation> decide(const Terms& terms, std::span<const Truth> asserted, Domain domain, Control& control);
 
-// Whether there is a model; nothing if `budget` steps do not tell. The steps taken are deducted.
+// Whether there is a model, as far as solve_within can tell.
 std::optional<bool> decide_within(const Terms& terms, std::span<const Truth> asserted, Domain domain,
                                   std::uint64_t& budget, Control& control);
 

@@ -90,7 +90,7 @@ class Shrinker {
 std::uint64_t budget_for_conflict(std::size_t constraints, std::uint64_t budget, const Control& control) {
   constexpr std::uint64_t kEasySearch = 50;
   const std::uint64_t conflicts = control.statistics().conflicts;
-  return conflicts > kEasySearch && Int128{conflicts} * constraints > budget / 4 ? 0 : budget;
+  return conflicts > kEasySearch && Int128{conflicts} * constraints > budget / 10 ? 0 : budget;
 }
 
 Conflict find_conflict(const Network& network, const std::vector<bool>& structural, std::uint64_t budget,

@@ -2,7 +2,7 @@
 //
 // A negative cycle among the hulls, or a short stretch of a long network, gives a first candidate. Constraints are
 // then dropped in chunks that halve down to single ones. That can cost as many searches as the conflict has members,
-// each as hard as the first, so it runs under a budget of steps and says whether it got to the end.
+// each as hard as the first, so it runs under a budget of work and says whether it got to the end.
 #pragma once
 
 #include "tcsp/network.h"
@@ -14,7 +14,8 @@ struct Conflict {
   bool irreducible = false;
 };
 
-inline constexpr std::uint64_t kUsualConflictBudget = 400'000;
+// A unit of work is about a microsecond.
+inline constexpr std::uint64_t kUsualConflictBudget = 100'000;
 inline constexpr std::uint64_t kNoConflictBudget = UINT64_MAX;
 
 // Nothing, if the searches so far were too hard to repeat for each of so many constraints. An unlimited budget stays.

@@ -90,7 +90,7 @@ TEST_P(Solve, HardNetworksGetTheSameAnswerFromBothTheories) {
 TEST_P(Solve, MinimalNetworksDoNotDependOnTheThreads) {
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
     const std::string text = planted_network({.seed = seed, .size = 24, .pieces = 4, .open_ends = seed % 2 == 0});
-    ASSERT_EQ(tight(text, on_threads(GetParam())), tight(text, on_threads(3))) << seed;
+    ASSERT_EQ(tight(text, on_threads(GetParam())), tight(text, on_threads(64))) << seed;
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "formats/name_table.h"
 #include "formats/sets.h"
 #include "formats/z120/context.h"
 #include "formats/z120/layout.h"
@@ -258,7 +259,11 @@ class ChartReader {
     subject.events.assign(1, id);
     subject.is_coregion = false;
     if (label_) {
-      if (const auto [known, is_new] = labels_.emplace(label_->name, id); !is_new) known->second = EventId();
+      if (const NameId label = labels_.add(label_->name); label < labelled_.size()) {
+        labelled_[label] = EventId();
+      } else {
+        labelled_.push_back(id);
+      }
       label_.reset();
     }
     while (scanner_.sees("before") || scanner_.sees("after")) {
@@ -365,12 +370,12 @@ class ChartReader {
   }
 
   [[nodiscard]] EventId find_event(Mention label) const {
-    const auto found = labels_.find(label.name);
-    if (found == labels_.end() || !found->second.valid()) {
+    const NameId found = labels_.find(label.name);
+    if (!found.valid() || !labelled_[found].valid()) {
       throw InputError(label.position, fmt::format("this chart has {} event labelled {}",
-                                                   found == labels_.end() ? "no" : "more than one", label.name));
+                                                   found.valid() ? "more than one" : "no", label.name));
     }
-    return found->second;
+    return labelled_[found];
   }
 
   [[nodiscard]] FrameId find_frame(Mention label) const {
@@ -422,8 +427,9 @@ class ChartReader {
   std::optional<Mention> label_;
   std::unordered_map<std::uint32_t, Subject> subjects_;
 
-  std::unordered_map<std::string_view, EventId> labels_;  // not valid where a label is given twice
-  std::vector<Mention> targets_;                          // by constraint
+  NameTable labels_;
+  std::vector<EventId> labelled_;  // not valid where a label is given twice
+  std::vector<Mention> targets_;   // by constraint
   std::vector<Ordering> orderings_;
   std::vector<MessageEnd> ends_;
   std::vector<std::pair<EventId, InstanceId>> creations_;

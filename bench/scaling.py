@@ -1,0 +1,76 @@
+#!/usr/bin/python3
+"""Measures how Taut scales: with the size of a problem, and with cores. Times are the least of three runs."""
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from measuring import ROOT, TAUT, Run, Word, cores, generate, run
+
+
+def best(*arguments: Word) -> Run:
+    runs = [run([TAUT, *arguments], keep_output=False) for _ in range(3)]
+    if any(result.status not in (0, 1) for result in runs):
+        sys.exit(f"no answer to {arguments}")
+    return min(runs, key=lambda result: result.wall)
+
+
+def tenfold(folder: Path, action: str, family: str, size: int, *options: Word) -> None:
+    small, large = (best(action, "--threads", 1, *generate(folder, family, "--size", count, *options))
+                    for count in (size, 10 * size))
+    print(action, family, *options, f"--size {size} to {10 * size}:",
+          f"{small.cpu:.2f} to {large.cpu:.2f} s ({large.cpu / small.cpu:.1f} times),",
+          f"{small.kilobytes // 1024} to {large.kilobytes // 1024} MB ({large.kilobytes / small.kilobytes:.1f} times)")
+
+
+def charts(folder: Path) -> None:
+    tenfold(folder, "tighten", "chart", 10_000, "--pieces", 1)
+    tenfold(folder, "tighten", "chart", 2_500, "--pieces", 2)
+    million = best("tighten", "--threads", 1, *generate(folder, "chart", "--size", 500_000, "--pieces", 1))
+    print(f"a million events: {million.cpu:.1f} s, {million.kilobytes * 1024 // 10 ** 6} bytes an event")
+
+
+def graphs(folder: Path) -> None:
+    for action in ("check", "tighten"):
+        tenfold(folder, action, "protocol", 1000)
+        for name in ("polling.mpr", "relay.mpr"):
+            print(f"{action} data/{name}: {best(action, '--threads', 1, ROOT / 'data' / name).wall:.3f} s")
+
+
+def speed_up(action: str, problem: Path) -> float:
+    return best(action, "--threads", 1, problem).wall / best(action, problem).wall
+
+
+def threads(folder: Path) -> None:
+    network, = generate(folder, "planted", "--size", 130, "--pieces", 4, "--constraints", 390)
+    print(f"tighten a network of 130 points on {cores()} cores: {speed_up('tighten', network):.2f}")
+    hard = generate(folder, "dtp", "--size", 56, "--constraints", 385, "--count", 14)
+    failing = [problem for problem in hard if run([TAUT, "check", problem]).verdict == "fails"][:10]
+    ratios = [speed_up("check", problem) for problem in failing]
+    print(f"refute {len(ratios)} DTPs: median {median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}")
+
+
+def projection(folder: Path) -> None:
+    """Work / max(work / 64, path) is the most that 64 cores allow, and a greedy scheduler reaches the lower figure."""
+    recipes: list[tuple[str, list[Word]]] = [("planted", ["--size", 200, "--pieces", 4, "--constraints", 600]),
+                                             ("chart", ["--size", 10_000, "--pieces", 2]),
+                                             ("protocol", ["--size", 10_000])]
+    for family, options in recipes:
+        counted = run([TAUT, "tighten", "--json", "--threads", 1, *generate(folder, family, *options)]).report
+        work, path = (float(counted["statistics"][key]) for key in ("seconds", "critical_path_seconds"))
+        print("tighten", family, *options, f": work {work:.2f} s, critical path {path:.3f} s, projected for 64 cores",
+              f"{work / ((work - path) / 64 + path):.0f} to {min(64, work / path):.0f}")
+
+
+def main() -> None:
+    measures = {measure.__name__: measure for measure in (charts, graphs, threads, projection)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measures", nargs="+", choices=measures)
+    for name in parser.parse_args().measures:
+        with tempfile.TemporaryDirectory() as folder:
+            measures[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

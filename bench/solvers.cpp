@@ -1,0 +1,41 @@
+// Whole solvers on generated problems, from text to report, on one thread.
+#include <benchmark/benchmark.h>
+
+#include "generators/generators.h"
+#include "run/run.h"
+
+namespace taut {
+namespace {
+
+void solver(benchmark::State& state, Action action, std::string_view name, Method method = Method::learning) {
+  constexpr std::uint64_t kSeeds = 4;
+  const Family& family = *std::ranges::find(families(), name, &Family::name);
+  std::vector<std::string> texts;
+  for (std::uint64_t seed = 1; seed <= kSeeds; ++seed)
+    texts.push_back(family.write({.seed = seed, .size = static_cast<std::size_t>(state.range(0))}));
+  const Request request{.action = action,
+                        .format = std::string(family.suffix),
+                        .settings = {.method = method},
+                        .resources = {.threads = 1}};
+  Statistics counted;
+  for ([[maybe_unused]] const auto round : state) {
+    for (const std::string& text : texts) counted += run_text("", text, request).statistics;
+  }
+  state.SetItemsProcessed(state.iterations() * std::ssize(texts));
+  for (const auto& [key, field] : Statistics::fields()) {
+    if (counted.*field > 0)
+      state.counters[std::string(key)] = {static_cast<double>(counted.*field), benchmark::Counter::kAvgIterations};
+  }
+}
+
+BENCHMARK_CAPTURE(solver, check_dtp, Action::check, "dtp")->Arg(40);
+BENCHMARK_CAPTURE(solver, check_scattered, Action::check, "scattered")->Arg(50);
+BENCHMARK_CAPTURE(solver, check_job_shop, Action::check, "job-shop")->Arg(10);
+BENCHMARK_CAPTURE(solver, check_protocol, Action::check, "protocol")->Arg(1000);
+BENCHMARK_CAPTURE(solver, tighten_planted, Action::tighten, "planted")->Arg(10)->Arg(30);
+BENCHMARK_CAPTURE(solver, tighten_planted_by_backtracking, Action::tighten, "planted", Method::backtracking)->Arg(10);
+BENCHMARK_CAPTURE(solver, tighten_chart, Action::tighten, "chart")->Arg(1000);
+BENCHMARK_CAPTURE(solver, tighten_protocol, Action::tighten, "protocol")->Arg(1000);
+
+}  // namespace
+}  // namespace taut
