@@ -19,7 +19,8 @@ bool close_by_tiles(Matrix<Lane>& matrix, Control& control, const Kernels<Lane>&
     for (std::size_t index = 0; index + 1 < tiles; ++index) task(index);
   };
   const auto pack = [&](std::size_t from, std::size_t to, Lane* copy) {
-    for (std::size_t row = 0; row < kTile; ++row) std::copy_n(tile(from, to) + (row * matrix.stride()), kTile, copy + (row * kTile));
+    for (std::size_t row = 0; row < kTile; ++row)
+      std::copy_n(tile(from, to) + (row * matrix.stride()), kTile, copy + (row * kTile));
   };
   Lanes<Lane> pivots(tiles * kTile * kTile);
   const auto pivot = [&](std::size_t to) { return pivots.data() + (to * kTile * kTile); };
@@ -36,7 +37,8 @@ bool close_by_tiles(Matrix<Lane>& matrix, Control& control, const Kernels<Lane>&
     each_but(via, [&](std::size_t from) {
       alignas(kVectorBytes) std::array<Lane, kTile * kTile> left;
       pack(from, via, left.data());
-      for (std::size_t to = 0; to < tiles; ++to) kernels.multiply_tiles(tile(from, to), left.data(), pivot(to), matrix.stride());
+      for (std::size_t to = 0; to < tiles; ++to)
+        kernels.multiply_tiles(tile(from, to), left.data(), pivot(to), matrix.stride());
     });
   }
   return true;

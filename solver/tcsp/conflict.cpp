@@ -88,9 +88,9 @@ class Shrinker {
 }  // namespace
 
 std::uint64_t budget_for_conflict(std::size_t constraints, std::uint64_t budget, const Control& control) {
-  constexpr std::uint64_t kEasySearch = 50;
+  constexpr std::uint64_t kEasySearch = 20;
   const std::uint64_t conflicts = control.statistics().conflicts;
-  return conflicts > kEasySearch && Int128{conflicts} * constraints > budget / 10 ? 0 : budget;
+  return conflicts > kEasySearch && Int128{conflicts} * constraints > budget / 20 ? 0 : budget;
 }
 
 Conflict find_conflict(const Network& network, const std::vector<bool>& structural, std::uint64_t budget,

@@ -15,7 +15,7 @@ struct Conflict {
 };
 
 // A unit of work is about a microsecond.
-inline constexpr std::uint64_t kUsualConflictBudget = 100'000;
+inline constexpr std::uint64_t kUsualConflictBudget = 600'000;
 inline constexpr std::uint64_t kNoConflictBudget = UINT64_MAX;
 
 // Nothing, if the searches so far were too hard to repeat for each of so many constraints. An unlimited budget stays.

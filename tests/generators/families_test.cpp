@@ -25,7 +25,10 @@ TEST(Generators, UnplantedFamiliesLieAtThePhaseTransition) {
        {std::pair(&scattered_network, 30U), std::pair(&disjunctive_network, 25U), std::pair(&job_shop, 8U)}) {
     int consistent = 0;
     for (std::uint64_t seed = 0; seed < 40; ++seed)
-      consistent += verdict_on(write({.seed = seed, .size = size})) == Verdict::holds ? 1 : 0;
+      consistent += ask(write({.seed = seed, .size = size}), {.settings = {.conflict_budget = 0}}).answer.verdict ==
+                            Verdict::holds
+                        ? 1
+                        : 0;
     EXPECT_THAT(consistent, AllOf(testing::Ge(8), testing::Le(32))) << size;
   }
 }
@@ -34,7 +37,7 @@ TEST(Generators, ASuiteMixesKindsAndVerdicts) {
   std::map<Verdict, int> verdicts;
   for (std::size_t index = 0; index < 200; ++index) {
     const auto [name, text] = suite_member(1, index);
-    ++verdicts[run_text(name, text, {.resources = {.threads = 1}}).answer.verdict];
+    ++verdicts[run_text(name, text, {.settings = {.conflict_budget = 0}, .resources = {.threads = 1}}).answer.verdict];
   }
   EXPECT_EQ(verdicts[Verdict::refused], 0);
   EXPECT_GT(verdicts[Verdict::holds], 100);
