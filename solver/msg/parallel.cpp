@@ -8,7 +8,7 @@ namespace taut {
 namespace {
 
 using Run = std::vector<DiagramId>;  // of basic charts
-using Runs = std::vector<Run>;
+using Unfoldings = std::vector<Run>;
 
 constexpr std::size_t kMostRuns = 256;
 constexpr std::size_t kMostWork = 2'000'000;
@@ -86,8 +86,8 @@ class Expander {
     return operands;
   }
 
-  Runs joined(const Runs& heads, const Runs& tails) {
-    Runs runs;
+  Unfoldings joined(const Unfoldings& heads, const Unfoldings& tails) {
+    Unfoldings runs;
     for (const Run& head : heads) {
       for (const Run& tail : tails) {
         spend(1 + head.size() + tail.size(), runs.size() + 1);
@@ -98,7 +98,7 @@ class Expander {
     return runs;
   }
 
-  Runs runs_of(DiagramId id, unsigned depth) {
+  Unfoldings runs_of(DiagramId id, unsigned depth) {
     if (std::holds_alternative<Parallel>(document_.diagrams[id].body) && depth <= kDeepestNesting) expand(id, depth);
     const auto& body = document_.diagrams[id].body;
     if (std::holds_alternative<Chart>(body)) return {{id}};
@@ -110,21 +110,21 @@ class Expander {
     return runs_from(graph, Graph::kInitial, depth + 1);
   }
 
-  Runs runs_from(const Graph& graph, NodeId id, unsigned depth) {
+  Unfoldings runs_from(const Graph& graph, NodeId id, unsigned depth) {
     const Graph::Node& node = graph.nodes[id];
     if (depth > kDeepestNesting || node.repetition.most == Repetition::kEndless) {
       throw Undecided("`par` holds a loop without a bound, or itself");
     }
-    Runs heads;
-    const Runs once = node.target.valid() ? runs_of(node.target, depth) : Runs(1);
-    Runs repeated(1);
+    Unfoldings heads;
+    const Unfoldings once = node.target.valid() ? runs_of(node.target, depth) : Unfoldings(1);
+    Unfoldings repeated(1);
     for (std::uint64_t count = 0;; ++count) {
       if (count >= node.repetition.least) heads.insert(heads.end(), repeated.begin(), repeated.end());
       spend(1, heads.size());
       if (count == node.repetition.most) break;
       repeated = joined(repeated, once);
     }
-    Runs tails(node.is_final ? 1 : 0);
+    Unfoldings tails(node.is_final ? 1 : 0);
     for (const NodeId next : node.next) std::ranges::move(runs_from(graph, next, depth + 1), std::back_inserter(tails));
     return joined(heads, tails);
   }
