@@ -7,7 +7,7 @@
 namespace taut::test {
 namespace {
 
-Zone random_zone(Random& random, std::size_t points, std::size_t edges) {
+Zone zone_of_edges(Random& random, std::size_t points, std::size_t edges) {
   Zone zone(points);
   while (edges-- > 0) {
     const auto [from, to] = random.two_below(points);
@@ -41,8 +41,8 @@ TEST(Federation, MergingAndCoveringAgreeWithSampling) {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     Random random(seed);
     Federation zones;
-    for (int count = 0; count < 4; ++count) zones.add(random_zone(random, 3, 3));
-    const Federation other(random_zone(random, 3, 6));
+    for (int count = 0; count < 4; ++count) zones.add(zone_of_edges(random, 3, 3));
+    const Federation other(zone_of_edges(random, 3, 6));
     const std::set<int> samples = samples_of(zones);
     ASSERT_EQ(zones.covers(other), std::ranges::includes(samples, samples_of(other))) << seed;
     outcomes.insert(zones.covers(other));
@@ -56,8 +56,8 @@ TEST(Relation, PowersAgreeWithOneRoundAfterAnother) {
   Control control({.threads = 1});
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     Random random(seed);
-    const Relation loop{3, 3, Federation(random_zone(random, 6, 12))};
-    const Federation start(random_zone(random, 3, 4));
+    const Relation loop{3, 3, Federation(zone_of_edges(random, 6, 12))};
+    const Federation start(zone_of_edges(random, 3, 4));
     const Powers powers(loop, control);
     Federation plain = start;
     for (std::uint64_t rounds = 1; rounds < 20; ++rounds) {
