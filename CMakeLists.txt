@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(taut VERSION 0.1.0 DESCRIPTION "An exact, parallel timing verifier for protocol specifications" LANGUAGES CXX)
 
+option(TAUT_COMMAND "Build the command, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(TAUT_TESTS "Build the tests" OFF)
 option(TAUT_BENCHMARKS "Build the benchmarks" OFF)
 option(TAUT_WERROR "Treat warnings as errors" OFF)
@@ -19,6 +20,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   # GCC 12 misreads the inlined code of std::string and std::vector (GCC bug 105329 and its relatives).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-stringop-overflow)
 endif()
+# Position-independent code would otherwise not be inlined.
+add_compile_options(-fno-semantic-interposition)
 if(TAUT_SANITIZE)
   add_compile_options(-fsanitize=${TAUT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
@@ -26,11 +29,22 @@ if(TAUT_SANITIZE)
 endif()
 
 find_package(Boost 1.74 REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+if(TAUT_COMMAND)
+  find_package(CLI11 REQUIRED)
+  find_package(pugixml REQUIRED)
+  find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+endif()
+
+# These leave no trace in the installed package.
+function(taut_use_headers target)
+  foreach(library ${ARGN})
+    target_include_directories(${target} SYSTEM PRIVATE $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
+  endforeach()
+endfunction()
 
 # With CMAKE_UNITY_BUILD each folder compiles as one file, which reads the system's headers once.
 function(taut_group_sources target)
@@ -44,8 +58,11 @@ function(taut_group_sources target)
 endfunction()
 
 add_subdirectory(solver)
-add_subdirectory(generators)
-add_subdirectory(tools)
+if(TAUT_COMMAND)
+  add_subdirectory(generators)
+  add_subdirectory(tools)
+  include(tools/packaging/install.cmake)
+endif()
 if(TAUT_TESTS)
   enable_testing()
   add_subdirectory(tests)

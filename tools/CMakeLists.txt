@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(taut ${sources})
-target_link_libraries(taut PRIVATE taut_generators CLI11::CLI11)
+target_link_libraries(taut PRIVATE taut_batch taut_generators CLI11::CLI11)
 set_target_properties(taut PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 taut_group_sources(taut)

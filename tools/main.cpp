@@ -11,6 +11,8 @@
 namespace taut {
 namespace {
 
+using taut::run;
+
 int run(int status) { return status; }
 
 int run(Analysis analysis) {
@@ -58,13 +60,19 @@ int run(const Generation& generation) {
   return 0;
 }
 
+int run_command(Command chosen) {
+  return std::visit([](auto command) { return run(std::move(command)); }, std::move(chosen));
+}
+
 }  // namespace
 }  // namespace taut
 
 int main(int count, char** arguments) {
   try {
-    return std::visit([](auto command) { return taut::run(std::move(command)); },
-                      taut::parse_command_line(count, arguments));
+    return taut::run_command(taut::parse_command_line(count, arguments));
+  } catch (const taut::FileError& error) {
+    taut::complain(error.what());
+    return static_cast<int>(taut::Verdict::refused);
   } catch (const std::exception& error) {
     taut::complain(fmt::format("taut: error: {}\n", error.what()));
     return static_cast<int>(taut::Verdict::refused);

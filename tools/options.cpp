@@ -4,12 +4,14 @@
 
 #include <CLI/CLI.hpp>
 
+#include "run/options.h"
+
 namespace taut {
 namespace {
 
 constexpr const char* kIntroduction =
     "Taut checks the timing of protocol specifications, exactly. It reads Message Sequence Charts and their graphs\n"
-    "in Z.120 text (.mpr, .msc, .z120) and networks of time differences (.tcsp).\n";
+    "in Z.120 text (.mpr, .msc, .z120), networks of time differences (.tcsp) and SMT-LIB difference logic (.smt2).\n";
 
 constexpr const char* kExamples = R"(
 A network is one constraint a line:         A chart, in short:
@@ -22,76 +24,143 @@ Examples:
   taut tighten call.mpr                       exactly which values each constraint can take
   taut tighten --output tight.mpr call.mpr    the same file, with those values
   taut check --property race-free call.mpr    can two events swap?
+  taut batch specs --out night                a whole folder; run again, it resumes
+  taut report night --html night.html         the results, failures first
 
 Exit status: 0 holds, 1 fails, 2 refused, 3 unknown. `taut COMMAND --help` lists a command's options.)";
 
-// A number with one of these units, as a whole multiple of the smallest.
-std::uint64_t read_amount(const std::string& option, const std::string& text,
-                          const std::map<std::string, std::uint64_t>& units) {
-  constexpr Int128 kThousandth = power_of_ten(kTimeDigits - 3);
-  const std::string digits = text.substr(0, text.find_first_not_of("0123456789."));
-  const auto unit = units.find(CLI::detail::to_lower(CLI::detail::trim_copy(text.substr(digits.size()))));
-  const std::optional<Time> number = std::ranges::count(digits, '.') <= 1 ? parse_time(digits) : std::nullopt;
-  if (!number || *number == 0 || unit == units.end())
-    throw CLI::ValidationError(option, "`" + text + "` is no positive amount with a known unit");
-  return static_cast<std::uint64_t>(
-      std::clamp<Int128>(*number / kThousandth * unit->second / 1000, 1, Int128{1} << 42));
+using Kind = Option::Kind;
+using TakeOption = std::function<void(const Option&, const std::string& value)>;
+
+void add_options(CLI::App& command, std::initializer_list<Kind> kinds, const TakeOption& take) {
+  for (const Option& option : request_options()) {
+    if (std::ranges::count(kinds, option.kind) == 0) continue;
+    const std::string name(option.name);
+    const auto take_each = [take, &option, name](const std::vector<std::string>& values) {
+      try {
+        for (const std::string& value : values) take(option, value);
+      } catch (const InputError& error) {
+        throw CLI::ValidationError(name, error.what());
+      }
+    };
+    if (option.value_name.empty()) {
+      command.add_flag_callback(name, [take_each] { take_each({""}); }, std::string(option.help));
+    } else {
+      command.add_option_function<std::vector<std::string>>(name, take_each, std::string(option.help))
+          ->allow_extra_args(false)
+          ->type_name(std::string(option.value_name));
+    }
+  }
 }
 
-void add_resources(CLI::App& command, Resources& resources) {
-  command.add_option("--threads", resources.threads, "Default: the cores that this process may use")
+TakeOption into(Request& request) {
+  return [&request](const Option& option, const std::string& value) { option.apply(request, value); };
+}
+
+void add_threads(CLI::App& command, unsigned& threads) {
+  command.add_option("--threads", threads, "Default: the cores that this process may use")
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
-  command
-      .add_option_function<std::string>(
-          "--time-limit",
-          [&](const std::string& text) {
-            resources.time_limit = std::chrono::milliseconds(
-                read_amount("--time-limit", text,
-                            {{"", 1000}, {"ms", 1}, {"s", 1000}, {"m", 60'000}, {"min", 60'000}, {"h", 3'600'000}}));
-          },
-          "For each problem: seconds, or as in 500ms, 10min, 2h")
-      ->type_name("TIME");
-  command
-      .add_option_function<std::string>(
-          "--memory-limit",
-          [&](const std::string& text) {
-            std::map<std::string, std::uint64_t> units{{"", 1U << 20}, {"b", 1}};
-            for (std::uint64_t size = 1; const std::string prefix : {"k", "m", "g", "t"})
-              units[prefix] = units[prefix + "b"] = units[prefix + "ib"] = size <<= 10;
-            resources.memory_limit = read_amount("--memory-limit", text, units);
-          },
-          "Megabytes, or as in 512M, 8G")
-      ->type_name("SIZE");
 }
 
-void add_analysis(CLI::App& command, Analysis& analysis) {
-  Settings& settings = analysis.request.settings;
-  command.add_option("files", analysis.files, "Charts, graphs or networks")->required()->type_name("FILE");
-  command.add_flag("--json", analysis.json, "One line of JSON for each file");
-  command.add_flag("--full", analysis.text.whole, "Do not cut long schedules short");
-  command.add_flag("--statistics", analysis.text.statistics, "Say what the solver did");
-  command.add_option("--format", analysis.request.format, "Read the files as if they had this suffix")
-      ->type_name("SUFFIX");
-  add_resources(command, analysis.request.resources);
-  const std::map<std::string, Method> methods{{"learning", Method::learning},
-                                              {"backtracking", Method::backtracking},
-                                              {"path-consistency", Method::path_consistency},
-                                              {"paths", Method::paths}};
+void add_analysis(CLI::App& app, Action action, Command& chosen) {
+  const auto analysis = std::make_shared<Analysis>();
+  Request& request = analysis->request;
+  request.action = action;
+  const bool tightens = action == Action::tighten;
+  CLI::App& command =
+      *(tightens ? app.add_subcommand("tighten", "Find the values that each constraint and measurement can take")
+                 : app.add_subcommand("check", "Decide properties, with evidence"));
+  command.add_option("files", analysis->files, "Charts, graphs or networks")->required()->type_name("FILE");
+  if (tightens)
+    command.add_option("-o,--output", request.output, "Write the input here, with its intervals tightened")
+        ->type_name("FILE");
+  command.add_flag("--json", analysis->json, "One line of JSON for each file");
+  command.add_flag("--full", analysis->text.whole, "Do not cut long schedules short");
+  command.add_flag("--statistics", analysis->text.statistics, "Say what the solver did");
+  add_options(command, {tightens ? Kind::tightening : Kind::checking, Kind::reading, Kind::solving, Kind::limit},
+              into(request));
+  add_threads(command, request.resources.threads);
+  command.callback([analysis, &chosen] {
+    if (analysis->request.output && analysis->files.size() > 1)
+      throw CLI::ValidationError("--output", "takes one input file");
+    chosen = *analysis;
+  });
+}
+
+void add_export(CLI::App& app, Command& chosen) {
+  const auto analysis = std::make_shared<Analysis>();
+  analysis->request.action = Action::export_smtlib;
+  CLI::App& command = *app.add_subcommand("export", "Write a network or a chart as SMT-LIB, for any solver to check");
+  command.add_option("file", analysis->files)->required()->expected(1)->type_name("FILE");
+  add_options(command, {Kind::reading}, into(analysis->request));
+  command.callback([analysis, &chosen] { chosen = *analysis; });
+}
+
+void add_smt(CLI::App& app, Command& chosen) {
+  const auto given = std::make_shared<std::pair<std::string, Request>>();
+  CLI::App& command = *app.add_subcommand("smt", "Be an SMT-LIB solver for QF_IDL and QF_RDL");
+  command.add_option("file", given->first, "Default: standard input")->type_name("FILE");
+  add_options(command, {Kind::limit}, into(given->second));
+  add_threads(command, given->second.resources.threads);
+  command.callback([given, &chosen] { chosen = SmtSolving{given->first, given->second.resources}; });
+}
+
+Shard read_shard(std::string_view text) try {
+  const std::size_t slash = text.find('/');
+  const auto count = static_cast<std::uint32_t>(
+      read_count(slash == std::string_view::npos ? "" : text.substr(slash + 1), 1, kMostShards));
+  return {static_cast<std::uint32_t>(read_count(text.substr(0, slash), 0, count - 1)), count};
+} catch (const InputError&) {
+  throw CLI::ValidationError("--shard", "takes I/N, where I counts from 0 and is below N, and N is at most 100000");
+}
+
+void add_batch(CLI::App& app, Command& chosen) {
+  const auto batch = std::make_shared<Batch>();
+  GivenOptions& options = batch->options;
+  CLI::App& command = *app.add_subcommand("batch", "Solve a whole suite; run again, it resumes");
+  command.add_option("paths", batch->paths, "Folders, files or manifests (.suite)")->required()->type_name("PATH");
+  command.add_option("--out", batch->out, "The folder for the results")->required()->type_name("DIR");
   command
       .add_option_function<std::string>(
-          "--method", [&settings, methods](const std::string& name) { settings.method = methods.at(name); },
-          "learning (default), or a baseline: backtracking, path-consistency, paths")
-      ->check(CLI::IsMember(methods).description(""))
-      ->type_name("NAME");
+          "--shard", [&shard = batch->shard](const std::string& text) { shard = read_shard(text); },
+          "Only this part of the suite; I counts from 0")
+      ->type_name("I/N");
+  command.add_flag_callback("--tighten", [&] { options.push_back({"--tighten"}); }, "Tighten instead of checking");
   command
-      .add_option_function<std::uint32_t>(
-          "--depth", [&](std::uint32_t rounds) { settings.depth = rounds; },
-          "Follow a graph's loops for up to this many rounds")
+      .add_option_function<std::string>(
+          "--expect", [&](const std::string& verdict) { options.push_back({"--expect", verdict}); },
+          "The verdict that counts as success")
+      ->type_name("VERDICT");
+  command.add_option("--stretch", batch->stretch, "Multiply every limit, and so retry the undecided problems")
+      ->check(CLI::Range(1, 1000).description(""))
       ->type_name("N");
-  command.add_flag_callback(
-      "--irreducible", [&] { settings.conflict_budget = kNoConflictBudget; },
-      "Make each conflict irreducible, however long that takes");
+  command.add_flag("--retry", batch->retries, "Solve the undecided problems again, although their limits are the same");
+  add_options(
+      command, {Kind::checking, Kind::tightening, Kind::reading, Kind::solving, Kind::limit},
+      [&](const Option& option, const std::string& value) { options.push_back({std::string(option.name), value}); });
+  add_threads(command, batch->threads);
+  command.footer(R"(Unless said otherwise, each problem gets 10min and 4G. A manifest has one path on each line:
+  defaults --time-limit 30s
+  flows/
+  flows/lost-ack.mpr --expect fails
+  invite.mpr --tighten --define T1=250,500,1000 --define T2=2000..8000:2000)");
+  command.callback([batch, &chosen] { chosen = *batch; });
+}
+
+void add_report(CLI::App& app, Command& chosen) {
+  const auto reporting = std::make_shared<Reporting>();
+  CLI::App& command = *app.add_subcommand("report", "Merge and present the results of batches");
+  command.add_option("folders", reporting->folders, "What `batch` had as --out")->required()->type_name("DIR");
+  command.add_option("--against", reporting->against, "Show what changed since this run")
+      ->allow_extra_args(false)
+      ->type_name("DIR");
+  command.add_flag("--json", reporting->json, "One line of JSON for each problem, instead of the summary");
+  command.add_flag("--full", reporting->whole, "Do not cut the summary's lists short");
+  command.add_option("--csv", reporting->csv, "Write a table; - is standard output")->type_name("FILE");
+  command.add_option("--junit", reporting->junit, "Write JUnit XML")->type_name("FILE");
+  command.add_option("--html", reporting->html, "Write one page, with the evidence")->type_name("FILE");
+  command.callback([reporting, &chosen] { chosen = *reporting; });
 }
 
 void add_generate(CLI::App& app, Command& chosen) {
@@ -150,41 +219,14 @@ Command parse_command_line(int count, char** arguments) {
   app.set_version_flag("--version", "taut " TAUT_VERSION);
   app.require_subcommand(0, 1);
 
-  Analysis analysis;
-  Request& request = analysis.request;
-  CLI::App& check = *app.add_subcommand("check", "Decide properties, with evidence");
-  check
-      .add_option("--property", request.properties,
-                  "proper, consistent, weakly-consistent or race-free; may be repeated.\nDefault: the first two")
-      ->allow_extra_args(false)
-      ->type_name("NAME");
-  add_analysis(check, analysis);
-  CLI::App& tighten = *app.add_subcommand("tighten", "Find the values that each constraint and measurement can take");
-  tighten
-      .add_option_function<std::string>(
-          "-o,--output", [&](const std::string& path) { request.output = path; },
-          "Write the input here, with its intervals tightened")
-      ->type_name("FILE");
-  tighten.add_flag("--all-pairs", request.settings.all_pairs, "Also the difference of every two points or events");
-  add_analysis(tighten, analysis);
-  CLI::App& exporting = *app.add_subcommand("export", "Write a network or a chart as SMT-LIB, for any solver to check");
-  exporting.add_option("file", analysis.files)->required()->expected(1)->type_name("FILE");
-  exporting.add_option("--format", request.format, "Read the file as if it had this suffix")->type_name("SUFFIX");
-  SmtSolving solving;
-  CLI::App& smt = *app.add_subcommand("smt", "Be an SMT-LIB solver for QF_IDL and QF_RDL");
-  smt.add_option("file", solving.file, "Default: standard input")->type_name("FILE");
-  add_resources(smt, solving.resources);
   Command chosen = static_cast<int>(Verdict::refused);
-  add_generate(app, chosen);
+  add_analysis(app, Action::check, chosen);
+  add_analysis(app, Action::tighten, chosen);
+  for (const auto add : {add_batch, add_report, add_smt, add_export, add_generate}) add(app, chosen);
   app.footer(kExamples);
 
   try {
     app.parse(count, arguments);
-    if (request.output && analysis.files.size() > 1) throw CLI::ValidationError("--output", "takes one input file");
-    if (tighten.parsed()) request.action = Action::tighten;
-    if (exporting.parsed()) request.action = Action::export_smtlib;
-    if (check.parsed() || tighten.parsed() || exporting.parsed()) return analysis;
-    if (smt.parsed()) return solving;
     if (app.get_subcommands().empty()) std::cerr << app.help();
     return chosen;
   } catch (const CLI::ParseError& error) {

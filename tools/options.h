@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "generators/generators.h"
-#include "run/run.h"
+#include "suites.h"
 
 namespace taut {
 
@@ -28,7 +28,7 @@ struct SmtSolving {
 };
 
 // An exit status, when all that was to do has been done: help, the version, or a complaint about usage.
-using Command = std::variant<int, Analysis, Generation, SmtSolving>;
+using Command = std::variant<int, Analysis, Generation, SmtSolving, Batch, Reporting>;
 
 Command parse_command_line(int count, char** arguments);
 

@@ -1,6 +1,7 @@
 #include "terminal.h"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -33,15 +34,22 @@ const std::atomic<bool>* catch_interrupts() {
   return &interrupted;
 }
 
+bool draw_status(std::string_view text) {
+  winsize size{};
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return false;
+  line_is_drawn = true;
+  write_to(stderr, fmt::format("{}{}", kClearLine, size.ws_col == 0 ? text : text.substr(0, size.ws_col - 1)));
+  return true;
+}
+
 std::function<void(const Progress&)> progress_line(const std::string& label) {
   if (isatty(STDERR_FILENO) == 0) return {};
   return [label](const Progress& progress) {
-    std::string text = fmt::format("{}{} {} s", kClearLine, label, progress.elapsed.count());
+    std::string text = fmt::format("{} {} s", label, progress.elapsed.count());
     if (progress.planned > 0) text += fmt::format(", {} of {} done", progress.done, progress.planned);
     if (progress.statistics.conflicts > 0) text += fmt::format(", {} conflicts", progress.statistics.conflicts);
     if (progress.statistics.states > 0) text += fmt::format(", {} states", progress.statistics.states);
-    line_is_drawn = true;
-    write_to(stderr, text);
+    draw_status(text);
   };
 }
 

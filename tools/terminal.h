@@ -12,6 +12,9 @@ namespace taut {
 // From now on SIGINT and SIGTERM set this flag. A second one ends the process.
 const std::atomic<bool>* catch_interrupts();
 
+// Replaces the progress line, and returns whether standard error is a terminal that has one.
+bool draw_status(std::string_view text);
+
 // Draws on standard error if that is a terminal, and is empty otherwise.
 std::function<void(const Progress&)> progress_line(const std::string& label);
 

@@ -1,6 +1,7 @@
 // What an analysis hands back: a verdict, and the evidence for it. Times are exact decimal text.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,10 +14,19 @@ namespace taut {
 // The value is the exit status.
 enum class Verdict : std::uint8_t { holds = 0, fails = 1, refused = 2, unknown = 3 };
 
+inline constexpr std::array kVerdicts{Verdict::holds, Verdict::fails, Verdict::refused, Verdict::unknown};
+
 constexpr std::string_view to_string(Verdict verdict) {
   if (verdict == Verdict::holds) return "holds";
   if (verdict == Verdict::fails) return "fails";
   return verdict == Verdict::refused ? "refused" : "unknown";
+}
+
+constexpr std::optional<Verdict> verdict_named(std::string_view name) {
+  for (const Verdict verdict : kVerdicts) {
+    if (name == to_string(verdict)) return verdict;
+  }
+  return std::nullopt;
 }
 
 // The verdict on two things together: the first of refused, fails, unknown and holds.

@@ -16,18 +16,19 @@ const char* describe(Limit limit) {
   return limit == Limit::memory ? "the memory limit was reached" : "interrupted";
 }
 
-std::uint64_t resident_bytes() {
+}  // namespace
+
+std::uint64_t resident_bytes_of(const std::string& process) {
   std::uint64_t mapped = 0;
   std::uint64_t resident = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  std::ifstream("/proc/" + process + "/statm") >> mapped >> resident;
   return resident * sysconf(_SC_PAGESIZE);
 }
 
-}  // namespace
-
 Stopped::Stopped(Limit limit) : Undecided(describe(limit)) {}
 
-Control::Control(Resources resources) : resources_(std::move(resources)), workers_(resources_.threads) {
+Control::Control(Resources resources)
+    : resources_(std::move(resources)), workers_(resources_.threads, resources_.allowance) {
   if (resources_.time_limit || resources_.memory_limit || resources_.on_progress) {
     watchdog_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
   }
@@ -35,7 +36,8 @@ Control::Control(Resources resources) : resources_(std::move(resources)), worker
 
 void Control::check_room(std::uint64_t bytes) const {
   constexpr std::uint64_t kLeftToTheWatchdog = 1 << 20;
-  if (resources_.memory_limit && bytes > kLeftToTheWatchdog && resident_bytes() + bytes > *resources_.memory_limit) {
+  if (resources_.memory_limit && bytes > kLeftToTheWatchdog &&
+      resident_bytes_of("self") + bytes > *resources_.memory_limit) {
     throw Stopped(Limit::memory);
   }
 }
@@ -58,15 +60,14 @@ void Control::watch(const std::stop_token& stop) {
   std::condition_variable_any never;
   std::unique_lock lock(mutex);
   Workers::Duration next_report = 1s;
-  while (!stop.stop_requested() && reached_ == Limit::none) {
+  while (reached_ == Limit::none && !never.wait_for(lock, stop, 5ms, [&] { return stop.stop_requested(); })) {
     const Workers::Duration elapsed = workers_.elapsed();
     if (resources_.time_limit && elapsed >= *resources_.time_limit) reached_ = Limit::time;
-    if (resources_.memory_limit && resident_bytes() > *resources_.memory_limit) reached_ = Limit::memory;
+    if (resources_.memory_limit && resident_bytes_of("self") > *resources_.memory_limit) reached_ = Limit::memory;
     if (resources_.on_progress && elapsed >= next_report) {
       next_report = elapsed + 250ms;
       resources_.on_progress({std::chrono::floor<std::chrono::seconds>(elapsed), done_, planned_, statistics()});
     }
-    never.wait_for(lock, stop, 5ms, [] { return false; });
   }
 }
 

@@ -34,11 +34,16 @@ struct Progress {
 
 struct Resources {
   unsigned threads = 0;  // 0: the cores that this process may use
+  // If set, only so many of the threads may work. It may grow at any time.
+  const std::atomic<unsigned>* allowance = nullptr;
   std::optional<std::chrono::milliseconds> time_limit;
   std::optional<std::uint64_t> memory_limit;  // resident bytes of the whole process
   const std::atomic<bool>* interrupt = nullptr;
   std::function<void(const Progress&)> on_progress;  // called from another thread, after the first second
 };
+
+// The process is a number, or "self".
+std::uint64_t resident_bytes_of(const std::string& process);
 
 class Control {
  public:

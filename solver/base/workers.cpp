@@ -2,7 +2,6 @@
 
 #include <sched.h>
 #include <tbb/global_control.h>
-#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
@@ -48,15 +47,18 @@ class Workers::Shift {
   Duration begun_;
 };
 
-Workers::Workers(unsigned threads) : size_(threads == 0 ? usable_cores() : threads) {}
+Workers::Workers(unsigned threads, const std::atomic<unsigned>* allowance)
+    : size_(threads == 0 ? usable_cores() : threads), allowance_(allowance) {}
 
 Workers::~Workers() = default;
 
-unsigned Workers::slot() const { return size_ == 1 ? 0 : tbb::this_task_arena::current_thread_index(); }
+unsigned Workers::slot() const { return arena_ ? std::max(0, tbb::this_task_arena::current_thread_index()) : 0; }
 
 Workers::Duration Workers::elapsed() const { return std::chrono::steady_clock::now() - started_; }
 
-Workers::Duration Workers::idle() const { return (elapsed() * (size_ - 1)) - Duration(extra_.load()); }
+Workers::Duration Workers::idle() const {
+  return allowance_ != nullptr ? Duration() : (elapsed() * (size_ - 1)) - Duration(extra_.load());
+}
 
 void Workers::in_arena(const Task& task) {
   std::call_once(arena_made_, [&] { arena_ = std::make_unique<Arena>(size_); });
@@ -82,17 +84,26 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>
     run_in_order(count, task);
     return;
   }
+  std::size_t first = 0;
+  for (; first < count && allowed() == 1; ++first) task(first);
+  if (first == count) return;
   // Each thread draws its next index from one counter: tasks start in order, and none waits behind a long one.
-  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> next = first;
+  std::atomic<unsigned> drains = 1;
   in_arena([&] {
     tbb::task_group_context context(tbb::task_group_context::isolated);
-    const auto drain = [&](std::size_t) {
+    tbb::task_group group(context);
+    const Task drain = [&] {
       const Shift busy(*this, 1);
       for (std::size_t index = next++; index < count && !context.is_group_execution_cancelled(); index = next++) {
+        while (drains.load(std::memory_order_relaxed) < std::min<std::size_t>(allowed(), count - first)) {
+          ++drains;
+          group.run([&] { drain(); });
+        }
         task(index);
       }
     };
-    tbb::parallel_for(std::size_t{0}, std::min<std::size_t>(count, size_), drain, tbb::simple_partitioner(), context);
+    group.run_and_wait([&] { drain(); });
   });
 }
 

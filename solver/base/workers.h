@@ -19,8 +19,8 @@ class Workers {
   using Task = std::function<void()>;
   using Spawn = std::function<void(Task)>;
 
-  // 0 asks for the cores that this process may use.
-  explicit Workers(unsigned threads);
+  // 0 asks for the cores that this process may use. With an allowance, only so many of them work for the time being.
+  explicit Workers(unsigned threads, const std::atomic<unsigned>* allowance = nullptr);
   ~Workers();
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
@@ -29,7 +29,10 @@ class Workers {
   // Below size(). Only tasks may ask, and no two that run at once get the same.
   [[nodiscard]] unsigned slot() const;
   // Whether a task spawned now would find a thread with nothing to do.
-  [[nodiscard]] bool hungry() const { return demand_.load(std::memory_order_relaxed) < static_cast<int>(size_); }
+  [[nodiscard]] bool hungry() const { return demand_.load(std::memory_order_relaxed) < static_cast<int>(allowed()); }
+  [[nodiscard]] unsigned allowed() const {
+    return allowance_ != nullptr ? allowance_->load(std::memory_order_relaxed) : size_;
+  }
 
   // Runs task(0) ... task(count - 1), and rethrows the first exception.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& task);
@@ -37,7 +40,7 @@ class Workers {
   void fork(const std::function<void(const Spawn&)>& root);
 
   [[nodiscard]] Duration elapsed() const;
-  // Thread time in which no task ran.
+  // Thread time in which no task ran. Under an allowance it is not measured.
   [[nodiscard]] Duration idle() const;
   // The longest chain of tasks that had to run one after another. Only a run on one thread measures it.
   [[nodiscard]] Duration critical_path() const { return elapsed() - off_path_; }
@@ -50,6 +53,7 @@ class Workers {
   void run_in_order(std::size_t count, const std::function<void(std::size_t)>& task);
 
   unsigned size_;
+  const std::atomic<unsigned>* allowance_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   std::once_flag arena_made_;
   std::unique_ptr<Arena> arena_;

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <memory>
 
-#include "base/source.h"
+#include "formats/report.h"
 
 namespace taut {
 namespace {
@@ -19,17 +19,26 @@ struct CloseFile {
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
-std::string last_error() { return std::generic_category().message(errno); }
-
 InputError cannot_write(const fs::path& path) {
   return {{}, fmt::format("cannot write {}: {}", path.string(), last_error())};
 }
 
-bool write_all(const File& file, std::string_view text) {
-  return file && std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() && std::fflush(file.get()) == 0;
+void write_all(const fs::path& path, const File& file, const std::function<void(const TextSink&)>& produce) {
+  if (!file) throw cannot_write(path);
+  produce([&](std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), file.get()) != text.size()) throw cannot_write(path);
+  });
+  if (std::fflush(file.get()) != 0) throw cannot_write(path);
 }
 
 }  // namespace
+
+FileError::FileError(const fs::path& path, const InputError& error, std::string_view text)
+    : std::runtime_error(to_diagnostics(
+          {.file = path.string(),
+           .refusal = {{{error.position, error.what()}, text.empty() ? "" : excerpt_at(text, error.position)}}})) {}
+
+std::string last_error() { return std::generic_category().message(errno); }
 
 std::string read_file(const fs::path& path) {
   const File file(std::fopen(path.c_str(), "rbe"));
@@ -52,28 +61,34 @@ std::string read_file(const fs::path& path) {
 void write_file(const fs::path& path, std::string_view text) {
   std::error_code ignored;
   fs::create_directories(path.parent_path(), ignored);
-  if (!write_all(File(std::fopen(path.c_str(), "wbe")), text)) throw cannot_write(path);
+  write_all(path, File(std::fopen(path.c_str(), "wbe")), [&](const TextSink& write) { write(text); });
 }
 
 void replace_file(const fs::path& path, std::string_view text) {
+  replace_file(path, [&](const TextSink& write) { write(text); });
+}
+
+void replace_file(const fs::path& path, const std::function<void(const TextSink&)>& produce) {
   std::error_code ignored;
   const fs::file_status old = fs::status(path, ignored);
   // A device or a pipe cannot be replaced, only written to.
   if (fs::exists(old) && !fs::is_regular_file(old)) {
-    write_file(path, text);
+    write_all(path, File(std::fopen(path.c_str(), "wbe")), produce);
     return;
   }
   const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
-  const fs::path draft = target.parent_path() / fmt::format(".taut-{}.tmp", gettid());
+  const fs::path draft =
+      target.parent_path() / fmt::format(".{}.{}.tmp", target.filename().string().substr(0, 200), gettid());
   fs::remove(draft, ignored);
   const File file(std::fopen(draft.c_str(), "wbxe"));
   if (file && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
-  if (write_all(file, text) && fsync(fileno(file.get())) == 0 && std::rename(draft.c_str(), target.c_str()) == 0)
-    return;
-  const int cause = errno;
-  fs::remove(draft, ignored);
-  errno = cause;
-  throw cannot_write(path);
+  try {
+    write_all(path, file, produce);
+    if (fsync(fileno(file.get())) != 0 || std::rename(draft.c_str(), target.c_str()) != 0) throw cannot_write(path);
+  } catch (...) {
+    fs::remove(draft, ignored);
+    throw;
+  }
 }
 
 }  // namespace taut

@@ -2,12 +2,24 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
+
+#include "base/source.h"
 
 namespace taut {
 
 inline constexpr std::size_t kLargestFile = std::size_t{1} << 30;
+
+// Bad input, or a failure of the system, in a file that is no problem. `what` is the whole message for the terminal.
+class FileError : public std::runtime_error {
+ public:
+  FileError(const std::filesystem::path& path, const InputError& error, std::string_view text = {});
+};
+
+// What `errno` says.
+std::string last_error();
 
 std::string read_file(const std::filesystem::path& path);
 
@@ -16,5 +28,8 @@ void write_file(const std::filesystem::path& path, std::string_view text);
 
 // A reader sees the old file or the new one, never a part. Permissions stay, and a symbolic link is followed.
 void replace_file(const std::filesystem::path& path, std::string_view text);
+// The same, for a text that comes in pieces.
+using TextSink = std::function<void(std::string_view)>;
+void replace_file(const std::filesystem::path& path, const std::function<void(const TextSink&)>& produce);
 
 }  // namespace taut

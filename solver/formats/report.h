@@ -49,6 +49,9 @@ struct Report {
 // One line, with its end.
 std::string to_json(const Report& report);
 
+// Throws a std::exception unless `to_json` wrote the line.
+Report report_from_json(std::string_view line);
+
 struct TextOptions {
   bool whole = false;  // otherwise long schedules and lists are cut short
   bool statistics = false;

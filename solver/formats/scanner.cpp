@@ -26,8 +26,14 @@ std::size_t require_text(std::string_view text) {
   return text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
 }
 
-bool same_letters(std::string_view word, std::string_view lower_case) {
-  return std::ranges::equal(word, lower_case, {}, lower);
+std::string lower_case(std::string_view text) {
+  std::string folded;
+  std::ranges::transform(text, std::back_inserter(folded), lower);
+  return folded;
+}
+
+bool same_letters(std::string_view word, std::string_view in_lower_case) {
+  return std::ranges::equal(word, in_lower_case, {}, lower);
 }
 
 Scanner::Scanner(std::string_view text, Style style)
@@ -125,13 +131,33 @@ std::string_view Scanner::word(std::string_view what) {
   return take(size);
 }
 
+std::string_view Scanner::identifier() {
+  std::size_t end = offset_;
+  while ((is_letter(at(end)) || (is_digit(at(end)) && end > offset_)) && wide_blank(end) == 0) ++end;
+  return take(end - offset_);
+}
+
+std::string_view Scanner::phrase() {
+  if (peek() == '"') {
+    const std::size_t end = text_.find_first_of("\"\r\n", offset_ + 1);
+    if (at(end) != '"') fail("this quote is not closed on its line");
+    const std::string_view quoted = take(end + 1 - offset_);
+    return quoted.substr(1, quoted.size() - 2);
+  }
+  std::size_t end = offset_;
+  while (end < text_.size() && std::string_view(" \t\r\n\f\v").find(at(end)) == std::string_view::npos &&
+         wide_blank(end) == 0)
+    ++end;
+  return take(end - offset_);
+}
+
 std::string_view Scanner::digits() {
   std::size_t end = offset_;
   while (is_digit(at(end))) ++end;
   if (at(end) == '.' && (end > offset_ || is_digit(at(end + 1)))) {
     for (++end; is_digit(at(end));) ++end;
   }
-  return take(end - offset_);
+  return end == offset_ ? std::string_view() : take(end - offset_);
 }
 
 // A doubled quote reads as two strings side by side, which skips the same text.

@@ -13,7 +13,8 @@ namespace taut {
 // Throws InputError for a file that is too large, or is no 8-bit text. Returns the length of its byte order mark.
 std::size_t require_text(std::string_view text);
 
-bool same_letters(std::string_view word, std::string_view lower_case);
+std::string lower_case(std::string_view text);
+bool same_letters(std::string_view word, std::string_view in_lower_case);
 
 class Scanner {
  public:
@@ -44,6 +45,10 @@ class Scanner {
   void expect(std::string_view keyword);
   // `what` names the thing for the message if it is missing.
   std::string_view word(std::string_view what);
+  // Letters, digits and `_`, in any style. May be empty.
+  std::string_view identifier();
+  // All up to the next blank, or what stands between double quotes.
+  std::string_view phrase();
   // Digits with at most one point among them. May be empty.
   std::string_view digits();
   // Skips one word, string or symbol, or a bracket with all that it holds.

@@ -10,12 +10,14 @@ struct End {
   bool absolute;
 };
 
-End read_end(Scanner& scanner) {
+End read_end(Scanner& scanner, Constants& constants) {
   const bool absolute = scanner.accept('@');
-  const bool negative = scanner.accept('-');
-  if (!negative) scanner.accept('+');
-  const Time value = scanner.accept("inf") ? kEndless : read_number(scanner);
-  return {negative ? -value : value, absolute};
+  Scanner ahead = scanner;
+  const bool negative = ahead.accept('-');
+  if (!negative) ahead.accept('+');
+  if (!ahead.accept("inf")) return {constants.read_expression(scanner), absolute};
+  scanner = ahead;
+  return {negative ? -kEndless : kEndless, absolute};
 }
 
 TimeCut cut_at(Time value, bool is_above) {
@@ -24,7 +26,7 @@ TimeCut cut_at(Time value, bool is_above) {
 }
 
 // Returns whether the interval is absolute.
-bool read_interval(Scanner& scanner, std::vector<TimeInterval>& pieces) {
+bool read_interval(Scanner& scanner, Constants& constants, std::vector<TimeInterval>& pieces) {
   const Position start = scanner.position();
   const bool marked = scanner.accept('@');
   if (scanner.accept('{')) {
@@ -33,10 +35,10 @@ bool read_interval(Scanner& scanner, std::vector<TimeInterval>& pieces) {
   }
   const bool open_low = scanner.accept('(');
   if (!open_low && !scanner.accept('[')) scanner.fail_expecting("an interval such as `[1,2]`");
-  const End low = read_end(scanner);
+  const End low = read_end(scanner, constants);
   End high = low;
   const bool two_ends = scanner.accept(',');
-  if (two_ends) high = scanner.peek() == ')' ? End{kEndless, low.absolute} : read_end(scanner);
+  if (two_ends) high = scanner.peek() == ')' ? End{kEndless, low.absolute} : read_end(scanner, constants);
   const bool open_high = scanner.accept(')');
   if (!open_high && !scanner.accept(']')) scanner.fail_expecting(two_ends ? "`]` or `)`" : "`,` or `]`");
   if (low.value > high.value) throw InputError(start, "this interval is reversed: its lower end is the larger");
@@ -47,10 +49,14 @@ bool read_interval(Scanner& scanner, std::vector<TimeInterval>& pieces) {
   return marked || low.absolute;
 }
 
-// A set holds no string and no slash, so whatever starts with one is a comment.
+// A set holds no string, so whatever starts as a comment is one.
 std::string comments_in(std::string_view spelling) {
   std::string comments;
   for (std::size_t start = spelling.find('/'); start != std::string_view::npos;) {
+    if (spelling[start + 1] != '*' && spelling[start + 1] != '/') {
+      start = spelling.find('/', start + 1);
+      continue;
+    }
     std::size_t end =
         spelling[start + 1] == '*' ? spelling.find("*/", start + 2) + 2 : spelling.find_first_of("\r\n", start) + 1;
     if (spelling[end - 1] == '\r' && spelling[end] == '\n') ++end;
@@ -66,24 +72,15 @@ bool sees_set(const Scanner& scanner) {
   return std::string_view("[({@").find(scanner.peek()) != std::string_view::npos;
 }
 
-Time read_number(Scanner& scanner) {
-  const Position start = scanner.position();
-  const std::string_view digits = scanner.digits();
-  if (digits.empty()) scanner.fail_expecting("a number");
-  const std::optional<Time> time = parse_time(digits);
-  if (!time) throw InputError(start, "a number has at most 18 digits on either side of the point");
-  return *time;
-}
-
-Written read_set(Scanner& scanner) {
+Written read_set(Scanner& scanner, Constants& constants) {
   Written written;
   written.position = scanner.position();
   written.offset = scanner.offset();
   std::vector<TimeInterval> pieces;
-  const bool absolute = read_interval(scanner, pieces);
+  const bool absolute = read_interval(scanner, constants, pieces);
   while (scanner.accept('+')) {
     const Position start = scanner.position();
-    if (read_interval(scanner, pieces) && !absolute)
+    if (read_interval(scanner, constants, pieces) && !absolute)
       throw InputError(start, "this set mixes absolute and relative times");
   }
   written.kind = absolute ? Written::Kind::absolute : Written::Kind::relative;

@@ -2,15 +2,14 @@
 #pragma once
 
 #include "base/answer.h"
-#include "formats/scanner.h"
+#include "formats/constants.h"
 
 namespace taut {
 
 [[nodiscard]] bool sees_set(const Scanner& scanner);
 
 // The result is relative or absolute, and has no name yet.
-Written read_set(Scanner& scanner);
-Time read_number(Scanner& scanner);
+Written read_set(Scanner& scanner, Constants& constants);
 
 // The text with each listed set replaced by its values. What already says the same keeps its spelling, and
 // measurements stay as they are.

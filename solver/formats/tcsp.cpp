@@ -11,7 +11,8 @@ namespace {
 
 class TcspReader {
  public:
-  explicit TcspReader(std::string_view text) : text_(text), scanner_(text, Scanner::Style::lines) {}
+  TcspReader(std::string_view text, const Defines& defines)
+      : text_(text), scanner_(text, Scanner::Style::lines), constants_(defines) {}
 
   NetworkFile read() && {
     while (!scanner_.at_end()) {
@@ -22,6 +23,7 @@ class TcspReader {
     if (std::ranges::all_of(written_, [](const Written& item) { return item.kind == Written::Kind::measurement; })) {
       throw InputError({1, 1}, "the file has no constraint");
     }
+    constants_.add_warnings(warnings_);
     Bounds bounds(written_);
     Problem problem = build(bounds);
     return {std::move(written_), std::move(bounds), std::move(problem), std::move(points_), std::move(warnings_)};
@@ -34,9 +36,7 @@ class TcspReader {
     const auto [known, is_new] = numbers_.try_emplace(name, points_.size());
     if (!is_new) return known->second;
     points_.push_back({known->second, std::string(name), position});
-    std::string folded(name);
-    for (char& c : folded) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    if (const auto [twin, is_first] = spellings_.try_emplace(std::move(folded), name); !is_first) {
+    if (const auto [twin, is_first] = spellings_.try_emplace(lower_case(name), name); !is_first) {
       warnings_.push_back(
           {position, fmt::format("`{}` and `{}` differ only in case, and are two points", name, twin->second)});
     }
@@ -54,7 +54,7 @@ class TcspReader {
       item.given = TimeSet::everything();
     } else {
       scanner_.expect("in");
-      item = read_set(scanner_);
+      item = read_set(scanner_, constants_);
       if (item.kind == Written::Kind::absolute) throw InputError(item.position, "a network has no absolute times");
     }
     item.position = start;
@@ -64,6 +64,11 @@ class TcspReader {
   }
 
   void read_line() {
+    if (scanner_.sees("const") && scanner_.peek_after_word() != '-' && scanner_.peek_after_word() != ':') {
+      scanner_.expect("const");
+      constants_.declare(scanner_);
+      return;
+    }
     const Position start = scanner_.position();
     const std::uint32_t offset = scanner_.offset();
     std::string label;
@@ -101,6 +106,7 @@ class TcspReader {
 
   std::string_view text_;
   Scanner scanner_;
+  Constants constants_;
   std::unordered_map<std::string_view, PointId> numbers_;
   std::unordered_map<std::string, std::string_view> spellings_;
   std::vector<NamedPoint> points_;
@@ -112,6 +118,6 @@ class TcspReader {
 
 }  // namespace
 
-NetworkFile read_tcsp(std::string_view text) { return TcspReader(text).read(); }
+NetworkFile read_tcsp(std::string_view text, const Defines& defines) { return TcspReader(text, defines).read(); }
 
 }  // namespace taut

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "formats/constants.h"
 #include "tcsp/problem.h"
 
 namespace taut {
@@ -19,6 +20,6 @@ struct NetworkFile {
   }
 };
 
-NetworkFile read_tcsp(std::string_view text);
+NetworkFile read_tcsp(std::string_view text, const Defines& defines = {});
 
 }  // namespace taut

@@ -3,10 +3,11 @@
 
 #include <string_view>
 
+#include "formats/constants.h"
 #include "msg/document.h"
 
 namespace taut {
 
-Document read_z120(std::string_view text);
+Document read_z120(std::string_view text, const Defines& defines = {});
 
 }  // namespace taut

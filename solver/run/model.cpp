@@ -11,7 +11,7 @@ namespace {
 
 class NetworkModel final : public Model {
  public:
-  explicit NetworkModel(std::string_view text) : file_(read_tcsp(text)) {}
+  NetworkModel(std::string_view text, const Defines& defines) : file_(read_tcsp(text, defines)) {}
 
   [[nodiscard]] std::vector<Remark> warnings() const override { return file_.warnings; }
   [[nodiscard]] const std::vector<Written>& written() const override { return file_.written; }
@@ -33,7 +33,7 @@ class NetworkModel final : public Model {
 
 class DiagramModel final : public Model {
  public:
-  explicit DiagramModel(std::string_view text) : specification_(read_z120(text)) {}
+  DiagramModel(std::string_view text, const Defines& defines) : specification_(read_z120(text, defines)) {}
 
   [[nodiscard]] std::vector<std::string> properties() const override {
     return {"proper", "consistent", "weakly-consistent", "race-free"};
@@ -78,9 +78,11 @@ class DiagramModel final : public Model {
 // Its commands are carried out while it is checked.
 class ScriptModel final : public Model {
  public:
-  explicit ScriptModel(std::string_view text) : text_(text) {}
+  ScriptModel(std::string_view text, const Defines& defines) : text_(text) {
+    Constants(defines).add_warnings(warnings_);
+  }
 
-  [[nodiscard]] std::vector<Remark> warnings() const override { return {}; }
+  [[nodiscard]] std::vector<Remark> warnings() const override { return warnings_; }
   [[nodiscard]] const std::vector<Written>& written() const override { return written_; }
   [[nodiscard]] const Bounds& bounds() const override { return bounds_; }
 
@@ -94,18 +96,19 @@ class ScriptModel final : public Model {
 
  private:
   std::string_view text_;
+  std::vector<Remark> warnings_;
   std::vector<Written> written_;
   Bounds bounds_{written_};
 };
 
 struct Format {
   std::string_view suffix;
-  std::unique_ptr<Model> (*read)(std::string_view text);
+  std::unique_ptr<Model> (*read)(std::string_view text, const Defines& defines);
 };
 
 template <class Kind>
-std::unique_ptr<Model> read_as(std::string_view text) {
-  return std::make_unique<Kind>(text);
+std::unique_ptr<Model> read_as(std::string_view text, const Defines& defines) {
+  return std::make_unique<Kind>(text, defines);
 }
 
 const Format* find_format(const std::filesystem::path& name, std::string_view chosen) {
@@ -125,8 +128,9 @@ const Format* find_format(const std::filesystem::path& name, std::string_view ch
 
 bool has_known_format(const std::filesystem::path& name) { return find_format(name, {}) != nullptr; }
 
-std::unique_ptr<Model> read_model(const std::filesystem::path& name, std::string_view text, std::string_view format) {
-  if (const Format* known = find_format(name, format)) return known->read(text);
+std::unique_ptr<Model> read_model(const std::filesystem::path& name, std::string_view text, std::string_view format,
+                                  const Defines& defines) {
+  if (const Format* known = find_format(name, format)) return known->read(text, defines);
   throw InputError(
       {}, format.empty()
               ? "the file's name does not end in .mpr, .msc, .z120, .tcsp or .smt2; give its format with --format"

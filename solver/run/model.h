@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "base/answer.h"
+#include "formats/constants.h"
 #include "tcsp/settings.h"
 
 namespace taut {
@@ -35,6 +36,7 @@ bool has_known_format(const std::filesystem::path& name);
 
 // The format is a suffix without the dot; if it is empty, that of the name. The text must outlive the model.
 // Throws InputError.
-std::unique_ptr<Model> read_model(const std::filesystem::path& name, std::string_view text, std::string_view format);
+std::unique_ptr<Model> read_model(const std::filesystem::path& name, std::string_view text, std::string_view format,
+                                  const Defines& defines);
 
 }  // namespace taut

@@ -78,7 +78,7 @@ Report run_text(const std::filesystem::path& name, std::string_view text, const 
   Control control(request.resources);
   try {
     report.answer = guarded([&] {
-      const auto model = read_model(name, text, request.format);
+      const auto model = read_model(name, text, request.format, request.defines);
       report.warnings = model->warnings();
       std::ranges::stable_sort(report.warnings, {}, &Remark::position);
       if (request.action == Action::check) return check(*model, request, control, report);
@@ -90,8 +90,8 @@ Report run_text(const std::filesystem::path& name, std::string_view text, const 
     refuse(report, error, text);
   }
   report.statistics = control.statistics();
-  report.threads = control.workers().size();
-  report.critical_path = control.workers().critical_path();
+  report.threads = control.workers().allowed();
+  if (control.workers().size() == 1) report.critical_path = control.workers().critical_path();
   report.idle = control.workers().idle();
   report.elapsed = control.workers().elapsed();
   return report;

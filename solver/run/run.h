@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/control.h"
+#include "formats/constants.h"
 #include "formats/report.h"
 #include "tcsp/settings.h"
 
@@ -15,6 +16,7 @@ struct Request {
   Action action = Action::check;
   std::vector<std::string> properties{};  // none: the usual ones
   std::string format{};                   // empty: by the file's suffix
+  Defines defines{};
   // Where `tighten` writes the input back, unless it has no behaviour.
   std::optional<std::filesystem::path> output{};
   Settings settings{};

@@ -24,13 +24,13 @@ TEST(Command, HelpShowsExamplesAndBadUsageIsRefused) {
 
 TEST(Command, ABadFileGetsACaretAndTheOthersStillRun) {
   const Sandbox box;
-  box.write("bad.tcsp", "b - a in [1,x]\n");
+  box.write("bad.tcsp", "b - a in [1,?]\n");
   box.write("no.tcsp", "b - a in [1]\na - b in [1]\n");
   box.write("yes.tcsp", "b - a in (0,1)\n");
   const Finished finished = box.run("taut check --json bad.tcsp missing.tcsp no.tcsp yes.tcsp");
   EXPECT_EQ(finished.status, 2);
   EXPECT_THAT(finished.err,
-              AllOf(HasSubstr("bad.tcsp:1:13: error: "), HasSubstr("    1 | b - a in [1,x]\n      |             ^\n")));
+              AllOf(HasSubstr("bad.tcsp:1:13: error: "), HasSubstr("    1 | b - a in [1,?]\n      |             ^\n")));
   std::istringstream lines(finished.out);
   Strings verdicts;
   for (std::string line; std::getline(lines, line);) verdicts.push_back(nlohmann::json::parse(line)["verdict"]);

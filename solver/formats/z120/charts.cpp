@@ -226,11 +226,11 @@ class ChartReader {
     Written duration;
     duration.position = scanner_.position();
     if (is_old_start && scanner_.accept('(')) {
-      const Time time = read_number(scanner_);
+      const Time time = context_.constants.read_expression(scanner_);
       duration.given = TimeInterval::closed(time, time);
       scanner_.expect(')');
     } else if (event.kind == Kind::start && (scanner_.peek() == '[' || sees_open_duration())) {
-      duration = read_set(scanner_);
+      duration = read_set(scanner_, context_.constants);
       if (duration.kind == Written::Kind::absolute)
         throw InputError(duration.position, "a timer's duration is not an absolute time");
     } else {

@@ -61,7 +61,7 @@ WrittenId Context::read_timing(Position start, std::string name) {
     item.kind = measures_absolute ? Written::Kind::absolute : Written::Kind::measurement;
     item.given = TimeInterval::at_least(0);
   } else {
-    item = read_set(scanner);
+    item = read_set(scanner, constants);
   }
   if (scanner.accept('&') || scanner.accept('@'))
     name += fmt::format(" ({})", scanner.word("the name of a measurement"));
@@ -106,8 +106,9 @@ Repetition Context::read_repetition() {
   if (!scanner.accept('<')) return {1, Repetition::kEndless};
   const auto read_count = [&] {
     if (scanner.accept("inf")) return Repetition::kEndless;
-    const Time count = read_number(scanner);
-    if (count % power_of_ten(kTimeDigits) != 0) throw InputError(start, "a loop runs a whole number of times");
+    const Time count = constants.read_expression(scanner);
+    if (count < 0 || count % power_of_ten(kTimeDigits) != 0)
+      throw InputError(start, "a loop runs a whole number of times");
     return static_cast<std::uint64_t>(count / power_of_ten(kTimeDigits));
   };
   Repetition repetition;

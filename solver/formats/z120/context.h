@@ -4,7 +4,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "formats/scanner.h"
+#include "formats/constants.h"
 #include "msg/document.h"
 
 namespace taut::z120 {
@@ -37,7 +37,8 @@ class Context {
     Context& context_;
   };
 
-  explicit Context(std::string_view text) : scanner(text, Scanner::Style::statements) {}
+  Context(std::string_view text, const Defines& defines)
+      : scanner(text, Scanner::Style::statements), constants(defines) {}
 
   Mention mention(std::string_view what) {
     const Position position = scanner.position();
@@ -75,6 +76,7 @@ class Context {
   void resolve_references();
 
   Scanner scanner;
+  Constants constants;
   Document document;
 
  private:

@@ -28,12 +28,13 @@ std::string_view combination_in(std::string_view comments) {
 
 class DocumentReader {
  public:
-  explicit DocumentReader(std::string_view text) : context_(text), scanner_(context_.scanner) {}
+  DocumentReader(std::string_view text, const Defines& defines) : context_(text, defines), scanner_(context_.scanner) {}
 
   Document read() && {
     read_children(false);
     if (!scanner_.at_end()) scanner_.fail("`endmscdocument` closes nothing");
     if (!has_content_) throw InputError({1, 1}, "the file has no chart and no document");
+    context_.constants.add_warnings(context_.document.warnings);
     context_.resolve_references();
     find_roots(context_.document);
     expand_parallels(context_.document);
@@ -44,6 +45,11 @@ class DocumentReader {
   // Returns the instance that an `inst` declares through `declared`.
   bool read_declaration(std::vector<InstanceId>& declared) {
     if (scanner_.peek_after_word() == ':') return false;
+    if (scanner_.accept("const")) {
+      context_.constants.declare(scanner_);
+      context_.end_statement();
+      return true;
+    }
     if (scanner_.accept("inst")) {
       for (bool more = true; more; more = scanner_.accept(','))
         declared.push_back(context_.instance(scanner_.word("the name of an instance")));
@@ -152,6 +158,6 @@ class DocumentReader {
 }  // namespace
 }  // namespace z120
 
-Document read_z120(std::string_view text) { return z120::DocumentReader(text).read(); }
+Document read_z120(std::string_view text, const Defines& defines) { return z120::DocumentReader(text, defines).read(); }
 
 }  // namespace taut

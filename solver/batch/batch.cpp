@@ -1,0 +1,125 @@
+#include "batch/batch.h"
+
+#include <numeric>
+
+#include "batch/plan.h"
+#include "batch/pool.h"
+#include "formats/files.h"
+
+namespace taut {
+namespace {
+
+class BatchRun {
+ public:
+  explicit BatchRun(const Batch& batch)
+      : batch_(batch),
+        suite_(batch.paths, batch.options, batch.shard),
+        journal_(in_folder(kJournalSuffix)),
+        keys_(write_plan(in_folder(kPlanSuffix), suite_, batch.shard)),
+        known_(suite_.size()) {}
+
+  BatchProgress run() {
+    resume();
+    progress_.resumed = progress_.tally.solved();
+    progress_.tally.unsolved = suite_.size() - progress_.resumed;
+    std::size_t next = 0;
+    const auto next_problem = [&]() -> std::optional<Assignment> {
+      while (next < known_.size() && known_[next]) ++next;
+      if (next == known_.size() || is_interrupted()) return std::nullopt;
+      ++next;
+      return Assignment{next - 1, limits_of(next - 1)};
+    };
+    const auto finish = [&](std::size_t problem, Verdict verdict, std::string_view line) {
+      journal_.append(line);
+      progress_.tally.add(verdict, suite_[problem].treatment.expected);
+      --progress_.tally.unsolved;
+    };
+    if (go_on())
+      run_pool({suite_, keys_, Workers(batch_.threads).size(), next_problem, finish, [&] { return go_on(); }});
+    journal_.flush(true);
+    progress_.elapsed = elapsed();
+    return progress_;
+  }
+
+ private:
+  [[nodiscard]] std::filesystem::path in_folder(std::string_view suffix) const {
+    std::error_code ignored;
+    std::filesystem::create_directories(batch_.out, ignored);
+    return batch_.out / (batch_.shard.stem() + std::string(suffix));
+  }
+
+  [[nodiscard]] bool is_interrupted() const { return batch_.interrupt != nullptr && *batch_.interrupt; }
+  [[nodiscard]] std::chrono::milliseconds elapsed() const {
+    return std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - started_);
+  }
+
+  bool go_on() {
+    journal_.flush(false);
+    progress_.elapsed = elapsed();
+    if (batch_.on_progress) batch_.on_progress(progress_);
+    return !is_interrupted();
+  }
+
+  [[nodiscard]] Limits limits_of(std::size_t problem) const {
+    constexpr Limits kUsual{std::chrono::minutes(10), std::uint64_t{4} << 30};
+    constexpr std::chrono::milliseconds kLongest = std::chrono::years(100);
+    const Resources& own = suite_[problem].treatment.request.resources;
+    return {std::min(kLongest, own.time_limit.value_or(kUsual.time) * batch_.stretch),
+            own.memory_limit.value_or(kUsual.memory) * batch_.stretch};
+  }
+
+  [[nodiscard]] bool still_counts(const Record& record, std::size_t problem) const {
+    const Limits now = limits_of(problem);
+    return record.verdict != Verdict::unknown ||
+           (!batch_.retries && !record.was_killed && now.memory <= record.memory_limit &&
+            static_cast<std::uint64_t>(now.time.count()) <= record.time_limit_ms);
+  }
+
+  // The last line for a key counts. Results from another division into shards are copied, where this one has none.
+  void resume() {
+    std::vector<std::uint32_t> by_key(keys_.size());
+    std::iota(by_key.begin(), by_key.end(), 0);
+    const auto key_of = [&](std::uint32_t problem) { return keys_[problem]; };
+    std::ranges::sort(by_key, {}, key_of);
+    const auto problems_of = [&](const Record& record) {
+      return std::ranges::equal_range(by_key, record.key, {}, key_of);
+    };
+    progress_.damaged_lines = journal_
+                                  .resume([&](const JournalLine& line) {
+                                    for (const std::uint32_t problem : problems_of(line.record))
+                                      known_[problem] = still_counts(line.record, problem)
+                                                            ? std::optional(line.record.verdict)
+                                                            : std::nullopt;
+                                  })
+                                  .damaged;
+    const std::string own_ending = "-of-" + std::to_string(batch_.shard.count) + std::string(kJournalSuffix);
+    for (const auto& entry : std::filesystem::directory_iterator(batch_.out)) {
+      const std::string name = entry.path().filename().string();
+      if (!name.starts_with("shard-") || !name.ends_with(kJournalSuffix) || name.ends_with(own_ending)) continue;
+      read_journal(entry.path(), [&](const JournalLine& line) {
+        for (const std::uint32_t problem : problems_of(line.record)) {
+          if (known_[problem] || !still_counts(line.record, problem)) continue;
+          journal_.append(std::string(line.whole) + '\n');
+          known_[problem] = line.record.verdict;
+        }
+      });
+    }
+    for (std::size_t problem = 0; problem < known_.size(); ++problem) {
+      if (known_[problem]) progress_.tally.add(*known_[problem], suite_[problem].treatment.expected);
+    }
+  }
+
+  const Batch& batch_;
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  Suite suite_;
+  Journal journal_;
+  std::vector<Key> keys_;
+  std::vector<std::optional<Verdict>> known_;
+  BatchProgress progress_;
+};
+
+}  // namespace
+
+BatchProgress run_batch(const Batch& batch) { return BatchRun(batch).run(); }
+
+}  // namespace taut

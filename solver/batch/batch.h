@@ -1,0 +1,34 @@
+// Solves one shard of a suite into a folder, and resumes from whatever is there already.
+#pragma once
+
+#include <atomic>
+
+#include "batch/suite.h"
+#include "batch/tally.h"
+
+namespace taut {
+
+struct BatchProgress {
+  Tally tally;
+  std::uint64_t resumed = 0;  // of the solved, those that an earlier run had solved
+  std::uint64_t damaged_lines = 0;
+  std::chrono::milliseconds elapsed{};
+};
+
+struct Batch {
+  std::vector<std::string> paths;
+  std::filesystem::path out;
+  GivenOptions options;
+  Shard shard;
+  unsigned threads = 0;
+  unsigned stretch = 1;  // multiplies every limit
+  bool retries = false;  // every undecided problem, although its limits have not grown
+  const std::atomic<bool>* interrupt = nullptr;
+  // Called before the first problem, and then about ten times a second.
+  std::function<void(const BatchProgress&)> on_progress;
+};
+
+// The caller must have no other thread. Throws FileError, InputError and std::system_error.
+BatchProgress run_batch(const Batch& batch);
+
+}  // namespace taut

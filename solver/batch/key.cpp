@@ -1,0 +1,34 @@
+#include "batch/key.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <stdexcept>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace taut {
+
+Key Key::of(std::initializer_list<std::string_view> texts) {
+  Key key;
+  for (const std::string_view text : texts) {
+    const XXH128_hash_t hash = XXH3_128bits_withSeed(text.data(), text.size(), key.low);
+    key = {key.high ^ hash.high64, hash.low64};
+  }
+  return key;
+}
+
+Key Key::parse(std::string_view digits) {
+  constexpr std::size_t kHalf = 16;
+  if (digits.size() != 2 * kHalf || digits.find_first_not_of("0123456789abcdef") != std::string_view::npos)
+    throw std::invalid_argument("no key");
+  Key key;
+  std::from_chars(digits.data(), digits.data() + kHalf, key.high, 16);
+  std::from_chars(digits.data() + kHalf, digits.data() + digits.size(), key.low, 16);
+  return key;
+}
+
+std::string Key::text() const { return fmt::format("{:016x}{:016x}", high, low); }
+
+}  // namespace taut

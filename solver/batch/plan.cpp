@@ -1,0 +1,71 @@
+#include "batch/plan.h"
+
+#include <nlohmann/json.hpp>
+
+#include "formats/files.h"
+#include "formats/json_writer.h"
+
+namespace taut {
+
+std::vector<Key> write_plan(const std::filesystem::path& path, const Suite& suite, Shard shard) try {
+  std::vector<Key> keys;
+  keys.reserve(suite.size());
+  replace_file(path, [&](const TextSink& write) {
+    JsonWriter heading;
+    heading.object("", [&] {
+      heading.number("plan", 1);
+      heading.number("shard", shard.index);
+      heading.number("shards", shard.count);
+      heading.text("suite", suite.identity().text());
+      heading.number("problems", suite.size());
+      heading.number("started", std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count());
+    });
+    write(std::move(heading).line());
+    for (std::size_t index = 0; index < suite.size(); ++index) {
+      const Suite::Member member = suite[index];
+      JsonWriter json;
+      json.object("", [&] {
+        json.text("file", member.file);
+        json.text("label", member.treatment.label);
+        json.text("below_root", member.below_root);
+        json.text("key", keys.emplace_back(member.key(member.read())).text());
+        if (member.treatment.expected) json.text("expect", to_string(*member.treatment.expected));
+      });
+      write(std::move(json).line());
+    }
+  });
+  return keys;
+} catch (const InputError& error) {
+  throw FileError(path, error);
+}
+
+PlanHeading read_plan(std::istream& input, const std::function<void(PlannedProblem)>& visit) {
+  std::uint32_t number = 0;
+  const auto next = [&] {
+    std::string line;
+    std::getline(input, line);
+    ++number;
+    return nlohmann::json::parse(line);
+  };
+  try {
+    const nlohmann::json first = next();
+    if (first.at("plan") != 1) throw InputError({1, 1}, "a later version of Taut wrote this plan");
+    const PlanHeading heading{
+        {first.at("shard"), first.at("shards")}, Key::parse(first.at("suite").get<std::string>()), first.at("started")};
+    if (heading.shard.index >= heading.shard.count || heading.shard.count > kMostShards)
+      throw std::out_of_range("shard");
+    for (auto left = first.at("problems").get<std::uint64_t>(); visit && left > 0; --left) {
+      const nlohmann::json line = next();
+      visit({line.at("file"), line.at("label"), line.at("below_root"), Key::parse(line.at("key").get<std::string>()),
+             verdict_named(line.value("expect", ""))});
+    }
+    return heading;
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::exception&) {
+    throw InputError({number, 1},
+                     "this line of the plan is damaged or missing; running the batch again writes a new plan");
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,116 @@
+#include "batch/pool.h"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstring>
+
+namespace taut {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+class Pool {
+ public:
+  explicit Pool(const PoolJob& job) : job_(job), seats_(job.threads) {}
+
+  void run() {
+    constexpr auto kRound = 100ms;
+    Clock::time_point next_round = Clock::now();
+    for (;;) {
+      std::vector<pollfd> watched;
+      for (Seat& seat : seats_) {
+        if (!seat.task) fill(seat);
+        watched.push_back({seat.task ? seat.worker->descriptor() : -1, POLLIN, 0});
+      }
+      const auto busy =
+          static_cast<unsigned>(std::ranges::count_if(seats_, [](const Seat& seat) { return seat.task.has_value(); }));
+      if (busy == 0) return;
+      if (busy < seats_.size()) share_cores(busy);
+      poll(watched.data(), watched.size(), kRound.count());
+      for (std::size_t index = 0; index < seats_.size(); ++index) {
+        if (watched[index].revents != 0) listen(seats_[index]);
+      }
+      if (Clock::now() < next_round) continue;
+      next_round = Clock::now() + kRound;
+      if (!job_.go_on()) return;
+      for (Seat& seat : seats_) enforce_limits(seat);
+    }
+  }
+
+ private:
+  struct Seat {
+    std::unique_ptr<Worker> worker;
+    std::optional<Assignment> task;
+    Clock::time_point started;
+  };
+
+  void fill(Seat& seat) {
+    seat.task = job_.next();
+    if (!seat.task) {
+      seat.worker.reset();
+      return;
+    }
+    if (!seat.worker) seat.worker = std::make_unique<Worker>(job_.suite, job_.threads);
+    seat.started = Clock::now();
+    seat.worker->assign(*seat.task);
+  }
+
+  void share_cores(unsigned busy) {
+    for (unsigned rank = 0; const Seat& seat : seats_) {
+      if (seat.task) seat.worker->allow((job_.threads + rank++) / busy);
+    }
+  }
+
+  void listen(Seat& seat) {
+    if (const std::optional<Worker::Reply> reply = seat.worker->receive()) {
+      job_.finish(std::exchange(seat.task, std::nullopt)->problem, reply->verdict, reply->line);
+      if (reply->is_last) seat.worker.reset();
+    } else if (const std::optional<int> status = seat.worker->death()) {
+      const int signal = WIFSIGNALED(*status) ? WTERMSIG(*status) : 0;
+      if (signal == SIGKILL) {
+        give_up(seat, "the worker was killed from outside, as the system does when memory runs out", true);
+      } else {
+        give_up(seat, signal != 0 ? fmt::format("the worker crashed: {}", strsignal(signal))
+                                  : fmt::format("the worker crashed with status {}", WEXITSTATUS(*status)));
+      }
+    }
+  }
+
+  void enforce_limits(Seat& seat) {
+    constexpr std::uint64_t kSpareBytes = 64 << 20;
+    if (!seat.task) return;
+    const auto [time, memory] = seat.task->limits;
+    if (std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - seat.started) > time + (time / 10) + 2s) {
+      give_up(seat, "the time limit was reached, and the worker hung until it was killed");
+    } else if (seat.worker->resident_bytes() > memory + (memory / 4) + kSpareBytes) {
+      give_up(seat, "the memory limit was reached, and the worker grew until it was killed");
+    }
+  }
+
+  void give_up(Seat& seat, const std::string& cause, bool was_killed = false) {
+    seat.worker.reset();
+    const auto [problem, limits] = *std::exchange(seat.task, std::nullopt);
+    const Report report{.file = std::string(job_.suite[problem].file),
+                        .answer = Answer::unknown(cause),
+                        .elapsed = Clock::now() - seat.started};
+    const Record record{.key = job_.keys[problem],
+                        .was_killed = was_killed,
+                        .time_limit_ms = static_cast<std::uint64_t>(limits.time.count()),
+                        .memory_limit = limits.memory,
+                        .microseconds = static_cast<std::uint64_t>(report.elapsed.count() / 1000)};
+    job_.finish(problem, Verdict::unknown, journal_line(record, to_json(report)));
+  }
+
+  const PoolJob& job_;
+  std::vector<Seat> seats_;
+};
+
+}  // namespace
+
+void run_pool(const PoolJob& job) { Pool(job).run(); }
+
+}  // namespace taut

@@ -1,0 +1,22 @@
+// Keeps the cores busy with a list of problems: one worker to a core, and at the end several cores to a worker.
+//
+// A worker stops by itself at its limits. One that does not, because it hangs or allocates too fast, is killed.
+#pragma once
+
+#include "batch/worker.h"
+
+namespace taut {
+
+struct PoolJob {
+  const Suite& suite;
+  std::span<const Key> keys;  // by problem
+  unsigned threads;
+  std::function<std::optional<Assignment>()> next;
+  std::function<void(std::size_t problem, Verdict, std::string_view line)> finish;
+  // Called about ten times a second. Once it returns false, the problems in hand are given up.
+  std::function<bool()> go_on;
+};
+
+void run_pool(const PoolJob& job);
+
+}  // namespace taut

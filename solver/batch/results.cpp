@@ -1,0 +1,140 @@
+#include "batch/results.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "formats/files.h"
+
+namespace taut {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct FoundPlan {
+  fs::path path;
+  PlanHeading heading;
+};
+
+PlanHeading read_plan_file(const fs::path& path, const std::function<void(PlannedProblem)>& visit = {}) {
+  try {
+    std::ifstream input(path);
+    if (!input) throw InputError({}, "cannot read the file: " + last_error());
+    return read_plan(input, visit);
+  } catch (const InputError& error) {
+    throw FileError(path, error);
+  }
+}
+
+// Those of the newest run's suite and division. The other plans of a folder are from earlier runs.
+std::vector<FoundPlan> current_plans(const fs::path& folder) {
+  std::vector<FoundPlan> plans;
+  std::error_code error;
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    if (entry.path().extension() == kPlanSuffix) plans.push_back({entry.path(), read_plan_file(entry.path())});
+  }
+  if (plans.empty())
+    throw FileError(folder, InputError({}, error ? "cannot read the folder: " + error.message()
+                                                 : "no batch has run in this folder"));
+  const PlanHeading newest =
+      std::ranges::max(plans, {}, [](const FoundPlan& plan) { return plan.heading.started; }).heading;
+  std::erase_if(plans, [&](const FoundPlan& plan) {
+    return plan.heading.suite != newest.suite || plan.heading.shard.count != newest.shard.count;
+  });
+  return plans;
+}
+
+// Such as "1, 4-7".
+std::string runs_of_missing(const std::vector<bool>& present) {
+  std::vector<std::string> runs;
+  for (auto first = std::ranges::find(present, false); first != present.end();) {
+    const auto end = std::find(first, present.end(), true);
+    runs.push_back(std::to_string(first - present.begin()) +
+                   (end - first > 1 ? fmt::format("-{}", end - present.begin() - 1) : ""));
+    first = std::find(end, present.end(), false);
+  }
+  return fmt::to_string(fmt::join(runs, ", "));
+}
+
+}  // namespace
+
+Results::Results(std::span<const std::string> folders) {
+  std::vector<FoundPlan> plans;
+  for (const std::string& folder : folders) std::ranges::move(current_plans(folder), std::back_inserter(plans));
+  std::ranges::sort(plans, std::greater(), [](const FoundPlan& plan) { return plan.heading.started; });
+  std::map<std::pair<Key, std::uint32_t>, std::vector<bool>> divisions;
+  for (const auto& [path, heading] : plans) {
+    std::vector<bool>& present = divisions[{heading.suite, heading.shard.count}];
+    present.resize(heading.shard.count);
+    present[heading.shard.index] = true;
+    add_shard(path);
+  }
+  // Of one problem in several folders, the newest run counts.
+  std::ranges::stable_sort(problems, {},
+                           [](const Result& result) { return std::tie(result.problem.file, result.problem.label); });
+  problems.erase(std::ranges::unique(problems, {}, &Result::name).begin(), problems.end());
+
+  for (const auto& [division, present] : divisions) {
+    const auto missing = std::ranges::count(present, false);
+    if (missing > 0)
+      gaps.push_back(fmt::format("missing shard{} {} of {}, counting from 0", missing > 1 ? "s" : "",
+                                 runs_of_missing(present), present.size()));
+  }
+  std::map<fs::path, std::size_t> unsolved;
+  for (const Result& result : problems) {
+    if (!result.record) ++unsolved[journals_[result.journal]];
+  }
+  for (const auto& [journal, count] : unsolved)
+    gaps.push_back(fmt::format("{} is unfinished, with {} to go", journal.stem().string(), count));
+}
+
+void Results::add_shard(const fs::path& plan) {
+  std::multimap<Key, std::size_t> places;
+  read_plan_file(plan, [&](PlannedProblem problem) {
+    places.emplace(problem.key, problems.size());
+    problems.push_back({.problem = std::move(problem), .journal = journals_.size()});
+  });
+  read_journal(journals_.emplace_back(plan).replace_extension(kJournalSuffix), [&](const JournalLine& line) {
+    for (auto [place, end] = places.equal_range(line.record.key); place != end; ++place) {
+      Result& result = problems[place->second];
+      result.record = line.record;
+      result.offset = line.result_offset;
+      result.length = line.result.size();
+    }
+  });
+}
+
+Tally Results::tally() const {
+  Tally tally;
+  for (const Result& result : problems) {
+    if (result.record) tally.add(result.verdict(), result.problem.expected);
+  }
+  tally.unsolved = problems.size() - tally.solved();
+  return tally;
+}
+
+std::vector<const Result*> Results::worst_first() const {
+  std::vector<const Result*> order;
+  for (const Verdict outcome : {Verdict::fails, Verdict::refused, Verdict::unknown, Verdict::holds}) {
+    for (const Result& result : problems) {
+      if (result.outcome() == outcome) order.push_back(&result);
+    }
+  }
+  return order;
+}
+
+std::string Results::json_of(const Result& result) const {
+  if (!result.record) {
+    std::string line = to_json({.file = result.problem.file, .answer = Answer::unknown("not solved yet")});
+    line.pop_back();
+    return line;
+  }
+  if (std::exchange(open_journal_, result.journal) != result.journal)
+    open_ = std::ifstream(journals_[result.journal], std::ios::binary);
+  std::string line(result.length, '\0');
+  if (!open_.seekg(static_cast<std::streamoff>(result.offset)).read(line.data(), std::ssize(line)))
+    throw FileError(journals_[result.journal], InputError({}, "the journal changed while it was read"));
+  return line;
+}
+
+}  // namespace taut

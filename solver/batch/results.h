@@ -1,0 +1,65 @@
+// The problems that the plans in some folders list, each with its latest result. Results stay on disk until asked for.
+#pragma once
+
+#include <fstream>
+
+#include "batch/journal.h"
+#include "batch/plan.h"
+#include "batch/tally.h"
+
+namespace taut {
+
+struct Change {
+  std::string kind;  // verdict, values, time or added
+  std::string text;
+};
+
+struct Result {
+  PlannedProblem problem;
+  std::optional<Record> record{};  // none while it is not solved
+  std::vector<Change> changes{};
+  std::size_t journal = 0;
+  std::uint64_t offset = 0;
+  std::size_t length = 0;
+
+  [[nodiscard]] std::string name() const { return problem.file + problem.label; }
+  [[nodiscard]] Verdict verdict() const { return record ? record->verdict : Verdict::unknown; }
+  [[nodiscard]] Verdict outcome() const { return record ? outcome_of(verdict(), problem.expected) : Verdict::unknown; }
+  [[nodiscard]] std::uint64_t microseconds() const { return record ? record->microseconds : 0; }
+  [[nodiscard]] std::string seconds() const { return decimal_text(microseconds(), -6); }
+};
+
+class Results {
+ public:
+  // Throws FileError.
+  explicit Results(std::span<const std::string> folders);
+
+  std::vector<Result> problems;  // by name
+  // Why the suite is not complete: shards that are missing or unfinished.
+  std::vector<std::string> gaps;
+  // What differs from another run, beyond the changes of single problems.
+  std::vector<std::string> comparison;
+
+  [[nodiscard]] Tally tally() const;
+  [[nodiscard]] Verdict status() const {
+    return gaps.empty() ? tally().status() : worse(tally().status(), Verdict::unknown);
+  }
+  // Failures, then refused, then unknown, and then the rest.
+  [[nodiscard]] std::vector<const Result*> worst_first() const;
+
+  // As `check --json` prints it, without the end of the line.
+  [[nodiscard]] std::string json_of(const Result& result) const;
+  [[nodiscard]] Report report_of(const Result& result) const { return report_from_json(json_of(result)); }
+
+ private:
+  void add_shard(const std::filesystem::path& plan);
+
+  std::vector<std::filesystem::path> journals_;
+  mutable std::ifstream open_;
+  mutable std::size_t open_journal_ = SIZE_MAX;
+};
+
+// Notes in `now` how it differs from `before`.
+void compare(Results& now, const Results& before);
+
+}  // namespace taut

@@ -1,0 +1,130 @@
+#include "batch/suite.h"
+
+#include <fmt/format.h>
+
+#include "formats/files.h"
+#include "run/model.h"
+#include "run/options.h"
+
+namespace taut {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t kLargestSuite = 10'000'000;
+constexpr std::size_t kLongestPath = 4096;
+
+bool is_manifest(const fs::path& path) {
+  const std::string suffix = lower_case(path.extension().string());
+  return suffix == ".suite" || suffix == ".manifest";
+}
+
+}  // namespace
+
+Key Suite::Member::key(const std::optional<std::string>& content) const {
+  return Key::of({TAUT_VERSION, file, describe_question(treatment.request), content ? "read" : "unread",
+                  content ? std::string_view(*content) : ""});
+}
+
+std::optional<std::string> Suite::Member::read() const {
+  try {
+    std::error_code ignored;
+    return fs::is_regular_file(file, ignored) ? std::optional(read_file(file)) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+Suite::Suite(std::span<const std::string> paths, const GivenOptions& options, Shard shard) : shard_(shard) {
+  Treatment common;
+  common.apply(options);
+  for (const fs::path path : paths) {
+    std::error_code ignored;
+    const std::uint64_t before = listed_;
+    if (fs::is_directory(path, ignored)) {
+      add_path(path, path, common);
+    } else if (is_manifest(path)) {
+      add_manifest(path, options);
+    } else {
+      add_path(path, path.parent_path(), common);
+    }
+    if (listed_ == before) throw FileError(path, InputError({}, "there is no problem in it"));
+  }
+  drop_repeats();
+}
+
+Suite::Member Suite::operator[](std::size_t index) const {
+  const Entry& entry = entries_[index];
+  const std::string_view file = std::string_view(paths_).substr(entry.offset, entry.length);
+  return {file, file.substr(entry.root_length), treatments_[entry.treatment]};
+}
+
+void Suite::add_manifest(const fs::path& path, const GivenOptions& options) {
+  std::string text;
+  try {
+    text = read_file(path);
+    read_manifest(text, options, [&](const Remark& named, const Treatment& treatment) {
+      const std::uint64_t before = listed_;
+      try {
+        add_path(path.parent_path() / named.text, path.parent_path(), treatment);
+      } catch (const InputError& error) {
+        throw InputError(named.position, error.what());
+      }
+      if (listed_ == before) throw InputError(named.position, "there is no problem in this folder");
+    });
+  } catch (const InputError& error) {
+    throw FileError(path, error, text);
+  }
+}
+
+void Suite::add_path(const fs::path& path, const fs::path& root, const Treatment& treatment) {
+  const std::string normal = path.lexically_normal().string();
+  const std::string prefix = (root / "").lexically_normal().string();
+  const std::size_t root_length = normal.starts_with(prefix) ? prefix.size() : 0;
+  is_treatment_kept_ = false;
+  if (std::error_code ignored; !fs::is_directory(normal, ignored)) {
+    add_file(normal, root_length, treatment);
+  } else {
+    add_folder(normal, prefix == "." ? 0 : std::max(root_length, normal + "/" == prefix ? prefix.size() : 0),
+               treatment);
+  }
+}
+
+// Links to folders are not followed, so the walk always ends. A folder that cannot be listed is a refused problem.
+void Suite::add_folder(const fs::path& folder, std::size_t root_length, const Treatment& treatment) {
+  std::error_code error;
+  for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator(); next.increment(error)) {
+    const fs::path path = next->path().lexically_normal();
+    if (path.filename().string().starts_with('.')) continue;
+    if (std::error_code ignored; next->is_directory(ignored)) {
+      if (!next->is_symlink(ignored)) add_folder(path, root_length, treatment);
+    } else if (has_known_format(path)) {
+      add_file(path.string(), root_length, treatment);
+    }
+  }
+  if (error) add_file(folder.string(), std::min(root_length, folder.string().size()), treatment);
+}
+
+void Suite::add_file(const std::string& file, std::size_t root_length, const Treatment& treatment) {
+  if (++listed_ > kLargestSuite) throw InputError({}, "a suite has at most 10000000 problems");
+  if (file.size() > kLongestPath) throw InputError({}, "a path has at most 4096 bytes");
+  const Key place = Key::of({std::string_view(file).substr(root_length), treatment.label});
+  identity_ = {identity_.high + place.high, identity_.low + place.low};
+  if (place.low % shard_.count != shard_.index) return;
+  if (!std::exchange(is_treatment_kept_, true)) treatments_.push_back(treatment);
+  entries_.push_back({paths_.size(), static_cast<std::uint32_t>(treatments_.size() - 1),
+                      static_cast<std::uint16_t>(file.size()), static_cast<std::uint16_t>(root_length)});
+  paths_ += file;
+}
+
+// The last mention of a problem counts, so a manifest can list a folder and then its exceptions.
+void Suite::drop_repeats() {
+  const auto name = [&](const Entry& entry) {
+    return std::pair(std::string_view(paths_).substr(entry.offset, entry.length),
+                     std::string_view(treatments_[entry.treatment].label));
+  };
+  std::ranges::sort(entries_, {}, [&](const Entry& entry) { return std::pair(name(entry), ~entry.offset); });
+  entries_.erase(std::ranges::unique(entries_, {}, name).begin(), entries_.end());
+}
+
+}  // namespace taut

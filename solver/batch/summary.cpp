@@ -1,0 +1,96 @@
+// A suite's results for the terminal.
+#include <fmt/format.h>
+
+#include "batch/presenting.h"
+
+namespace taut {
+namespace {
+
+std::string gist_of(const Answer& answer) {
+  if (answer.verdict == Verdict::unknown) return answer.reason;
+  if (answer.verdict == Verdict::holds || answer.evidence.empty()) return {};
+  constexpr std::size_t kLinesNamed = 6;
+  const Evidence& first = answer.evidence.front();
+  std::vector<std::uint32_t> lines;
+  for (const Remark& place : first.places) lines.push_back(place.position.line);
+  lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+  if (lines.empty()) return first.message;
+  return fmt::format("{} (line{} {}{})", first.message, lines.size() > 1 ? "s" : "",
+                     fmt::join(std::span(lines).first(std::min(lines.size(), kLinesNamed)), ", "),
+                     lines.size() > kLinesNamed ? ", …" : "");
+}
+
+template <class Item, class Spell>
+void add_list(std::string& text, std::string_view heading, const std::vector<Item>& items, bool whole, Spell spell) {
+  constexpr std::size_t kItemsShown = 20;
+  if (items.empty()) return;
+  text += fmt::format("\n{}\n", heading);
+  const std::size_t shown = whole ? items.size() : std::min(items.size(), kItemsShown);
+  for (const Item& item : std::span(items).first(shown)) text += fmt::format("  {}\n", printable(spell(item)));
+  if (shown < items.size()) text += fmt::format("  and {} more, which --full shows\n", items.size() - shown);
+}
+
+}  // namespace
+
+std::string gist_of(const Result& result, const Report& report) {
+  std::string gist = gist_of(report.answer);
+  for (const auto& [name, answer] : report.properties) {
+    if (answer.verdict == report.answer.verdict && gist.empty() && answer.verdict == Verdict::fails)
+      gist = fmt::format("{}: {}", name, gist_of(answer));
+  }
+  if (report.refusal) {
+    const auto& [position, cause] = report.refusal->remark;
+    gist = position.line == 0 ? cause : fmt::format("{}:{}: {}", position.line, position.column, cause);
+  }
+  const std::optional<Verdict> expected = result.problem.expected;
+  if (!result.record || !expected || expected == result.verdict()) return gist;
+  return fmt::format("expected {}, but got {}{}{}", to_string(*expected), to_string(result.verdict()),
+                     gist.empty() ? "" : ": ", gist);
+}
+
+std::string details_of(const Report& report) { return to_diagnostics(report) + to_text(report, {}); }
+
+std::string summary_of(const Results& results, bool whole) {
+  std::string text;
+  for (const std::string& gap : results.gaps) text += fmt::format("INCOMPLETE: {}\n", gap);
+  const Tally tally = results.tally();
+  text += fmt::format("{} problem{} solved{}: {}\n", tally.solved(), tally.solved() == 1 ? "" : "s",
+                      results.gaps.empty() ? "" : " so far", tally.text());
+  for (const auto& [outcome, heading] : {std::pair(Verdict::fails, "Failures"), std::pair(Verdict::refused, "Refused"),
+                                         std::pair(Verdict::unknown, "Undecided")}) {
+    std::vector<const Result*> chosen = results.worst_first();
+    std::erase_if(
+        chosen, [outcome = outcome](const Result* result) { return !result->record || result->outcome() != outcome; });
+    add_list(text, heading, chosen, whole, [&](const Result* result) {
+      return fmt::format("{}: {}", result->name(), gist_of(*result, results.report_of(*result)));
+    });
+  }
+  constexpr std::size_t kSlowestShown = 5;
+  std::vector<const Result*> slowest = results.worst_first();
+  std::erase_if(slowest, [](const Result* result) { return result->microseconds() < 1'000'000; });
+  std::ranges::stable_sort(slowest, std::greater(), &Result::microseconds);
+  slowest.resize(std::min(slowest.size(), kSlowestShown));
+  add_list(text, "Slowest", slowest, whole, [](const Result* result) {
+    return fmt::format("{}: {} s", result->name(), decimal_text(result->microseconds() / 100'000, -1));
+  });
+
+  const auto as_it_is = [](const std::string& line) { return line; };
+  std::vector<std::string> overall = results.comparison;
+  if (!overall.empty() &&
+      std::ranges::all_of(results.problems, [](const Result& result) { return result.changes.empty(); }))
+    overall.insert(overall.begin(), "no problem has changed");
+  for (const auto& [kind, heading] : {std::pair("verdict", "Changed verdicts"), std::pair("values", "Changed values"),
+                                      std::pair("time", "Changed times"), std::pair("added", "New problems")}) {
+    std::vector<std::string> lines;
+    for (const Result& result : results.problems) {
+      for (const Change& change : result.changes) {
+        if (change.kind == kind) lines.push_back(fmt::format("{}: {}", result.name(), change.text));
+      }
+    }
+    add_list(text, heading, lines, whole, as_it_is);
+  }
+  add_list(text, "Against the earlier run", overall, whole, as_it_is);
+  return text;
+}
+
+}  // namespace taut

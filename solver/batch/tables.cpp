@@ -1,0 +1,99 @@
+// A suite's results for programs: JSON, CSV and JUnit XML.
+#include <fmt/format.h>
+
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "batch/presenting.h"
+#include "formats/json_writer.h"
+
+namespace taut {
+namespace {
+
+// A spreadsheet would run a cell that begins like a formula.
+std::string csv_cell(std::string_view text) {
+  const std::string clean = printable(text);
+  const std::size_t first = clean.find_first_not_of(' ');
+  std::string cell = first != std::string::npos && std::string_view("=+-@").find(clean[first]) != std::string_view::npos
+                         ? "\"'"
+                         : "\"";
+  for (const char c : clean) cell.append(c == '"' ? 2 : 1, c);
+  return cell += '"';
+}
+
+void add_fault(pugi::xml_node test, const char* kind, std::string_view type, std::string_view message,
+               const std::string& details) {
+  pugi::xml_node fault = test.append_child(kind);
+  fault.append_attribute("type") = std::string(type).c_str();
+  fault.append_attribute("message") = printable(message).c_str();
+  fault.text() = details.c_str();
+}
+
+}  // namespace
+
+void write_json(const Results& results, const TextSink& write) {
+  for (const Result& result : results.problems) {
+    JsonWriter more;
+    more.object("", [&] {
+      more.text("name", result.name());
+      if (result.problem.expected) more.text("expected", to_string(*result.problem.expected));
+      if (results.comparison.empty()) return;
+      more.objects("changes", result.changes, [&](const Change& change) {
+        more.text("kind", change.kind);
+        more.text("text", change.text);
+      });
+    });
+    std::string line = results.json_of(result);
+    line.back() = ',';
+    write(line + std::move(more).line().substr(1));
+  }
+}
+
+void write_csv(const Results& results, const TextSink& write) {
+  write("name,file,verdict,expected,seconds,detail,changes\r\n");
+  for (const std::string& gap : results.gaps) write(fmt::format(",,incomplete,,,{},\r\n", csv_cell(gap)));
+  for (const Result& result : results.problems) {
+    std::vector<std::string_view> changes;
+    for (const Change& change : result.changes) changes.emplace_back(change.text);
+    write(fmt::format("{},{},{},{},{},{},{}\r\n", csv_cell(result.name()), csv_cell(result.problem.file),
+                      to_string(result.verdict()), result.problem.expected ? to_string(*result.problem.expected) : "",
+                      result.seconds(), csv_cell(gist_of(result, results.report_of(result))),
+                      csv_cell(fmt::to_string(fmt::join(changes, "; ")))));
+  }
+}
+
+void write_junit(const Results& results, const TextSink& write) {
+  pugi::xml_document document;
+  pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
+  const auto add_test = [&](std::string_view name, const std::string& seconds) {
+    pugi::xml_node test = suite.append_child("testcase");
+    test.append_attribute("classname") = "taut";
+    test.append_attribute("name") = printable(name).c_str();
+    test.append_attribute("time") = seconds.c_str();
+    return test;
+  };
+  for (const std::string& gap : results.gaps) add_fault(add_test(gap, "0"), "error", "incomplete", gap, "");
+  std::size_t failures = 0;
+  std::size_t errors = results.gaps.size();
+  Int128 microseconds = 0;
+  for (const Result& result : results.problems) {
+    const pugi::xml_node test = add_test(result.name(), result.seconds());
+    microseconds += result.microseconds();
+    if (result.outcome() == Verdict::holds) continue;
+    const bool fails = result.outcome() == Verdict::fails;
+    const Report report = results.report_of(result);
+    add_fault(test, fails ? "failure" : "error", to_string(result.verdict()), gist_of(result, report),
+              details_of(report));
+    ++(fails ? failures : errors);
+  }
+  suite.append_attribute("name") = "taut";
+  suite.append_attribute("tests") = results.problems.size() + results.gaps.size();
+  suite.append_attribute("failures") = failures;
+  suite.append_attribute("errors") = errors;
+  suite.append_attribute("time") = decimal_text(microseconds, -6).c_str();
+  std::ostringstream text;
+  document.save(text, " ");
+  write(text.str());
+}
+
+}  // namespace taut

@@ -1,0 +1,26 @@
+#include "batch/tally.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace taut {
+
+void Tally::add(Verdict verdict, std::optional<Verdict> expectation) {
+  ++verdicts[static_cast<std::size_t>(verdict)];
+  expected += expectation ? 1 : 0;
+  unexpected += expectation && verdict != expectation ? 1 : 0;
+  outcome = worse(outcome, outcome_of(verdict, expectation));
+}
+
+std::uint64_t Tally::solved() const { return std::accumulate(verdicts.begin(), verdicts.end(), std::uint64_t{0}); }
+
+std::string Tally::text() const {
+  const auto [holding, failing, refused, unknown] = verdicts;
+  std::string text = fmt::format("{} hold{}, {} fail{}, {} refused, {} unknown", holding, holding == 1 ? "s" : "",
+                                 failing, failing == 1 ? "s" : "", refused, unknown);
+  if (expected > 0) text += fmt::format("; {} not as expected", unexpected);
+  return text;
+}
+
+}  // namespace taut

@@ -1,0 +1,31 @@
+// Counts the verdicts of a suite, and what they amount to beside those that were expected.
+#pragma once
+
+#include <array>
+
+#include "base/answer.h"
+
+namespace taut {
+
+// An expected verdict holds, whichever it is, and a proof or a refutation that was not expected fails.
+constexpr Verdict outcome_of(Verdict verdict, std::optional<Verdict> expected) {
+  if (!expected) return verdict;
+  if (verdict == *expected) return Verdict::holds;
+  return verdict == Verdict::holds ? Verdict::fails : verdict;
+}
+
+struct Tally {
+  std::array<std::uint64_t, kVerdicts.size()> verdicts{};
+  std::uint64_t expected = 0;  // those that had an expected verdict
+  std::uint64_t unexpected = 0;
+  std::uint64_t unsolved = 0;
+  Verdict outcome = Verdict::holds;  // of the solved
+
+  void add(Verdict verdict, std::optional<Verdict> expectation);
+  [[nodiscard]] std::uint64_t solved() const;
+  [[nodiscard]] Verdict status() const { return unsolved > 0 ? worse(outcome, Verdict::unknown) : outcome; }
+  // Such as "12 hold, 1 fails".
+  [[nodiscard]] std::string text() const;
+};
+
+}  // namespace taut

@@ -1,0 +1,56 @@
+// A report, back from its JSON. Statistics and the excerpt of a refusal are left out.
+#include <nlohmann/json.hpp>
+
+#include "formats/report.h"
+
+namespace taut {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class Read>
+auto read_list(const Json& json, const char* key, Read read) {
+  std::vector<decltype(read(json))> items;
+  if (json.contains(key)) std::transform(json[key].begin(), json[key].end(), std::back_inserter(items), read);
+  return items;
+}
+
+Position read_position(const Json& json) { return {json.value("line", 0U), json.value("column", 0U)}; }
+Remark read_remark(const Json& json) { return {read_position(json), json.at("text")}; }
+
+Evidence read_evidence(const Json& json) {
+  const auto read_moment = [](const Json& moment) {
+    return Moment{moment.at("name"), read_position(moment), moment.at("time")};
+  };
+  Evidence evidence{json.at("kind"), json.at("message"), json.value("path", ""), read_list(json, "places", read_remark),
+                    read_list(json, "schedule", read_moment)};
+  if (json.contains("irreducible")) evidence.irreducible = json["irreducible"].get<bool>();
+  return evidence;
+}
+
+Answer read_answer(const Json& json) {
+  return {verdict_named(json.at("verdict").get<std::string>()).value(), json.value("reason", ""),
+          read_list(json, "evidence", read_evidence)};
+}
+
+}  // namespace
+
+Report report_from_json(std::string_view line) {
+  const Json json = Json::parse(line);
+  Report report{
+      .file = json.at("file"), .answer = read_answer(json), .warnings = read_list(json, "warnings", read_remark)};
+  if (json.contains("error")) report.refusal = {read_remark(json["error"]), {}};
+  for (const auto& property : json.at("properties").items())
+    report.properties.push_back({property.key(), read_answer(property.value())});
+  if (json.contains("constraints")) {
+    report.constraints = read_list(json, "constraints", [](const Json& item) {
+      return Report::Constraint{read_position(item), item.at("name"), item.at("given"), item.at("tight")};
+    });
+  }
+  report.pairs = read_list(json, "pairs", [](const Json& item) {
+    return Report::PairOfPoints{item.at("from"), item.at("to"), item.at("tight")};
+  });
+  return report;
+}
+
+}  // namespace taut

@@ -1,0 +1,112 @@
+#include "run/options.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace taut {
+namespace {
+
+using Unit = std::pair<std::string_view, std::uint64_t>;
+
+// A number with one of these units, as a whole multiple of the smallest.
+std::uint64_t read_amount(std::string_view text, std::initializer_list<Unit> units) {
+  constexpr Int128 kThousandth = power_of_ten(kTimeDigits - 3);
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
+  const std::string_view name = text.substr(std::min(text.find_first_not_of(' ', digits.size()), text.size()));
+  const auto* unit = std::ranges::find_if(units, [&](Unit known) { return same_letters(name, known.first); });
+  const std::optional<Time> number = std::ranges::count(digits, '.') <= 1 ? parse_time(digits) : std::nullopt;
+  if (!number || *number == 0 || unit == units.end())
+    throw InputError({}, fmt::format("`{}` is no positive amount with a known unit", text));
+  return static_cast<std::uint64_t>(
+      std::clamp<Int128>(*number / kThousandth * unit->second / 1000, 1, Int128{1} << 42));
+}
+
+void set_time_limit(Request& request, std::string_view text) {
+  request.resources.time_limit = std::chrono::milliseconds(
+      read_amount(text, {{"", 1000}, {"ms", 1}, {"s", 1000}, {"m", 60'000}, {"min", 60'000}, {"h", 3'600'000}}));
+}
+
+void set_memory_limit(Request& request, std::string_view text) {
+  constexpr std::uint64_t kK = 1024;
+  constexpr std::uint64_t kM = kK * kK;
+  constexpr std::uint64_t kG = kK * kM;
+  request.resources.memory_limit = read_amount(text, {{"", kM},
+                                                      {"b", 1},
+                                                      {"k", kK},
+                                                      {"kb", kK},
+                                                      {"kib", kK},
+                                                      {"m", kM},
+                                                      {"mb", kM},
+                                                      {"mib", kM},
+                                                      {"g", kG},
+                                                      {"gb", kG},
+                                                      {"gib", kG},
+                                                      {"t", kK * kG},
+                                                      {"tb", kK * kG},
+                                                      {"tib", kK * kG}});
+}
+
+// In the order of Method.
+constexpr std::array<std::string_view, 4> kMethods{"learning", "backtracking", "path-consistency", "paths"};
+
+void set_method(Request& request, std::string_view name) {
+  const auto* found = std::ranges::find(kMethods, name);
+  if (found == kMethods.end()) throw InputError({}, fmt::format("`{}` is none of {}", name, fmt::join(kMethods, ", ")));
+  request.settings.method = static_cast<Method>(found - kMethods.begin());
+}
+
+void add_define(Request& request, std::string_view text) {
+  const std::size_t sign = text.find('=');
+  if (sign == 0 || sign == std::string_view::npos) throw InputError({}, fmt::format("`{}` is not NAME=VALUE", text));
+  request.defines[std::string(text.substr(0, sign))] = text.substr(sign + 1);
+  const Constants are_numbers(request.defines);
+}
+
+using Kind = Option::Kind;
+constexpr std::array<Option, 9> kOptions{{
+    {"--property", Kind::checking, "NAME",
+     "proper, consistent, weakly-consistent or race-free; may be repeated.\nDefault: the first two",
+     [](Request& request, std::string_view name) { request.properties.emplace_back(name); }},
+    {"--all-pairs", Kind::tightening, "", "Also the difference of every two points or events",
+     [](Request& request, std::string_view /*value*/) { request.settings.all_pairs = true; }},
+    {"--define", Kind::reading, "NAME=VALUE", "Give a constant another value; may be repeated", add_define},
+    {"--format", Kind::reading, "SUFFIX", "Read the files as if they had this suffix",
+     [](Request& request, std::string_view suffix) { request.format = suffix; }},
+    {"--method", Kind::solving, "NAME", "learning (default), or a baseline: backtracking, path-consistency, paths",
+     set_method},
+    {"--depth", Kind::solving, "N", "Follow a graph's loops for up to this many rounds",
+     [](Request& request, std::string_view rounds) { request.settings.depth = read_count(rounds, 0, 4'000'000'000); }},
+    {"--irreducible", Kind::solving, "", "Make each conflict irreducible, however long that takes",
+     [](Request& request, std::string_view /*value*/) { request.settings.conflict_budget = kNoConflictBudget; }},
+    {"--time-limit", Kind::limit, "TIME", "For each problem: seconds, or as in 500ms, 10min, 2h", set_time_limit},
+    {"--memory-limit", Kind::limit, "SIZE", "For each problem: megabytes, or as in 512M, 8G", set_memory_limit},
+}};
+
+}  // namespace
+
+std::span<const Option> request_options() { return kOptions; }
+
+std::string describe_question(const Request& request) {
+  const Settings& settings = request.settings;
+  std::string text = request.action == Action::tighten ? " --tighten" : "";
+  for (const std::string& name : request.properties) text += " --property " + name;
+  if (settings.all_pairs) text += " --all-pairs";
+  for (const auto& [name, value] : request.defines) text += fmt::format(" --define {}={}", name, value);
+  if (!request.format.empty()) text += " --format " + request.format;
+  if (settings.method != Method::learning)
+    text += fmt::format(" --method {}", kMethods[static_cast<std::size_t>(settings.method)]);
+  if (settings.depth) text += fmt::format(" --depth {}", *settings.depth);
+  if (settings.conflict_budget == kNoConflictBudget) text += " --irreducible";
+  return text;
+}
+
+std::uint64_t read_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  std::uint64_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc() || end != text.data() + text.size() || count < least || count > most)
+    throw InputError({}, fmt::format("`{}` is no whole number from {} to {}", text, least, most));
+  return count;
+}
+
+}  // namespace taut

@@ -1,0 +1,18 @@
+# Completion for bash, and for zsh after `bashcompinit`. Options come from `--help`, so they are never out of date.
+_taut() {
+  local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} choices=
+  case ${COMP_WORDS[COMP_CWORD - 1]} in
+    --property) choices="proper consistent weakly-consistent race-free" ;;
+    --method) choices="learning backtracking path-consistency paths" ;;
+    --format) choices="mpr msc z120 tcsp smt2" ;;
+    --expect) choices="holds fails refused unknown" ;;
+    generate) choices="planted scattered dtp job-shop chart protocol tangle suite" ;;
+  esac
+  if ((COMP_CWORD == 1)); then
+    choices="check tighten batch report smt export generate --help --version"
+  elif [[ $word == -* ]]; then
+    choices=$(taut "$command" --help 2>/dev/null | grep -oE '^  (-.,)?--[a-z-]+' | grep -oE -e '--[a-z-]+')
+  fi
+  COMPREPLY=($(compgen -W "$choices" -- "$word"))
+}
+complete -o default -F _taut taut

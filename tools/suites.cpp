@@ -1,0 +1,90 @@
+#include "suites.h"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "batch/presenting.h"
+#include "run/options.h"
+#include "terminal.h"
+
+namespace taut {
+namespace {
+
+std::string clock_text(std::uint64_t seconds) {
+  return fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+// The time left is at the pace of this run so far.
+std::string state_of(const BatchProgress& progress) {
+  const Tally& tally = progress.tally;
+  const std::uint64_t fresh = tally.solved() - progress.resumed;
+  const std::string left =
+      fresh == 0 ? "" : ", " + clock_text(progress.elapsed.count() * tally.unsolved / fresh / 1000) + " left";
+  return fmt::format("{}/{}{}: {}", tally.solved(), tally.solved() + tally.unsolved, left, tally.text());
+}
+
+class BatchDisplay {
+ public:
+  void operator()(const BatchProgress& progress) {
+    constexpr std::uint64_t kBarWidth = 16;
+    constexpr std::chrono::seconds kLineEvery(30);
+    const Tally& tally = progress.tally;
+    if (!last_line_) {
+      if (progress.damaged_lines > 0)
+        complain(fmt::format("warning: {} damaged lines of the journal are ignored\n", progress.damaged_lines));
+      complain(fmt::format("{} to solve, {} solved before\n", tally.unsolved, progress.resumed));
+      last_line_ = progress.elapsed;
+    }
+    const std::uint64_t filled =
+        kBarWidth * tally.solved() / std::max<std::uint64_t>(1, tally.solved() + tally.unsolved);
+    if (draw_status(fmt::format("[{:<{}}] {}", std::string(filled, '#'), kBarWidth, state_of(progress)))) return;
+    if (progress.elapsed < *last_line_ + kLineEvery) return;
+    complain(fmt::format("{} {}\n", clock_text(progress.elapsed.count() / 1000), state_of(progress)));
+    last_line_ = progress.elapsed;
+  }
+
+ private:
+  std::optional<std::chrono::milliseconds> last_line_;
+};
+
+}  // namespace
+
+int run(Batch batch) {
+  if (const char* given = std::getenv("SLURM_CPUS_PER_TASK"); given != nullptr && batch.threads == 0)
+    batch.threads = read_count(given, 1, 1024);
+  // A write beyond a quota is to fail like any other, and workers are to be waited for whatever our parent did.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+  batch.interrupt = catch_interrupts();
+  batch.on_progress = BatchDisplay();
+  const BatchProgress end = run_batch(batch);
+  print(fmt::format("solved {} in {} s, and {} before: {}\n", end.tally.solved() - end.resumed,
+                    decimal_text(end.elapsed.count() / 10, -2), end.resumed, end.tally.text()));
+  if (end.tally.unsolved > 0)
+    print(fmt::format("stopped with {} to go; the same command resumes\n", end.tally.unsolved));
+  return static_cast<int>(end.tally.status());
+}
+
+int run(const Reporting& reporting) {
+  Results results(reporting.folders);
+  if (!reporting.against.empty()) compare(results, Results(reporting.against));
+  bool has_printed = reporting.json;
+  for (const auto& [path, writer] : {std::pair(reporting.csv, &write_csv), std::pair(reporting.junit, &write_junit),
+                                     std::pair(reporting.html, &write_html)}) {
+    has_printed = has_printed || path == "-";
+    if (path == "-") {
+      writer(results, print);
+    } else if (!path.empty()) {
+      replace_file(path, [&, writer = writer](const TextSink& write) { writer(results, write); });
+    }
+  }
+  if (reporting.json) write_json(results, print);
+  if (!has_printed) print(summary_of(results, reporting.whole));
+  for (const std::string& gap : has_printed ? results.gaps : std::vector<std::string>())
+    complain(fmt::format("INCOMPLETE: {}\n", gap));
+  return static_cast<int>(results.status());
+}
+
+}  // namespace taut

@@ -1,0 +1,21 @@
+// The commands `batch` and `report`. Each returns its exit status.
+#pragma once
+
+#include "batch/batch.h"
+
+namespace taut {
+
+struct Reporting {
+  std::vector<std::string> folders;
+  std::vector<std::string> against;
+  bool json = false;
+  bool whole = false;
+  std::string csv;
+  std::string junit;
+  std::string html;
+};
+
+int run(Batch batch);
+int run(const Reporting& reporting);
+
+}  // namespace taut
