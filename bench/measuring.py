@@ -33,7 +33,6 @@ class Run:
     output: str
     cpu: float
     wall: float
-    kilobytes: int
 
     @property
     def report(self) -> Any:
@@ -56,7 +55,14 @@ def run(command: Sequence[Word], limit: float = 600, keep_output: bool = True) -
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         text = output.read().decode() if keep_output else ""
-        return Run(process.returncode, text, usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss)
+        return Run(process.returncode, text, usage.ru_utime + usage.ru_stime, wall)
+
+
+def peak_kilobytes(command: Sequence[Word]) -> int:
+    """Of its largest process. GNU time stands in between, since a child's peak starts at its parent's size."""
+    with tempfile.NamedTemporaryFile("r") as figure:
+        run(["time", "--quiet", "--format=%M", "--output", figure.name, *command], keep_output=False)
+        return int(figure.read())
 
 
 def generate(folder: Path, family: str, *options: Word) -> list[Path]:

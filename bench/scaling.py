@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from measuring import ROOT, TAUT, Run, Word, cores, generate, run
+from measuring import ROOT, TAUT, Run, Word, cores, generate, peak_kilobytes, run
 
 
 def best(*arguments: Word) -> Run:
@@ -17,18 +17,21 @@ def best(*arguments: Word) -> Run:
 
 
 def tenfold(folder: Path, action: str, family: str, size: int, *options: Word) -> None:
-    small, large = (best(action, "--threads", 1, *generate(folder, family, "--size", count, *options))
-                    for count in (size, 10 * size))
+    commands: list[list[Word]] = [[action, "--threads", 1, *generate(folder, family, "--size", count, *options)]
+                                  for count in (size, 10 * size)]
+    short, long = (best(*command).cpu for command in commands)
+    small, large = (peak_kilobytes([TAUT, *command]) for command in commands)
     print(action, family, *options, f"--size {size} to {10 * size}:",
-          f"{small.cpu:.2f} to {large.cpu:.2f} s ({large.cpu / small.cpu:.1f} times),",
-          f"{small.kilobytes // 1024} to {large.kilobytes // 1024} MB ({large.kilobytes / small.kilobytes:.1f} times)")
+          f"{short:.2f} to {long:.2f} s ({long / short:.1f} times),",
+          f"{small // 1024} to {large // 1024} MB ({large / small:.1f} times)")
 
 
 def charts(folder: Path) -> None:
     tenfold(folder, "tighten", "chart", 10_000, "--pieces", 1)
     tenfold(folder, "tighten", "chart", 2_500, "--pieces", 2)
-    million = best("tighten", "--threads", 1, *generate(folder, "chart", "--size", 500_000, "--pieces", 1))
-    print(f"a million events: {million.cpu:.1f} s, {million.kilobytes * 1024 // 10 ** 6} bytes an event")
+    million, = generate(folder, "chart", "--size", 500_000, "--pieces", 1)
+    kilobytes = peak_kilobytes([TAUT, "tighten", "--threads", 1, million])
+    print(f"a million events: {kilobytes * 1024 // 10 ** 6} bytes an event")
 
 
 def graphs(folder: Path) -> None:
@@ -63,8 +66,19 @@ def projection(folder: Path) -> None:
               f"{work / ((work - path) / 64 + path):.0f} to {min(64, work / path):.0f}")
 
 
+def batch(folder: Path) -> None:
+    for count in (2_000, 20_000, 100_000):
+        suite = generate(folder, "chart", "--size", 10, "--pieces", 2, "--count", count)[0].parent
+        first, again = (run([TAUT, "batch", suite, "--out", folder / f"{count}"]) for _ in range(2))
+        if (first.status, again.status) != (0, 0):
+            sys.exit("the batch did not hold")
+        kilobytes = peak_kilobytes([TAUT, "batch", suite, "--out", folder / f"{count}-again"])
+        print(f"{count} charts of 10 messages: {count / first.wall:.0f} a second, {kilobytes / 1024:.1f} MB in the",
+              f"largest process; {again.wall:.1f} s to find that nothing is left")
+
+
 def main() -> None:
-    measures = {measure.__name__: measure for measure in (charts, graphs, threads, projection)}
+    measures = {measure.__name__: measure for measure in (charts, graphs, threads, projection, batch)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="+", choices=measures)
     for name in parser.parse_args().measures:

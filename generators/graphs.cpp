@@ -104,8 +104,7 @@ std::string protocol_graph(const Recipe& recipe) {
   std::string charts;
   for (std::size_t index = 0; index < count; ++index) {
     const auto [asker, answerer] = random.two_below(std::clamp<std::size_t>(recipe.instances, 2, 26));
-    const auto add = [&, asker = asker, answerer = answerer](const char* part, const std::string& before,
-                                                             const std::string& after) {
+    const auto add = [&](const char* part, const std::string& before, const std::string& after) {
       const std::string round_trip = set_around(random, random.between(2, 10), {3, 1}, recipe);
       charts += chart_of({fmt::format("{}{}", part, index), static_cast<char>('a' + asker),
                           static_cast<char>('a' + answerer), round_trip, before, after});

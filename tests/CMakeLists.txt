@@ -5,10 +5,21 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/system/|/fuzz/fuzzer.cpp")
 add_executable(taut_tests ${sources})
 target_include_directories(taut_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(taut_tests PRIVATE taut_api taut_batch taut_generators GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
+target_link_libraries(taut_tests PRIVATE taut_api taut_batch taut_generators GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json
+                      pugixml::pugixml)
 target_compile_definitions(taut_tests PRIVATE TAUT_COMMAND="$<TARGET_FILE:taut>" TAUT_SOURCE="${PROJECT_SOURCE_DIR}")
 # The tests compile in half the time, and the solver that they spend their time in is optimised all the same.
 target_compile_options(taut_tests PRIVATE -O1)
 add_dependencies(taut_tests taut)
 taut_group_sources(taut_tests)
 gtest_discover_tests(taut_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+
+# Only Clang links this one; see tools/fuzz.
+add_executable(taut_fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
+target_include_directories(taut_fuzzer PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(taut_fuzzer PRIVATE taut_batch)
+target_link_options(taut_fuzzer PRIVATE -fsanitize=fuzzer)
+
+# tests/system builds it as users do. Here the linters see it.
+add_executable(taut_example EXCLUDE_FROM_ALL system/example/example.cpp)
+target_link_libraries(taut_example PRIVATE taut::taut)

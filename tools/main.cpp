@@ -60,8 +60,8 @@ int run(const Generation& generation) {
   return 0;
 }
 
-int run_command(Command chosen) {
-  return std::visit([](auto command) { return run(std::move(command)); }, std::move(chosen));
+int run_command(const Command& chosen) {
+  return std::visit([](auto& command) { return run(command); }, chosen);
 }
 
 }  // namespace

@@ -48,7 +48,7 @@ void add_options(CLI::App& command, std::initializer_list<Kind> kinds, const Tak
     } else {
       command.add_option_function<std::vector<std::string>>(name, take_each, std::string(option.help))
           ->allow_extra_args(false)
-          ->type_name(std::string(option.value_name));
+          ->option_text(std::string(option.value_name));
     }
   }
 }

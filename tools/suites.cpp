@@ -77,7 +77,7 @@ int run(const Reporting& reporting) {
     if (path == "-") {
       writer(results, print);
     } else if (!path.empty()) {
-      replace_file(path, [&, writer = writer](const TextSink& write) { writer(results, write); });
+      replace_file(path, [&](const TextSink& write) { writer(results, write); });
     }
   }
   if (reporting.json) write_json(results, print);

@@ -69,10 +69,11 @@ class Control {
  private:
   void watch(const std::stop_token& stop);
 
+  // The counters have a cache line of their own, away from what `check` reads.
+  alignas(64) std::array<std::atomic<std::uint64_t>, Statistics::fields().size()> counters_{};
+  std::atomic<Limit> reached_ = Limit::none;
   Resources resources_;
   Workers workers_;
-  std::atomic<Limit> reached_ = Limit::none;
-  alignas(64) std::array<std::atomic<std::uint64_t>, Statistics::fields().size()> counters_{};
   std::atomic<std::uint64_t> planned_ = 0;
   std::atomic<std::uint64_t> done_ = 0;
   std::jthread watchdog_;

@@ -59,8 +59,7 @@ std::string summary_of(const Results& results, bool whole) {
   for (const auto& [outcome, heading] : {std::pair(Verdict::fails, "Failures"), std::pair(Verdict::refused, "Refused"),
                                          std::pair(Verdict::unknown, "Undecided")}) {
     std::vector<const Result*> chosen = results.worst_first();
-    std::erase_if(
-        chosen, [outcome = outcome](const Result* result) { return !result->record || result->outcome() != outcome; });
+    std::erase_if(chosen, [&](const Result* result) { return !result->record || result->outcome() != outcome; });
     add_list(text, heading, chosen, whole, [&](const Result* result) {
       return fmt::format("{}: {}", result->name(), gist_of(*result, results.report_of(*result)));
     });

@@ -225,12 +225,11 @@ Kernels<Lane> table() {
           spin<Lane>};
 }
 
-}  // namespace
-
 std::tuple<Kernels<std::int16_t>, Kernels<std::int32_t>, Kernels<std::int64_t>> tables() {
   return {table<std::int16_t>(), table<std::int32_t>(), table<std::int64_t>()};
 }
 
+}  // namespace
 }  // namespace taut::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -139,7 +139,7 @@ std::optional<Zone> limit_of_loop(const Relation& loop, const Zone& earlier, con
                                   Control& control) {
   Federation guess;
   loop.image(widened(earlier, later), guess, control);
-  const std::optional<Zone> limit = guess.hull();
+  std::optional<Zone> limit = guess.hull();
   const std::optional<std::vector<Zone>> rest = limit ? known.remainder_of(*limit) : std::nullopt;
   if (!rest || rest->empty()) return std::nullopt;
   for (std::size_t from = 0; from < later.size(); ++from) {

@@ -152,7 +152,7 @@ class FlatGraph::Builder {
     }
     for (const auto& [end, kind] :
          {std::pair(Graph::End::top, Slot::Kind::top), std::pair(Graph::End::bottom, Slot::Kind::bottom)}) {
-      const auto needs = [end = end](const FlatNode::Tie& tie) { return tie.act == Act::measure || tie.end == end; };
+      const auto needs = [&](const FlatNode::Tie& tie) { return tie.act == Act::measure || tie.end == end; };
       if (!is_basic && std::ranges::any_of(ties, needs)) scope.tracked.push_back({kind, depth});
     }
     Piece piece =

@@ -49,7 +49,7 @@ class Search {
   [[nodiscard]] const std::vector<Literal>& assumptions() const { return assumptions_; }
   // After `satisfiable`. A variable whose value does not matter has neither literal true.
   [[nodiscard]] bool is_true(Literal literal) const { return values_[literal.code()] > 0; }
-  Theory& theory() { return *theory_.pointer; }
+  [[nodiscard]] Theory& theory() const { return *theory_.pointer; }
   // What was counted since the last call.
   Statistics take_statistics() { return std::exchange(statistics_, {}); }
 

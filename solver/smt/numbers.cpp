@@ -5,7 +5,8 @@ namespace {
 
 Linear sum(Linear left, const Rational& factor, const Linear& right) {
   for (const auto& [point, coefficient] : right) {
-    if ((left[point] += factor * coefficient).numerator() == 0) left.erase(point);
+    left[point] += factor * coefficient;
+    if (left[point].numerator() == 0) left.erase(point);
   }
   return left;
 }
@@ -31,7 +32,7 @@ Truth compare_with_zero(Terms& terms, const Linear& value, bool or_zero) {
 
 }  // namespace
 
-Number::Number(Rational constant) {
+Number::Number(const Rational& constant) {
   cases_.emplace(constant.numerator() == 0 ? Linear() : Linear{{kOrigin, constant}}, Terms::kTrue);
 }
 

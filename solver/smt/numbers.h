@@ -18,7 +18,7 @@ class Number {
   static constexpr std::size_t kMostCases = 100'000;
 
   Number() = default;
-  explicit Number(Rational constant);
+  explicit Number(const Rational& constant);
   explicit Number(PointId point) : cases_{{{{point, Rational(1)}}, Terms::kTrue}} {}
 
   static Number choose(Terms& terms, Truth condition, const Number& then, const Number& otherwise);

@@ -45,7 +45,7 @@ Truth Terms::choose(Truth condition, Truth then, Truth otherwise) {
   return intern({Node::Kind::choose, {condition, then, otherwise}});
 }
 
-Truth Terms::bound(Pair pair, Rational limit, bool is_strict) {
+Truth Terms::bound(Pair pair, const Rational& limit, bool is_strict) {
   if (pair.from > pair.to) return ~bound(pair.reversed(), -limit, !is_strict);
   const Whole too_large(static_cast<std::int64_t>(power_of_ten(kTimeDigits)));
   if (abs(limit.numerator()) >= too_large || limit.denominator() >= too_large) throw std::overflow_error("a bound");

@@ -62,7 +62,7 @@ class Terms {
   Truth differ(Truth a, Truth b);
   Truth choose(Truth condition, Truth then, Truth otherwise);
   // Throws std::overflow_error if the limit has more than 18 digits above or below its fraction bar.
-  Truth bound(Pair pair, Rational limit, bool is_strict);
+  Truth bound(Pair pair, const Rational& limit, bool is_strict);
 
   [[nodiscard]] const Node& operator[](std::uint32_t node) const { return *nodes_[node]; }
   // The nodes of these terms, ascending.

@@ -30,7 +30,7 @@ TEST(Chart, UnorderedEventsAreImproperAndStillKeepTheirDistance) {
 TEST(Chart, TimersInBothSpellings) {
   for (const auto& [start, stop] :
        {std::pair("starttimer T [10]", "stoptimer T"), std::pair("set T(10.0)", "reset T")}) {
-    const auto ending = [&, start = start](std::string_view middle, std::string_view last) {
+    const auto ending = [&](std::string_view middle, std::string_view last) {
       return tight(chart_of(fmt::format("p: label a; {}; {} {}; time a &d;", start, middle, last)));
     };
     EXPECT_THAT(ending("", "timeout T"), ElementsAre("[10,10]"));

@@ -35,7 +35,7 @@ class AssertionStack {
     std::size_t definitions;
   };
 
-  bool is_boolean_sort(const Script::Item& sort);
+  static bool is_boolean_sort(const Script::Item& sort);
   void declare(const Script::Item& name, const Script::Item& sort);
   void define(const std::shared_ptr<const Script>& script, std::span<const Script::Item* const> parameters);
   Assertion read_assertion(const Script::Item& term);

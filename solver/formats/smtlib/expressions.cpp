@@ -32,11 +32,8 @@ void Script::Item::require_parts(std::size_t count, std::string_view form) const
 
 int ScriptReader::take() {
   const int c = input_.sbumpc();
-  if (c == 0 || ++taken_ > kLargestFile) {
-    while (input_.sbumpc() != EOF && taken_ <= kLargestFile) ++taken_;
-    taken_ = 0;
-    throw InputError(position_, c == 0 ? "this is no UTF-8 text" : "the command is larger than 1 GiB");
-  }
+  if (c == 0) give_up(position_, "the text holds zero bytes, as UTF-16 and binary files do; save it as UTF-8");
+  if (++taken_ > kLargestFile) give_up(position_, "the command is larger than 1 GiB");
   if (c == '\r' || (c == '\n' && previous_ != '\r')) position_ = {position_.line + 1, 1};
   if (c != '\r' && c != '\n' && (c & 0xC0) != 0x80) ++position_.column;
   return previous_ = c;
@@ -70,11 +67,22 @@ Script::Item ScriptReader::read_atom() {
   return {Kind::word, start, std::move(text)};
 }
 
-std::shared_ptr<const Script> ScriptReader::next() {
-  if (previous_ == 0 && input_.sgetc() == 0xEF) {
-    for (const unsigned char byte : std::string_view("\xEF\xBB\xBF"))
-      previous_ = input_.sgetc() == byte ? input_.sbumpc() : 1;
+void ScriptReader::skip_byte_order_mark() {
+  for (const unsigned char byte : std::string_view("\xEF\xBB\xBF")) {
+    if (input_.sgetc() != byte) return;
+    input_.sbumpc();
   }
+}
+
+// Reading ends here, since nothing tells where the next command begins.
+void ScriptReader::give_up(Position position, const char* cause) {
+  has_given_up_ = true;
+  throw InputError(position, cause);
+}
+
+std::shared_ptr<const Script> ScriptReader::next() {
+  if (has_given_up_) return nullptr;
+  if (previous_ == 0) skip_byte_order_mark();
   taken_ = 0;
   auto script = std::make_shared<Script>();
   std::vector<Script::Item*> open;
@@ -94,10 +102,7 @@ std::shared_ptr<const Script> ScriptReader::next() {
         script->items_.emplace_back(c == '(' ? Script::Item{Script::Item::Kind::list, start} : read_atom());
     if (!open.empty()) open.back()->parts.push_back(&item);
     if (item.is_list()) open.push_back(&item);
-    if (open.size() > kDeepestTerm) {
-      while (input_.sbumpc() != EOF && ++taken_ <= kLargestFile) continue;
-      throw InputError(start, "brackets nest more than 1000000 deep");
-    }
+    if (open.size() > kDeepestTerm) give_up(start, "brackets nest more than 1000000 deep");
   }
   return script;
 }

@@ -45,7 +45,9 @@ class ScriptReader {
   std::shared_ptr<const Script> next();
 
  private:
+  [[noreturn]] void give_up(Position position, const char* cause);
   int take();
+  void skip_byte_order_mark();
   void skip_blanks();
   std::string read_until(char delimiter, Position start);
   Script::Item read_atom();
@@ -53,6 +55,7 @@ class ScriptReader {
   std::streambuf& input_;
   Position position_{1, 1};
   int previous_ = 0;
+  bool has_given_up_ = false;
   std::size_t taken_ = 0;  // of this command
 };
 

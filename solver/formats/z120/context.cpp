@@ -122,11 +122,11 @@ Repetition Context::read_repetition() {
 DiagramId Context::read_expression() { return read_operands(0); }
 
 DiagramId Context::read_operands(std::size_t strength) {
-  constexpr std::array<std::string_view, 3> kOperators{"alt", "par", "seq"};
-  if (strength == kOperators.size()) return read_operand();
+  constexpr std::array<std::string_view, 3> kByStrength{"alt", "par", "seq"};
+  if (strength == kByStrength.size()) return read_operand();
   const Position start = scanner.position();
   std::vector<DiagramId> parts{read_operands(strength + 1)};
-  while (scanner.accept(kOperators[strength])) parts.push_back(read_operands(strength + 1));
+  while (scanner.accept(kByStrength[strength])) parts.push_back(read_operands(strength + 1));
   if (parts.size() == 1) return parts.front();
   if (strength == 1) return document.add({"", start, Parallel{parts}});
   return strength == 0 ? document.add_choice(parts, start) : document.add_sequence(parts, start);

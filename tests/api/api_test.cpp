@@ -1,0 +1,47 @@
+#include <gmock/gmock.h>
+#include <taut/taut.h>
+
+#include <thread>
+
+#include "generators/generators.h"
+
+namespace {
+
+using taut::Problem;
+using taut::Result;
+using taut::Verdict;
+
+TEST(Api, BuildsChecksAndTightensANetwork) {
+  Problem problem;
+  problem.constrain("b", "a", "[1,2]+[5,6]").constrain("c", "b", "(0,1]").measure("c", "a");
+  EXPECT_EQ(problem.tighten().constraints.at(2).tight, "(1,3]+(5,7]");
+  EXPECT_EQ(problem.check().evidence.at(0).schedule.size(), 3);
+  const Result result = problem.constrain("c", "a", "[4]").check();
+  EXPECT_EQ(result.verdict, Verdict::fails);
+  EXPECT_EQ(result.evidence.at(0).places.back().line, 4);
+  EXPECT_THROW(problem.constrain("a - b in [1] or c", "d", "[1]"), std::invalid_argument);
+  EXPECT_THROW(problem.constrain("a", "b", "[1]\nc - d in [2]"), std::invalid_argument);
+}
+
+TEST(Api, LoadsFilesAndRefusesBadOnes) {
+  const Result races = Problem::load(TAUT_SOURCE "/data/call.mpr").check({}, {"race-free"});
+  EXPECT_EQ(races.properties.at("race-free"), Verdict::holds);
+  EXPECT_EQ(Problem::load("no-such-file.mpr").check().verdict, Verdict::refused);
+  const Problem unset = Problem::parse("\nb - a in [T]", "tcsp");
+  EXPECT_EQ(unset.check().reason.line, 2);
+  EXPECT_EQ(unset.tighten({.constants = {{"T", "3"}}}).constraints.at(0).tight, "[3,3]");
+}
+
+TEST(Api, LimitsAndCancellingGiveUnknown) {
+  const Problem hard = Problem::parse(taut::disjunctive_network({.size = 300}), "tcsp");
+  EXPECT_THAT(hard.check({.time_limit = std::chrono::milliseconds(50)}).reason.text, testing::HasSubstr("time limit"));
+  Result result;
+  {
+    const std::jthread asking([&](const std::stop_token& cancel) { result = hard.check({.cancel = cancel}); });
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  EXPECT_EQ(result.verdict, Verdict::unknown);
+  EXPECT_EQ(result.reason.text, "interrupted");
+}
+
+}  // namespace

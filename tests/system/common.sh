@@ -1,0 +1,26 @@
+# Each test of the system runs in a folder of its own, outside the checkout, with the built `taut` on the PATH.
+set -euo pipefail
+source_folder=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+PATH=$source_folder/build:$PATH
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# expect PATTERN COMMAND...: what the command prints, on either stream, matches. Its status is left to the pattern.
+expect() {
+  local pattern=$1 output
+  shift
+  output=$("$@" 2>&1) || true
+  grep -qE -e "$pattern" <<<"$output" && return
+  printf 'expected /%s/ from: %s\n%s\n' "$pattern" "$*" "${output:0:2000}" >&2
+  return 1
+}
+
+eventually() {
+  for _ in $(seq 600); do
+    eval "$1" && return
+    sleep 0.2
+  done
+  echo "never came true: $1" >&2
+  return 1
+}
