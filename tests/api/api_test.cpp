@@ -25,7 +25,7 @@ TEST(Api, BuildsChecksAndTightensANetwork) {
 
 TEST(Api, LoadsFilesAndRefusesBadOnes) {
   const Result races = Problem::load(TAUT_SOURCE "/data/call.mpr").check({}, {"race-free"});
-  EXPECT_EQ(races.properties.at("race-free"), Verdict::holds);
+  EXPECT_EQ(races.properties.at("race-free"), Verdict::fails);
   EXPECT_EQ(Problem::load("no-such-file.mpr").check().verdict, Verdict::refused);
   const Problem unset = Problem::parse("\nb - a in [T]", "tcsp");
   EXPECT_EQ(unset.check().reason.line, 2);

@@ -11,17 +11,22 @@ std::string joined(std::string_view connective, const std::vector<std::string>& 
   return fmt::format("({} {})", connective, fmt::join(parts, " "));
 }
 
-std::string spell_interval(Pair pair, Interval piece, const Scale& scale) {
-  std::vector<std::string> ends;
-  const auto add = [&](Cut end, const char* if_below, const char* if_above) {
-    if (!end.finite()) return;
+// A set is its two ends and a clause for each gap, on which solvers are several times faster than on a list of
+// intervals.
+std::string spell_set(Pair pair, std::span<const Interval> pieces, const Scale& scale) {
+  if (pieces.empty()) return "false";
+  const auto compare = [&](Cut end, const char* if_below, const char* if_above) {
     const std::string size = scale.text(magnitude(end.value()));
-    ends.push_back(fmt::format("({} (- t{} t{}) {})", end.is_above() ? if_above : if_below, std::uint32_t{pair.to},
-                               std::uint32_t{pair.from}, end.value() < 0 ? "(- " + size + ")" : size));
+    return fmt::format("({} (- t{} t{}) {})", end.is_above() ? if_above : if_below, std::uint32_t{pair.to},
+                       std::uint32_t{pair.from}, end.value() < 0 ? "(- " + size + ")" : size);
   };
-  add(piece.low, ">=", ">");
-  add(piece.high, "<", "<=");
-  return joined("and", ends, "true");
+  std::vector<std::string> demands;
+  if (pieces.front().low.finite()) demands.push_back(compare(pieces.front().low, ">=", ">"));
+  if (pieces.back().high.finite()) demands.push_back(compare(pieces.back().high, "<", "<="));
+  for (std::size_t next = 1; next < pieces.size(); ++next)
+    demands.push_back(
+        fmt::format("(or {} {})", compare(pieces[next - 1].high, "<", "<="), compare(pieces[next].low, ">=", ">")));
+  return joined("and", demands, "true");
 }
 
 }  // namespace
@@ -35,10 +40,8 @@ std::string to_smtlib(const Problem& problem, const Naming& naming) {
     text += fmt::format("(declare-fun t{} () Real){}\n", point, names[point]);
   for (std::size_t index = 0; index < network.size(); ++index) {
     std::vector<std::string> ways;
-    for (const Term& term : network.terms(ConstraintId(index))) {
-      for (const Interval piece : network.pieces(term))
-        ways.push_back(spell_interval(term.pair, piece, naming.bounds.scale));
-    }
+    for (const Term& term : network.terms(ConstraintId(index)))
+      ways.push_back(spell_set(term.pair, network.pieces(term), naming.bounds.scale));
     const WrittenId cause = problem.causes[index];
     text += fmt::format("(assert {}){}\n", joined("or", ways, "false"),
                         cause.valid() ? fmt::format(" ; line {}", naming.written[cause].position.line) : "");
