@@ -4,6 +4,7 @@ source_folder=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 PATH=$source_folder/build:$PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+trap 'echo "$0:$LINENO: failed" >&2' ERR
 cd "$work"
 
 # expect PATTERN COMMAND...: what the command prints, on either stream, matches. Its status is left to the pattern.

@@ -49,20 +49,22 @@ taut generate chart --size 6 --count 60 --out suite
 taut generate dtp --size 300 >suite/chart-3-hard.tcsp
 read -r array _ < <("$source_folder/tools/taut-slurm" 3 night --cpus-per-task=1 -- suite --time-limit 8)
 
-eventually 'grep -qs hard night/*.plan'
-stem=$(basename "$(grep -l hard night/*.plan)" .plan)
+eventually 'grep -qs hard.tcsp night/*.plan'
+stem=$(basename "$(grep -l hard.tcsp night/*.plan)" .plan)
 task=$(cut -d- -f2 <<<"$stem")
 eventually "[[ -s night/$stem.jsonl ]]"
 pkill -9 -f "taut batch --out $work/night --shard $task/3"
 expect "INCOMPLETE: .*$stem is unfinished|INCOMPLETE: missing" taut report night
 
-# Slurm would let a requeued job wait for two minutes.
+# Slurm would let a requeued job wait for two minutes. It must wait a little, or its new credential counts as revoked.
 eventually "squeue -h -j ${array}_$task -o %T | grep -q PENDING"
+sleep 3
 eventually "scontrol update JobId=${array}_$task StartTime=now"
 eventually '[[ -z $(squeue -h) ]]'
 
-expect '^61 problems solved: 60 hold, 0 fail, 0 refused, 1 unknown' cat night/report.txt
+expect '^61 problems solved: 60 hold, 0 fail, 0 refused, 1 unknown' cat night/report.txt ||
+  { tail night/logs/* controller.log node.log >&2; exit 1; }
 expect 'to solve, [1-9][0-9]* solved before' cat "night/logs/shard-$task.log"
 expect '^61$' grep -c . <(cat night/*.jsonl)
-expect '"threads":"1"' grep hard night/*.jsonl
+expect '"threads":"1"' grep hard.tcsp night/*.jsonl
 expect 'tests="61"' cat night/report.xml
