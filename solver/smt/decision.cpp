@@ -41,7 +41,7 @@ class Encoding {
     std::vector<Int128> times;
     search.theory().solution(times);
     const Whole unit(weights().of(Cut::above(scale_)));
-    const Int128 zero = points_.contains(kOrigin) ? times[points_.at(kOrigin)] : 0;
+    const Int128 zero = times[points_.at(kOrigin)];
     for (const auto& [number, point] : points_) result.numbers[number] = Rational(Whole(times[point] - zero), unit);
     return result;
   }
@@ -56,6 +56,7 @@ class Encoding {
       const Ticks denominator = domain_ == Domain::reals ? terms_[id].denominator : 1;
       scale_ = require(Int128{scale_} / std::gcd(scale_, denominator) * denominator);
     }
+    points_[kOrigin] = formula_.add_point();
     std::vector<Ticks> longest;
     for (const std::uint32_t id : nodes) {
       const Node& node = terms_[id];

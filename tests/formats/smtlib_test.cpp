@@ -31,6 +31,11 @@ TEST(Smtlib, IntegersHaveNoValuesInBetween) {
   EXPECT_EQ(over("Real", script), "sat\n");
 }
 
+TEST(Smtlib, BooleansNeedNoNumbers) {
+  EXPECT_EQ(responses_to("(check-sat) (declare-const p Bool) (assert p) (check-sat) (assert (not p)) (check-sat)"),
+            "sat\nsat\nunsat\n");
+}
+
 TEST(Smtlib, ValuesAreExactFractions) {
   EXPECT_EQ(over("Real",
                  "(assert (= (* 3 x) 1)) (assert (= (- y x) (- 0.5))) (assert (= p (> x y))) (check-sat)"
