@@ -61,9 +61,21 @@ Workers::Duration Workers::idle() const {
 }
 
 void Workers::in_arena(const Task& task) {
-  std::call_once(arena_made_, [&] { arena_ = std::make_unique<Arena>(size_); });
+  if (!arena_) arena_ = std::make_unique<Arena>(size_);
   const Shift waiting(*this, -1);
-  arena_->arena.execute([&] { tbb::this_task_arena::isolate(task); });
+  if (is_inside_.load(std::memory_order_relaxed)) {
+    tbb::this_task_arena::isolate(task);
+    return;
+  }
+  // All that is in the arena descends from the outermost call. Isolated, it could not help with nested tasks.
+  is_inside_ = true;
+  try {
+    arena_->arena.execute(task);
+  } catch (...) {
+    is_inside_ = false;
+    throw;
+  }
+  is_inside_ = false;
 }
 
 void Workers::run_in_order(std::size_t count, const std::function<void(std::size_t)>& task) {
@@ -85,7 +97,7 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>
     return;
   }
   std::size_t first = 0;
-  for (; first < count && allowed() == 1; ++first) task(first);
+  for (; first < count && (allowed() == 1 || count == 1); ++first) task(first);
   if (first == count) return;
   // Each thread draws its next index from one counter: tasks start in order, and none waits behind a long one.
   std::atomic<std::size_t> next = first;

@@ -55,8 +55,8 @@ class Workers {
   unsigned size_;
   const std::atomic<unsigned>* allowance_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
-  std::once_flag arena_made_;
   std::unique_ptr<Arena> arena_;
+  std::atomic<bool> is_inside_ = false;
   std::atomic<int> demand_ = 1;           // threads at work, and tasks that wait for one
   std::atomic<Duration::rep> extra_ = 0;  // busy time beyond that of one thread
   Duration off_path_{};

@@ -49,6 +49,8 @@ PlanHeading read_plan(std::istream& input, const std::function<void(PlannedProbl
   };
   try {
     const nlohmann::json first = next();
+    if (std::any_of(first.begin(), first.end(), std::mem_fn(&nlohmann::json::is_number_float)))
+      throw std::out_of_range("number");
     if (first.at("plan") != 1) throw InputError({1, 1}, "a later version of Taut wrote this plan");
     const PlanHeading heading{
         {first.at("shard"), first.at("shards")}, Key::parse(first.at("suite").get<std::string>()), first.at("started")};

@@ -6,43 +6,90 @@
 namespace taut {
 namespace {
 
-// Below this, a round is over before a second thread has woken up.
+// Below this, the closure is over before a second thread has woken up.
 constexpr std::size_t kParallelTiles = 8;
 
 template <class Lane>
-bool close_by_tiles(Matrix<Lane>& matrix, Control& control, const Kernels<Lane>& kernels) {
-  const std::size_t tiles = (matrix.size() + kTile - 1) / kTile;
-  const auto tile = [&](std::size_t from, std::size_t to) { return matrix.row(from * kTile) + (to * kTile); };
-  const auto each_but = [&](std::size_t skipped, const auto& step) {
-    const auto task = [&](std::size_t index) { step(index < skipped ? index : index + 1); };
-    if (tiles >= kParallelTiles) return control.workers().for_each(tiles - 1, task);
-    for (std::size_t index = 0; index + 1 < tiles; ++index) task(index);
-  };
-  const auto pack = [&](std::size_t from, std::size_t to, Lane* copy) {
-    for (std::size_t row = 0; row < kTile; ++row)
-      std::copy_n(tile(from, to) + (row * matrix.stride()), kTile, copy + (row * kTile));
-  };
-  Lanes<Lane> pivots(tiles * kTile * kTile);
-  const auto pivot = [&](std::size_t to) { return pivots.data() + (to * kTile * kTile); };
-  for (std::size_t via = 0; via < tiles; ++via) {
-    control.check();
-    if (!kernels.close_square(tile(via, via), kTile, matrix.stride())) return false;
-    pack(via, via, pivot(via));
-    each_but(via, [&](std::size_t to) {
-      pack(via, to, pivot(to));
-      kernels.multiply_tiles(tile(via, to), pivot(via), pivot(to), matrix.stride());
-      pack(via, to, pivot(to));
-    });
-    // The pivots are closed by now, so the tile of this row needs no update before it is used.
-    each_but(via, [&](std::size_t from) {
-      alignas(kVectorBytes) std::array<Lane, kTile * kTile> left;
-      pack(from, via, left.data());
-      for (std::size_t to = 0; to < tiles; ++to)
-        kernels.multiply_tiles(tile(from, to), left.data(), pivot(to), matrix.stride());
-    });
+class TiledClosure {
+ public:
+  TiledClosure(Matrix<Lane>& matrix, Control& control, const Kernels<Lane>& kernels)
+      : matrix_(matrix),
+        control_(control),
+        kernels_(kernels),
+        tiles_((matrix.size() + kTile - 1) / kTile),
+        pivots_(2 * tiles_ * kTile * kTile),
+        rounds_done_(tiles_) {}
+
+  // Each round begins with the row that has the next pivots, so they are ready long before they are needed.
+  bool run() {
+    make_pivots(0);
+    const auto task = [&](std::size_t index) {
+      const std::size_t via = index / (tiles_ - 1);
+      const std::size_t from = (via + 1 + (index % (tiles_ - 1))) % tiles_;
+      if (!await(via, via + 1) || !await(from, via)) return;
+      relax_row(from, via);
+      if (from == via + 1) make_pivots(from);
+    };
+    if (tiles_ >= kParallelTiles) {
+      control_.workers().for_each(tiles_ * (tiles_ - 1), task);
+    } else {
+      for (std::size_t index = 0; index < tiles_ * (tiles_ - 1); ++index) task(index);
+    }
+    return consistent_;
   }
-  return true;
-}
+
+ private:
+  Lane* tile(std::size_t from, std::size_t to) { return matrix_.row(from * kTile) + (to * kTile); }
+  Lane* pivot(std::size_t via, std::size_t to) { return pivots_.data() + (((via % 2 * tiles_) + to) * kTile * kTile); }
+
+  void pack(std::size_t from, std::size_t to, Lane* copy) {
+    for (std::size_t row = 0; row < kTile; ++row)
+      std::copy_n(tile(from, to) + (row * matrix_.stride()), kTile, copy + (row * kTile));
+  }
+
+  // Tasks start in order and wait only for earlier ones. False after a negative cycle.
+  bool await(std::size_t row, std::size_t rounds) {
+    for (control_.check(); consistent_ && rounds_done_[row].load(std::memory_order_acquire) < rounds; control_.check())
+      std::this_thread::yield();
+    return consistent_;
+  }
+
+  void make_pivots(std::size_t via) {
+    // Their place is that of the pivots two rounds ago.
+    for (std::size_t row = 0; via > 1 && row < tiles_; ++row) {
+      if (!await(row, via - 1)) return;
+    }
+    if (!kernels_.close_square(tile(via, via), kTile, matrix_.stride())) {
+      consistent_ = false;
+      return;
+    }
+    pack(via, via, pivot(via, via));
+    for (std::size_t to = 0; to < tiles_; ++to) {
+      if (to == via) continue;
+      pack(via, to, pivot(via, to));
+      kernels_.multiply_tiles(tile(via, to), pivot(via, via), pivot(via, to), matrix_.stride());
+      pack(via, to, pivot(via, to));
+    }
+    rounds_done_[via].store(via + 1, std::memory_order_release);
+  }
+
+  // The pivots are closed, so the row's own tile in their column needs no update before it is used.
+  void relax_row(std::size_t from, std::size_t via) {
+    alignas(kVectorBytes) std::array<Lane, kTile * kTile> left;
+    pack(from, via, left.data());
+    for (std::size_t to = 0; to < tiles_; ++to)
+      kernels_.multiply_tiles(tile(from, to), left.data(), pivot(via, to), matrix_.stride());
+    rounds_done_[from].store(via + 1, std::memory_order_release);
+  }
+
+  Matrix<Lane>& matrix_;
+  Control& control_;
+  const Kernels<Lane>& kernels_;
+  std::size_t tiles_;
+  Lanes<Lane> pivots_;
+  std::vector<std::atomic<std::size_t>> rounds_done_;  // by row of tiles
+  std::atomic<bool> consistent_ = true;
+};
 
 }  // namespace
 
@@ -50,7 +97,7 @@ template <class Lane>
 bool close(Matrix<Lane>& matrix, Control& control, const Kernels<Lane>& kernels) {
   const bool consistent = matrix.size() <= kSmallMatrix
                               ? kernels.close_square(matrix.row(0), matrix.size(), matrix.stride())
-                              : close_by_tiles(matrix, control, kernels);
+                              : TiledClosure<Lane>(matrix, control, kernels).run();
   const std::size_t rows = matrix.size() <= kSmallMatrix ? matrix.size() : matrix.stride() / kTile * kTile;
   kernels.restore_no_path(matrix.row(0), rows * matrix.stride());
   return consistent;

@@ -1,8 +1,8 @@
 // All shortest paths of a distance matrix: blocked Floyd-Warshall, O(n^3).
 //
 // Each round closes one diagonal tile, carries it into its row of tiles, and then updates the other rows of tiles
-// independently, as parallel tasks (Venkataraman, Sahni and Mukhopadhyaya, "A blocked all-pairs shortest-paths
-// algorithm", 2003).
+// independently, as parallel tasks with no barrier between rounds (Venkataraman, Sahni and Mukhopadhyaya, "A blocked
+// all-pairs shortest-paths algorithm", 2003).
 #pragma once
 
 #include "base/control.h"

@@ -19,6 +19,21 @@ TEST(Workers, RunEachTaskOnceAndPassOnErrors) {
   }
 }
 
+TEST(Workers, TheCallerHelpsWithTasksThatAnotherThreadNests) {
+  Workers workers(2);
+  std::atomic<int> outer = 0;
+  std::atomic<int> inner = 0;
+  const auto meet = [](std::atomic<int>& arrived) {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+    for (++arrived; arrived < 2 && std::chrono::steady_clock::now() < deadline;) std::this_thread::yield();
+    EXPECT_EQ(arrived, 2);
+  };
+  workers.for_each(2, [&](std::size_t /*index*/) {
+    meet(outer);
+    if (workers.slot() != 0) workers.for_each(2, [&](std::size_t /*index*/) { meet(inner); });
+  });
+}
+
 TEST(SharedLog, KeepsEveryEntryOfConcurrentWriters) {
   SharedLog<std::size_t> log;
   Workers(8).for_each(8, [&](std::size_t writer) {
