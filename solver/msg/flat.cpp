@@ -177,7 +177,9 @@ class FlatGraph::Builder {
     if (is_endless) copies = least == most || least == 0 ? 0 : least - 1;
     for (std::uint64_t count = 0; count < copies; ++count) {
       if (count >= least) arcs_.push_back({piece.exit, exit});
-      piece = join(piece, add_diagram(node.target, scope));
+      const Piece copy = add_diagram(node.target, scope);
+      if (!is_endless && most > 1) flat_.nodes_[copy.entry].round = {scope.position, count + 1, most};
+      piece = join(piece, copy);
     }
     if (is_endless) {
       if (least == 0) arcs_.push_back({piece.exit, exit});
@@ -200,8 +202,8 @@ class FlatGraph::Builder {
     }
     const auto is_idle = [&](Vertex vertex) {
       const FlatNode& node = flat_.nodes_[vertex];
-      return degrees[vertex] == 1 && node.chart == nullptr && node.name.empty() && !node.starts_loop && !node.enters &&
-             node.gap_depth == UINT32_MAX && node.forgotten.empty() && node.ties.empty();
+      return degrees[vertex] == 1 && node.chart == nullptr && node.name.empty() && !node.starts_loop && !node.round &&
+             !node.enters && node.gap_depth == UINT32_MAX && node.forgotten.empty() && node.ties.empty();
     };
     for (Digraph::Arc& arc : arcs_) {
       for (std::size_t steps = 0; steps < kDeepestNesting && is_idle(arc.to); ++steps) arc.to = onward[arc.to];

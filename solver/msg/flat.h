@@ -22,6 +22,12 @@ struct FlatNode {
     Graph::End end = Graph::End::top;
   };
 
+  struct Round {
+    Position loop;
+    std::uint64_t number;  // from 1
+    std::uint64_t most;
+  };
+
   std::string name{};  // with those of the references around it
   Position position{};
   const OrderedChart* chart = nullptr;
@@ -29,6 +35,7 @@ struct FlatNode {
   bool is_final = false;
   bool starts_loop = false;
   std::uint64_t earlier_rounds = 0;  // of that loop, which are unrolled before it
+  std::optional<Round> round{};      // of a counted loop, which begins here
 
   // Gaps of this depth of nesting or more end unused here, except those that are `awaited`.
   std::uint32_t gap_depth = UINT32_MAX;

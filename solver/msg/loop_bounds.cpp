@@ -95,4 +95,21 @@ std::vector<Remark> loop_bounds(const Runs& runs, Control& control) {
   return remarks;
 }
 
+std::vector<Remark> counted_loop_bounds(const FlatGraph& graph, std::span<const Digraph::Vertex> used) {
+  // By a loop's place and count, the last round that is used.
+  std::map<std::pair<Position, std::uint64_t>, std::uint64_t> furthest;
+  for (const Digraph::Vertex node : used) {
+    if (const std::optional<FlatNode::Round>& round = graph[node].round) {
+      std::uint64_t& last = furthest[{round->loop, round->most}];
+      last = std::max(last, round->number);
+    }
+  }
+  std::vector<Remark> remarks;
+  for (const auto& [loop, last] : furthest) {
+    if (last < loop.second)
+      remarks.push_back({loop.first, fmt::format("this loop runs at most {} of its {} rounds", last, loop.second)});
+  }
+  return remarks;
+}
+
 }  // namespace taut

@@ -79,9 +79,10 @@ Tightening tighten_graph(const FlatGraph& graph, const Settings& settings, std::
     control.advance(1);
   });
   std::vector<IntervalSet> certain = result.values;
+  std::vector<Digraph::Vertex> passed;
   for (Digraph::ArcIndex arc = 0; arc < observations.size(); ++arc) {
     const Move& move = automaton.move(arc);
-    if (observations[arc][1].is_used) used.insert(graph[move.node].position);
+    if (observations[arc][1].is_used) passed.push_back(move.node);
     for (std::size_t index = 0; const Use& use : move.timing.problem.uses) {
       certain[use.written] = certain[use.written] | observations[arc][0].values[index];
       result.values[use.written] = result.values[use.written] | observations[arc][1].values[index++];
@@ -89,8 +90,10 @@ Tightening tighten_graph(const FlatGraph& graph, const Settings& settings, std::
   }
   if (certain != result.values || runs.future().certain.front().empty())
     result.answer = Answer::unknown(unfinished_after(runs.laps()));
-  if (!runs.is_exact()) return result;
-  if (std::vector<Remark> bounds = loop_bounds(runs, control); !bounds.empty()) {
+  for (const Digraph::Vertex node : passed) used.insert(graph[node].position);
+  std::vector<Remark> bounds = counted_loop_bounds(graph, passed);
+  if (runs.is_exact()) std::ranges::move(loop_bounds(runs, control), std::back_inserter(bounds));
+  if (!bounds.empty()) {
     result.answer.evidence.push_back(
         {.kind = "loops", .message = "the timing limits these loops", .places = std::move(bounds)});
   }

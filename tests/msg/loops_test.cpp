@@ -33,6 +33,12 @@ TEST(Loops, TighteningSaysHowOftenALoopCanRun) {
   EXPECT_EQ(evidence_of_kind(report.answer, "loops").places.at(0).text, "L is passed at most 33 times in a row");
 }
 
+TEST(Loops, TighteningSaysHowManyRoundsOfACountedLoopFit) {
+  const Report report =
+      tightened(graph_of("A: reference loop <1,9> body time [0,10]; connect F;") + round_trip("body", "[3,4]"));
+  EXPECT_EQ(evidence_of_kind(report.answer, "loops").places.at(0).text, "this loop runs at most 3 of its 9 rounds");
+}
+
 TEST(Loops, RoundsThatMayTakeNoTimeFitUnderAnyDeadline) {
   EXPECT_EQ(verdict_on(loop_under("[0,5]", "[0,9]")), Verdict::holds);
   EXPECT_EQ(verdict_on(loop_under("[0,5]", "(0,9]")), Verdict::holds);
