@@ -34,12 +34,14 @@ int run(Analysis analysis) {
   return static_cast<int>(verdict);
 }
 
-int run(SmtSolving solving) {
-  std::stringbuf file(solving.file.empty() || solving.file == "-" ? "" : read_file(solving.file), std::ios::in);
+int run(SmtSolving solving) try {
+  const bool has_file = !solving.file.empty() && solving.file != "-";
+  std::stringbuf file(has_file ? read_file(solving.file) : "", std::ios::in);
   solving.resources.interrupt = catch_interrupts();
-  hold_smtlib_dialogue(solving.file.empty() || solving.file == "-" ? *std::cin.rdbuf() : file,
-                       {print, complain, solving.resources});
+  hold_smtlib_dialogue(has_file ? file : *std::cin.rdbuf(), {print, complain, solving.resources});
   return 0;
+} catch (const InputError& error) {
+  throw FileError(solving.file, error);
 }
 
 int run(const Generation& generation) {

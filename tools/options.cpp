@@ -116,7 +116,8 @@ Shard read_shard(std::string_view text) try {
 }
 
 void add_batch(CLI::App& app, Command& chosen) {
-  const auto batch = std::make_shared<Batch>();
+  const auto batching = std::make_shared<Batching>();
+  Batch* const batch = &batching->batch;
   GivenOptions& options = batch->options;
   CLI::App& command = *app.add_subcommand("batch", "Solve a whole suite; run again, it resumes");
   command.add_option("paths", batch->paths, "Folders, files or manifests (.suite)")->required()->type_name("PATH");
@@ -135,6 +136,7 @@ void add_batch(CLI::App& app, Command& chosen) {
   command.add_option("--stretch", batch->stretch, "Multiply every limit, and so retry the undecided problems")
       ->check(CLI::Range(1, 1000).description(""))
       ->type_name("N");
+  command.add_flag("--json", batching->json, "End with the counts as JSON; `report --json` has each result");
   command.add_flag("--retry", batch->retries, "Solve the undecided problems again, although their limits are the same");
   add_options(
       command, {Kind::checking, Kind::tightening, Kind::reading, Kind::solving, Kind::limit},
@@ -145,7 +147,7 @@ void add_batch(CLI::App& app, Command& chosen) {
   flows/
   flows/lost-ack.mpr --expect fails
   invite.mpr --tighten --define T1=250,500,1000 --define T2=2000..8000:2000)");
-  command.callback([batch, &chosen] { chosen = *batch; });
+  command.callback([batching, &chosen] { chosen = *batching; });
 }
 
 void add_report(CLI::App& app, Command& chosen) {

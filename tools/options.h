@@ -28,7 +28,7 @@ struct SmtSolving {
 };
 
 // An exit status, when all that was to do has been done: help, the version, or a complaint about usage.
-using Command = std::variant<int, Analysis, Generation, SmtSolving, Batch, Reporting>;
+using Command = std::variant<int, Analysis, Generation, SmtSolving, Batching, Reporting>;
 
 Command parse_command_line(int count, char** arguments);
 

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "batch/presenting.h"
+#include "formats/json_writer.h"
 #include "run/options.h"
 #include "terminal.h"
 
@@ -23,6 +24,30 @@ std::string state_of(const BatchProgress& progress) {
   const std::string left =
       fresh == 0 ? "" : ", " + clock_text(progress.elapsed.count() * tally.unsolved / fresh / 1000) + " left";
   return fmt::format("{}/{}{}: {}", tally.solved(), tally.solved() + tally.unsolved, left, tally.text());
+}
+
+std::string text_of(const BatchProgress& end) {
+  std::string text = fmt::format("solved {} in {} s, and {} before: {}\n", end.tally.solved() - end.resumed,
+                                 decimal_text(end.elapsed.count() / 10, -2), end.resumed, end.tally.text());
+  if (end.tally.unsolved > 0)
+    text += fmt::format("stopped with {} to go; the same command resumes\n", end.tally.unsolved);
+  return text;
+}
+
+std::string json_of(const BatchProgress& end) {
+  JsonWriter json;
+  json.object("", [&] {
+    json.number("format", 1);
+    json.text("verdict", to_string(end.tally.status()));
+    json.object("counts", [&] {
+      for (const Verdict verdict : kVerdicts)
+        json.text(to_string(verdict), std::to_string(end.tally.verdicts[static_cast<std::size_t>(verdict)]));
+      json.text("unexpected", std::to_string(end.tally.unexpected));
+      json.text("resumed", std::to_string(end.resumed));
+      json.text("unsolved", std::to_string(end.tally.unsolved));
+    });
+  });
+  return std::move(json).line();
 }
 
 class BatchDisplay {
@@ -51,7 +76,8 @@ class BatchDisplay {
 
 }  // namespace
 
-int run(Batch batch) {
+int run(const Batching& batching) {
+  Batch batch = batching.batch;
   if (const char* given = std::getenv("SLURM_CPUS_PER_TASK"); given != nullptr && batch.threads == 0)
     batch.threads = read_count(given, 1, 1024);
   // A write beyond a quota is to fail like any other, and workers are to be waited for whatever our parent did.
@@ -60,10 +86,7 @@ int run(Batch batch) {
   batch.interrupt = catch_interrupts();
   batch.on_progress = BatchDisplay();
   const BatchProgress end = run_batch(batch);
-  print(fmt::format("solved {} in {} s, and {} before: {}\n", end.tally.solved() - end.resumed,
-                    decimal_text(end.elapsed.count() / 10, -2), end.resumed, end.tally.text()));
-  if (end.tally.unsolved > 0)
-    print(fmt::format("stopped with {} to go; the same command resumes\n", end.tally.unsolved));
+  print(batching.json ? json_of(end) : text_of(end));
   return static_cast<int>(end.tally.status());
 }
 

@@ -5,6 +5,11 @@
 
 namespace taut {
 
+struct Batching {
+  Batch batch;
+  bool json = false;
+};
+
 struct Reporting {
   std::vector<std::string> folders;
   std::vector<std::string> against;
@@ -15,7 +20,7 @@ struct Reporting {
   std::string html;
 };
 
-int run(Batch batch);
+int run(const Batching& batching);
 int run(const Reporting& reporting);
 
 }  // namespace taut

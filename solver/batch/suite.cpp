@@ -45,6 +45,9 @@ Suite::Suite(std::span<const std::string> paths, const GivenOptions& options, Sh
       add_path(path, path, common);
     } else if (is_manifest(path)) {
       add_manifest(path, options);
+    } else if (!fs::exists(path, ignored) && !has_known_format(path)) {
+      // A mistyped or unmounted folder must not replace the plan of a whole suite.
+      throw FileError(path, InputError({}, "there is no such file or folder"));
     } else {
       add_path(path, path.parent_path(), common);
     }

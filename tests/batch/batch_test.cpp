@@ -14,6 +14,7 @@ TEST_F(Batches, OnlyWhatChangedIsSolvedAgain) {
   EXPECT_EQ(changed.status, 1);
   EXPECT_THAT(changed.out, HasSubstr("solved 2 "));
   EXPECT_EQ(reported().size(), 20);
+  EXPECT_EQ(nlohmann::json::parse(run("taut batch s --out o --json").out)["counts"]["resumed"], "20");
   EXPECT_THAT(run("taut batch s --out o --tighten").out, HasSubstr("solved 20 "));
   EXPECT_EQ(reported().at("s/p12.tcsp")["constraints"][0]["tight"], "[1,2]");
 }
@@ -82,6 +83,7 @@ TEST_F(Batches, ABadManifestGetsItsPlaceAndCause) {
     EXPECT_THAT(finished.err, HasSubstr(message));
   }
   EXPECT_THAT(run("mkdir empty; taut batch empty --out o").err, HasSubstr("no problem in it"));
+  EXPECT_THAT(run("taut batch s mistyped --out o").err, HasSubstr("mistyped: error: there is no such"));
 }
 
 TEST_F(Batches, ATerminalGetsABarAndALogPlainLines) {
