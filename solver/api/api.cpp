@@ -11,8 +11,7 @@ using InnerVerdict = Verdict;
 }
 #include "taut/taut.h"
 
-namespace taut {
-inline namespace v1 {
+namespace taut::inline v1 {
 namespace {
 
 Place place_of(const Remark& remark) { return {remark.position.line, remark.position.column, remark.text}; }
@@ -122,5 +121,4 @@ Result Problem::tighten(const Options& options) const {
 
 std::string_view version() { return TAUT_VERSION; }
 
-}  // namespace v1
-}  // namespace taut
+}  // namespace taut::inline v1

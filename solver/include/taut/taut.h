@@ -15,8 +15,7 @@
 #include <string_view>
 #include <vector>
 
-namespace taut {
-inline namespace v1 {
+namespace taut::inline v1 {
 
 enum class Verdict : std::uint8_t { holds = 0, fails = 1, refused = 2, unknown = 3 };
 
@@ -89,5 +88,4 @@ class Problem {
 // Such as "0.1.0".
 std::string_view version();
 
-}  // namespace v1
-}  // namespace taut
+}  // namespace taut::inline v1
