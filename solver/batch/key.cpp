@@ -23,10 +23,12 @@ Key Key::parse(std::string_view digits) {
   constexpr std::size_t kHalf = 16;
   if (digits.size() != 2 * kHalf || digits.find_first_not_of("0123456789abcdef") != std::string_view::npos)
     throw std::invalid_argument("no key");
-  Key key;
-  std::from_chars(digits.data(), digits.data() + kHalf, key.high, 16);
-  std::from_chars(digits.data() + kHalf, digits.data() + digits.size(), key.low, 16);
-  return key;
+  const auto half = [](std::string_view text) {
+    std::uint64_t value = 0;
+    std::from_chars(text.data(), text.data() + text.size(), value, 16);
+    return value;
+  };
+  return {half(digits.substr(0, kHalf)), half(digits.substr(kHalf))};
 }
 
 std::string Key::text() const { return fmt::format("{:016x}{:016x}", high, low); }
