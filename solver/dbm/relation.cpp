@@ -15,10 +15,6 @@ std::vector<PointId> point_runs(std::initializer_list<std::pair<std::size_t, std
   return points;
 }
 
-bool is_moderate(const Federation& zones) {
-  return std::ranges::all_of(zones, [](const Zone& zone) { return largest_bound(zone) <= kLargestLeap; });
-}
-
 // Rounds of the loop that raise `to - from` by a tick or more. That demand alone is no zone, so it is split: `from`
 // moves by at most `shift`, and `to` by at least a tick more.
 Relation raising(const Relation& loop, Pair measure, Ticks shift) {
@@ -59,6 +55,10 @@ Relation Relation::identity(std::size_t points) {
   return {points, points, Federation(std::move(same))};
 }
 
+bool Relation::is_moderate() const {
+  return std::ranges::all_of(pieces, [](const Zone& zone) { return largest_bound(zone) <= kLargestLeap; });
+}
+
 Relation Relation::inverse() const {
   Relation result{outputs, inputs};
   const std::vector<PointId> swapped = point_runs({{inputs, outputs}, {0, inputs}});
@@ -95,8 +95,7 @@ Relation Relation::then(const Relation& other, Control& control) const {
 }
 
 Powers::Powers(Relation loop, Control& control) : control_(control) {
-  constexpr std::size_t kMostPowers = 56;
-  while (powers_.size() < kMostPowers && loop.pieces.size() <= kMostPiecesToCompose && is_moderate(loop.pieces)) {
+  while (powers_.size() < kMostPowers && loop.pieces.size() <= kMostPiecesToCompose && loop.is_moderate()) {
     powers_.push_back(std::move(loop));
     loop = powers_.back().then(powers_.back(), control);
     is_settled_ = loop.pieces == powers_.back().pieces;

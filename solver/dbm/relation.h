@@ -14,6 +14,10 @@ struct Relation {
 
   static Relation identity(std::size_t points);
 
+  friend bool operator==(const Relation&, const Relation&) = default;
+
+  // Whether its bounds are small enough to be summed a few dozen times.
+  [[nodiscard]] bool is_moderate() const;
   [[nodiscard]] Relation inverse() const;
   // This relation, and after it the other.
   [[nodiscard]] Relation then(const Relation& other, Control& control) const;
@@ -26,6 +30,7 @@ struct Relation {
 
 // A relation with more pieces than this is not worth composing further.
 inline constexpr std::size_t kMostPiecesToCompose = 24;
+inline constexpr std::size_t kMostPowers = 56;
 
 // The loop's powers 1, 2, 4, ..., for as long as they stay small, change, and are not empty.
 class Powers {

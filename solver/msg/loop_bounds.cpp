@@ -8,89 +8,174 @@ namespace taut {
 namespace {
 
 using Location = Automaton::Location;
+using Rounds = std::map<std::pair<Location, Location>, Relation>;
+using HeadTimings = std::map<Location, Federation>;
 
-// The locations of the loop, by level. Nothing if it holds a cut or another loop, or has a second entrance.
-std::optional<std::set<std::pair<std::uint32_t, Location>>> body_of(const Automaton& automaton, Location head) {
-  const Digraph& shape = automaton.shape();
-  std::set<std::pair<std::uint32_t, Location>> body;
-  for (std::vector<Location> todo{head}; !todo.empty();) {
-    const Location location = todo.back();
+// The nodes between a loop's head and the arcs back to it.
+std::set<Digraph::Vertex> body_of(const Digraph& shape, Digraph::Vertex head) {
+  std::set<Digraph::Vertex> body;
+  for (std::vector<Digraph::Vertex> todo{head}; !todo.empty();) {
+    const Digraph::Vertex node = todo.back();
     todo.pop_back();
-    if (automaton.is_cut(location) || shape.level(location) < shape.level(head)) return std::nullopt;
-    for (const Digraph::ArcIndex arc : shape.leaving(location, Direction::backward)) {
-      if (shape.is_back(arc) && location != head) return std::nullopt;
-      const Location from = shape.arcs()[arc].from;
-      if (shape.is_back(arc) == (location == head) && from != head && body.emplace(shape.level(from), from).second)
-        todo.push_back(from);
+    for (const Digraph::ArcIndex arc : shape.leaving(node, Direction::backward)) {
+      const Digraph::Vertex from = shape.arcs()[arc].from;
+      if (shape.level(from) > shape.level(head) && body.insert(from).second) todo.push_back(from);
     }
   }
   return body;
 }
 
-std::optional<Relation> one_round(const Automaton& automaton, Location head, Control& control) {
-  const Digraph& shape = automaton.shape();
-  auto body = body_of(automaton, head);
-  if (!body) return std::nullopt;
-  body->emplace(UINT32_MAX, head);
-  std::map<Location, Relation> since_head{{head, Relation::identity(automaton.slots(head).size())}};
-  for (const auto& [level, location] : *body) {
-    Relation all{automaton.slots(head).size(), automaton.slots(location).size()};
-    for (const Digraph::ArcIndex arc : shape.leaving(location, Direction::backward)) {
-      if (location == head && !shape.is_back(arc)) continue;
-      for (const Zone& piece : since_head.at(shape.arcs()[arc].from).then(automaton.move(arc).relation, control).pieces)
-        all.pieces.add(piece);
-    }
-    if (all.pieces.size() > kMostPiecesToCompose) return std::nullopt;
-    since_head.insert_or_assign(location, std::move(all));
-  }
-  return since_head.at(head);
+void unite(Federation& zones, const Federation& more) {
+  for (const Zone& zone : more) zones.add(zone);
+  if (zones.size() <= 4 * kMostPiecesToCompose) zones.merge();
+  if (zones.size() > kMostPiecesToCompose) zones = Federation(*zones.hull());
 }
 
-std::optional<std::uint64_t> most_visits(const Runs& runs, Location head, Control& control) {
-  constexpr std::size_t kMostZones = 4096;
-  const Federation& past = runs.past().certain[head];
-  const Federation& future = runs.future().certain[head];
-  const auto can_complete = [&](const Federation& zones) {
-    return std::ranges::any_of(zones, [&](const Zone& zone) {
-      return std::ranges::any_of(future, [&](Zone both) { return confine(both, zone); });
-    });
-  };
-  if (past.size() * future.size() > kMostZones || !can_complete(past)) return std::nullopt;
-  const std::optional<Relation> round = one_round(runs.automaton(), head, control);
-  if (!round) return std::nullopt;
-  const Powers::Leap last = Powers(*round, control).furthest(past, can_complete);
-  return can_complete(round->image(last.zones, control)) ? std::nullopt : std::optional(last.rounds + 1);
-}
+class LoopCounter {
+ public:
+  LoopCounter(const Runs& runs, Digraph::Vertex head, Control& control)
+      : runs_(runs),
+        automaton_(runs.automaton()),
+        head_(head),
+        body_(body_of(automaton_.graph().shape(), head)),
+        control_(control) {}
+
+  // 0 if no run passes the head, and nothing if no bound is found.
+  std::optional<std::uint64_t> most_visits(std::span<const Location> locations) {
+    HeadTimings timings;
+    for (const Location location : locations) unite(timings[location], runs_.past().possible[location]);
+    if (!can_complete(timings)) return 0;
+    std::vector<Rounds> powers(1);
+    for (const Location location : locations) add_rounds_from(location, powers.front());
+    while (can_complete(after(powers.back(), timings))) {
+      std::optional<Rounds> twice = powers.size() < kMostPowers ? squared(powers.back()) : std::nullopt;
+      if (!twice) return std::nullopt;
+      powers.push_back(std::move(*twice));
+    }
+    std::uint64_t visits = 1;
+    for (std::size_t power = powers.size() - 1; power-- > 0;) {
+      HeadTimings further = after(powers[power], timings);
+      if (!can_complete(further)) continue;
+      timings = std::move(further);
+      visits += std::uint64_t{1} << power;
+    }
+    return visits;
+  }
+
+ private:
+  static constexpr std::uint32_t kPatience = 8;
+
+  // Zones are over the slots of their location, and then over those of the source.
+  void add_rounds_from(Location source, Rounds& rounds) {
+    const Digraph& shape = automaton_.shape();
+    const std::size_t inputs = automaton_.slots(source).size();
+    std::map<Location, Federation> reached{{source, Relation::identity(inputs).pieces}};
+    std::map<Location, Federation> returned;
+    std::map<Location, std::uint32_t> growths;
+    for (std::set<std::pair<std::uint32_t, Location>> todo{{0, source}}; !todo.empty();) {
+      const Location from = todo.extract(todo.begin()).value().second;
+      for (const Digraph::ArcIndex arc : shape.leaving(from)) {
+        const Location to = shape.arcs()[arc].to;
+        const Digraph::Vertex node = automaton_.node(to);
+        if (node != head_ && !body_.contains(node)) continue;
+        const Federation found = completable(to, automaton_.move(arc).relation.image(reached[from], control_));
+        Federation& known = (node == head_ ? returned : reached)[to];
+        if (known.covers(found)) continue;
+        const std::optional<Zone> earlier = known.hull();
+        unite(known, found);
+        if (node == head_) continue;
+        if (earlier && shape.is_back(arc) && ++growths[to] > kPatience)
+          known = Federation(widened(*earlier, hull_of(*earlier, *known.hull())));
+        todo.emplace(automaton_.graph().shape().level(node), to);
+      }
+    }
+    for (auto& [to, zones] : returned)
+      rounds[{source, to}] = Relation{automaton_.slots(to).size(), inputs, std::move(zones)}.inverse();
+  }
+
+  [[nodiscard]] Federation completable(Location location, const Federation& zones) const {
+    Federation kept;
+    const std::optional<Zone> guard = runs_.future().possible[location].hull();
+    for (Zone zone : zones) {
+      if (guard && confine(zone, *guard)) kept.add(std::move(zone));
+    }
+    return kept;
+  }
+
+  [[nodiscard]] bool can_complete(const HeadTimings& timings) const {
+    for (const auto& [location, zones] : timings) {
+      for (const Zone& zone : zones) {
+        if (std::ranges::any_of(runs_.future().possible[location], [&](Zone both) { return confine(both, zone); }))
+          return true;
+      }
+    }
+    return false;
+  }
+
+  HeadTimings after(const Rounds& rounds, const HeadTimings& timings) {
+    HeadTimings result;
+    for (const auto& [ends, relation] : rounds) {
+      if (const auto start = timings.find(ends.first); start != timings.end())
+        unite(result[ends.second], relation.image(start->second, control_));
+    }
+    return result;
+  }
+
+  // Nothing if that changes nothing, or its bounds grow too large.
+  std::optional<Rounds> squared(const Rounds& rounds) {
+    Rounds result;
+    for (const auto& [ends, first] : rounds) {
+      for (auto next = rounds.lower_bound({ends.second, 0}); next != rounds.end() && next->first.first == ends.second;
+           ++next) {
+        const Relation both = first.then(next->second, control_);
+        if (!both.is_moderate()) return std::nullopt;
+        const auto entry = result.try_emplace({ends.first, next->first.second}, Relation{both.inputs, both.outputs});
+        unite(entry.first->second.pieces, both.pieces);
+      }
+    }
+    return result == rounds ? std::nullopt : std::optional(std::move(result));
+  }
+
+  const Runs& runs_;
+  const Automaton& automaton_;
+  Digraph::Vertex head_;
+  std::set<Digraph::Vertex> body_;
+  Control& control_;
+};
 
 }  // namespace
 
 std::vector<Remark> loop_bounds(const Runs& runs, Control& control) {
   const Automaton& automaton = runs.automaton();
-  const Digraph& shape = automaton.shape();
-  // A loop that is expanded twice, or runs under different sets of open timers, has several locations. It is left out.
-  std::map<Position, std::vector<Location>> by_place;
-  for (Location location = 0; location < shape.size(); ++location) {
-    const bool is_head =
-        std::ranges::any_of(automaton.graph().shape().leaving(automaton.node(location), Direction::backward),
-                            [&](Digraph::ArcIndex arc) { return automaton.graph().shape().is_back(arc); });
-    if (is_head) by_place[automaton.graph()[automaton.node(location)].position].push_back(location);
+  const FlatGraph& graph = automaton.graph();
+  std::map<Digraph::Vertex, std::vector<Location>> by_node;
+  for (Location location = 0; location < automaton.shape().size(); ++location) {
+    if (std::ranges::any_of(graph.shape().leaving(automaton.node(location), Direction::backward),
+                            [&](Digraph::ArcIndex arc) { return graph.shape().is_back(arc); }))
+      by_node[automaton.node(location)].push_back(location);
   }
-  std::vector<Location> heads;
-  for (const auto& [position, locations] : by_place) {
-    if (locations.size() == 1 && shape.on_cycle(locations.front())) heads.push_back(locations.front());
-  }
-  std::vector<std::optional<std::uint64_t>> counts(heads.size());
-  control.workers().for_each(heads.size(),
-                             [&](std::size_t index) { counts[index] = most_visits(runs, heads[index], control); });
-  std::vector<Remark> remarks;
+  const std::vector<std::pair<Digraph::Vertex, std::vector<Location>>> heads(by_node.begin(), by_node.end());
+  std::vector<std::uint64_t> counts(heads.size());
+  control.workers().for_each(heads.size(), [&](std::size_t index) {
+    const auto& [head, locations] = heads[index];
+    const std::optional<std::uint64_t> visits = LoopCounter(runs, head, control).most_visits(locations);
+    counts[index] = visits ? *visits + (*visits > 0 ? graph[head].earlier_rounds : 0) : Repetition::kEndless;
+  });
+  // The copies of a loop in an unrolled one have the same name.
+  std::map<std::pair<Position, std::string>, std::uint64_t> by_name;
   for (std::size_t index = 0; index < heads.size(); ++index) {
-    if (!counts[index]) continue;
-    const FlatNode& node = automaton.graph()[automaton.node(heads[index])];
-    const std::uint64_t count = *counts[index] + node.earlier_rounds;
-    const std::string times = count == 1 ? "once" : fmt::format("{} times in a row", count);
-    remarks.push_back(
-        {node.position,
-         fmt::format("{} at most {}", node.starts_loop ? "this loop runs" : node.name + " is passed", times)});
+    const FlatNode& node = graph[heads[index].first];
+    const std::string subject = !node.starts_loop                          ? node.name + " is passed"
+                                : node.name.find('.') == std::string::npos ? "this loop runs"
+                                                                           : "as " + node.name + ", this loop runs";
+    std::uint64_t& most = by_name[{node.position, subject}];
+    most = std::max(most, counts[index]);
+  }
+  std::vector<Remark> remarks;
+  for (const auto& [loop, most] : by_name) {
+    if (most == 0 || most == Repetition::kEndless) continue;
+    remarks.push_back({loop.first, fmt::format("{} at most {}", loop.second,
+                                               most == 1 ? "once" : fmt::format("{} times in a row", most))});
   }
   return remarks;
 }

@@ -92,7 +92,7 @@ Tightening tighten_graph(const FlatGraph& graph, const Settings& settings, std::
     result.answer = Answer::unknown(unfinished_after(runs.laps()));
   for (const Digraph::Vertex node : passed) used.insert(graph[node].position);
   std::vector<Remark> bounds = counted_loop_bounds(graph, passed);
-  if (runs.is_exact()) std::ranges::move(loop_bounds(runs, control), std::back_inserter(bounds));
+  std::ranges::move(loop_bounds(runs, control), std::back_inserter(bounds));
   if (!bounds.empty()) {
     result.answer.evidence.push_back(
         {.kind = "loops", .message = "the timing limits these loops", .places = std::move(bounds)});

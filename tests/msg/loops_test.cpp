@@ -39,6 +39,40 @@ TEST(Loops, TighteningSaysHowManyRoundsOfACountedLoopFit) {
   EXPECT_EQ(evidence_of_kind(report.answer, "loops").places.at(0).text, "this loop runs at most 3 of its 9 rounds");
 }
 
+Strings loop_remarks(const std::string& text) {
+  Strings remarks;
+  const Report report = tightened(text);
+  for (const Remark& place : evidence_of_kind(report.answer, "loops").places) remarks.push_back(place.text);
+  return remarks;
+}
+
+TEST(Loops, AnOuterLoopIsCountedWithItsInnerLoopAtItsShortest) {
+  const std::string text = graph_of(
+                               "A: reference edge top bottom Z [0,1000]; connect O;\nO: reference outer connect I;\n"
+                               "I: reference inner connect I, O, Z;\nZ: reference edge connect F;") +
+                           round_trip("edge", "[0]") + round_trip("outer", "[7,9]") + round_trip("inner", "[3,4]");
+  EXPECT_THAT(loop_remarks(text),
+              ElementsAre("O is passed at most 100 times in a row", "I is passed at most 331 times in a row"));
+}
+
+TEST(Loops, ALoopThatIsExpandedTwiceIsCountedAtEachPlace) {
+  const std::string text =
+      graph_of("A: reference retry time [0,10]; connect B;\nB: reference retry time [0,20]; connect F;") +
+      "msc retry; initial connect L; L: reference body connect L, E; E: final; endmsc;\n" + round_trip("body", "[3,4]");
+  EXPECT_THAT(loop_remarks(text),
+              ElementsAre("A.L is passed at most 3 times in a row", "B.L is passed at most 6 times in a row"));
+}
+
+TEST(Loops, ALoopIsCountedAcrossTheTimersThatItsRoundsLeaveRunning) {
+  const std::string text =
+      graph_of(
+          "A: reference edge top bottom Z [0,50]; connect L;\nL: reference body connect S, T, Z;\n"
+          "S: reference arm connect L; T: reference disarm connect L; Z: reference edge connect F;") +
+      round_trip("edge", "[0]") + round_trip("body", "[5,6]") + round_trip("arm", "[0]", "starttimer t [99];") +
+      round_trip("disarm", "[1]", "stoptimer t;");
+  EXPECT_THAT(loop_remarks(text), ElementsAre("L is passed at most 10 times in a row"));
+}
+
 TEST(Loops, RoundsThatMayTakeNoTimeFitUnderAnyDeadline) {
   EXPECT_EQ(verdict_on(loop_under("[0,5]", "[0,9]")), Verdict::holds);
   EXPECT_EQ(verdict_on(loop_under("[0,5]", "(0,9]")), Verdict::holds);
