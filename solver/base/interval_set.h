@@ -51,6 +51,10 @@ class BasicIntervalSet {
   [[nodiscard]] bool empty() const { return pieces_.empty(); }
   // The smallest interval around a set that is not empty.
   [[nodiscard]] Piece hull() const { return {pieces_.front().low, pieces_.back().high}; }
+  // The first piece that ends beyond the cut. There must be one.
+  [[nodiscard]] Piece first_beyond(BasicCut<Word> cut) const {
+    return *std::ranges::upper_bound(pieces_, cut, {}, &Piece::high);
+  }
   [[nodiscard]] bool meets(Piece piece) const;
   [[nodiscard]] bool covers(Piece piece) const;
 

@@ -42,7 +42,7 @@ struct Report {
   Statistics statistics{};
   unsigned threads = 1;
   std::chrono::nanoseconds elapsed{};
-  std::chrono::nanoseconds idle{};
+  std::optional<std::chrono::nanoseconds> idle{};
   std::chrono::nanoseconds critical_path{};
 };
 

@@ -42,7 +42,7 @@ void write_statistics(JsonWriter& json, const Report& report) {
   };
   json.text("threads", std::to_string(report.threads));
   json.text("seconds", seconds(report.elapsed));
-  json.text("idle_seconds", seconds(report.idle));
+  if (report.idle) json.text("idle_seconds", seconds(*report.idle));
   if (report.critical_path.count() > 0) json.text("critical_path_seconds", seconds(report.critical_path));
 }
 

@@ -101,7 +101,7 @@ class TextWriter {
     for (const auto& [name, field] : Statistics::fields())
       text += fmt::format(" {} {},", report.statistics.*field, name);
     line(2, text + fmt::format(" {} ms on {} threads, {} ms idle", report.elapsed.count() / 1'000'000, report.threads,
-                               report.idle.count() / 1'000'000));
+                               report.idle.value_or(std::chrono::nanoseconds()).count() / 1'000'000));
   }
 
   TextOptions options_;

@@ -92,7 +92,7 @@ Report run_text(const std::filesystem::path& name, std::string_view text, const 
   report.statistics = control.statistics();
   report.threads = control.workers().allowed();
   if (control.workers().size() == 1) report.critical_path = control.workers().critical_path();
-  report.idle = control.workers().idle();
+  if (request.resources.allowance == nullptr) report.idle = control.workers().idle();
   report.elapsed = control.workers().elapsed();
   return report;
 }

@@ -41,7 +41,7 @@ Search::Search(const Formula& formula, const TheoryOptions& options, Control& co
     for (const Literal literal : formula.clause(index)) occurrences[literal.variable()].push_back(index);
   }
   occurrences_ = std::make_shared<decltype(occurrences)>(std::move(occurrences));
-  guide_ = std::make_shared<Guide>(formula, options.weights);
+  if (options.query_extent) guide_ = std::make_shared<Guide>(formula, options.weights);
   for (std::size_t variable = 1; variable < formula.variables(); ++variable) order_.insert(Variable(variable));
   if (!take_implied()) refuted_ = true;
 }

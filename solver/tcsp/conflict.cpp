@@ -23,15 +23,20 @@ class Shrinker {
     for (std::size_t index = 0; index < network.size(); ++index) {
       (structural[index] ? background_ : suspects_).emplace_back(index);
     }
-    // Large networks may spend a fixed number of passes on top.
-    if (budget != 0 && budget != kNoConflictBudget && network.points() > kSmallTrial) budget_ += 8 * network.size();
   }
 
   Conflict run() {
     bool irreducible = false;
     try {
+      const std::uint64_t conflicts_so_far = control_.statistics().conflicts;
       if (!background_.empty() && conflicts({}) == true) suspects_ = std::exchange(background_, {});
-      irreducible = start_from_cycle() || drop_spare();
+      if (start_from_cycle()) {
+        irreducible =
+            background_.empty() && std::ranges::all_of(suspects_, [&](auto id) { return network_.is_simple(id); });
+      } else {
+        start_from_part(conflicts_so_far);
+      }
+      irreducible = irreducible || drop_spare();
     } catch (const Undecided&) {
       irreducible = false;
     }
@@ -53,7 +58,7 @@ class Shrinker {
     return consistent ? std::optional(!*consistent) : std::nullopt;
   }
 
-  // True if that settles it: a cycle of plain intervals has no smaller conflict inside it.
+  // Whether the hulls have a negative cycle. One of plain intervals has no smaller conflict inside it.
   bool start_from_cycle() {
     Constraints all = suspects_;
     all.insert(all.end(), background_.begin(), background_.end());
@@ -67,10 +72,32 @@ class Shrinker {
       if (index < suspects_.size()) on_cycle.push_back(all[index]);
     }
     suspects_ = std::move(on_cycle);
-    return background_.empty() && std::ranges::all_of(suspects_, [&](auto id) { return network_.is_simple(id); });
+    return true;
+  }
+
+  // Shrinks the conflict within the part that fails, where trials are cheap, before all the background counts again.
+  void start_from_part(std::uint64_t conflicts_so_far) {
+    std::optional<Refutation> part = locate_failure(network_, control_);
+    budget_ = part ? budget_for_conflict(part->constraints.size(), part->conflicts, budget_)
+                   : budget_for_conflict(network_.size(), conflicts_so_far, budget_);
+    if (!part) return;
+    std::vector<bool> is_inside(network_.size());
+    for (const ConstraintId constraint : part->constraints) is_inside[constraint] = true;
+    const auto is_outside = [&](ConstraintId constraint) { return !is_inside[constraint]; };
+    Constraints near = suspects_;
+    std::erase_if(near, is_outside);
+    // The background may be what fails, and then `suspects_` holds nothing else.
+    if (near.size() + std::ranges::count_if(background_, std::not_fn(is_outside)) < part->constraints.size()) return;
+    suspects_ = std::move(near);
+    Constraints all_background = background_;
+    std::erase_if(background_, is_outside);
+    drop_spare();
+    background_ = std::move(all_background);
   }
 
   bool drop_spare() {
+    // Large networks may spend a fixed number of passes on top.
+    if (budget_ != 0 && budget_ < kNoConflictBudget / 2) budget_ += 8 * (suspects_.size() + background_.size());
     // Neighbours in time go together, so the first halvings home in on a local conflict.
     std::ranges::stable_sort(suspects_, {}, [&](ConstraintId constraint) -> std::uint32_t {
       return network_.terms(constraint).front().pair.to;
@@ -87,9 +114,8 @@ class Shrinker {
 
 }  // namespace
 
-std::uint64_t budget_for_conflict(std::size_t constraints, std::uint64_t budget, const Control& control) {
+std::uint64_t budget_for_conflict(std::size_t constraints, std::uint64_t conflicts, std::uint64_t budget) {
   constexpr std::uint64_t kEasySearch = 20;
-  const std::uint64_t conflicts = control.statistics().conflicts;
   return conflicts > kEasySearch && Int128{conflicts} * constraints > budget / 20 ? 0 : budget;
 }
 

@@ -1,6 +1,6 @@
 // Why a network has no solution: a set of its constraints that has none, although every smaller one has.
 //
-// A negative cycle among the hulls, or a short stretch of a long network, gives a first candidate. Constraints are
+// A negative cycle among the hulls, or else the block or stretch that fails, gives a first candidate. Constraints are
 // then dropped in chunks that halve down to single ones. That can cost as many searches as the conflict has members,
 // each as hard as the first, so it runs under a budget of work and says whether it got to the end.
 #pragma once
@@ -18,8 +18,8 @@ struct Conflict {
 inline constexpr std::uint64_t kUsualConflictBudget = 600'000;
 inline constexpr std::uint64_t kNoConflictBudget = UINT64_MAX;
 
-// Nothing, if the searches so far were too hard to repeat for each of so many constraints. An unlimited budget stays.
-std::uint64_t budget_for_conflict(std::size_t constraints, std::uint64_t budget, const Control& control);
+// Nothing, if a search with so many conflicts is too hard to repeat for each constraint. An unlimited budget stays.
+std::uint64_t budget_for_conflict(std::size_t constraints, std::uint64_t conflicts, std::uint64_t budget);
 
 // The network has no solution. Constraints with `structural` set, such as the order of a chart's events, are taken for
 // granted: the conflict is irreducible given all of them, and lists them only if they conflict by themselves.

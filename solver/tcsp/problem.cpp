@@ -45,9 +45,7 @@ Evidence explain_conflict(const Problem& problem, const Naming& naming, const Se
   std::vector<bool> structural;
   structural.reserve(problem.causes.size());
   for (const WrittenId cause : problem.causes) structural.push_back(!cause.valid());
-  const Conflict conflict =
-      find_conflict(problem.network, structural,
-                    budget_for_conflict(problem.network.size(), settings.conflict_budget, control), control);
+  const Conflict conflict = find_conflict(problem.network, structural, settings.conflict_budget, control);
   std::vector<WrittenId> members;
   for (const ConstraintId constraint : conflict.constraints) {
     if (!structural[constraint]) members.push_back(problem.causes[constraint]);

@@ -91,7 +91,42 @@ std::optional<Scenario> scenario_in_blocks(const Network& network, Control& cont
   return consistent ? std::optional(std::move(scenario)) : std::nullopt;
 }
 
+std::optional<Refutation> refute(const Network& network, std::vector<ConstraintId> constraints, Control& control) {
+  const std::uint64_t before = control.statistics().conflicts;
+  Excerpt excerpt(network, std::move(constraints));
+  if (scenario_of_block(excerpt.network, control)) return std::nullopt;
+  return Refutation{std::move(excerpt.constraints), control.statistics().conflicts - before};
+}
+
+Refutation refute_stretch(const Strip& strip, Control& control) {
+  const Window centre = dead_end(strip, control);
+  for (std::size_t margin = 0;; margin = (2 * margin) + 1) {
+    const Window window = strip.around(centre, margin);
+    std::vector<ConstraintId> constraints;
+    for (std::size_t index = window.first; index < window.last; ++index)
+      std::ranges::copy(strip.segment(index).constraints, std::back_inserter(constraints));
+    if (auto found = refute(strip.network(), std::move(constraints), control)) return std::move(*found);
+  }
+}
+
 }  // namespace
+
+std::optional<Refutation> locate_failure(const Network& network, Control& control) {
+  if (network.points() <= kSplitAbove) return std::nullopt;
+  std::vector<Block> blocks = split_into_blocks(network, {});
+  std::ranges::stable_sort(blocks, {}, [](const Block& block) { return block.constraints.size(); });
+  for (const Block& block : std::span(blocks).first(blocks.size() - 1)) {
+    if (auto found = refute(network, block.constraints, control)) return found;
+  }
+  // The largest block fails, which need not be shown again.
+  const Excerpt largest(network, blocks.back().constraints);
+  const std::optional<Strip> strip = as_strip(largest.network, {});
+  if (!strip && 2 * largest.network.size() > network.size()) return std::nullopt;
+  if (!strip) return refute(network, largest.constraints, control);
+  Refutation stretch = refute_stretch(*strip, control);
+  for (ConstraintId& constraint : stretch.constraints) constraint = largest.constraints[constraint];
+  return stretch;
+}
 
 std::optional<Scenario> find_scenario(const Network& network, Control& control, Method method) {
   if (method == Method::backtracking) return backtrack_to_scenario(network, control);

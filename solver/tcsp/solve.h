@@ -17,6 +17,15 @@ enum class Method : std::uint8_t { learning, backtracking, path_consistency, pat
 // The network's extent must be below kMaxTicks.
 std::optional<Scenario> find_scenario(const Network& network, Control& control, Method method = Method::learning);
 
+struct Refutation {
+  std::vector<ConstraintId> constraints;
+  std::uint64_t conflicts = 0;  // that the search of these alone met
+};
+
+// The network has no solution, although its hulls have. Finds a block, or a stretch of a long one, that has none by
+// itself. Nothing if the network is of one piece.
+std::optional<Refutation> locate_failure(const Network& network, Control& control);
+
 // Cuts each target down to the values that solutions give it. False if there is no solution.
 // If it throws, the targets still hold every such value.
 bool tighten(const Network& network, Targets& targets, Control& control, Method method = Method::learning);

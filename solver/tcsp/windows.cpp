@@ -6,7 +6,8 @@ namespace taut {
 namespace {
 
 // Fixes one segment after another, looking one segment ahead. At a dead end it reopens ever more of what lies behind.
-bool fix_choices(const Strip& strip, const Messages& relaxed, Scenario& scenario, Control& control) {
+// Returns a window that has no solution within the hulls of the rest, if it meets one.
+std::optional<Window> fix_choices(const Strip& strip, const Messages& relaxed, Scenario& scenario, Control& control) {
   std::vector<Zone> fixed(strip.size() + 1);
   for (std::size_t next = 0; next < strip.size(); ++next) {
     for (std::size_t reopened = 0;; reopened = (2 * reopened) + 1) {
@@ -23,10 +24,10 @@ bool fix_choices(const Strip& strip, const Messages& relaxed, Scenario& scenario
         break;
       }
       const Excerpt free = strip.excerpt(window, relaxed.from_left[window.first], relaxed.from_right[window.last]);
-      if (window.first == 0 || !search_scenario(free.network, control)) return false;
+      if (window.first == 0 || !search_scenario(free.network, control)) return window;
     }
   }
-  return true;
+  return std::nullopt;
 }
 
 void cut_to_hulls(const Strip& strip, const Scenario& hulls, const Messages& relaxed, Targets& targets,
@@ -78,9 +79,14 @@ void squeeze(const Strip& strip, std::size_t centre, const Messages& relaxed, co
 std::optional<Scenario> slide_to_scenario(const Strip& strip, Control& control) {
   Scenario scenario = strip.network().hulls();
   const std::optional<Messages> relaxed = pass_messages(strip, scenario, control);
-  if (!relaxed || !(strip.network().is_simple() || fix_choices(strip, *relaxed, scenario, control)))
+  if (!relaxed || (!strip.network().is_simple() && fix_choices(strip, *relaxed, scenario, control)))
     return std::nullopt;
   return scenario;
+}
+
+Window dead_end(const Strip& strip, Control& control) {
+  Scenario scenario = strip.network().hulls();
+  return fix_choices(strip, pass_messages(strip, scenario, control).value(), scenario, control).value();
 }
 
 bool tighten_by_windows(const Strip& strip, Targets& targets, Control& control) {
@@ -89,7 +95,7 @@ bool tighten_by_windows(const Strip& strip, Targets& targets, Control& control) 
   if (!relaxed) return false;
   cut_to_hulls(strip, scenario, *relaxed, targets, control);
   if (strip.network().is_simple()) return true;
-  if (!fix_choices(strip, *relaxed, scenario, control)) return false;
+  if (fix_choices(strip, *relaxed, scenario, control)) return false;
   const Messages fixed = pass_messages(strip, scenario, control).value();
   control.workers().for_each(strip.size(),
                              [&](std::size_t index) { squeeze(strip, index, *relaxed, fixed, targets, control); });

@@ -10,6 +10,9 @@ namespace taut {
 
 std::optional<Scenario> slide_to_scenario(const Strip& strip, Control& control);
 
+// The strip has no solution, although its hulls have. Nor has this window, between the hulls of the rest.
+Window dead_end(const Strip& strip, Control& control);
+
 // As witness_ranges. The strip was laid out for these targets.
 bool tighten_by_windows(const Strip& strip, Targets& targets, Control& control);
 

@@ -74,7 +74,7 @@ class Witness {
     IntervalSet& unseen = unseen_[task.target];
     Statistics counted;
     for (catch_up(); unseen.meets(task.piece); catch_up()) {
-      const Interval range = *std::ranges::upper_bound(unseen.pieces(), task.piece.low, {}, &Interval::high);
+      const Interval range = unseen.first_beyond(task.piece.low);
       search_.ask(pair, range);
       ++counted.queries;
       if (solve_by_stealing(search_, job_.control, [&](Search& finder) { record(finder, task.target); })) {
@@ -93,7 +93,7 @@ class Witness {
  private:
   Interval widen_gap(std::uint32_t target, Interval range) {
     gaps_[target].add(range);
-    return *std::ranges::upper_bound(gaps_[target].pieces(), range.low, {}, &Interval::high);
+    return gaps_[target].first_beyond(range.low);
   }
 
   void record(Search& finder, std::size_t needed) {

@@ -44,5 +44,25 @@ TEST(Windows, AgreeWithTheSearchOverTheWholeNetwork) {
   EXPECT_EQ(verdicts.size(), 2);
 }
 
+TEST(Windows, ALocalConflictOfALongNetworkIsIrreducibleHoweverHardTheRestWas) {
+  constexpr std::size_t kPoints = 6000;
+  Network network(kPoints);
+  const IntervalSet step(std::vector{Interval::closed(1, 1), Interval::closed(3, 3), Interval::closed(7, 7)});
+  const auto between = [](std::size_t from, std::size_t to) { return Pair{PointId(from), PointId(to)}; };
+  for (std::size_t point = 1; point < kPoints; ++point) network.add(between(point - 1, point), step.pieces());
+  for (std::size_t point = 4; point < kPoints; ++point)
+    network.add(between(point - 4, point), Interval::closed(12, 18));
+  // Three odd steps have no even sum.
+  const ConstraintId culprit = network.add(between(5000, 5003), Interval::closed(10, 10));
+  Control control;
+  ASSERT_FALSE(find_scenario(network, control));
+  control.count({.conflicts = 1'000'000});
+
+  const Conflict conflict = find_conflict(network, std::vector<bool>(network.size()), kUsualConflictBudget, control);
+
+  EXPECT_TRUE(conflict.irreducible);
+  EXPECT_THAT(conflict.constraints, ElementsAre(5000, 5001, 5002, culprit));
+}
+
 }  // namespace
 }  // namespace taut::test

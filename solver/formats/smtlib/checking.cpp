@@ -38,7 +38,7 @@ Answer answer_to(const AssertionStack& stack, std::vector<Assertion> asked, std:
   const Terms& terms = stack.vocabulary().terms;
   if (const auto model = decide(terms, truths_in(asked), stack.domain(), control))
     return Answer::with(Verdict::holds, show_model(stack.vocabulary(), *model));
-  budget = budget_for_conflict(asked.size(), budget, control);
+  budget = budget_for_conflict(asked.size(), control.statistics().conflicts, budget);
   Evidence evidence{.kind = "conflict", .message = "these assertions cannot all hold"};
   evidence.irreducible = shrink(asked, [&](const std::vector<Assertion>& rest) -> std::optional<bool> {
     try {
