@@ -23,7 +23,7 @@ int run(Analysis analysis) {
         progress_line(fmt::format("file {} of {}:", ++index, analysis.files.size()));
     const Report report = run_file(file, analysis.request);
     complain(to_diagnostics(report));
-    if (analysis.request.action != Action::export_smtlib) {
+    if (!analysis.prints_product()) {
       print(analysis.json ? to_json(report) : to_text(report, analysis.text));
     } else if (report.answer.verdict == Verdict::unknown) {
       complain(to_text(report, {}));

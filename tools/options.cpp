@@ -11,7 +11,8 @@ namespace {
 
 constexpr const char* kIntroduction =
     "Taut checks the timing of protocol specifications, exactly. It reads Message Sequence Charts and their graphs\n"
-    "in Z.120 text (.mpr, .msc, .z120), networks of time differences (.tcsp) and SMT-LIB difference logic (.smt2).\n";
+    "in Z.120 text (.mpr, .msc), diagrams of mscgen (.msc), PlantUML (.puml) and Mermaid (.mmd), networks of time\n"
+    "differences (.tcsp) and SMT-LIB difference logic (.smt2).\n";
 
 constexpr const char* kExamples = R"(
 A network is one constraint a line:         A chart, in short:
@@ -24,6 +25,9 @@ Examples:
   taut tighten call.mpr                       exactly which values each constraint can take
   taut tighten --output tight.mpr call.mpr    the same file, with those values
   taut check --property race-free call.mpr    can two events swap?
+  taut explain call.mpr                       the sums behind a conflict, or behind each tightened bound
+  taut draw call.mpr -o call.svg              a picture, with the findings marked
+  taut sweep sip.mmd --vary T1=100ms..2s:50ms for which values do the requirements hold?
   taut batch specs --out night                a whole folder; run again, it resumes
   taut report night --html night.html         the results, failures first
 
@@ -63,38 +67,79 @@ void add_threads(CLI::App& command, unsigned& threads) {
       ->type_name("N");
 }
 
-void add_analysis(CLI::App& app, Action action, Command& chosen) {
+// `chosen` becomes the analysis once the command has been parsed.
+std::pair<CLI::App&, Analysis&> add_analysis(CLI::App& app, Action action, const char* name, const char* about,
+                                             std::initializer_list<Kind> kinds, Command& chosen) {
   const auto analysis = std::make_shared<Analysis>();
   Request& request = analysis->request;
   request.action = action;
-  const bool tightens = action == Action::tighten;
-  CLI::App& command =
-      *(tightens ? app.add_subcommand("tighten", "Find the values that each constraint and measurement can take")
-                 : app.add_subcommand("check", "Decide properties, with evidence"));
-  command.add_option("files", analysis->files, "Charts, graphs or networks")->required()->type_name("FILE");
-  if (tightens)
-    command.add_option("-o,--output", request.output, "Write the input here, with its intervals tightened")
-        ->type_name("FILE");
-  command.add_flag("--json", analysis->json, "One line of JSON for each file");
-  command.add_flag("--full", analysis->text.whole, "Do not cut long schedules short");
-  command.add_flag("--statistics", analysis->text.statistics, "Say what the solver did");
-  add_options(command, {tightens ? Kind::tightening : Kind::checking, Kind::reading, Kind::solving, Kind::limit},
-              into(request));
-  add_threads(command, request.resources.threads);
+  CLI::App& command = *app.add_subcommand(name, about);
+  CLI::Option* files = command.add_option("files", analysis->files)->required()->type_name("FILE");
+  if (analysis->prints_product()) {
+    files->expected(1);
+  } else {
+    command.add_flag("--json", analysis->json, "One line of JSON for each file");
+    command.add_flag("--full", analysis->text.whole, "Do not cut long schedules short");
+    command.add_flag("--statistics", analysis->text.statistics, "Say what the solver did");
+  }
+  add_options(command, kinds, into(request));
+  if (action != Action::export_smtlib) add_threads(command, request.resources.threads);
   command.callback([analysis, &chosen] {
     if (analysis->request.output && analysis->files.size() > 1)
       throw CLI::ValidationError("--output", "takes one input file");
     chosen = *analysis;
   });
+  return {command, *analysis};
+}
+
+void add_check(CLI::App& app, Command& chosen) {
+  add_analysis(app, Action::check, "check", "Decide properties, with evidence",
+               {Kind::checking, Kind::reading, Kind::solving, Kind::limit}, chosen);
+}
+
+void add_tighten(CLI::App& app, Command& chosen) {
+  const auto [command, analysis] =
+      add_analysis(app, Action::tighten, "tighten", "Find the values that each constraint and measurement can take",
+                   {Kind::tightening, Kind::reading, Kind::solving, Kind::limit}, chosen);
+  command.add_option("-o,--output", analysis.request.output, "Write the input here, with its intervals tightened")
+      ->type_name("FILE");
+}
+
+void add_explain(CLI::App& app, Command& chosen) {
+  const auto [command, analysis] =
+      add_analysis(app, Action::explain, "explain", "Say why constraints conflict, or what forces each tightened bound",
+                   {Kind::reading, Kind::solving, Kind::limit}, chosen);
+  command.add_option("--line", analysis.request.lines, "Only the sets on this line; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("N");
+}
+
+void add_sweep(CLI::App& app, Command& chosen) {
+  const auto [command, analysis] =
+      add_analysis(app, Action::sweep, "sweep", "Find the values of a constant for which the properties hold",
+                   {Kind::checking, Kind::reading, Kind::solving, Kind::limit}, chosen);
+  command.add_option("--vary", analysis.request.varied, "As in T1=100ms..2s:50ms, or T300=100ms,200ms,400ms")
+      ->required()
+      ->check([](const std::string& text) { return text.find('=', 1) == std::string::npos ? "takes NAME=VALUES" : ""; })
+      ->type_name("NAME=VALUES");
+}
+
+void add_draw(CLI::App& app, Command& chosen) {
+  const auto [command, analysis] =
+      add_analysis(app, Action::draw, "draw", "Draw a file as SVG, with what `check` finds in it",
+                   {Kind::checking, Kind::reading, Kind::solving, Kind::limit}, chosen);
+  PictureOptions& picture = analysis.request.picture;
+  command.add_option("-o,--output", analysis.request.output, "Default: standard output")->type_name("FILE");
+  command.add_flag("--schedule", picture.to_scale, "One schedule, with time to scale");
+  command.add_option("--finding", picture.finding, "Draw the path or schedule of this finding. Default: 1")
+      ->check(CLI::PositiveNumber.description(""))
+      ->type_name("N");
+  command.add_flag("--dot", picture.as_dot, "Write the graph's source for Graphviz");
 }
 
 void add_export(CLI::App& app, Command& chosen) {
-  const auto analysis = std::make_shared<Analysis>();
-  analysis->request.action = Action::export_smtlib;
-  CLI::App& command = *app.add_subcommand("export", "Write a network or a chart as SMT-LIB, for any solver to check");
-  command.add_option("file", analysis->files)->required()->expected(1)->type_name("FILE");
-  add_options(command, {Kind::reading}, into(analysis->request));
-  command.callback([analysis, &chosen] { chosen = *analysis; });
+  add_analysis(app, Action::export_smtlib, "export", "Write a network or a chart as SMT-LIB, for any solver to check",
+               {Kind::reading}, chosen);
 }
 
 void add_smt(CLI::App& app, Command& chosen) {
@@ -222,9 +267,9 @@ Command parse_command_line(int count, char** arguments) {
   app.require_subcommand(0, 1);
 
   Command chosen = static_cast<int>(Verdict::refused);
-  add_analysis(app, Action::check, chosen);
-  add_analysis(app, Action::tighten, chosen);
-  for (const auto add : {add_batch, add_report, add_smt, add_export, add_generate}) add(app, chosen);
+  for (const auto add : {add_check, add_tighten, add_explain, add_sweep, add_draw, add_batch, add_report, add_smt,
+                         add_export, add_generate})
+    add(app, chosen);
   app.footer(kExamples);
 
   try {

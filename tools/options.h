@@ -13,6 +13,11 @@ struct Analysis {
   Request request;
   bool json = false;
   TextOptions text;
+
+  // A script or a picture, in place of a report.
+  [[nodiscard]] bool prints_product() const {
+    return request.action == Action::export_smtlib || request.action == Action::draw;
+  }
 };
 
 struct Generation {

@@ -18,7 +18,8 @@ Place place_of(const Remark& remark) { return {remark.position.line, remark.posi
 
 void add_evidence(const std::string& property, const Answer& answer, Result& result) {
   for (const Evidence& evidence : answer.evidence) {
-    Result::Evidence shown{property, evidence.kind, evidence.message, evidence.path, {}, {}};
+    Result::Evidence shown{property, evidence.kind, evidence.message, evidence.path, {},
+                           {},       evidence.sum,  evidence.figures};
     std::ranges::transform(evidence.places, std::back_inserter(shown.places), place_of);
     for (const Moment& moment : evidence.schedule) shown.schedule.emplace_back(moment.name, moment.time);
     result.evidence.push_back(std::move(shown));
@@ -38,6 +39,7 @@ Result result_of(const Report& report) {
   for (const auto& [position, name, given, tight] : report.constraints.value_or(std::vector<Report::Constraint>()))
     result.constraints.push_back({place_of({position, name}), given, tight});
   result.text = to_diagnostics(report) + to_text(report, {});
+  result.in_seconds = report.in_seconds;
   result.json = to_json(report);
   return result;
 }
@@ -45,7 +47,6 @@ Result result_of(const Report& report) {
 Result answer(const std::filesystem::path& name, std::string_view text, const std::string& read_error, Request request,
               const Options& options) {
   constexpr unsigned kMostThreads = 1024;
-  constexpr std::chrono::milliseconds kLongest = std::chrono::years(100);
   if (!read_error.empty())
     return result_of({.file = name.string(), .answer = {InnerVerdict::refused}, .refusal = {{{{}, read_error}, {}}}});
   std::atomic<bool> cancelled = false;
@@ -54,7 +55,7 @@ Result answer(const std::filesystem::path& name, std::string_view text, const st
   request.resources = {.threads = std::min(options.threads, kMostThreads),
                        .memory_limit = options.memory_limit,
                        .interrupt = &cancelled};
-  if (options.time_limit) request.resources.time_limit = std::min(*options.time_limit, kLongest);
+  if (options.time_limit) request.resources.time_limit = std::min(*options.time_limit, kLongestTimeLimit);
   return result_of(run_text(name, text, request));
 }
 

@@ -8,7 +8,8 @@ Evidence conflict_among(std::vector<WrittenId> members, const std::vector<Writte
   Evidence evidence{.kind = "conflict", .message = "these constraints cannot all hold", .irreducible = irreducible};
   for (const WrittenId member : members) {
     const Written& item = written[member];
-    std::string text = item.kind == Written::Kind::alternative ? item.name : item.name + " in " + to_string(item.given);
+    const std::string set = item.in_seconds ? with_units(to_string(item.given)) : to_string(item.given);
+    std::string text = item.kind == Written::Kind::alternative ? item.name : item.name + " in " + set;
     evidence.places.push_back({item.position, std::move(text)});
   }
   return evidence;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -43,13 +44,22 @@ struct Moment {
   std::string time;
 };
 
+// A path as pictures need it: the number of a root diagram, and nodes of its flat graph.
+struct Itinerary {
+  std::uint32_t root = 0;
+  std::vector<std::uint32_t> nodes{};
+};
+
 struct Evidence {
   std::string kind;
   std::string message;
   std::string path{};            // through a graph, such as "A (B C)×12 D"
   std::vector<Remark> places{};  // what the message is about
   std::vector<Moment> schedule{};
-  std::optional<bool> irreducible{};  // of a conflict: whether each member was shown to be needed
+  std::optional<bool> irreducible{};             // of a conflict: whether each member was shown to be needed
+  std::string sum{};                             // of bounds, as people would write it down
+  std::map<std::string, std::string> figures{};  // exact times, such as "margin"
+  Itinerary itinerary{};
 };
 
 struct Answer {

@@ -32,6 +32,9 @@ struct Progress {
   Statistics statistics;
 };
 
+// A longer one would overflow the clock.
+inline constexpr std::chrono::milliseconds kLongestTimeLimit = std::chrono::years(100);
+
 struct Resources {
   unsigned threads = 0;  // 0: the cores that this process may use
   // If set, only so many of the threads may work. It may grow at any time.

@@ -39,6 +39,7 @@ class Undecided : public std::runtime_error {
 struct Remark {
   Position position;
   std::string text;
+  std::string source{};  // the line as it stands in the file, in explanations
 };
 
 using WrittenId = Id<struct WrittenTag>;
@@ -46,7 +47,7 @@ using WrittenId = Id<struct WrittenTag>;
 // A set of times as it stands in the file.
 struct Written {
   // `tighten` lists the first three kinds.
-  enum class Kind : std::uint8_t { relative, absolute, measurement, timer, alternative };
+  enum class Kind : std::uint8_t { relative, absolute, measurement, timer, alternative, requirement };
 
   Kind kind = Kind::relative;
   Position position;
@@ -55,7 +56,11 @@ struct Written {
   std::uint32_t length = 0;
   TimeSet given;
   std::string name;
+  bool in_seconds = false;
+  // Of a timer that must be stopped in time: that requirement, which takes the place of the assumption.
+  WrittenId requirement{};
 
+  [[nodiscard]] bool is_requirement() const { return kind == Kind::requirement; }
   [[nodiscard]] bool is_listed() const { return kind <= Kind::measurement; }
   [[nodiscard]] bool is_measurement() const { return is_listed() && length == 0; }
 };

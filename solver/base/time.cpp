@@ -19,6 +19,22 @@ std::string set_text(const BasicIntervalSet<Word>& set, int exponent) {
   return text.empty() ? "{}" : text;
 }
 
+std::string seconds_with_unit(std::string_view digits) {
+  const std::size_t point = digits.find('.');
+  const int places = point == std::string_view::npos ? 0 : static_cast<int>(digits.size() - point - 1);
+  Int128 mantissa = 0;
+  for (const char digit : digits) mantissa = digit == '.' ? mantissa : (10 * mantissa) + (digit - '0');
+  if (mantissa == 0) return "0";
+  if (places == 0 && mantissa % 3600 == 0) return decimal_text(mantissa / 3600, 0) + "h";
+  if (places == 0 && mantissa % 60 == 0) return decimal_text(mantissa / 60, 0) + "min";
+  int shift = 0;
+  for (const char* unit : {"s", "ms", "us"}) {
+    if (const std::string text = decimal_text(mantissa, shift - places); text.front() != '0') return text + unit;
+    shift += 3;
+  }
+  return decimal_text(mantissa, shift - places) + "ns";
+}
+
 }  // namespace
 
 std::optional<Time> parse_time(std::string_view digits) {
@@ -50,7 +66,20 @@ std::string decimal_text(Int128 mantissa, int exponent) {
 
 std::string to_string(const TimeSet& set) { return set_text(set, -kTimeDigits); }
 
-void Scale::admit(const TimeSet& set) {
+std::string with_units(std::string_view plain) {
+  constexpr std::string_view kDigits = "0123456789.";
+  std::string text;
+  for (std::size_t start = plain.find_first_of(kDigits); start != std::string_view::npos;
+       start = plain.find_first_of(kDigits)) {
+    const std::size_t end = std::min(plain.find_first_not_of(kDigits, start), plain.size());
+    text.append(plain.substr(0, start)).append(seconds_with_unit(plain.substr(start, end - start)));
+    plain.remove_prefix(end);
+  }
+  return text += plain;
+}
+
+void Scale::admit(const TimeSet& set, bool in_seconds) {
+  in_seconds_ = in_seconds_ || in_seconds;
   for (const TimeInterval piece : set.pieces()) {
     for (const TimeCut end : {piece.low, piece.high}) {
       for (; end.finite() && end.value() % tick_ != 0; --digits_) tick_ /= 10;

@@ -62,9 +62,8 @@ class BatchRun {
 
   [[nodiscard]] Limits limits_of(std::size_t problem) const {
     constexpr Limits kUsual{std::chrono::minutes(10), std::uint64_t{4} << 30};
-    constexpr std::chrono::milliseconds kLongest = std::chrono::years(100);
     const Resources& own = suite_[problem].treatment.request.resources;
-    return {std::min(kLongest, own.time_limit.value_or(kUsual.time) * batch_.stretch),
+    return {std::min(kLongestTimeLimit, own.time_limit.value_or(kUsual.time) * batch_.stretch),
             own.memory_limit.value_or(kUsual.memory) * batch_.stretch};
   }
 

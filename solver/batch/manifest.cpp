@@ -42,30 +42,6 @@ GivenOptions read_options(Scanner& scanner) {
   return options;
 }
 
-// `FIRST..LAST:STEP` adds each value of the range, and anything else itself.
-void add_values(std::string_view item, Position position, std::vector<std::string>& values) {
-  const std::size_t dots = item.find("..");
-  if (dots == std::string_view::npos) {
-    values.emplace_back(item);
-    return;
-  }
-  const auto number = [&](std::string_view text) {
-    try {
-      return Constants::value_of(text);
-    } catch (const InputError& error) {
-      throw InputError(position, fmt::format("in the range FIRST..LAST:STEP: {}", error.what()));
-    }
-  };
-  const std::size_t colon = std::min(item.find(':', dots), item.size());
-  const Time first = number(item.substr(0, dots));
-  const Time last = number(item.substr(dots + 2, colon - dots - 2));
-  const Time step = number(colon == item.size() ? "1" : item.substr(colon + 1));
-  if (step <= 0 || first > last) throw InputError(position, "a range goes upward, by a positive step");
-  if (values.size() + ((last - first) / step) >= kLargestSweep)
-    throw InputError(position, "this sweeps more than 1000000 values");
-  for (Time value = first; value <= last; value += step) values.push_back(decimal_text(value, -kTimeDigits));
-}
-
 struct Sweep {
   GivenOption* option;
   std::string prefix;
@@ -78,9 +54,10 @@ std::vector<Sweep> sweeps_in(GivenOptions& options) {
     const std::size_t sign = option.value.find('=');
     if (option.name != "--define" || sign == std::string::npos) continue;
     Sweep& sweep = sweeps.emplace_back(Sweep{&option, option.value.substr(0, sign + 1)});
-    for (std::size_t start = sign + 1, end = 0; start <= option.value.size(); start = end + 1) {
-      end = std::min(option.value.find(',', start), option.value.size());
-      add_values(std::string_view(option.value).substr(start, end - start), option.position, sweep.values);
+    try {
+      sweep.values = values_listed(std::string_view(option.value).substr(sign + 1));
+    } catch (const InputError& error) {
+      throw InputError(option.position, error.what());
     }
     std::size_t combinations = 1;
     for (const Sweep& each : sweeps) combinations *= each.values.size();

@@ -24,8 +24,6 @@ struct Treatment {
   void apply(const GivenOptions& options);
 };
 
-inline constexpr std::size_t kLargestSweep = 1'000'000;
-
 // Calls `visit` for each line, and each combination of its swept values. A line's own options count most, then
 // `common`, and then the manifest's defaults. Throws InputError.
 void read_manifest(std::string_view text, const GivenOptions& common,

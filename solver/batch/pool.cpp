@@ -97,11 +97,8 @@ class Pool {
     const Report report{.file = std::string(job_.suite[problem].file),
                         .answer = Answer::unknown(cause),
                         .elapsed = Clock::now() - seat.started};
-    const Record record{.key = job_.keys[problem],
-                        .was_killed = was_killed,
-                        .time_limit_ms = static_cast<std::uint64_t>(limits.time.count()),
-                        .memory_limit = limits.memory,
-                        .microseconds = static_cast<std::uint64_t>(report.elapsed.count() / 1000)};
+    Record record = record_of(job_.keys[problem], report, limits);
+    record.was_killed = was_killed;
     job_.finish(problem, Verdict::unknown, journal_line(record, to_json(report)));
   }
 

@@ -39,7 +39,7 @@ std::string gist_of(const Result& result, const Report& report) {
       gist = fmt::format("{}: {}", name, gist_of(answer));
   }
   if (report.refusal) {
-    const auto& [position, cause] = report.refusal->remark;
+    const auto& [position, cause, source] = report.refusal->remark;
     gist = position.line == 0 ? cause : fmt::format("{}:{}: {}", position.line, position.column, cause);
   }
   const std::optional<Verdict> expected = result.problem.expected;

@@ -38,11 +38,7 @@ std::string reply_to(const Suite& suite, Assignment assignment, Resources resour
   request.resources.memory_limit = assignment.limits.memory;
   const std::optional<std::string> content = member.read();
   const Report report = content ? run_text(member.file, *content, request) : run_file(member.file, request);
-  const Record record{.key = member.key(content),
-                      .verdict = report.answer.verdict,
-                      .time_limit_ms = static_cast<std::uint64_t>(assignment.limits.time.count()),
-                      .memory_limit = assignment.limits.memory,
-                      .microseconds = static_cast<std::uint64_t>(report.elapsed.count() / 1000)};
+  const Record record = record_of(member.key(content), report, assignment.limits);
   const std::string line = journal_line(record, to_json(report));
   return std::to_string(static_cast<int>(record.verdict)) +
          (peak_bytes() > bytes_at_start + kMostBytesKept ? '.' : '+') + line;

@@ -23,6 +23,15 @@ struct Assignment {
   Limits limits;
 };
 
+// Of a problem that was solved, or given up, under these limits.
+inline Record record_of(Key key, const Report& report, Limits limits) {
+  return {.key = key,
+          .verdict = report.answer.verdict,
+          .time_limit_ms = static_cast<std::uint64_t>(limits.time.count()),
+          .memory_limit = limits.memory,
+          .microseconds = static_cast<std::uint64_t>(report.elapsed.count() / 1000)};
+}
+
 class Worker {
  public:
   struct Reply {

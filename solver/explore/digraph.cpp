@@ -80,6 +80,26 @@ std::vector<Digraph::ArcIndex> Digraph::arcs_to(Vertex vertex) const {
   return path;
 }
 
+std::vector<bool> Digraph::leading_to(const Test& is_goal, const Test& may_pass) const {
+  std::vector<bool> leads(size());
+  std::vector<Vertex> todo;
+  for (Vertex vertex = 0; vertex < size(); ++vertex) {
+    leads[vertex] = reachable(vertex) && is_goal(vertex);
+    if (leads[vertex]) todo.push_back(vertex);
+  }
+  while (!todo.empty()) {
+    const Vertex vertex = todo.back();
+    todo.pop_back();
+    for (const ArcIndex arc : leaving(vertex, Direction::backward)) {
+      const Vertex from = arcs_[arc].from;
+      if (leads[from] || (may_pass && !may_pass(from))) continue;
+      leads[from] = true;
+      todo.push_back(from);
+    }
+  }
+  return leads;
+}
+
 std::vector<Digraph::Vertex> Digraph::path_to(Vertex vertex) const {
   std::vector<Vertex> path{0};
   for (const ArcIndex arc : arcs_to(vertex)) path.push_back(arcs_[arc].to);

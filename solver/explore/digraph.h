@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -49,6 +50,10 @@ class Digraph {
   // Every cycle has a back arc, and every other arc leads to a higher level.
   [[nodiscard]] bool is_back(ArcIndex arc) const { return is_back_[arc]; }
   [[nodiscard]] std::uint32_t level(Vertex vertex) const { return vertices_[vertex].level; }
+
+  // By vertex, whether it is a goal or leads to one through vertices that may be passed, itself among them.
+  using Test = std::function<bool(Vertex)>;
+  [[nodiscard]] std::vector<bool> leading_to(const Test& is_goal, const Test& may_pass = nullptr) const;
 
   // A shortest path of one or more arcs between `start` and a vertex to find, in the order of the arcs. It costs only
   // as much as the vertices that it passes.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <utility>
 
 namespace taut {
@@ -28,21 +29,66 @@ Time exact_ratio(Time value, Time times, Time over, Position position) {
   return result;
 }
 
+// In seconds.
+std::optional<Time> read_unit(Scanner& scanner) {
+  struct Unit {
+    Time length;
+    std::array<std::string_view, 6> names;
+  };
+  static constexpr std::array<Unit, 7> kUnits{{
+      {kOne / 1'000'000'000, {"ns", "nsec", "nanosecond", "nanoseconds"}},
+      {kOne / 1'000'000, {"us", "\u00b5s", "\u03bcs", "usec", "microsecond", "microseconds"}},
+      {kOne / 1000, {"ms", "msec", "millisecond", "milliseconds"}},
+      {kOne, {"s", "sec", "secs", "second", "seconds"}},
+      {60 * kOne, {"min", "mins", "minute", "minutes"}},
+      {3600 * kOne, {"h", "hr", "hour", "hours"}},
+      {86'400 * kOne, {"d", "day", "days"}},
+  }};
+  Scanner ahead = scanner;
+  const std::string name = lower_case(ahead.identifier());
+  if (name.empty()) return std::nullopt;
+  if (name == "m") scanner.fail("`m` could be minutes or milliseconds; write `min` or `ms`");
+  for (const Unit& unit : kUnits) {
+    if (std::ranges::count(unit.names, name) == 0) continue;
+    scanner = ahead;
+    return unit.length;
+  }
+  if (scanner.skipped().empty()) scanner.fail_expecting("a unit: ns, us, ms, s, min, h or d");
+  return std::nullopt;
+}
+
+void add_range(std::string_view item, std::vector<std::string>& values) {
+  const std::size_t dots = item.find("..");
+  const std::size_t colon = std::min(item.find(':', dots), item.size());
+  const Quantity first = Constants::value_of(item.substr(0, dots));
+  const Quantity last = Constants::value_of(item.substr(dots + 2, colon - dots - 2));
+  const Quantity step = Constants::value_of(colon == item.size() ? "1" : item.substr(colon + 1));
+  if (step.value <= 0 || first.value > last.value) throw InputError({}, "a range goes upward, by a positive step");
+  if ((first.value != 0 && first.has_unit != step.has_unit) || (last.value != 0 && last.has_unit != step.has_unit))
+    throw InputError({}, "either all three have a unit, or none has");
+  if (values.size() + ((last.value - first.value) / step.value) >= kLargestSweep)
+    throw InputError({}, "this sweeps more than 1000000 values");
+  for (Time value = first.value; value <= last.value; value += step.value) {
+    const std::string plain = decimal_text(value, -kTimeDigits);
+    values.push_back(step.has_unit ? with_units(plain) : plain);
+  }
+}
+
 }  // namespace
 
 Constants::Constants(const Defines& defines) {
   for (const auto& [name, text] : defines) {
     try {
-      constants_[name].value = value_of(text);
+      constants_[name].quantity = value_of(text);
     } catch (const InputError& error) {
       throw InputError({}, fmt::format("in the value of {}: {}", name, error.what()));
     }
   }
 }
 
-Time Constants::value_of(std::string_view text) {
+Quantity Constants::value_of(std::string_view text) {
   Scanner scanner(text, Scanner::Style::lines);
-  const Time value = Constants().read_expression(scanner);
+  const Quantity value = Constants().read_sum(scanner, 0);
   if (!scanner.at_end()) scanner.fail_expecting("the end of the value");
   return value;
 }
@@ -52,53 +98,108 @@ void Constants::declare(Scanner& scanner) {
   const std::string_view name = scanner.identifier();
   if (name.empty() || same_letters(name, "inf")) throw InputError(position, "expected the name of a constant");
   scanner.expect('=');
-  const Time value = read_expression(scanner);
-  Constant& constant = constants_.try_emplace(std::string(name), Constant{value}).first->second;
+  const Quantity own = read_sum(scanner, 0);
+  Constant& constant = constants_.try_emplace(std::string(name), Constant{own}).first->second;
   if (constant.is_declared) throw InputError(position, fmt::format("the constant {} is declared twice", name));
   constant.is_declared = constant.is_mentioned = true;
+  if (own.has_unit == constant.quantity.has_unit || own.value == 0) return;
+  const std::optional<Quantity> time = with_unit(own.has_unit ? constant.quantity : own, position);
+  if (!time) {
+    throw InputError(position, fmt::format("{} has {} unit here, but its defined value has {}", name,
+                                           own.has_unit ? "a" : "no", own.has_unit ? "none" : "one"));
+  }
+  if (own.has_unit) constant.quantity = *time;
+}
+
+void Constants::declare_unit(Scanner& scanner) {
+  if (unit_) scanner.fail("the file names its unit twice");
+  if (first_bare_) scanner.fail(fmt::format("the unit must be named before line {} uses it", first_bare_->line));
+  unit_ = read_unit(scanner);
+  if (!unit_) scanner.fail_expecting("a unit: ns, us, ms, s, min, h or d");
+}
+
+std::optional<Quantity> Constants::with_unit(Quantity quantity, Position position) const {
+  if (quantity.has_unit || quantity.value == 0) return Quantity{quantity.value, true};
+  if (!unit_) return std::nullopt;
+  return Quantity{exact_ratio(quantity.value, *unit_, kOne, position), true};
+}
+
+Time Constants::read_time(Scanner& scanner) {
+  const Position position = scanner.position();
+  const Quantity quantity = read_sum(scanner, 0);
+  if (quantity.value == 0) return 0;
+  const std::optional<Quantity> time = with_unit(quantity, position);
+  std::optional<Position>& first = time ? first_with_unit_ : first_bare_;
+  if (!first) first = position;
+  if (first_bare_ && first_with_unit_) {
+    throw InputError(*first_bare_, fmt::format("this time has no unit, but line {} has one; add it, or name the "
+                                               "file's unit first, as in `unit ms`",
+                                               first_with_unit_->line));
+  }
+  return time.value_or(quantity).value;
+}
+
+std::uint64_t Constants::read_rounds(Scanner& scanner) {
+  const Position position = scanner.position();
+  const auto [count, has_unit] = read_sum(scanner, 0);
+  if (has_unit || count < 0 || count % kOne != 0) throw InputError(position, "a loop runs a whole number of times");
+  return static_cast<std::uint64_t>(count / kOne);
 }
 
 void Constants::add_warnings(std::vector<Remark>& warnings) const {
   for (const auto& [name, constant] : constants_) {
-    if (!constant.is_mentioned)
-      warnings.push_back({{}, fmt::format("{} is defined, but the file has no such constant", name)});
+    if (!constant.is_mentioned) warnings.push_back({{}, unmentioned(name)});
   }
 }
 
-Time Constants::read_sum(Scanner& scanner, unsigned depth) {
-  Time sum = read_product(scanner, depth);
+Quantity Constants::read_sum(Scanner& scanner, unsigned depth) {
+  Quantity sum = read_product(scanner, depth);
   while (scanner.peek() == '+' || scanner.peek() == '-') {
     const Position position = scanner.position();
-    sum = exact_ratio(sum + read_product(scanner, depth), 1, 1, position);
+    Quantity term = read_product(scanner, depth);
+    if (term.has_unit != sum.has_unit) {
+      Quantity& bare = term.has_unit ? sum : term;
+      const std::optional<Quantity> time = with_unit(bare, position);
+      if (!time) throw InputError(position, "this adds a bare number to a time with a unit");
+      bare = *time;
+    }
+    sum.value = exact_ratio(sum.value + term.value, 1, 1, position);
   }
   return sum;
 }
 
-Time Constants::read_product(Scanner& scanner, unsigned depth) {
-  Time product = read_factor(scanner, depth);
+Quantity Constants::read_product(Scanner& scanner, unsigned depth) {
+  Quantity product = read_factor(scanner, depth);
   while (scanner.peek() == '*' || scanner.peek() == '/') {
     const Position position = scanner.position();
     const bool divides = scanner.peek() == '/';
     scanner.accept(scanner.peek());
-    const Time factor = read_factor(scanner, depth);
-    product = divides ? exact_ratio(product, kOne, factor, position) : exact_ratio(product, factor, kOne, position);
+    const auto [factor, has_unit] = read_factor(scanner, depth);
+    if (has_unit && product.has_unit != divides)
+      throw InputError(position, divides ? "this divides a bare number by a time" : "this multiplies two times");
+    product = {exact_ratio(product.value, divides ? kOne : factor, divides ? factor : kOne, position),
+               product.has_unit != has_unit};
   }
   return product;
 }
 
-Time Constants::read_factor(Scanner& scanner, unsigned depth) {
+Quantity Constants::read_factor(Scanner& scanner, unsigned depth) {
   constexpr unsigned kDeepestExpression = 200;
   const Position position = scanner.position();
   if (depth > kDeepestExpression) scanner.fail("signs and brackets nest more than 200 deep");
   if (const std::string_view digits = scanner.digits(); !digits.empty()) {
     const std::optional<Time> time = parse_time(digits);
     if (!time) throw InputError(position, "a number has at most 18 digits on either side of the point");
-    return *time;
+    const std::optional<Time> unit = read_unit(scanner);
+    return unit ? Quantity{exact_ratio(*time, *unit, kOne, position), true} : Quantity{*time};
   }
-  if (scanner.accept('-')) return -read_factor(scanner, depth + 1);
+  if (scanner.accept('-')) {
+    const auto [value, has_unit] = read_factor(scanner, depth + 1);
+    return {-value, has_unit};
+  }
   if (scanner.accept('+')) return read_factor(scanner, depth + 1);
   if (scanner.accept('(')) {
-    const Time inner = read_sum(scanner, depth + 1);
+    const Quantity inner = read_sum(scanner, depth + 1);
     scanner.expect(')');
     return inner;
   }
@@ -109,7 +210,25 @@ Time Constants::read_factor(Scanner& scanner, unsigned depth) {
     throw InputError(position,
                      fmt::format("expected a number; `{}` is no constant declared before this", name.substr(0, 40)));
   known->second.is_mentioned = true;
-  return known->second.value;
+  return known->second.quantity;
+}
+
+std::vector<std::string> values_listed(std::string_view list) {
+  std::vector<std::string> values;
+  for (std::size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
+    end = std::min(list.find(',', start), list.size());
+    const std::string_view item = list.substr(start, end - start);
+    if (item.find("..") == std::string_view::npos) {
+      values.emplace_back(item);
+      continue;
+    }
+    try {
+      add_range(item, values);
+    } catch (const InputError& error) {
+      throw InputError({}, fmt::format("in the range FIRST..LAST:STEP: {}", error.what()));
+    }
+  }
+  return values;
 }
 
 }  // namespace taut

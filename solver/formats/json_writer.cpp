@@ -3,6 +3,15 @@
 #include <nlohmann/json.hpp>
 
 namespace taut {
+namespace {
+
+std::string json_string(std::string_view bytes) {
+  return nlohmann::json(bytes).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string as_utf8(std::string_view bytes) { return nlohmann::json::parse(json_string(bytes)); }
 
 std::string& JsonWriter::start(std::string_view key) {
   if (!out_.empty() && out_.back() != '{' && out_.back() != '[') out_ += ',';
@@ -10,8 +19,6 @@ std::string& JsonWriter::start(std::string_view key) {
   return out_;
 }
 
-void JsonWriter::text(std::string_view key, std::string_view value) {
-  start(key) += nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
+void JsonWriter::text(std::string_view key, std::string_view value) { start(key) += json_string(value); }
 
 }  // namespace taut

@@ -7,6 +7,9 @@
 
 namespace taut {
 
+// Bytes that are not UTF-8 become U+FFFD.
+std::string as_utf8(std::string_view bytes);
+
 class JsonWriter {
  public:
   // A key is empty within an array. Bytes that are not UTF-8 become U+FFFD.

@@ -37,7 +37,9 @@ struct Report {
   std::vector<Property> properties{};
   std::optional<std::vector<Constraint>> constraints{};
   std::vector<PairOfPoints> pairs{};
-  std::string exported{};
+  std::string exported{};  // a script or a picture
+  bool in_seconds = false;
+  std::string options{};  // those that can change the answer
 
   Statistics statistics{};
   unsigned threads = 1;

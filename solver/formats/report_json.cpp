@@ -13,6 +13,7 @@ void write_position(JsonWriter& json, Position position) {
 void write_remark(JsonWriter& json, const Remark& remark) {
   write_position(json, remark.position);
   json.text("text", remark.text);
+  if (!remark.source.empty()) json.text("source", remark.source);
 }
 
 void write_answer(JsonWriter& json, const Answer& answer) {
@@ -24,6 +25,8 @@ void write_answer(JsonWriter& json, const Answer& answer) {
     json.text("message", evidence.message);
     if (!evidence.path.empty()) json.text("path", evidence.path);
     if (evidence.irreducible) json.flag("irreducible", *evidence.irreducible);
+    if (!evidence.sum.empty()) json.text("sum", evidence.sum);
+    for (const auto& [name, figure] : evidence.figures) json.text(name, figure);
     if (!evidence.places.empty())
       json.objects("places", evidence.places, [&](const Remark& place) { write_remark(json, place); });
     if (evidence.schedule.empty()) return;
@@ -53,6 +56,8 @@ std::string to_json(const Report& report) {
   json.object("", [&] {
     json.number("format", 1);
     json.text("file", report.file);
+    if (!report.options.empty()) json.text("options", report.options);
+    if (report.in_seconds) json.text("unit", "s");
     write_answer(json, report.answer);
     if (report.refusal) json.object("error", [&] { write_remark(json, report.refusal->remark); });
     if (!report.warnings.empty())

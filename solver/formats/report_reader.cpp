@@ -1,4 +1,4 @@
-// A report, back from its JSON. Statistics and the excerpt of a refusal are left out.
+// A report, back from its JSON. Statistics, figures and the excerpt of a refusal are left out.
 #include <nlohmann/json.hpp>
 
 #include "formats/report.h"
@@ -25,6 +25,7 @@ Evidence read_evidence(const Json& json) {
   Evidence evidence{json.at("kind"), json.at("message"), json.value("path", ""), read_list(json, "places", read_remark),
                     read_list(json, "schedule", read_moment)};
   if (json.contains("irreducible")) evidence.irreducible = json["irreducible"].get<bool>();
+  evidence.sum = json.value("sum", "");
   return evidence;
 }
 
@@ -39,6 +40,8 @@ Report report_from_json(std::string_view line) {
   const Json json = Json::parse(line);
   Report report{
       .file = json.at("file"), .answer = read_answer(json), .warnings = read_list(json, "warnings", read_remark)};
+  report.in_seconds = json.contains("unit");
+  report.options = json.value("options", "");
   if (json.contains("error")) report.refusal = {read_remark(json["error"]), {}};
   for (const auto& property : json.at("properties").items())
     report.properties.push_back({property.key(), read_answer(property.value())});

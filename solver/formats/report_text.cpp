@@ -21,6 +21,7 @@ class TextWriter {
   explicit TextWriter(TextOptions options) : options_(options) {}
 
   std::string write(const Report& report) && {
+    in_seconds_ = report.in_seconds;
     line(0, fmt::format("{}: {}", report.file, verdict_of(report.answer)));
     for (const auto& [name, answer] : report.properties) {
       line(2, fmt::format("{}: {}", name, verdict_of(answer)));
@@ -29,7 +30,8 @@ class TextWriter {
     if (report.constraints && report.answer.verdict != Verdict::fails)
       write_constraints(*report.constraints, report.answer.verdict);
     std::vector<Row> pairs;
-    for (const auto& [from, to, tight] : report.pairs) pairs.push_back({fmt::format("{} - {}", to, from), "in", tight});
+    for (const auto& [from, to, tight] : report.pairs)
+      pairs.push_back({fmt::format("{} - {}", to, from), "in", times(tight)});
     table(2, pairs);
     write_evidence(2, report.answer.evidence);
     if (options_.statistics) write_statistics(report);
@@ -41,6 +43,8 @@ class TextWriter {
     return answer.reason.empty() ? std::string(to_string(answer.verdict))
                                  : fmt::format("{} ({})", to_string(answer.verdict), answer.reason);
   }
+
+  [[nodiscard]] std::string times(const std::string& plain) const { return in_seconds_ ? with_units(plain) : plain; }
 
   void line(std::size_t indent, std::string_view text) { out_.append(indent, ' ').append(printable(text)) += '\n'; }
 
@@ -78,10 +82,12 @@ class TextWriter {
       line(indent, evidence.message +
                        (evidence.irreducible == false ? " (some may be dispensable; --irreducible finds out)" : ""));
       if (!evidence.path.empty()) line(indent + 2, "path: " + evidence.path);
-      short_table(indent + 2, evidence.places,
-                  [](const Remark& place) { return Row{place_of(place.position), place.text}; });
+      short_table(indent + 2, evidence.places, [](const Remark& place) {
+        return Row{place_of(place.position), place.text, place.source.empty() ? "" : "| " + place.source};
+      });
+      if (!evidence.sum.empty()) line(indent + 2, evidence.sum);
       short_table(indent + 2, evidence.schedule,
-                  [](const Moment& moment) { return Row{"at " + moment.time, moment.name}; });
+                  [&](const Moment& moment) { return Row{"at " + times(moment.time), moment.name}; });
     }
   }
 
@@ -90,7 +96,7 @@ class TextWriter {
     std::size_t changed = 0;
     for (const auto& [position, name, given, tight] : constraints) {
       changed += given == tight ? 0 : 1;
-      rows.push_back({given == tight ? "" : "*", place_of(position), name, given, "→", tight});
+      rows.push_back({given == tight ? "" : "*", place_of(position), name, times(given), "→", times(tight)});
     }
     if (!constraints.empty()) table(2, rows);
     line(2, fmt::format("{} of {} tightened{}", changed, constraints.size(), changed > 0 ? " (*)" : ""));
@@ -105,6 +111,7 @@ class TextWriter {
   }
 
   TextOptions options_;
+  bool in_seconds_ = false;
   std::string out_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "formats/files.h"
 
@@ -11,6 +12,7 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+constexpr std::array<std::string_view, 6> kBlanks{" ", "\t", "\f", "\v", kNoBreakSpace, kByteOrderMark};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
@@ -36,8 +38,44 @@ bool same_letters(std::string_view word, std::string_view in_lower_case) {
   return std::ranges::equal(word, in_lower_case, {}, lower);
 }
 
+std::size_t blank_at(std::string_view text) {
+  for (const std::string_view blank : kBlanks) {
+    if (text.starts_with(blank)) return blank.size();
+  }
+  return 0;
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (const std::size_t blank = blank_at(text)) text.remove_prefix(blank);
+  for (std::size_t size = SIZE_MAX; size != text.size();) {
+    size = text.size();
+    for (const std::string_view blank : kBlanks) {
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
+}
+
+std::vector<SourceLine> split_lines(std::string_view text) {
+  text.remove_prefix(require_text(text));
+  std::vector<SourceLine> lines;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    const std::string_view line = trimmed(text.substr(0, end));
+    const auto indent = std::count_if(text.data(), line.data(), [](char c) { return (c & 0xC0) != 0x80; });
+    lines.push_back({line, {static_cast<std::uint32_t>(lines.size() + 1), static_cast<std::uint32_t>(indent + 1)}});
+    text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+  }
+  return lines;
+}
+
 Scanner::Scanner(std::string_view text, Style style)
     : text_(text), style_(style), offset_(require_text(text)), last_end_(offset_) {
+  skip_blanks();
+}
+
+Scanner::Scanner(std::string_view text, Style style, std::uint32_t offset, Position position)
+    : text_(text), style_(style), offset_(offset), last_end_(offset), position_(position) {
   skip_blanks();
 }
 
@@ -154,7 +192,7 @@ std::string_view Scanner::phrase() {
 std::string_view Scanner::digits() {
   std::size_t end = offset_;
   while (is_digit(at(end))) ++end;
-  if (at(end) == '.' && (end > offset_ || is_digit(at(end + 1)))) {
+  if (at(end) == '.' && at(end + 1) != '.' && (end > offset_ || is_digit(at(end + 1)))) {
     for (++end; is_digit(at(end));) ++end;
   }
   return end == offset_ ? std::string_view() : take(end - offset_);

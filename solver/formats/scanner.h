@@ -16,6 +16,18 @@ std::size_t require_text(std::string_view text);
 std::string lower_case(std::string_view text);
 bool same_letters(std::string_view word, std::string_view in_lower_case);
 
+// The length of the blank with which the text begins, or 0. An end of a line is none.
+std::size_t blank_at(std::string_view text);
+// Without blanks, no-break spaces and byte order marks at either end.
+std::string_view trimmed(std::string_view text);
+
+struct SourceLine {
+  std::string_view text;  // trimmed
+  Position position;      // of that
+};
+// Throws as `require_text` does.
+std::vector<SourceLine> split_lines(std::string_view text);
+
 class Scanner {
  public:
   enum class Style : std::uint8_t {
@@ -24,6 +36,8 @@ class Scanner {
   };
 
   Scanner(std::string_view text, Style style);
+  // Reads on from this place, in a text that has passed `require_text`.
+  Scanner(std::string_view text, Style style, std::uint32_t offset, Position position);
 
   [[nodiscard]] Position position() const { return position_; }
   [[nodiscard]] std::uint32_t offset() const { return offset_; }

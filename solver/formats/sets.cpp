@@ -1,5 +1,7 @@
 #include "formats/sets.h"
 
+#include <numeric>
+
 namespace taut {
 namespace {
 
@@ -15,7 +17,7 @@ End read_end(Scanner& scanner, Constants& constants) {
   Scanner ahead = scanner;
   const bool negative = ahead.accept('-');
   if (!negative) ahead.accept('+');
-  if (!ahead.accept("inf")) return {constants.read_expression(scanner), absolute};
+  if (!ahead.accept("inf")) return {constants.read_time(scanner), absolute};
   scanner = ahead;
   return {negative ? -kEndless : kEndless, absolute};
 }
@@ -86,7 +88,29 @@ Written read_set(Scanner& scanner, Constants& constants) {
   written.kind = absolute ? Written::Kind::absolute : Written::Kind::relative;
   written.length = scanner.last_end() - written.offset;
   written.given = TimeSet(std::move(pieces));
+  written.in_seconds = constants.in_seconds();
   return written;
+}
+
+Written read_single_time(Scanner& scanner, Constants& constants) {
+  Written written;
+  written.position = scanner.position();
+  written.offset = scanner.offset();
+  const Time time = constants.read_time(scanner);
+  written.length = scanner.last_end() - written.offset;
+  written.given = TimeInterval::closed(time, time);
+  written.in_seconds = constants.in_seconds();
+  return written;
+}
+
+Written stop_in_time(const Written& duration, Position position) {
+  Written requirement = duration;
+  requirement.kind = Written::Kind::requirement;
+  requirement.position = position;
+  requirement.name = "running time of " + duration.name;
+  const TimeCut due = duration.given.empty() ? TimeCut::infinity() : duration.given.hull().low;
+  requirement.given = TimeInterval{TimeCut::below(0), due};
+  return requirement;
 }
 
 std::string rewrite_sets(std::string_view text, const std::vector<Written>& written, const Bounds& bounds,
@@ -94,12 +118,15 @@ std::string rewrite_sets(std::string_view text, const std::vector<Written>& writ
   std::string result;
   result.reserve(text.size() + (text.size() / 8));
   std::size_t copied = 0;
-  for (std::size_t index = 0; index < written.size(); ++index) {
+  std::vector<std::size_t> order(written.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t index) { return written[index].offset; });
+  for (const std::size_t index : order) {
     const Written& item = written[index];
     if (!item.is_listed() || item.is_measurement() || values[index] == bounds.sets[index]) continue;
     result += text.substr(copied, item.offset - copied);
     if (item.kind == Written::Kind::absolute) result += '@';
-    result += bounds.scale.text(values[index]);
+    result += bounds.scale.readable(values[index]);
     result += comments_in(text.substr(item.offset, item.length));
     copied = item.offset + item.length;
   }

@@ -11,6 +11,12 @@ namespace taut {
 // The result is relative or absolute, and has no name yet.
 Written read_set(Scanner& scanner, Constants& constants);
 
+// An expression without brackets, as a set of one time.
+Written read_single_time(Scanner& scanner, Constants& constants);
+
+// The requirement that a timer with this duration is stopped, or restarted, before it can expire.
+Written stop_in_time(const Written& duration, Position position);
+
 // The text with each listed set replaced by its values. What already says the same keeps its spelling, and
 // measurements stay as they are.
 std::string rewrite_sets(std::string_view text, const std::vector<Written>& written, const Bounds& bounds,

@@ -63,12 +63,15 @@ class TcspReader {
     pairs_.push_back({from, to});
   }
 
+  // A keyword may also be the name of a point, or of a line.
+  bool accept_keyword(std::string_view keyword) {
+    return scanner_.sees(keyword) && scanner_.peek_after_word() != '-' && scanner_.peek_after_word() != ':' &&
+           scanner_.accept(keyword);
+  }
+
   void read_line() {
-    if (scanner_.sees("const") && scanner_.peek_after_word() != '-' && scanner_.peek_after_word() != ':') {
-      scanner_.expect("const");
-      constants_.declare(scanner_);
-      return;
-    }
+    if (accept_keyword("const")) return constants_.declare(scanner_);
+    if (accept_keyword("unit")) return constants_.declare_unit(scanner_);
     const Position start = scanner_.position();
     const std::uint32_t offset = scanner_.offset();
     std::string label;
@@ -77,8 +80,11 @@ class TcspReader {
       scanner_.expect(':');
     }
     const std::size_t first = written_.size();
-    const bool is_measurement = scanner_.peek_after_word() != '-' && scanner_.accept("measure");
+    const bool is_measurement = accept_keyword("measure");
+    const bool is_required = !is_measurement && accept_keyword("require");
     read_term(is_measurement);
+    if (is_required && scanner_.sees("or")) scanner_.fail("a requirement is about one difference, and takes no `or`");
+    if (is_required) written_[first].kind = Written::Kind::requirement;
     while (!is_measurement && scanner_.accept("or")) read_term(false);
     firsts_.push_back(first);
     written_[first].position = start;
@@ -94,7 +100,8 @@ class TcspReader {
     for (std::size_t line = 0; line + 1 < firsts_.size(); ++line) {
       const WrittenId first(firsts_[line]);
       if (written_[first].is_listed()) problem.uses.push_back({first, pairs_[first]});
-      if (written_[first].kind == Written::Kind::measurement) continue;
+      if (written_[first].is_requirement()) problem.required.push_back({first, pairs_[first]});
+      if (written_[first].kind == Written::Kind::measurement || written_[first].is_requirement()) continue;
       problem.network.add(pairs_[first], bounds.sets[first].pieces());
       problem.causes.push_back(first);
       for (std::size_t term = first + 1; term < firsts_[line + 1]; ++term) {

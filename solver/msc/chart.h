@@ -77,6 +77,11 @@ struct Chart {
   std::vector<Length> lengths;
   std::vector<LinkEnd> links;
 
+  void require_whole_messages() const {
+    for (const LinkEnd& end : links) {
+      if (!end.written.valid()) throw Undecided(events[end.event].position, "a message or ordering passes a frame");
+    }
+  }
   [[nodiscard]] bool has_absolute_time() const {
     return std::ranges::any_of(constraints, [](const Constraint& constraint) { return !constraint.other.valid(); });
   }

@@ -44,8 +44,21 @@ const Placement& Timing::add(const OrderedChart& ordered, const Order& order, st
 
 void Timing::apply(WrittenId written, Pair pair) {
   if (!rules_->applies(written)) return;
+  if (rules_->declarations.written[written].is_requirement()) return problem.required.push_back({written, pair});
   problem.add(written, pair, rules_->bounds.sets[written]);
   problem.uses.push_back({written, pair});
+}
+
+void Timing::finish() {
+  for (const auto& [slot, start] : frontier) {
+    if (slot.kind != Slot::Kind::timer) break;
+    const WrittenId duration(slot.detail);
+    const WrittenId requirement = rules_->declarations.written[duration].requirement;
+    if (!rules_->applies(requirement)) continue;
+    const Pair running{start, add_point()};
+    problem.add(duration, running, rules_->bounds.sets[duration]);
+    apply(requirement, running);
+  }
 }
 
 PointId Timing::extreme(std::span<const PointId> points, Interval others) {
@@ -124,7 +137,10 @@ void Timing::add_timers(const Placement& placed) {
         const Cut longest = allowed.hull().high;
         allowed = Interval{Cut::below(0), longest.finite() ? Cut::above(longest.value()) : longest};
       }
-      problem.add(duration, {running->second, placed.point(id)}, allowed);
+      const Pair pair{running->second, placed.point(id)};
+      const WrittenId requirement = rules_->declarations.written[duration].requirement;
+      if (event.kind == Event::Kind::timeout || !requirement.valid()) problem.add(duration, pair, allowed);
+      apply(requirement, pair);
       frontier.erase(running);
     }
     if (rules_->applies(event.duration)) frontier[{Slot::Kind::timer, event.timer, event.duration}] = placed.point(id);
@@ -133,6 +149,8 @@ void Timing::add_timers(const Placement& placed) {
 
 void Timing::add_links(const Placement& placed) {
   for (const auto& [link, event, opens, written] : placed.ordered->chart().links) {
+    if (written.valid() && rules_->declarations.written[written].is_requirement() && !rules_->applies(written))
+      continue;
     const Slot slot{Slot::Kind::link, link};
     if (opens) {
       frontier[slot] = placed.point(event);

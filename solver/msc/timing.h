@@ -28,8 +28,12 @@ struct Rules {
   const Declarations& declarations;
   const Bounds& bounds;
   std::vector<bool> ignored{};  // by WrittenId, or empty
+  bool watches_requirements = false;
 
-  [[nodiscard]] bool applies(WrittenId id) const { return id.valid() && (ignored.empty() || !ignored[id]); }
+  [[nodiscard]] bool applies(WrittenId id) const {
+    return id.valid() && (ignored.empty() || !ignored[id]) &&
+           (watches_requirements || !declarations.written[id].is_requirement());
+  }
 };
 
 // Where one chart's events lie in the network.
@@ -52,6 +56,9 @@ class Timing {
   // `order` is the chart's visual or causal one. Throws Undecided if a coregion leaves the order of a timer's events
   // open, and the timer has a duration.
   const Placement& add(const OrderedChart& ordered, const Order& order, std::string context = {});
+
+  // The run ends here, so each timer that is required to stop, and still runs, expires.
+  void finish();
 
   PointId add_point() { return problem.network.add_point(); }
   void apply(WrittenId written, Pair pair);

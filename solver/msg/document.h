@@ -33,6 +33,8 @@ struct Graph {
     Repetition repetition{};
     bool is_final = false;
     std::vector<NodeId> next{};
+    bool is_loop = false;  // an inline one, whatever its count
+    bool breaks = false;   // after it, the innermost loop or else the whole run ends
   };
   enum class End : std::uint8_t { top, bottom };
   // A duration, a gap or a span, as written on `node`.

@@ -13,10 +13,12 @@ class FlatGraph::Builder {
 
   Digraph build() && {
     const Vertex start = add({});
-    const Piece whole =
-        add_diagram(flat_.root_, {.name = flat_.specification_.chart(flat_.root_) != nullptr ? flat_.root().name : ""});
+    const Vertex end = add({.is_final = true});
+    const Piece whole = add_diagram(
+        flat_.root_,
+        {.name = flat_.specification_.chart(flat_.root_) != nullptr ? flat_.root().name : "", .loop_exit = end});
     arcs_.push_back({start, whole.entry});
-    arcs_.push_back({whole.exit, add({.is_final = true})});
+    arcs_.push_back({whole.exit, end});
     bypass_junctions();
     return {flat_.nodes_.size(), std::move(arcs_)};
   }
@@ -33,6 +35,8 @@ class FlatGraph::Builder {
     std::string name{};
     Position position{};
     std::vector<Slot> tracked{};
+    Vertex loop_exit = 0;
+    std::vector<const Graph*> since_loop{};  // those with links
   };
   struct Plan {
     Digraph shape;
@@ -66,6 +70,7 @@ class FlatGraph::Builder {
                          .position = scope.position,
                          .chart = chart,
                          .order = order_of(*chart),
+                         .is_reference = true,
                          .tracked = scope.tracked});
     }
     if (const auto* obstacle = std::get_if<Obstacle>(&diagram.body)) throw Undecided(diagram.position, obstacle->cause);
@@ -80,10 +85,7 @@ class FlatGraph::Builder {
 
   const Order* order_of(const OrderedChart& chart) {
     if (reading_ != Reading::causal || !chart.visual().dag.acyclic()) return &chart.visual();
-    for (const Chart::LinkEnd& end : chart.chart().links) {
-      if (!end.written.valid())
-        throw Undecided(chart.chart().events[end.event].position, "a message or ordering passes a frame");
-    }
+    chart.chart().require_whole_messages();
     const auto [known, is_new] = flat_.causal_orders_.try_emplace(&chart);
     if (is_new) known->second = causal_order(chart);
     return &known->second;
@@ -97,6 +99,7 @@ class FlatGraph::Builder {
     plan.shape = shape_of(graph);
     if (reading_ == Reading::untimed) return plan;
     for (const auto& [kind, clause, fault, path] : interpret_clauses(graph, plan.shape)) {
+      if (reading_ != Reading::required && document_.declarations.written[clause.written].is_requirement()) continue;
       if (kind == ClauseMeaning::Kind::improper) {
         throw Undecided(document_.declarations.written[clause.written].position, "this span is improper: " + fault);
       }
@@ -119,6 +122,7 @@ class FlatGraph::Builder {
       if (!plan.shape.reachable(id)) continue;
       const Graph::Node& node = graph.nodes[id];
       Scope inner = scope;
+      if (!graph.links.empty()) inner.since_loop.push_back(&graph);
       if (!node.name.empty()) inner.name += (scope.name.empty() ? "" : ".") + node.name;
       if (node.position.line != 0) inner.position = node.position;
       const auto ties = plan.ties.find(id);
@@ -131,9 +135,16 @@ class FlatGraph::Builder {
     for (Vertex id = 0; id < graph.nodes.size(); ++id) {
       if (!plan.shape.reachable(id)) continue;
       for (const NodeId next : graph.nodes[id].next) join(pieces[id], pieces[next]);
+      if (graph.nodes[id].breaks) add_break(pieces[id], graph, scope);
       if (graph.nodes[id].is_final) arcs_.push_back({pieces[id].exit, exit});
     }
     return {pieces[Graph::kInitial].entry, exit};
+  }
+
+  void add_break(Piece piece, const Graph& graph, const Scope& scope) {
+    std::vector<LinkId> links = graph.links;
+    for (const Graph* around : scope.since_loop) std::ranges::copy(around->links, std::back_inserter(links));
+    arcs_.push_back({join(piece, add_single({.forgotten = std::move(links)})).exit, scope.loop_exit});
   }
 
   using Ties = std::vector<FlatNode::Tie>;
@@ -155,8 +166,10 @@ class FlatGraph::Builder {
       const auto needs = [&](const FlatNode::Tie& tie) { return tie.act == Act::measure || tie.end == end; };
       if (!is_basic && std::ranges::any_of(ties, needs)) scope.tracked.push_back({kind, depth});
     }
-    Piece piece =
-        is_basic ? add_diagram(node.target, scope) : add_single({.name = scope.name, .position = scope.position});
+    Piece piece = is_basic ? add_diagram(node.target, scope)
+                           : add_single({.name = scope.name,
+                                         .position = scope.position,
+                                         .is_reference = !document_.diagrams[node.target].name.empty()});
     if (!is_basic) {
       piece = join(piece, add_repeated(node, scope));
       piece = join(piece, add_single({}));
@@ -168,10 +181,14 @@ class FlatGraph::Builder {
     return piece;
   }
 
-  Piece add_repeated(const Graph::Node& node, const Scope& scope) {
+  Piece add_repeated(const Graph::Node& node, Scope scope) {
     const auto [least, most] = node.repetition;
     Piece piece = add_single({});
     const Vertex exit = add({});
+    if (node.is_loop) {
+      scope.loop_exit = exit;
+      scope.since_loop.clear();
+    }
     const bool is_endless = most == Repetition::kEndless;
     std::uint64_t copies = most;
     if (is_endless) copies = least == most || least == 0 ? 0 : least - 1;
@@ -221,6 +238,13 @@ class FlatGraph::Builder {
 FlatGraph::FlatGraph(const Specification& specification, DiagramId root, Reading reading)
     : specification_(specification), root_(root), shape_(Builder(*this, reading).build()) {
   if (reading != Reading::untimed) require_absolute_times_first();
+}
+
+Remark FlatGraph::place_at_end_of(std::span<const Digraph::Vertex> path) const {
+  for (; !path.empty(); path = path.first(path.size() - 1)) {
+    if (const FlatNode& node = nodes_[path.back()]; !node.name.empty()) return {node.position, "node " + node.name};
+  }
+  return {root().position, "the start"};
 }
 
 void FlatGraph::require_absolute_times_first() const {

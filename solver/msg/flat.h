@@ -33,6 +33,7 @@ struct FlatNode {
   const OrderedChart* chart = nullptr;
   const Order* order = nullptr;
   bool is_final = false;
+  bool is_reference = false;  // a basic chart, or the entrance to a graph that has a name
   bool starts_loop = false;
   std::uint64_t earlier_rounds = 0;  // of that loop, which are unrolled before it
   std::optional<Round> round{};      // of a counted loop, which begins here
@@ -50,17 +51,21 @@ struct FlatNode {
 
 class FlatGraph {
  public:
-  enum class Reading : std::uint8_t { untimed, visual, causal };
+  // Only `required` has the clauses that are requirements. All readings number the nodes alike.
+  enum class Reading : std::uint8_t { untimed, visual, required, causal };
 
   // Throws Undecided for an obstacle, a diagram that refers to itself, or too many nodes; and unless it is untimed,
   // for an improper span or an absolute time that does not start its runs.
   FlatGraph(const Specification& specification, DiagramId root, Reading reading);
 
   [[nodiscard]] const Specification& specification() const { return specification_; }
+  [[nodiscard]] DiagramId root_id() const { return root_; }
   [[nodiscard]] const Diagram& root() const { return specification_.document().diagrams[root_]; }
   [[nodiscard]] const FlatNode& operator[](Digraph::Vertex node) const { return nodes_[node]; }
   // Vertex 0 is a plain junction.
   [[nodiscard]] const Digraph& shape() const { return shape_; }
+  // The last node of the path that has a name, or else the start.
+  [[nodiscard]] Remark place_at_end_of(std::span<const Digraph::Vertex> path) const;
 
  private:
   class Builder;

@@ -15,6 +15,7 @@ constexpr std::size_t kMostWork = 2'000'000;
 
 // Appends a chart to one operand. `last` holds the operand's newest step on each instance.
 void append(Chart& merged, const Chart& chart, std::map<std::uint32_t, std::vector<EventId>>& last) {
+  if (!chart.links.empty()) throw Undecided("`par` holds a constraint on, or across, a frame");
   const std::size_t base = merged.events.size();
   const auto moved = [&](EventId event) { return event.valid() ? EventId(base + event) : event; };
   for (Event event : chart.events) {
@@ -115,6 +116,7 @@ class Expander {
     if (depth > kDeepestNesting || node.repetition.most == Repetition::kEndless) {
       throw Undecided("`par` holds a loop without a bound, or itself");
     }
+    if (node.breaks) throw Undecided("`par` holds a `break`");
     Unfoldings heads;
     const Unfoldings once = node.target.valid() ? runs_of(node.target, depth) : Unfoldings(1);
     Unfoldings repeated(1);

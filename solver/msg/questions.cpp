@@ -106,6 +106,15 @@ Answer check_race_free(const Specification& specification, const Settings& setti
   }));
 }
 
+Answer check_untimed(const Specification& specification, std::span<const UntimedCheck> checks, Control& control) {
+  return merged(ask_each_root(specification, [&](DiagramId root) {
+    const FlatGraph graph(specification, root, FlatGraph::Reading::untimed);
+    Answer answer;
+    for (const UntimedCheck check : checks) answer.merge(check(graph, control));
+    return answer;
+  }));
+}
+
 Tightening tighten_diagrams(const Specification& specification, const Settings& settings, Control& control) {
   Tightening all;
   std::vector<Answer> answers;

@@ -23,6 +23,7 @@ class Swapper {
     }
     if (std::holds_alternative<Chart>(graph.root().body)) return;
     path_ = (sample.is_cut_before ? "… " : "") + Route(sample.path).text(graph) + (sample.is_cut_after ? " …" : "");
+    itinerary_ = {graph.root_id(), sample.path};
   }
 
   void show(std::span<const Race* const> races, std::vector<Evidence>& evidence) {
@@ -46,6 +47,7 @@ class Swapper {
                                    is_first ? "the second of these events can come before the first"
                                             : "and in that timing so can the second of these"));
       evidence.back().path = path_;
+      evidence.back().itinerary = itinerary_;
       if (is_first) evidence.back().schedule = show_schedule(network, *scenario, timing_.naming(), control_);
     }
   }
@@ -59,6 +61,7 @@ class Swapper {
   Control& control_;
   std::vector<std::size_t> placements_;  // by step
   std::string path_;
+  Itinerary itinerary_;
 };
 
 std::vector<Evidence> show_races(const FlatGraph& graph, const Rules& rules, const Races& races, Control& control) {

@@ -91,6 +91,29 @@ std::string Route::text(const FlatGraph& graph) const {
   return text;
 }
 
+Itinerary Route::itinerary(const FlatGraph& graph) const {
+  if (std::optional<Nodes> all = spelled_out(graph)) return {graph.root_id(), std::move(*all)};
+  Itinerary once{graph.root_id()};
+  for (const auto& leg : legs_) std::ranges::copy(leg.items, std::back_inserter(once.nodes));
+  return once;
+}
+
+void Route::show_in(Evidence& evidence, const FlatGraph& graph) const {
+  if (std::holds_alternative<Chart>(graph.root().body)) return;
+  evidence.path = text(graph);
+  evidence.itinerary = itinerary(graph);
+}
+
+void show_lasso(const Route::Nodes& cycle, Evidence& evidence, const FlatGraph& graph) {
+  Route::Nodes path = graph.shape().path_to(cycle.front());
+  path.pop_back();
+  const std::string stem = Route(path).text(graph);
+  evidence.path =
+      fmt::format("{}{}({})×∞", stem, stem.empty() ? "" : " ", Route({cycle.begin(), cycle.end() - 1}).text(graph));
+  path.insert(path.end(), cycle.begin(), cycle.end());
+  evidence.itinerary = {graph.root_id(), std::move(path)};
+}
+
 Timing timing_of(const FlatGraph& graph, const Rules& rules, std::span<const Digraph::Vertex> nodes) {
   const bool is_basic = std::holds_alternative<Chart>(graph.root().body);
   Timing timing(rules);

@@ -29,10 +29,17 @@ class Route {
   [[nodiscard]] std::optional<Nodes> spelled_out(const FlatGraph& graph) const;
   // The names of its charts, such as "A (B C)×12 D".
   [[nodiscard]] std::string text(const FlatGraph& graph) const;
+  // Spelled out or, where that is too long, with each leg once.
+  [[nodiscard]] Itinerary itinerary(const FlatGraph& graph) const;
+  // Gives the evidence this path, unless the root is a basic chart.
+  void show_in(Evidence& evidence, const FlatGraph& graph) const;
 
  private:
   std::vector<Leg<Digraph::Vertex>> legs_;
 };
+
+// Gives the evidence the path to a cycle and then the cycle, which begins and ends with one node.
+void show_lasso(const Route::Nodes& cycle, Evidence& evidence, const FlatGraph& graph);
 
 // The network of a path. Its events are named after their nodes, and after the visit if there are several.
 Timing timing_of(const FlatGraph& graph, const Rules& rules, std::span<const Digraph::Vertex> nodes);

@@ -40,6 +40,10 @@ class Cutter {
       }
     }
     for (const Chart::Constraint& constraint : whole.constraints) distribute_constraint(constraint);
+    for (Chart::LinkEnd end : whole.links) {
+      Chart& chart = chart_of(std::exchange(end.event, local_[end.event]));
+      chart.links.push_back(end);
+    }
     for (Chart::Length length : whole.lengths) {
       Chart& chart = chart_of(length.coregion.front());
       for (EventId& event : length.coregion) event = local_[event];
@@ -72,7 +76,7 @@ class Cutter {
       nodes_[id] = graph.add_after(last, node_of(sketch_.frames[id]));
       if (sketch_.frames[id].op == Operator::exc) {
         graph.nodes[nodes_[id]].next.push_back(end);
-      } else {
+      } else if (sketch_.frames[id].op != Operator::leave) {
         last = nodes_[id];
       }
     }
@@ -114,6 +118,8 @@ class Cutter {
       link(event, other, written);
     } else if (always_precedes(other, event)) {
       link(other, event, written);
+      document_.declarations.written[written].name =
+          sketch_.chart.events[other].name + " to " + sketch_.chart.events[event].name;
     } else {
       block(document_.declarations.written[written].position,
             "a constraint across a frame joins events that are not always ordered");
@@ -172,6 +178,8 @@ class Cutter {
   Graph::Node node_of(const Sketch::Frame& frame) {
     Graph::Node node{frame.name, frame.position, frame.target, frame.repetition};
     if (frame.op == Operator::reference) return node;
+    node.is_loop = frame.op == Operator::loop;
+    node.breaks = frame.op == Operator::leave;
     std::vector<DiagramId> operands;
     for (const ScopeId scope : frame.operands) {
       Graph graph = build(scope);

@@ -13,7 +13,7 @@ using ScopeId = Id<struct ScopeTag>;
 using FrameId = Id<struct FrameTag>;
 
 struct Sketch {
-  enum class Operator : std::uint8_t { alt, par, seq, opt, loop, exc, reference };
+  enum class Operator : std::uint8_t { alt, par, seq, opt, loop, exc, reference, leave };
 
   // A frame takes a step of each instance that it covers, and the steps of its content follow that one.
   struct Entry {

@@ -12,8 +12,8 @@ struct Observation {
 };
 
 // Stops once all of `unseen` is seen, or after `most_pairs` pairs of zones.
-Observation observe(const Move& move, const Federation& past, const Federation& future, std::vector<IntervalSet> unseen,
-                    std::uint64_t most_pairs, Control& control) {
+Observation observe(const Move& move, std::span<const Use> uses, const Federation& past, const Federation& future,
+                    std::vector<IntervalSet> unseen, std::uint64_t most_pairs, Control& control) {
   const Problem& problem = move.timing.problem;
   Observation seen{false, std::vector<IntervalSet>(unseen.size())};
   for (const Zone& before : past) {
@@ -31,7 +31,7 @@ Observation observe(const Move& move, const Federation& past, const Federation& 
       add_zone(network, after, move.outputs);
       require_room(network);
       Targets targets;
-      for (std::size_t use = 0; use < unseen.size(); ++use) targets.add(problem.uses[use].pair, unseen[use]);
+      for (std::size_t use = 0; use < unseen.size(); ++use) targets.add(uses[use].pair, unseen[use]);
       if (!tighten(network, targets, control)) throw std::logic_error("a move lost its timing");
       for (std::size_t use = 0; use < unseen.size(); ++use) {
         seen.values[use] = seen.values[use] | targets.values[use];
@@ -43,25 +43,51 @@ Observation observe(const Move& move, const Federation& past, const Federation& 
 }
 
 // What is certain and what is possible on one arc.
-std::array<Observation, 2> observe_arc(const Runs& runs, Digraph::ArcIndex arc, Control& control) {
+std::array<Observation, 2> observe_arc(const Runs& runs, Digraph::ArcIndex arc, std::span<const Use> uses,
+                                       Control& control) {
   constexpr std::uint64_t kPairsWhenInexact = 20'000;
   const auto [from, to] = runs.automaton().shape().arcs()[arc];
   const Move& move = runs.automaton().move(arc);
   const Federation& past = runs.past().possible[from];
   const Federation& future = runs.future().possible[to];
   std::vector<IntervalSet> bounds;
-  for (const Use& use : move.timing.problem.uses) bounds.push_back(move.timing.rules().bounds.sets[use.written]);
+  const Rules& rules = move.timing.rules();
+  for (const Use& use : uses)
+    bounds.push_back(values_in_question(use.written, rules.declarations.written, rules.bounds));
   // The hulls tell when the many pairs of zones have shown all that there is.
   if (past.size() * future.size() > 2)
-    bounds = observe(move, Federation(*past.hull()), Federation(*future.hull()), bounds, 1, control).values;
-  const Observation possible = observe(move, past, future, bounds, UINT64_MAX, control);
+    bounds = observe(move, uses, Federation(*past.hull()), Federation(*future.hull()), bounds, 1, control).values;
+  const Observation possible = observe(move, uses, past, future, bounds, UINT64_MAX, control);
   if (runs.is_exact()) return {possible, possible};
-  return {
-      observe(move, runs.past().certain[from], runs.future().certain[to], possible.values, kPairsWhenInexact, control),
-      possible};
+  return {observe(move, uses, runs.past().certain[from], runs.future().certain[to], possible.values, kPairsWhenInexact,
+                  control),
+          possible};
 }
 
 }  // namespace
+
+RunValues values_on_runs(const Runs& runs, std::vector<Use> Problem::* uses, Control& control) {
+  const Automaton& automaton = runs.automaton();
+  const auto uses_on = [&](std::size_t arc) -> auto& { return automaton.move(arc).timing.problem.*uses; };
+  std::vector<std::array<Observation, 2>> observations(automaton.shape().arcs().size());
+  control.plan(observations.size());
+  control.workers().for_each(observations.size(), [&](std::size_t arc) {
+    observations[arc] = observe_arc(runs, arc, uses_on(arc), control);
+    control.advance(1);
+  });
+  const std::vector<IntervalSet> none(automaton.graph().specification().bounds().sets.size());
+  RunValues result{{none, none}};
+  auto& [certain, possible, doubt] = result.values;
+  for (Digraph::ArcIndex arc = 0; arc < observations.size(); ++arc) {
+    if (observations[arc][1].is_used) result.passed.push_back(automaton.move(arc).node);
+    for (std::size_t index = 0; const Use& use : uses_on(arc)) {
+      certain[use.written] = certain[use.written] | observations[arc][0].values[index];
+      possible[use.written] = possible[use.written] | observations[arc][1].values[index++];
+    }
+  }
+  if (certain != possible) doubt = unfinished_after(runs.laps());
+  return result;
+}
 
 Tightening tighten_graph(const FlatGraph& graph, const Settings& settings, std::set<Position>& used, Control& control) {
   const Rules rules = graph.specification().rules();
@@ -72,23 +98,9 @@ Tightening tighten_graph(const FlatGraph& graph, const Settings& settings, std::
     result.answer = Answer::with(Verdict::fails, explain_no_run(graph, settings, control));
     return result;
   }
-  std::vector<std::array<Observation, 2>> observations(automaton.shape().arcs().size());
-  control.plan(observations.size());
-  control.workers().for_each(observations.size(), [&](std::size_t arc) {
-    observations[arc] = observe_arc(runs, arc, control);
-    control.advance(1);
-  });
-  std::vector<IntervalSet> certain = result.values;
-  std::vector<Digraph::Vertex> passed;
-  for (Digraph::ArcIndex arc = 0; arc < observations.size(); ++arc) {
-    const Move& move = automaton.move(arc);
-    if (observations[arc][1].is_used) passed.push_back(move.node);
-    for (std::size_t index = 0; const Use& use : move.timing.problem.uses) {
-      certain[use.written] = certain[use.written] | observations[arc][0].values[index];
-      result.values[use.written] = result.values[use.written] | observations[arc][1].values[index++];
-    }
-  }
-  if (certain != result.values || runs.future().certain.front().empty())
+  auto [values, passed] = values_on_runs(runs, &Problem::uses, control);
+  result.values = std::move(values.possible);
+  if (!values.doubt.empty() || runs.future().certain.front().empty())
     result.answer = Answer::unknown(unfinished_after(runs.laps()));
   for (const Digraph::Vertex node : passed) used.insert(graph[node].position);
   std::vector<Remark> bounds = counted_loop_bounds(graph, passed);

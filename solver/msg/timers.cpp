@@ -101,8 +101,8 @@ class TimerCheck {
     path.insert(path.end(), walked.begin() + 1, walked.end());
     found.push_back({.kind = "improper",
                      .message = message,
-                     .path = std::holds_alternative<Chart>(graph_.root().body) ? "" : Route(path).text(graph_),
                      .places = {{event.position, describe(event, graph_.specification().declarations())}}});
+    Route(path).show_in(found.back(), graph_);
   }
 
   const FlatGraph& graph_;

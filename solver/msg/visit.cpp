@@ -70,6 +70,7 @@ void visit(Timing& timing, const FlatNode& node, std::string context) {
       ends.candidates(end_of(held.key())) = {held.mapped()};
   }
   for (const FlatNode::Tie& tie : node.ties) apply_tie(timing, tie, ends);
+  if (node.is_final) timing.finish();
 }
 
 }  // namespace taut

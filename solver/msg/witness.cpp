@@ -6,6 +6,7 @@
 
 #include "msc/basic.h"
 #include "msg/moves.h"
+#include "tcsp/sums.h"
 
 namespace taut {
 namespace {
@@ -102,6 +103,40 @@ Evidence conflict_by_omission(const FlatGraph& graph, const Route& route, Rules 
   return conflict_among(std::move(members), rules.declarations.written, irreducible);
 }
 
+Rules only(const std::vector<Remark>& places, Rules rules) {
+  rules.ignored.clear();
+  for (const Written& item : rules.declarations.written)
+    rules.ignored.push_back(!std::ranges::binary_search(places, item.position, {}, &Remark::position));
+  return rules;
+}
+
+// The terms are too many to list, so this finds how much wider the largest set would have to be.
+void add_long_sum(const FlatGraph& graph, const Route& route, const Rules& rules, Evidence& evidence,
+                  Control& control) {
+  WrittenId largest;
+  for (std::size_t id = 0; id < rules.bounds.sets.size(); ++id) {
+    if (!rules.ignored[id] && (!largest.valid() || largest_end(rules.bounds.sets[id].pieces()) >
+                                                       largest_end(rules.bounds.sets[largest].pieces())))
+      largest = WrittenId(id);
+  }
+  if (!largest.valid()) return;
+  Bounds wider = rules.bounds;
+  bool is_decided = true;
+  const std::optional<Ticks> miss = least_miss(rules.bounds.sets[largest], [&](const IntervalSet& set) {
+    wider.sets[largest] = set;
+    const std::optional<bool> fits =
+        Replay(graph, {rules.declarations, wider, rules.ignored}, control).has_timing(route);
+    is_decided = is_decided && fits.has_value();
+    return fits != false;
+  });
+  if (!miss || !is_decided) return;
+  const Scale& scale = rules.bounds.scale;
+  evidence.sum = fmt::format("over all rounds, the others add up to a time that misses {} (line {}) by {}",
+                             scale.readable(rules.bounds.sets[largest]),
+                             rules.declarations.written[largest].position.line, scale.readable(*miss));
+  evidence.figures["miss"] = scale.text(*miss);
+}
+
 Evidence conflict_on(const FlatGraph& graph, const Route& route, const Settings& settings, Control& control) {
   const Rules rules = graph.specification().rules();
   for (const auto& leg : route.legs()) {
@@ -111,18 +146,24 @@ Evidence conflict_on(const FlatGraph& graph, const Route& route, const Settings&
     }
   }
   const std::optional<Route::Nodes> nodes = route.spelled_out(graph);
-  if (!nodes) return conflict_by_omission(graph, route, rules, control);
+  if (!nodes) {
+    Evidence evidence = conflict_by_omission(graph, route, rules, control);
+    if (evidence.irreducible == true) add_long_sum(graph, route, only(evidence.places, rules), evidence, control);
+    return evidence;
+  }
   const Timing timing = timing_of(graph, rules, *nodes);
   require_room(timing.problem.network);
   if (find_scenario(timing.problem.network, control)) throw std::logic_error("a failing path has a timing");
   Evidence evidence = explain_conflict(timing.problem, timing.naming(), settings, control);
   // A written set may be needed at one visit only because it was left out at another.
   if (evidence.places.size() <= kMostTrials && std::set(nodes->begin(), nodes->end()).size() < nodes->size()) {
-    Rules fewer = rules;
-    for (const Written& item : rules.declarations.written) {
-      fewer.ignored.push_back(!std::ranges::binary_search(evidence.places, item.position, {}, &Remark::position));
+    const Evidence fewest = conflict_by_omission(graph, route, only(evidence.places, rules), control);
+    if (fewest.places.size() < evidence.places.size()) {
+      const Rules fewer = only(fewest.places, rules);
+      const Timing rest = timing_of(graph, fewer, *nodes);
+      evidence = explain_conflict(rest.problem, rest.naming(), settings, control);
     }
-    return conflict_by_omission(graph, route, fewer, control);
+    evidence.irreducible = fewest.irreducible;
   }
   return evidence;
 }
@@ -138,13 +179,14 @@ Evidence explain_route(const FlatGraph& graph, const Route& start, Route rest, c
   if (is_sharp) evidence.message += ", although they can with one round fewer";
   Route whole = start;
   whole.append(rest);
-  evidence.path = whole.text(graph);
+  whole.show_in(evidence, graph);
   return evidence;
 }
 
 Evidence show_run(const FlatGraph& graph, const Route& route, const Settings& settings, Control& control) {
   const Rules rules = graph.specification().rules();
-  Evidence evidence{.kind = "schedule", .message = "one timing of this run", .path = route.text(graph)};
+  Evidence evidence{.kind = "schedule", .message = "one timing of this run"};
+  route.show_in(evidence, graph);
   const std::optional<Route::Nodes> nodes = route.spelled_out(graph);
   if (!nodes) {
     if (Replay(graph, rules, control).has_timing(route) == false) throw std::logic_error("a run has no timing");

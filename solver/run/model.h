@@ -4,12 +4,14 @@
 #include <filesystem>
 #include <memory>
 
-#include "base/answer.h"
 #include "formats/constants.h"
-#include "tcsp/settings.h"
+#include "formats/pictures/picture.h"
+#include "formats/report.h"
+#include "tcsp/observer.h"
 
 namespace taut {
 
+// What a kind of file does not offer throws InputError. Any question may throw Undecided.
 class Model {
  public:
   Model() = default;
@@ -17,18 +19,28 @@ class Model {
   Model& operator=(const Model&) = delete;
   virtual ~Model() = default;
 
-  [[nodiscard]] virtual std::vector<std::string> properties() const { return {"consistent"}; }
+  [[nodiscard]] virtual std::vector<std::string> properties() const = 0;
   // Those that are checked when none is named.
   [[nodiscard]] virtual std::vector<std::string> usual_properties() const { return properties(); }
   [[nodiscard]] virtual std::vector<Remark> warnings() const = 0;
-  [[nodiscard]] virtual const std::vector<Written>& written() const = 0;
-  [[nodiscard]] virtual const Bounds& bounds() const = 0;
-
-  // These may throw Undecided.
   virtual Answer check(std::string_view property, const Settings& settings, Control& control) const = 0;
-  virtual Tightening tighten(const Settings& settings, Control& control) const = 0;
-  // An SMT-LIB script with one `check-sat` for each network or chart. Throws InputError if there is no such script.
-  [[nodiscard]] virtual std::string exported() const = 0;
+
+  // The file's sets of times, if it has such.
+  [[nodiscard]] virtual std::optional<Naming> sets() const { return std::nullopt; }
+  virtual Tightening tighten(const Settings& settings, Control& control) const;
+  // Of the values of the constraints, and of these requirements.
+  virtual std::unique_ptr<Observer> observer(std::span<const WrittenId> requirements, const Settings& settings,
+                                             Control& control) const;
+
+  // An SMT-LIB script with one `check-sat` for each network or chart.
+  [[nodiscard]] virtual std::string exported() const;
+  // With what the report has found marked in it.
+  [[nodiscard]] virtual std::string picture(const Report& report, const PictureOptions& options) const;
+
+ protected:
+  // For a model with sets.
+  Answer check_requirements(const Settings& settings, Control& control) const;
+  [[nodiscard]] std::vector<std::string> with_requirements(std::vector<std::string> properties) const;
 };
 
 // Whether Taut reads files with this suffix, in any case.

@@ -64,9 +64,12 @@ void add_define(Request& request, std::string_view text) {
 }
 
 using Kind = Option::Kind;
-constexpr std::array<Option, 9> kOptions{{
+constexpr auto kOptions = std::to_array<Option>({
     {"--property", Kind::checking, "NAME",
-     "proper, consistent, weakly-consistent or race-free; may be repeated.\nDefault: the first two",
+     "May be repeated. Default: the usual ones for the kind of file. Charts have\n"
+     "proper, consistent, requirements (the usual ones), weakly-consistent,\n"
+     "race-free, acyclic, fifo, deadlock-free, livelock-free, local-choice,\n"
+     "bounded and realizable",
      [](Request& request, std::string_view name) { request.properties.emplace_back(name); }},
     {"--all-pairs", Kind::tightening, "", "Also the difference of every two points or events",
      [](Request& request, std::string_view /*value*/) { request.settings.all_pairs = true; }},
@@ -81,7 +84,7 @@ constexpr std::array<Option, 9> kOptions{{
      [](Request& request, std::string_view /*value*/) { request.settings.conflict_budget = kNoConflictBudget; }},
     {"--time-limit", Kind::limit, "TIME", "For each problem: seconds, or as in 500ms, 10min, 2h", set_time_limit},
     {"--memory-limit", Kind::limit, "SIZE", "For each problem: megabytes, or as in 512M, 8G", set_memory_limit},
-}};
+});
 
 }  // namespace
 

@@ -5,20 +5,24 @@
 
 #include "base/control.h"
 #include "formats/constants.h"
+#include "formats/pictures/options.h"
 #include "formats/report.h"
 #include "tcsp/settings.h"
 
 namespace taut {
 
-enum class Action : std::uint8_t { check, tighten, export_smtlib };
+enum class Action : std::uint8_t { check, tighten, explain, sweep, draw, export_smtlib };
 
 struct Request {
   Action action = Action::check;
   std::vector<std::string> properties{};  // none: the usual ones
   std::string format{};                   // empty: by the file's suffix
   Defines defines{};
-  // Where `tighten` writes the input back, unless it has no behaviour.
+  // Where `tighten` writes the input back, unless it has no behaviour, and where a picture goes.
   std::optional<std::filesystem::path> output{};
+  std::vector<std::uint32_t> lines{};  // to explain; none: all that are tightened
+  std::string varied{};                // NAME=VALUES, for a sweep
+  PictureOptions picture{};
   Settings settings{};
   Resources resources{};  // for each file
 };

@@ -1,6 +1,7 @@
 #include "tcsp/problem.h"
 
 #include "tcsp/schedule.h"
+#include "tcsp/sums.h"
 
 namespace taut {
 namespace {
@@ -41,16 +42,30 @@ std::vector<Moment> show_schedule(const Network& network, const Scenario& scenar
   return moments;
 }
 
-Evidence explain_conflict(const Problem& problem, const Naming& naming, const Settings& settings, Control& control) {
+Conflict conflict_in(const Problem& problem, const Settings& settings, Control& control) {
   std::vector<bool> structural;
   structural.reserve(problem.causes.size());
   for (const WrittenId cause : problem.causes) structural.push_back(!cause.valid());
-  const Conflict conflict = find_conflict(problem.network, structural, settings.conflict_budget, control);
+  Conflict conflict = find_conflict(problem.network, structural, settings.conflict_budget, control);
+  std::erase_if(conflict.constraints, [&](ConstraintId constraint) { return structural[constraint]; });
+  return conflict;
+}
+
+Evidence explain_conflict(const Problem& problem, const Naming& naming, const Settings& settings, Control& control) {
+  const Conflict conflict = conflict_in(problem, settings, control);
   std::vector<WrittenId> members;
-  for (const ConstraintId constraint : conflict.constraints) {
-    if (!structural[constraint]) members.push_back(problem.causes[constraint]);
+  members.reserve(conflict.constraints.size());
+  for (const ConstraintId constraint : conflict.constraints) members.push_back(problem.causes[constraint]);
+  Evidence evidence = conflict_among(std::move(members), naming.written, conflict.irreducible);
+  try {
+    if (const std::optional<Sum> sum = sum_of(problem, conflict, settings, control)) {
+      evidence.sum = shortfall_text(*sum, naming);
+      evidence.figures["miss"] = naming.bounds.scale.text(sum->miss());
+    }
+  } catch (const Undecided&) {
+    evidence.message += ", and a limit ended the search for their sum";
   }
-  return conflict_among(std::move(members), naming.written, conflict.irreducible);
+  return evidence;
 }
 
 Answer check_problem(const Problem& problem, const Naming& naming, const Settings& settings, Control& control) {

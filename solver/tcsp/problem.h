@@ -18,6 +18,7 @@ struct Problem {
   Network network;
   std::vector<WrittenId> causes;  // by constraint; not valid for what is taken for granted, such as a chart's order
   std::vector<Use> uses;
+  std::vector<Use> required{};  // these bound nothing
 
   void add(WrittenId cause, Pair pair, const IntervalSet& values) {
     network.add(pair, values.pieces());
@@ -49,7 +50,8 @@ void require_room(const Network& network);
 // The times of the named points under a scenario of the network, earliest first. The checker has passed them.
 std::vector<Moment> show_schedule(const Network& network, const Scenario& scenario, const Naming& naming,
                                   Control& control);
-// The problem has no solution.
+// The problem has no solution. The conflict leaves out what is taken for granted.
+Conflict conflict_in(const Problem& problem, const Settings& settings, Control& control);
 Evidence explain_conflict(const Problem& problem, const Naming& naming, const Settings& settings, Control& control);
 
 // These two turn Undecided into `unknown`.

@@ -38,7 +38,10 @@ std::variant<Schedule, NegativeCycle> schedule_scenario(std::size_t points, cons
     }
     if (steps >= std::min(strict, points)) {
       NegativeCycle cycle;
-      for (const Potential::Label index : graph.cycle()) cycle.constraints.push_back(owners[index]);
+      for (const Potential::Label index : graph.cycle()) {
+        cycle.constraints.push_back(owners[index]);
+        cycle.bounds.push_back(edges[index].bound);
+      }
       return cycle;
     }
   }

@@ -16,6 +16,7 @@ struct Schedule {
 // Constraints whose chosen intervals cannot all hold, and any fewer of which can.
 struct NegativeCycle {
   std::vector<ConstraintId> constraints;
+  std::vector<Cut> bounds;  // what each of them adds to the cycle
 };
 
 std::variant<Schedule, NegativeCycle> schedule_scenario(std::size_t points, const Scenario& scenario, Control& control);

@@ -26,10 +26,13 @@ inline std::string feed(std::string_view reader, const std::string& bytes) try {
     std::string said;
     const auto hear = [&](std::string_view text) { said += text; };
     if (reader == "smt2") hold_smtlib_dialogue(*input.rdbuf(), {hear, hear, resources});
-    for (const Action action : {Action::check, Action::tighten, Action::export_smtlib}) {
+    for (const Action action : {Action::check, Action::tighten, Action::explain, Action::export_smtlib}) {
       Request request{
           .action = action, .format = std::string(reader), .settings = {.depth = 4}, .resources = resources};
-      if (reader == "mpr") request.properties = {"proper", "consistent", "weakly-consistent", "race-free"};
+      if (reader == "mpr" || reader == "mmd") {
+        request.properties = {"proper",  "consistent", "weakly-consistent", "race-free",     "requirements",
+                              "acyclic", "fifo",       "deadlock-free",     "livelock-free", "realizable"};
+      }
       const Report report = run_text("fuzzed", bytes, request);
       said += to_diagnostics(report) + to_text(report, {}) + to_json(report);
       if (report.refusal) break;

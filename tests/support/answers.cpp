@@ -6,7 +6,13 @@ namespace taut::test {
 
 Report ask(std::string_view text, Request request) {
   if (request.resources.threads == 0) request.resources.threads = 1;
-  return run_text(text.find("endmsc") == std::string_view::npos ? "test.tcsp" : "test.mpr", text, request);
+  for (const auto& [keyword, name] : {std::pair("endmsc", "test.mpr"),
+                                      {"sequenceDiagram", "test.mmd"},
+                                      {"@startuml", "test.puml"},
+                                      {"msc {", "test.msc"}}) {
+    if (text.find(keyword) != std::string_view::npos) return run_text(name, text, request);
+  }
+  return run_text("test.tcsp", text, request);
 }
 
 Report tightened(std::string_view text, Request request) {
@@ -39,7 +45,7 @@ Strings tight(std::string_view text, Request request) {
 std::string refusal_of(std::string_view text) {
   const Report report = ask(text);
   if (!report.refusal) return "accepted";
-  const auto& [position, cause] = report.refusal->remark;
+  const auto& [position, cause, source] = report.refusal->remark;
   return fmt::format("{}:{}: {}", position.line, position.column, cause);
 }
 

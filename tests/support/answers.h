@@ -20,7 +20,7 @@ using testing::UnorderedElementsAre;
 
 using Strings = std::vector<std::string>;
 
-// A text with `endmsc` in it is read as Z.120, and any other as a network.
+// Unless the request names a format, the text's keywords tell it, and one without any is a network.
 Report ask(std::string_view text, Request request = {});
 Report tightened(std::string_view text, Request request = {});
 Answer answer_to(std::string_view text, const std::string& property, Request request = {});

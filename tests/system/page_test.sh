@@ -29,12 +29,13 @@ findings.push(cells(3).every((time, index, all) => index === 0 || +time <= +all[
 enter("search", "LEASE poll", "input");
 byId("rows").firstChild.click();
 findings.push(cells(1), /\(Poll\)×1296000001/.test(document.querySelector("pre").textContent));
+findings.push(decodeURIComponent(document.images[0].src).includes("timer Lease"));
 enter("search", "", "input");
 enter("filter", "attention", "change");
 findings.push(byId("count").textContent);
 document.documentElement.textContent = findings.join("|");
 </script>
 END
-expect '>Taut report\|0\|fails,fails,fails,refused,holds\|200 of 50000 shown\|true\|400\|true\|fails\|true\|4 of 4 shown<' \
+expect '>Taut report\|0\|fails,fails,fails,refused,holds\|200 of 50000 shown\|true\|400\|true\|fails\|true\|true\|4 of 4 shown<' \
   browse --dump-dom used.html
 [[ -z $picture ]] || browse --window-size=1300,800 --screenshot="$picture" page.html

@@ -2,14 +2,15 @@
 _taut() {
   local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} choices=
   case ${COMP_WORDS[COMP_CWORD - 1]} in
-    --property) choices="proper consistent weakly-consistent race-free" ;;
+    --property) choices="proper consistent weakly-consistent race-free requirements acyclic fifo deadlock-free
+                         livelock-free local-choice bounded realizable" ;;
     --method) choices="learning backtracking path-consistency paths" ;;
-    --format) choices="mpr msc z120 tcsp smt2" ;;
+    --format) choices="mpr msc z120 mmd puml mscgen tcsp smt2" ;;
     --expect) choices="holds fails refused unknown" ;;
     generate) choices="planted scattered dtp job-shop chart protocol tangle suite" ;;
   esac
   if ((COMP_CWORD == 1)); then
-    choices="check tighten batch report smt export generate --help --version"
+    choices="check tighten explain sweep draw batch report smt export generate --help --version"
   elif [[ $word == -* ]]; then
     choices=$(taut "$command" --help 2>/dev/null | grep -oE '^  (-.,)?--[a-z-]+' | grep -oE -e '--[a-z-]+')
   fi

@@ -102,8 +102,8 @@ class ChartReader {
       require_no_label();
       label_ = context_.mention("a label");
       context_.end_statement();
-    } else if (scanner_.accept("time")) {
-      read_time();
+    } else if (scanner_.sees("time") || scanner_.sees("require")) {
+      read_clause();
     } else if (scanner_.accept("instance")) {
       read_instance();
     } else if (scanner_.accept("endinstance")) {
@@ -226,8 +226,7 @@ class ChartReader {
     Written duration;
     duration.position = scanner_.position();
     if (is_old_start && scanner_.accept('(')) {
-      const Time time = context_.constants.read_expression(scanner_);
-      duration.given = TimeInterval::closed(time, time);
+      duration = read_single_time(scanner_, context_.constants);
       scanner_.expect(')');
     } else if (event.kind == Kind::start && (scanner_.peek() == '[' || sees_open_duration())) {
       duration = read_set(scanner_, context_.constants);
@@ -247,9 +246,11 @@ class ChartReader {
   // Round brackets hold parameters, but `(1,2]` can only be an interval.
   [[nodiscard]] bool sees_open_duration() const {
     Scanner ahead = scanner_;
-    if (!ahead.accept('(') || ahead.digits().empty() || !ahead.accept(',')) return false;
-    if (ahead.accept("inf")) return true;
-    return !ahead.digits().empty() && (ahead.accept(']') || (ahead.accept(')') && ahead.accept('+')));
+    if (!ahead.accept('(')) return false;
+    for (; std::string_view(";])").find(ahead.peek()) == std::string_view::npos && !ahead.at_end(); ahead.skip_item()) {
+      if (ahead.sees("inf")) return true;
+    }
+    return ahead.accept(']') || (ahead.accept(')') && ahead.accept('+'));
   }
 
   void finish_event(Event event) {
@@ -271,25 +272,42 @@ class ChartReader {
       for (bool more = true; more; more = scanner_.accept(','))
         orderings_.push_back({id, context_.mention("a label"), is_before});
     }
-    if (scanner_.accept("time")) {
-      read_time();
+    if (scanner_.sees("time") || scanner_.sees("require")) {
+      read_clause();
     } else {
       context_.end_statement();
     }
   }
 
-  void read_time() {
+  void read_clause() {
+    const Position start = scanner_.position();
     const Subject& subject = subjects_[current()];
+    const bool is_required = scanner_.accept("require");
     if (subject.events.empty())
       throw InputError(start_, "this `time` statement follows no event and no coregion with events");
+    if (is_required && scanner_.accept("stopped")) {
+      const WrittenId duration = chart().events[subject.events.front()].duration;
+      if (!duration.valid() || subject.is_coregion)
+        throw InputError(start, "`require stopped` follows the start of a timer with a duration");
+      const WrittenId requirement = context_.keep(stop_in_time(context_.written(duration), start));
+      context_.written(duration).requirement = requirement;
+    } else {
+      if (!scanner_.accept("time")) scanner_.fail_expecting("`time` or `stopped`");
+      read_time(subject, is_required);
+    }
+    context_.end_statement();
+  }
+
+  void read_time(const Subject& subject, bool is_required) {
     const EventId event = subject.events.front();
     for (bool more = true; more; more = scanner_.accept(',')) {
       const Position start = scanner_.position();
       const Mention other = context_.sees_timing() ? Mention{} : context_.mention("a label or an interval");
       scanner_.accept("origin");
-      const WrittenId id =
-          context_.read_timing(start, subject.is_coregion ? "length of the coregion" : chart().events[event].name);
+      const WrittenId id = context_.read_timing(
+          start, subject.is_coregion ? "length of the coregion" : chart().events[event].name, is_required);
       const bool is_absolute = context_.written(id).kind == Written::Kind::absolute;
+      if (is_required) context_.written(id).kind = Written::Kind::requirement;
       if (subject.is_coregion) {
         if (is_absolute || !other.name.empty()) throw InputError(start, "a coregion takes only a length");
         chart().lengths.push_back({id, subject.events});
@@ -302,7 +320,6 @@ class ChartReader {
       chart().constraints.push_back({id, event, {}});
       targets_.push_back(other);
     }
-    context_.end_statement();
   }
 
   bool read_frame() {
@@ -362,7 +379,7 @@ class ChartReader {
   }
 
   void read_clauses(FrameId frame, std::string_view keyword) {
-    if (!scanner_.sees("time") && !scanner_.sees("top") && !scanner_.sees("bottom")) context_.end_statement();
+    if (!context_.sees_clause()) context_.end_statement();
     std::vector<ReferenceClause> clauses;
     const std::string& name = sketch_.frames[frame].name;
     context_.read_clauses(name.empty() ? keyword : name, clauses);

@@ -52,7 +52,7 @@ void Context::skip_statement() {
 
 bool Context::sees_timing() const { return sees_set(scanner) || scanner.peek() == '&' || scanner.sees("int_boundary"); }
 
-WrittenId Context::read_timing(Position start, std::string name) {
+WrittenId Context::read_timing(Position start, std::string name, bool is_required) {
   if (scanner.accept("int_boundary")) scanner.word("the name of the interval");
   Scanner ahead = scanner;
   const bool measures_absolute = ahead.accept('@') && !ahead.peek_word().empty();
@@ -63,6 +63,7 @@ WrittenId Context::read_timing(Position start, std::string name) {
   } else {
     item = read_set(scanner, constants);
   }
+  if (is_required && item.is_measurement()) throw InputError(start, "a requirement needs a set of times");
   if (scanner.accept('&') || scanner.accept('@'))
     name += fmt::format(" ({})", scanner.word("the name of a measurement"));
   item.position = start;
@@ -76,8 +77,13 @@ Graph::End Context::read_end() {
   return Graph::End::bottom;
 }
 
+bool Context::sees_clause() const {
+  return scanner.sees("time") || scanner.sees("top") || scanner.sees("bottom") || scanner.sees("require");
+}
+
 void Context::read_clauses(std::string_view owner, std::vector<ReferenceClause>& clauses) {
-  while ((scanner.sees("time") || scanner.sees("top") || scanner.sees("bottom")) && scanner.peek_after_word() != ':') {
+  while (sees_clause() && scanner.peek_after_word() != ':') {
+    const bool is_required = scanner.accept("require");
     const bool is_duration = scanner.accept("time");
     const Graph::End end = is_duration ? Graph::End::top : read_end();
     for (bool more = true; more; more = scanner.accept(',')) {
@@ -91,10 +97,11 @@ void Context::read_clauses(std::string_view owner, std::vector<ReferenceClause>&
         scanner.accept("origin");
         name = fmt::format("{} of {} to {} of {}", name_of(end), owner, name_of(clause.other_end), clause.other.name);
       }
-      clause.written = read_timing(start, std::move(name));
+      clause.written = read_timing(start, std::move(name), is_required);
       if (written(clause.written).kind == Written::Kind::absolute) {
         throw InputError(start, "an absolute time belongs on an event, not on a reference");
       }
+      if (is_required) written(clause.written).kind = Written::Kind::requirement;
       clauses.push_back(clause);
     }
     end_statement();
@@ -106,10 +113,7 @@ Repetition Context::read_repetition() {
   if (!scanner.accept('<')) return {1, Repetition::kEndless};
   const auto read_count = [&] {
     if (scanner.accept("inf")) return Repetition::kEndless;
-    const Time count = constants.read_expression(scanner);
-    if (count < 0 || count % power_of_ten(kTimeDigits) != 0)
-      throw InputError(start, "a loop runs a whole number of times");
-    return static_cast<std::uint64_t>(count / power_of_ten(kTimeDigits));
+    return constants.read_rounds(scanner);
   };
   Repetition repetition;
   repetition.least = read_count();

@@ -56,8 +56,9 @@ class Context {
 
   [[nodiscard]] bool sees_timing() const;
   // A set, a measurement, or a set that is also measured.
-  WrittenId read_timing(Position start, std::string name);
-  // Reads any run of `time`, `top` and `bottom` clauses, each with its `;`.
+  WrittenId read_timing(Position start, std::string name, bool is_required);
+  [[nodiscard]] bool sees_clause() const;
+  // Reads any run of `time`, `top` and `bottom` clauses, each with its `;`, and with `require` before it or not.
   void read_clauses(std::string_view owner, std::vector<ReferenceClause>& clauses);
   // `<least,most>` after `loop`, if it is there.
   Repetition read_repetition();

@@ -50,6 +50,11 @@ class DocumentReader {
       context_.end_statement();
       return true;
     }
+    if (scanner_.peek_after_word() != ',' && scanner_.accept("unit")) {
+      context_.constants.declare_unit(scanner_);
+      context_.end_statement();
+      return true;
+    }
     if (scanner_.accept("inst")) {
       for (bool more = true; more; more = scanner_.accept(','))
         declared.push_back(context_.instance(scanner_.word("the name of an instance")));

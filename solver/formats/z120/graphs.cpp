@@ -71,7 +71,8 @@ class GraphReader {
   }
 
   void skip_condition(std::string_view until) {
-    while (!scanner_.sees(until) && !scanner_.sees("time") && !scanner_.sees("top") && !scanner_.sees("bottom")) {
+    while (!scanner_.sees(until) && !context_.sees_clause()) {
+      if (scanner_.peek() == ';' && until == "connect") return;
       if (scanner_.peek() == ';') scanner_.fail_expecting(fmt::format("`{}`", until));
       scanner_.skip_item();
     }
@@ -92,8 +93,10 @@ class GraphReader {
     if (scanner_.accept("reference")) graph_.nodes[id].target = context_.read_expression();
     if (scanner_.accept("condition")) skip_condition("connect");
     skip_comment();
+    const bool has_ended = context_.sees_clause() || scanner_.accept(';');
     read_clauses(id);
-    read_connect(id);
+    if (!has_ended || (scanner_.sees("connect") && scanner_.peek_after_word() != ':')) return read_connect(id);
+    context_.document.warnings.push_back({graph_.nodes[id].position, "this node is not final, and leads nowhere"});
   }
 
   void read_old_node(NodeId id) {

@@ -42,6 +42,8 @@ struct Result {
     std::string path;
     std::vector<Place> places;
     std::vector<std::pair<std::string, std::string>> schedule;  // events and their times, earliest first
+    std::string sum{};
+    std::map<std::string, std::string> figures{};  // such as "miss", "worst" and "margin"
   };
   struct Constraint {
     Place place;
@@ -57,6 +59,7 @@ struct Result {
   std::vector<Constraint> constraints;  // after `tighten`, in the order of the source
   std::string text;                     // as the command prints it
   std::string json;
+  bool in_seconds = false;  // the problem has units
 };
 
 class Problem {

@@ -1,0 +1,45 @@
+// A piece of a file that knows its place, for formats whose words depend too much on their context for a Scanner.
+#pragma once
+
+#include "formats/scanner.h"
+
+namespace taut {
+
+class Cursor {
+ public:
+  explicit Cursor(SourceLine piece) : text_(piece.text), position_(piece.position) {}
+
+  [[nodiscard]] std::string_view text() const { return text_; }
+  [[nodiscard]] Position position() const { return position_; }
+  [[nodiscard]] bool empty() const { return text_.empty(); }
+  [[nodiscard]] char peek() const { return empty() ? '\0' : text_.front(); }
+
+  // These skip the blanks behind what they take, but no end of a line.
+  Cursor take(std::size_t bytes);
+  // Up to the first of these characters, or else all.
+  Cursor take_until(std::string_view stops) { return take(text_.find_first_of(stops)); }
+  // Letters, digits, `_` and any of `more`. May be empty.
+  std::string_view take_name(std::string_view more = {});
+  // What stands between double quotes, in which a backslash protects the next character.
+  Cursor take_quoted();
+  bool accept(std::string_view symbols);
+  // In any case, and only as a whole word. The keyword is in lower case.
+  bool accept_word(std::string_view keyword);
+  // Any of several keywords, with a space between each two.
+  bool accept_any(std::string_view keywords);
+
+  // `file` holds this piece.
+  [[nodiscard]] Scanner scanner(std::string_view file) const;
+  [[noreturn]] void fail(const std::string& cause) const { throw InputError(position_, cause); }
+  [[noreturn]] void fail_expecting(std::string_view what) const;
+
+ private:
+  void advance(std::size_t bytes);
+
+  std::string_view text_;
+  Position position_;
+};
+
+bool is_name_character(char c);
+
+}  // namespace taut

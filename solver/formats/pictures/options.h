@@ -1,0 +1,14 @@
+// What a picture is to show.
+#pragma once
+
+#include <cstddef>
+
+namespace taut {
+
+struct PictureOptions {
+  bool to_scale = false;    // one schedule, with time running down the page
+  bool as_dot = false;      // the source for Graphviz, and no SVG
+  std::size_t finding = 1;  // whose path or schedule is drawn
+};
+
+}  // namespace taut

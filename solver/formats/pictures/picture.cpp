@@ -1,0 +1,168 @@
+#include "formats/pictures/picture.h"
+
+#include <fmt/format.h>
+
+#include "formats/pictures/graphviz.h"
+#include "formats/pictures/scene.h"
+#include "msg/route.h"
+#include "msg/untimed.h"
+
+namespace taut {
+namespace {
+
+// A flat graph without its idle junctions, and with the copies of an unrolled loop as one.
+class GraphPicture {
+ public:
+  GraphPicture(const FlatGraph& graph, const Findings& findings) : graph_(graph), findings_(findings) {
+    const Document& document = graph.specification().document();
+    for (const Diagram& diagram : document.diagrams) {
+      const auto* body = std::get_if<Graph>(&diagram.body);
+      for (const Graph::Clause& clause : body != nullptr ? body->clauses : std::vector<Graph::Clause>())
+        clauses_.emplace(body->nodes[clause.node].position, &document.declarations.written[clause.written]);
+    }
+    std::map<std::tuple<Position, std::string_view, const OrderedChart*>, Digraph::Vertex> originals;
+    for (Digraph::Vertex id = 0; id < graph.shape().size(); ++id) {
+      const FlatNode& node = graph[id];
+      const bool is_shown =
+          node.chart != nullptr || (!node.name.empty() && !node.starts_loop &&
+                                    (clauses_.contains(node.position) || findings.ink_at(node.position) == Ink::fault));
+      if (id == 0 || node.is_final) shown_[id] = id;
+      if (is_shown && graph.shape().reachable(id))
+        shown_[id] = originals.try_emplace({node.position, node.name, node.chart}, id).first->second;
+    }
+  }
+
+  [[nodiscard]] DotGraph marking(std::span<const Digraph::Vertex> path, Ink ink) const {
+    std::set<Digraph::Vertex> passed;
+    std::map<std::pair<Digraph::Vertex, Digraph::Vertex>, Ink> arcs;
+    for (Digraph::Vertex last = 0; const Digraph::Vertex node : path) {
+      if (node == 0 || !shown_.contains(node)) continue;
+      passed.insert(shown_.at(node));
+      arcs[{last, shown_.at(node)}] = ink;
+      last = shown_.at(node);
+    }
+    DotGraph dot;
+    for (const auto& [node, original] : shown_) {
+      if (node == original && graph_.shape().reachable(node))
+        add_node(dot, node, passed.contains(node) ? ink : Ink::plain);
+      static_cast<void>(graph_.shape().seek(node, Direction::forward, [&, from = original](Digraph::Vertex next) {
+        if (!shown_.contains(next)) return Digraph::Meeting::pass;
+        arcs.try_emplace({from, shown_.at(next)}, Ink::plain);
+        return Digraph::Meeting::stop;
+      }));
+    }
+    for (const auto& [arc, own] : arcs) dot.arc(arc.first, arc.second, "", own);
+    return dot;
+  }
+
+ private:
+  void add_node(DotGraph& dot, Digraph::Vertex id, Ink ink) const {
+    constexpr std::size_t kEventsNamed = 3;
+    const FlatNode& node = graph_[id];
+    if (id == 0 || node.is_final)
+      return dot.node(id, "", ink,
+                      id == 0 ? "shape=invtriangle style=solid width=0.3 height=0.2"
+                              : "shape=triangle style=solid width=0.3 height=0.2");
+    std::string label = node.name;
+    std::size_t count = 0;
+    for (const Event& event :
+         node.chart != nullptr ? std::span(node.chart->chart().events) : std::span<const Event>()) {
+      if (event.kind == Event::Kind::receive && event.partner.valid()) continue;
+      if (++count <= kEventsNamed)
+        label += "\n  " + shortened(describe(event, graph_.specification().declarations()), 40);
+    }
+    if (count > kEventsNamed) label += fmt::format("\n  and {} more", count - kEventsNamed);
+    for (auto [clause, end] = clauses_.equal_range(node.position); clause != end; ++clause)
+      label += fmt::format("\n{} {}", clause->second->name, findings_.label_of(*clause->second).text);
+    dot.node(id, label, std::max(ink, findings_.ink_at(node.position)), node.chart == nullptr ? "style=dashed" : "");
+  }
+
+  const FlatGraph& graph_;
+  const Findings& findings_;
+  std::multimap<Position, const Written*> clauses_;
+  std::map<Digraph::Vertex, Digraph::Vertex> shown_;  // each with the first of its copies
+};
+
+// An improper span has no place on a path, but must not keep the graph from being drawn.
+FlatGraph flat_for_drawing(const Specification& specification, DiagramId root) {
+  try {
+    return {specification, root, FlatGraph::Reading::required};
+  } catch (const Undecided&) {
+    return {specification, root, FlatGraph::Reading::untimed};
+  }
+}
+
+Panel draw_path(const FlatGraph& graph, std::span<const Digraph::Vertex> nodes, const Findings& findings,
+                bool to_scale) {
+  Rules rules = graph.specification().rules();
+  rules.watches_requirements = true;
+  const Scene scene(timing_of(graph, rules, nodes), findings);
+  return to_scale ? draw_to_scale(scene, findings.chosen()->schedule, findings) : draw_in_rows(scene);
+}
+
+// Whether the finding's path, or else its schedule, is one of this root.
+bool is_about(const Evidence* finding, const FlatGraph& graph) {
+  if (finding == nullptr) return false;
+  if (!finding->itinerary.nodes.empty()) return finding->itinerary.root == graph.root_id();
+  const auto* chart = std::get_if<Chart>(&graph.root().body);
+  return chart != nullptr && !chart->events.empty() &&
+         std::ranges::count(finding->schedule, chart->events.front().position, &Moment::position) > 0;
+}
+
+}  // namespace
+
+std::string draw_diagrams(const Specification& specification, const Report& report, const PictureOptions& options) {
+  const Findings findings(report, options);
+  std::vector<Panel> panels{findings.caption()};
+  std::string sources;
+  for (const DiagramId root : specification.document().roots) {
+    const FlatGraph graph = flat_for_drawing(specification, root);
+    const bool is_chosen = is_about(findings.chosen(), graph);
+    const Route::Nodes path = is_chosen ? findings.chosen()->itinerary.nodes : Route::Nodes();
+    if (options.to_scale && !is_chosen) continue;
+    if (options.as_dot || (specification.chart(root) == nullptr && !options.to_scale)) {
+      const DotGraph dot = GraphPicture(graph, findings)
+                               .marking(path, report.answer.verdict == Verdict::fails ? Ink::fault : Ink::timing);
+      if (options.as_dot) {
+        sources += dot.source();
+        continue;
+      }
+      panels.push_back(dot.panel());
+    }
+    if (!path.empty()) {
+      panels.push_back(draw_path(graph, path, findings, options.to_scale));
+      continue;
+    }
+    for (const Digraph::Vertex node : first_uses_of_charts(graph))
+      panels.push_back(draw_path(graph, std::array{node}, findings, options.to_scale));
+  }
+  return options.as_dot ? sources : stacked_svg(panels);
+}
+
+std::string draw_network(const Problem& problem, const Naming& naming, const Report& report,
+                         const PictureOptions& options) {
+  const Findings findings(report, options);
+  std::map<std::string, std::string> times;
+  for (const Moment& moment : options.to_scale ? findings.chosen()->schedule : std::vector<Moment>())
+    times[moment.name] = " at " + findings.time_text(moment.time);
+  DotGraph dot;
+  for (const NamedPoint& named : naming.points()) dot.node(named.point, named.name + times[named.name]);
+  for (const auto* uses : {&problem.uses, &problem.required}) {
+    for (const auto& [written, pair] : *uses) {
+      const Label label = findings.label_of(naming.written[written]);
+      dot.arc(pair.from, pair.to, label.text, label.ink);
+    }
+  }
+  for (std::size_t index = 0; const WrittenId first : problem.causes) {
+    const std::span<const Term> terms = problem.network.terms(ConstraintId(index++));
+    for (std::size_t term = 0; term < terms.size() && terms.size() > 1; ++term) {
+      const Position line = naming.written[first].position;
+      dot.arc(terms[term].pair.from, terms[term].pair.to,
+              fmt::format("or (line {}) {}", line.line, findings.label_of(naming.written[first + term]).text),
+              findings.ink_at(line), "style=dashed");
+    }
+  }
+  return options.as_dot ? dot.source() : stacked_svg({findings.caption(), dot.panel()});
+}
+
+}  // namespace taut

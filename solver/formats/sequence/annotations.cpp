@@ -1,0 +1,245 @@
+// The timing of a sequence diagram: `taut:` comments, duration marks, timers in notes, and counts of loops.
+#include <fmt/format.h>
+
+#include "formats/sequence/builder.h"
+#include "formats/sets.h"
+
+namespace taut::sequence {
+namespace {
+
+bool has_digit(std::string_view text) { return text.find_first_of("0123456789") != std::string_view::npos; }
+
+// `Timer B`, or a name such as T3101.
+std::string_view take_timer_name(Cursor& text) {
+  const bool is_announced = text.accept_word("timer");
+  const std::string_view name = text.take_name();
+  const bool looks_like_one = name.size() > 1 && same_letters(name.substr(0, 1), "t") && has_digit(name.substr(1, 1));
+  return (is_announced && !same_letters(name, "expires")) || looks_like_one ? name : std::string_view();
+}
+
+// `2s`, `1s..2s`, `<= 2s`, `> 1s`, or a set.
+Written read_duration(Scanner& scanner, Constants& constants) {
+  if (scanner.peek() == '[' || scanner.peek() == '(') return read_set(scanner, constants);
+  const Position position = scanner.position();
+  const std::uint32_t offset = scanner.offset();
+  const char sign = scanner.peek();
+  const bool compares = scanner.accept('<') || scanner.accept('>');
+  const bool is_closed = compares && scanner.accept('=');
+  Written mark = read_single_time(scanner, constants);
+  const Time time = mark.given.hull().low.value();
+  if (compares) {
+    mark.given = sign == '<' ? TimeInterval{TimeCut::below(0), TimeCut::beside(time, is_closed)}
+                             : TimeInterval{TimeCut::beside(time, !is_closed), TimeCut::infinity()};
+  } else if (scanner.accept('.')) {
+    scanner.expect('.');
+    mark.given = TimeInterval::closed(time, constants.read_time(scanner));
+    if (mark.given.empty()) scanner.fail("this interval is reversed");
+  }
+  mark.position = position;
+  mark.offset = offset;
+  mark.length = scanner.last_end() - offset;
+  mark.in_seconds = constants.in_seconds();
+  return mark;
+}
+
+}  // namespace
+
+void Builder::comment(Cursor text) {
+  text.take(0);
+  if (!text.accept_word("taut") || !text.accept(":")) return;
+  for (Scanner scanner = text.scanner(file_); !scanner.at_end();) {
+    if (scanner.accept(';') || scanner.accept('\n')) continue;
+    read_annotation(scanner);
+    if (!scanner.at_end() && scanner.peek() != ';' && scanner.peek() != '\n')
+      scanner.fail_expecting("`;` or the end of the comment");
+  }
+}
+
+Written Builder::read_relative(Scanner& scanner) {
+  Written set = read_set(scanner, constants_);
+  if (set.kind == Written::Kind::absolute) throw InputError(set.position, "a diagram has no absolute times");
+  return set;
+}
+
+void Builder::read_annotation(Scanner& scanner) {
+  const Position position = scanner.position();
+  if (scanner.accept("const")) return constants_.declare(scanner);
+  if (scanner.accept("unit")) return constants_.declare_unit(scanner);
+  if (scanner.accept("start")) return read_timer(scanner, Event::Kind::start, position);
+  if (scanner.accept("stop")) return read_timer(scanner, Event::Kind::stop, position);
+  if (scanner.accept("timeout")) return read_timer(scanner, Event::Kind::timeout, position);
+  if (scanner.sees("time") || scanner.sees("require") || scanner.sees("measure")) return read_span(scanner);
+  if (scanner.sees("delay") || scanner.sees("after") || scanner.sees("label")) return read_about_last(scanner);
+  if (!scanner.accept("default"))
+    scanner.fail_expecting("const, unit, default, delay, after, label, start, stop, timeout, time, require or measure");
+  if (scanner.accept("delay")) {
+    default_delay_ = keep(read_relative(scanner), "delay of a message");
+  } else {
+    if (!scanner.accept("after")) scanner.fail_expecting("`delay` or `after`");
+    default_after_ = keep(read_relative(scanner), "wait before a message");
+  }
+}
+
+void Builder::label_last(std::string_view name, Position position) {
+  if (!draft_.labels.try_emplace(name, draft_.last).second)
+    throw InputError(position, fmt::format("the label {} is given twice", name));
+}
+
+void Builder::read_about_last(Scanner& scanner) {
+  const Position position = scanner.position();
+  if (!draft_.last.valid()) scanner.fail("this belongs directly below its message");
+  const Event& event = draft_.sketch.chart.events[draft_.last];
+  if (scanner.accept("label")) return label_last(scanner.word("a label"), position);
+  if (scanner.accept("after")) {
+    draft_.timed[draft_.last].after = keep(read_relative(scanner), "wait before " + event.name);
+    return;
+  }
+  if (event.kind != Event::Kind::send)
+    scanner.fail("a delay belongs directly below a message between two participants");
+  scanner.expect("delay");
+  draft_.timed[draft_.last].delay = keep(read_relative(scanner), "delay of" + event.name.substr(3));
+}
+
+void Builder::add_timer_event(Event::Kind kind, InstanceId instance, std::string_view name, Position position,
+                              std::optional<Written> duration) {
+  std::vector<Declarations::Timer>& timers = document_.declarations.timers;
+  const auto [known, is_new] = timers_.try_emplace({instance, name}, timers.size());
+  if (is_new) timers.push_back({std::string(name), instance});
+  const char* verb = kind == Event::Kind::start ? "start" : "stop";
+  Event event{
+      kind, instance,     0, position, fmt::format("{} {}", kind == Event::Kind::timeout ? "timeout" : verb, name),
+      {},   known->second};
+  if (duration) {
+    duration->kind = Written::Kind::timer;
+    event.duration = keep(std::move(*duration), fmt::format("timer {}", name));
+    timers[event.timer].has_duration = true;
+  }
+  draft_.last = add(std::move(event));
+  draft_.timed.back().follows_at_once = kind != Event::Kind::timeout;
+}
+
+void Builder::read_timer(Scanner& scanner, Event::Kind kind, Position position) {
+  const std::string_view name = scanner.word("the name of a timer");
+  scanner.expect("at");
+  const Position place = scanner.position();
+  const InstanceId instance = find(scanner.peek() == '"' ? scanner.phrase() : scanner.word("a participant"));
+  if (!instance.valid()) throw InputError(place, "no such participant stands above this");
+  const bool has_duration = kind == Event::Kind::start && sees_set(scanner);
+  add_timer_event(kind, instance, name, position, has_duration ? std::optional(read_relative(scanner)) : std::nullopt);
+  const Position required = scanner.position();
+  if (!has_duration || !scanner.accept("require")) return;
+  scanner.expect("stopped");
+  std::vector<Written>& written = document_.declarations.written;
+  written.push_back(stop_in_time(written.back(), required));
+  written[written.size() - 2].requirement = WrittenId(written.size() - 1);
+}
+
+void Builder::read_span(Scanner& scanner) {
+  const Position position = scanner.position();
+  const bool measures = scanner.accept("measure");
+  const bool is_required = !measures && scanner.accept("require");
+  if (!measures) scanner.expect("time");
+  std::string name;
+  const auto read_end = [&](bool is_receipt) {
+    End end{{}, scanner.position(), is_receipt};
+    end.label = scanner.word("the label of a message");
+    name += end.label;
+    if (!scanner.accept('.')) return end;
+    end.is_receipt = scanner.accept("received");
+    if (!end.is_receipt && !scanner.accept("sent")) scanner.fail_expecting("`sent` or `received`");
+    name += end.is_receipt ? ".received" : ".sent";
+    return end;
+  };
+  const End from = read_end(false);
+  scanner.expect("to");
+  name += " to ";
+  const End to = read_end(true);
+  Written set =
+      measures
+          ? Written{.kind = Written::Kind::measurement, .position = {}, .given = TimeInterval::at_least(0), .name = {}}
+          : read_relative(scanner);
+  if (is_required) set.kind = Written::Kind::requirement;
+  set.position = position;
+  draft_.spans.push_back({keep(std::move(set), std::move(name)), from, to});
+}
+
+// Nothing for prose, with a warning if it holds a number.
+std::optional<Written> Builder::read_mark(Cursor text, std::string_view ending) {
+  std::string cause = "it goes on after the time";
+  try {
+    Scanner scanner = text.scanner(file_);
+    Constants trial = constants_;
+    const Written mark = read_duration(scanner, trial);
+    if (ending == ")") scanner.accept(')');
+    if (ending == "later") scanner.accept(ending);
+    if (scanner.at_end() && mark.kind == Written::Kind::relative) {
+      constants_ = std::move(trial);
+      return mark;
+    }
+  } catch (const InputError& error) {
+    cause = error.what();
+  }
+  if (has_digit(text.text())) warn(text.position(), "this is not read as a time, and demands nothing: " + cause);
+  return std::nullopt;
+}
+
+void Builder::note(InstanceId instance, Cursor text) {
+  const Position position = text.position();
+  std::optional<Event::Kind> kind;
+  if (text.accept_any("start restart")) {
+    kind = Event::Kind::start;
+  } else if (text.accept_word("stop")) {
+    kind = Event::Kind::stop;
+  } else if (text.accept_word("timeout")) {
+    kind = Event::Kind::timeout;
+  }
+  const std::string_view name = take_timer_name(text);
+  if (!kind && text.accept_any("expires expired expiry timeout")) kind = Event::Kind::timeout;
+  if (!kind || name.empty()) return;
+  const bool has_duration = kind == Event::Kind::start && !text.empty();
+  if (has_duration && !text.accept("(") && !text.accept("=")) text.accept(":");
+  add_timer_event(*kind, instance, name, position, has_duration ? read_mark(text, ")") : std::nullopt);
+}
+
+void Builder::pause(Cursor text) {
+  if (std::optional<Written> mark = has_digit(text.text()) ? read_mark(text, "later") : std::nullopt)
+    draft_.pause = keep(std::move(*mark), "pause");
+}
+
+void Builder::duration(Cursor from, Cursor to, Cursor text) {
+  const bool is_required = text.accept_word("require");
+  std::optional<Written> mark = read_mark(text, "");
+  if (is_required && !mark) text.fail_expecting("a time such as `<= 2s`");
+  if (!mark)
+    mark = {.kind = Written::Kind::measurement,
+            .position = from.position(),
+            .given = TimeInterval::at_least(0),
+            .name = {}};
+  if (is_required) mark->kind = Written::Kind::requirement;
+  draft_.spans.push_back({keep(std::move(*mark), fmt::format("{} to {}", from.text(), to.text())),
+                          {from.text(), from.position(), false},
+                          {to.text(), to.position(), true}});
+}
+
+// `3 times`, `1..6`, `(1,6)` or `up to N times`. Any other loop may run any number of times, or not at all.
+Repetition Builder::rounds_in(Cursor label) {
+  try {
+    Scanner scanner = label.scanner(file_);
+    const bool is_bracketed = scanner.accept('(') || scanner.accept('[') || scanner.accept('<');
+    const bool is_limit =
+        (scanner.accept("up") && scanner.accept("to")) || (scanner.accept("at") && scanner.accept("most"));
+    const std::uint64_t first = constants_.read_rounds(scanner);
+    Repetition rounds{is_limit ? 0 : first, first};
+    if (!is_limit && (scanner.accept(',') || (scanner.accept('.') && scanner.accept('.'))))
+      rounds.most = scanner.accept('*') ? Repetition::kEndless : constants_.read_rounds(scanner);
+    const bool is_closed = !is_bracketed || scanner.accept(')') || scanner.accept(']') || scanner.accept('>');
+    scanner.accept("times");
+    if (is_closed && scanner.at_end() && rounds.least <= rounds.most) return rounds;
+  } catch (const InputError&) {
+    if (!has_digit(label.text())) return {0, Repetition::kEndless};
+  }
+  warn(label.position(), "this is not read as a count, so the loop may run any number of times");
+  return {0, Repetition::kEndless};
+}
+
+}  // namespace taut::sequence

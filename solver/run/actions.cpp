@@ -1,0 +1,87 @@
+#include "run/actions.h"
+
+#include <fmt/format.h>
+
+#include "formats/files.h"
+#include "formats/sets.h"
+
+namespace taut {
+
+Answer guarded(const std::function<Answer()>& analyse) {
+  try {
+    return analyse();
+  } catch (const InputError&) {
+    throw;
+  } catch (const Undecided& undecided) {
+    return Answer::unknown(undecided.what());
+  } catch (const std::bad_alloc&) {
+    return Answer::unknown("the system has no more memory");
+  } catch (const std::exception& error) {
+    return Answer::unknown(fmt::format("internal error: {}", error.what()));
+  }
+}
+
+Answer do_check(const Job& job, Report& report) {
+  const Request& request = job.request;
+  const std::vector<std::string> known = job.model.properties();
+  for (const std::string& name : request.properties) {
+    if (std::ranges::count(known, name) == 0) {
+      throw InputError({},
+                       fmt::format("this kind of file has no property {}; it has {}", name, fmt::join(known, ", ")));
+    }
+  }
+  Answer overall;
+  for (const std::string& name : request.properties.empty() ? job.model.usual_properties() : request.properties) {
+    if (std::ranges::count(report.properties, name, &Report::Property::name) > 0) continue;
+    report.properties.push_back({name, guarded([&] { return job.model.check(name, request.settings, job.control); })});
+    const Answer& answer = report.properties.back().answer;
+    overall.merge({answer.verdict, answer.reason});
+  }
+  if (overall.verdict != Verdict::unknown) overall.reason.clear();
+  return overall;
+}
+
+Answer do_tighten(const Job& job, Report& report) {
+  std::optional<Tightening> found;
+  Answer answer = guarded([&] {
+    found = job.model.tighten(job.request.settings, job.control);
+    return std::move(found->answer);
+  });
+  const Naming sets = job.model.sets().value();
+  const Bounds& bounds = sets.bounds;
+  if (!found) found = {{}, bounds.sets};
+  report.constraints.emplace();
+  for (std::size_t index = 0; index < sets.written.size(); ++index) {
+    const Written& item = sets.written[index];
+    if (!item.is_listed()) continue;
+    report.constraints->push_back(
+        {item.position, item.name, bounds.scale.text(bounds.sets[index]), bounds.scale.text(found->values[index])});
+  }
+  if (answer.verdict == Verdict::fails) return answer;
+  for (const auto& [from, to, values] : found->pairs) report.pairs.push_back({from, to, bounds.scale.text(values)});
+  if (job.request.output && job.request.action == Action::tighten)
+    replace_file(*job.request.output, rewrite_sets(job.text, sets.written, bounds, found->values));
+  return answer;
+}
+
+Answer do_draw(const Job& job, Report& report) {
+  const Answer answer = do_check(job, report);
+  if (job.model.sets()) {
+    // What a failure to tighten has to say, the check has said.
+    if (do_tighten(job, report).verdict != Verdict::holds) report.constraints.reset();
+    const auto has_schedule = [](const Report::Property& property) {
+      return std::ranges::any_of(property.answer.evidence, [](const Evidence& item) { return !item.schedule.empty(); });
+    };
+    if (job.request.picture.to_scale && std::ranges::none_of(report.properties, has_schedule) &&
+        std::ranges::count(job.model.properties(), "weakly-consistent") > 0) {
+      report.properties.push_back(
+          {"weakly-consistent", job.model.check("weakly-consistent", job.request.settings, job.control)});
+    }
+  }
+  report.answer = answer;
+  report.exported = job.model.picture(report, job.request.picture);
+  if (job.request.output) replace_file(*job.request.output, std::exchange(report.exported, {}));
+  return {};
+}
+
+}  // namespace taut

@@ -1,0 +1,83 @@
+// `taut explain`: why a file has no timing, or why each of its sets is tightened as it is.
+#include <fmt/format.h>
+
+#include "run/actions.h"
+#include "tcsp/forcing.h"
+
+namespace taut {
+namespace {
+
+constexpr std::size_t kMostExplainedUnasked = 20;
+
+void add_sources(std::string_view text, Answer& answer) {
+  constexpr std::size_t kLongestSource = 160;
+  const std::vector<SourceLine> lines = split_lines(text);
+  for (Evidence& evidence : answer.evidence) {
+    for (Remark& place : evidence.places) {
+      if (place.position.line == 0 || place.position.line > lines.size()) continue;
+      const std::string_view line = lines[place.position.line - 1].text;
+      std::size_t length = std::min(line.size(), kLongestSource);
+      while (length < line.size() && (line[length] & 0xC0) == 0x80) ++length;
+      place.source = std::string(line.substr(0, length)) + (length < line.size() ? "…" : "");
+    }
+  }
+}
+
+std::vector<WrittenId> chosen_sets(const Naming& sets, const Tightening& found, std::span<const std::uint32_t> lines) {
+  const auto stands_on = [](std::uint32_t line) {
+    return [line](const Written& item) { return item.is_listed() && item.position.line == line; };
+  };
+  for (const std::uint32_t line : lines) {
+    if (std::ranges::none_of(sets.written, stands_on(line)))
+      throw InputError({}, fmt::format("line {} has no constraint and no measurement", line));
+  }
+  std::vector<WrittenId> chosen;
+  for (std::size_t id = 0; id < sets.written.size(); ++id) {
+    const Written& item = sets.written[id];
+    if (item.is_listed() &&
+        (lines.empty() ? found.values[id] != sets.bounds.sets[id] : std::ranges::count(lines, item.position.line) > 0))
+      chosen.emplace_back(id);
+  }
+  return chosen;
+}
+
+void explain_values(const Job& job, const Tightening& found, const Settings& settings, Answer& answer) {
+  const Naming sets = job.model.sets().value();
+  const std::vector<WrittenId> chosen = chosen_sets(sets, found, job.request.lines);
+  const std::size_t shown = job.request.lines.empty() ? std::min(chosen.size(), kMostExplainedUnasked) : chosen.size();
+  const std::unique_ptr<Observer> observer = job.model.observer({}, settings, job.control);
+  const auto remark = [&](std::string message) {
+    answer.evidence.push_back({.kind = "remark", .message = std::move(message)});
+  };
+  for (const WrittenId id : std::span(chosen).first(shown)) {
+    const std::string subject = fmt::format("line {}: {}", sets.written[id].position.line, sets.written[id].name);
+    if (found.values[id].empty()) {
+      remark(subject + " is on no run that has a timing");
+    } else if (found.values[id] == sets.bounds.sets[id]) {
+      remark(subject + " takes all of its values");
+    } else {
+      std::ranges::move(explain_tightening(id, found.values[id], *observer, sets, settings, job.control),
+                        std::back_inserter(answer.evidence));
+    }
+  }
+  if (chosen.empty()) remark("every constraint takes all of its values");
+  if (shown < chosen.size()) remark(fmt::format("{} more are tightened; --line picks any", chosen.size() - shown));
+}
+
+}  // namespace
+
+Answer do_explain(const Job& job, Report& /*report*/) {
+  Settings settings = job.request.settings;
+  settings.conflict_budget = kNoConflictBudget;
+  const Tightening found = job.model.tighten(settings, job.control);
+  // A graph can have runs with a timing, and also a path without one.
+  Answer answer = job.model.check("consistent", settings, job.control);
+  if (answer.verdict != Verdict::fails) answer = {found.answer.verdict, found.answer.reason};
+  if (found.answer.verdict == Verdict::fails && answer.evidence.empty()) answer = found.answer;
+  if (found.answer.verdict == Verdict::holds && (answer.verdict == Verdict::holds || !job.request.lines.empty()))
+    explain_values(job, found, settings, answer);
+  add_sources(job.text, answer);
+  return answer;
+}
+
+}  // namespace taut

@@ -1,0 +1,13 @@
+// The kinds of model. Each function throws InputError.
+#pragma once
+
+#include "msg/document.h"
+#include "run/model.h"
+
+namespace taut {
+
+std::unique_ptr<Model> network_model(std::string_view text, const Defines& defines);
+std::unique_ptr<Model> script_model(std::string_view text, const Defines& defines);
+std::unique_ptr<Model> diagram_model(Document document);
+
+}  // namespace taut

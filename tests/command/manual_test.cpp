@@ -1,0 +1,44 @@
+#include "formats/files.h"
+#include "support/answers.h"
+#include "support/sandbox.h"
+
+namespace taut::test {
+namespace {
+
+// Runs each `$ command` of a page's console blocks, and expects the lines below it. Returns how many there were.
+std::size_t follow(const std::string& page, const Sandbox& sandbox) {
+  std::vector<std::pair<std::string, std::string>> steps;
+  std::istringstream lines(read_file(std::string(TAUT_SOURCE "/docs/") + page));
+  bool is_console = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("```")) {
+      is_console = line == "```console";
+    } else if (is_console && line.starts_with("$ ")) {
+      steps.emplace_back(line.substr(2), "");
+    } else if (is_console) {
+      steps.back().second += line + '\n';
+    }
+  }
+  EXPECT_EQ(sandbox.run("ln -s \"$SOURCE/data\" data").status, 0);
+  for (const auto& [command, expected] : steps) {
+    const Finished finished = sandbox.run(command);
+    EXPECT_EQ(finished.out + finished.err, expected) << command;
+  }
+  return steps.size();
+}
+
+TEST(Manual, TheTutorialShowsWhatItsCommandsPrintAndDraw) {
+  const Sandbox sandbox;
+  EXPECT_EQ(follow("tutorial.md", sandbox), 8);
+  for (const std::string name : {"sip.svg", "sip-to-scale.svg"})
+    EXPECT_EQ(sandbox.read(name), read_file(TAUT_SOURCE "/docs/" + name));
+}
+
+TEST(Manual, TheStandardsMeetTheirManifest) {
+  const Finished finished = Sandbox().run("taut batch \"$SOURCE/data/standards/standards.suite\" --out night");
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.out, HasSubstr("36 hold, 24 fail, 0 refused, 0 unknown; 0 not as expected"));
+}
+
+}  // namespace
+}  // namespace taut::test
