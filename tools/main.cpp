@@ -25,7 +25,7 @@ int run(Analysis analysis) {
     complain(to_diagnostics(report));
     if (!analysis.prints_product()) {
       print(analysis.json ? to_json(report) : to_text(report, analysis.text));
-    } else if (report.answer.verdict == Verdict::unknown) {
+    } else if (report.answer.verdict == Verdict::unknown || report.answer.verdict == Verdict::fails) {
       complain(to_text(report, {}));
     }
     print(report.exported);

@@ -85,16 +85,21 @@ std::pair<CLI::App&, Analysis&> add_analysis(CLI::App& app, Action action, const
   add_options(command, kinds, into(request));
   if (action != Action::export_smtlib) add_threads(command, request.resources.threads);
   command.callback([analysis, &chosen] {
-    if (analysis->request.output && analysis->files.size() > 1)
-      throw CLI::ValidationError("--output", "takes one input file");
+    if ((analysis->request.output || analysis->request.chart) && analysis->files.size() > 1)
+      throw CLI::ValidationError(analysis->request.chart ? "--chart" : "--output", "takes one input file");
     chosen = *analysis;
   });
   return {command, *analysis};
 }
 
 void add_check(CLI::App& app, Command& chosen) {
-  add_analysis(app, Action::check, "check", "Decide properties, with evidence",
-               {Kind::checking, Kind::reading, Kind::solving, Kind::limit}, chosen);
+  const auto [command, analysis] =
+      add_analysis(app, Action::check, "check", "Decide properties, with evidence",
+                   {Kind::checking, Kind::reading, Kind::solving, Kind::bounding, Kind::limit}, chosen);
+  command
+      .add_option("--chart", analysis.request.chart,
+                  "Automata and machines: write the first run or trace here, as Z.120")
+      ->type_name("FILE");
 }
 
 void add_tighten(CLI::App& app, Command& chosen) {
@@ -117,7 +122,7 @@ void add_explain(CLI::App& app, Command& chosen) {
 void add_sweep(CLI::App& app, Command& chosen) {
   const auto [command, analysis] =
       add_analysis(app, Action::sweep, "sweep", "Find the values of a constant for which the properties hold",
-                   {Kind::checking, Kind::reading, Kind::solving, Kind::limit}, chosen);
+                   {Kind::checking, Kind::reading, Kind::solving, Kind::bounding, Kind::limit}, chosen);
   command.add_option("--vary", analysis.request.varied, "As in T1=100ms..2s:50ms, or T300=100ms,200ms,400ms")
       ->required()
       ->check([](const std::string& text) { return text.find('=', 1) == std::string::npos ? "takes NAME=VALUES" : ""; })
@@ -127,7 +132,7 @@ void add_sweep(CLI::App& app, Command& chosen) {
 void add_draw(CLI::App& app, Command& chosen) {
   const auto [command, analysis] =
       add_analysis(app, Action::draw, "draw", "Draw a file as SVG, with what `check` finds in it",
-                   {Kind::checking, Kind::reading, Kind::solving, Kind::limit}, chosen);
+                   {Kind::checking, Kind::reading, Kind::solving, Kind::bounding, Kind::limit}, chosen);
   PictureOptions& picture = analysis.request.picture;
   command.add_option("-o,--output", analysis.request.output, "Default: standard output")->type_name("FILE");
   command.add_flag("--schedule", picture.to_scale, "One schedule, with time to scale");
@@ -135,6 +140,28 @@ void add_draw(CLI::App& app, Command& chosen) {
       ->check(CLI::PositiveNumber.description(""))
       ->type_name("N");
   command.add_flag("--dot", picture.as_dot, "Write the graph's source for Graphviz");
+  command.add_flag("--graph", picture.as_graph, "The automata, or the states of machines, in place of a trace");
+}
+
+void add_explore(CLI::App& app, Command& chosen) {
+  add_analysis(app, Action::explore, "explore", "Count the states of automata, machines or logical clocks",
+               {Kind::reading, Kind::bounding, Kind::limit}, chosen);
+}
+
+void add_unfold(CLI::App& app, Command& chosen) {
+  const auto [command, analysis] =
+      add_analysis(app, Action::unfold, "unfold", "Build the finite complete prefix of a network of timed automata",
+                   {Kind::checking, Kind::reading, Kind::limit}, chosen);
+  analysis.request.settings.method = Method::unfolding;
+  command.add_option("--events", analysis.request.events, "Does some run have these events, as in e2@1.5,e3?")
+      ->type_name("LIST");
+  command.add_option("-o,--output", analysis.request.output, "Draw the prefix here, as SVG")->type_name("FILE");
+  command.add_flag("--dot", analysis.request.picture.as_dot, "Draw it as source for Graphviz");
+}
+
+void add_project(CLI::App& app, Command& chosen) {
+  add_analysis(app, Action::project, "project", "Write a realizable graph as one machine for each instance",
+               {Kind::reading, Kind::limit}, chosen);
 }
 
 void add_export(CLI::App& app, Command& chosen) {
@@ -184,7 +211,7 @@ void add_batch(CLI::App& app, Command& chosen) {
   command.add_flag("--json", batching->json, "End with the counts as JSON; `report --json` has each result");
   command.add_flag("--retry", batch->retries, "Solve the undecided problems again, although their limits are the same");
   add_options(
-      command, {Kind::checking, Kind::tightening, Kind::reading, Kind::solving, Kind::limit},
+      command, {Kind::checking, Kind::tightening, Kind::reading, Kind::solving, Kind::bounding, Kind::limit},
       [&](const Option& option, const std::string& value) { options.push_back({std::string(option.name), value}); });
   add_threads(command, batch->threads);
   command.footer(R"(Unless said otherwise, each problem gets 10min and 4G. A manifest has one path on each line:
@@ -267,8 +294,8 @@ Command parse_command_line(int count, char** arguments) {
   app.require_subcommand(0, 1);
 
   Command chosen = static_cast<int>(Verdict::refused);
-  for (const auto add : {add_check, add_tighten, add_explain, add_sweep, add_draw, add_batch, add_report, add_smt,
-                         add_export, add_generate})
+  for (const auto add : {add_check, add_tighten, add_explain, add_sweep, add_draw, add_explore, add_unfold, add_project,
+                         add_batch, add_report, add_smt, add_export, add_generate})
     add(app, chosen);
   app.footer(kExamples);
 

@@ -16,7 +16,8 @@ struct Analysis {
 
   // A script or a picture, in place of a report.
   [[nodiscard]] bool prints_product() const {
-    return request.action == Action::export_smtlib || request.action == Action::draw;
+    return request.action == Action::export_smtlib || request.action == Action::draw ||
+           request.action == Action::project;
   }
 };
 

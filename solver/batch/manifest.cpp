@@ -70,7 +70,11 @@ std::vector<Sweep> sweeps_in(GivenOptions& options) {
 }  // namespace
 
 void Treatment::apply(const GivenOptions& options) {
-  if (std::ranges::count(options, "--property", &GivenOption::name) > 0) request.properties.clear();
+  const bool names_property = std::ranges::any_of(options, [](const GivenOption& given) {
+    const Option* option = find_option(given.name);
+    return option != nullptr && option->kind == Option::Kind::checking;
+  });
+  if (names_property) request.properties.clear();
   for (const auto& [name, value, position] : options) {
     try {
       if (name == "--tighten") {
@@ -85,7 +89,7 @@ void Treatment::apply(const GivenOptions& options) {
     }
   }
   // Naming a property asks for a check, whatever was said before.
-  if (std::ranges::count(options, "--property", &GivenOption::name) == 0) return;
+  if (!names_property) return;
   const auto tightens = std::ranges::find(options, "--tighten", &GivenOption::name);
   if (tightens != options.end()) throw InputError(tightens->position, "--tighten and --property exclude each other");
   request.action = Action::check;

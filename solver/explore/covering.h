@@ -12,10 +12,9 @@
 #include <vector>
 
 #include "base/control.h"
+#include "explore/states.h"
 
 namespace taut {
-
-using StateId = Id<struct StateTag>;
 
 struct Effort {
   // In units of about one comparison of two states. A large first lap adds a multiple of its own work.

@@ -69,6 +69,18 @@ bool Cursor::accept_any(std::string_view keywords) {
   return false;
 }
 
+Cursor& Cursor::skip_comments(std::initializer_list<std::string_view> marks, std::vector<Cursor>* comments) {
+  for (take(0);;) {
+    if (accept("\n") || accept("\r")) continue;
+    const Position opened = position_;
+    const bool is_block = accept("/*");
+    if (!is_block && std::ranges::none_of(marks, [&](std::string_view mark) { return accept(mark); })) return *this;
+    const Cursor comment = is_block ? take(text_.find("*/")) : take_until("\r\n");
+    if (is_block && !accept("*/")) throw InputError(opened, "this comment is never closed");
+    if (comments != nullptr) comments->push_back(comment);
+  }
+}
+
 Scanner Cursor::scanner(std::string_view file) const {
   const std::size_t offset = text_.data() - file.data();
   return {file.substr(0, offset + text_.size()), Scanner::Style::lines, static_cast<std::uint32_t>(offset), position_};

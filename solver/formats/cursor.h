@@ -9,6 +9,9 @@ class Cursor {
  public:
   explicit Cursor(SourceLine piece) : text_(piece.text), position_(piece.position) {}
 
+  // Throws as `require_text` does.
+  static Cursor whole(std::string_view file) { return Cursor({file.substr(require_text(file)), {1, 1}}); }
+
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] Position position() const { return position_; }
   [[nodiscard]] bool empty() const { return text_.empty(); }
@@ -27,6 +30,9 @@ class Cursor {
   bool accept_word(std::string_view keyword);
   // Any of several keywords, with a space between each two.
   bool accept_any(std::string_view keywords);
+
+  // Skips blanks, ends of lines, `/* */` and the comments that begin with one of `marks`, and collects those if asked.
+  Cursor& skip_comments(std::initializer_list<std::string_view> marks, std::vector<Cursor>* comments = nullptr);
 
   // `file` holds this piece.
   [[nodiscard]] Scanner scanner(std::string_view file) const;

@@ -15,7 +15,12 @@ std::string as_utf8(std::string_view bytes) { return nlohmann::json::parse(json_
 
 std::string& JsonWriter::start(std::string_view key) {
   if (!out_.empty() && out_.back() != '{' && out_.back() != '[') out_ += ',';
-  if (!key.empty()) out_.append("\"").append(key).append("\":");
+  // Nearly every key is one of ours, and needs no escapes.
+  if (key.find(' ') != std::string_view::npos) {
+    out_.append(json_string(key)) += ':';
+  } else if (!key.empty()) {
+    out_.append("\"").append(key).append("\":");
+  }
   return out_;
 }
 

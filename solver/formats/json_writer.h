@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace taut {
 
@@ -12,7 +13,8 @@ std::string as_utf8(std::string_view bytes);
 
 class JsonWriter {
  public:
-  // A key is empty within an array. Bytes that are not UTF-8 become U+FFFD.
+  // A key is empty within an array, and holds a space if any of it is a user's text. Bytes that are not UTF-8 become
+  // U+FFFD.
   void text(std::string_view key, std::string_view value);
   void number(std::string_view key, std::uint64_t value) { start(key) += std::to_string(value); }
   void flag(std::string_view key, bool value) { start(key) += value ? "true" : "false"; }
@@ -29,6 +31,12 @@ class JsonWriter {
   void objects(std::string_view key, const Items& items, Fill fill) {
     start(key) += '[';
     for (const auto& item : items) object("", [&] { fill(item); });
+    out_ += ']';
+  }
+
+  void texts(std::string_view key, const std::vector<std::string>& values) {
+    start(key) += '[';
+    for (const std::string& value : values) text("", value);
     out_ += ']';
   }
 

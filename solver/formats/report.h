@@ -2,9 +2,11 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 
 #include "base/answer.h"
 #include "base/statistics.h"
+#include "formats/json_writer.h"
 
 namespace taut {
 
@@ -38,6 +40,10 @@ struct Report {
   std::optional<std::vector<Constraint>> constraints{};
   std::vector<PairOfPoints> pairs{};
   std::string exported{};  // a script or a picture
+  std::map<std::string, std::string> counts{};
+  // What a command has to show beyond that, as lines of text and as members of the JSON object.
+  std::function<std::string(bool whole)> listing{};
+  std::function<void(JsonWriter&)> more_json{};
   bool in_seconds = false;
   std::string options{};  // those that can change the answer
 

@@ -29,6 +29,7 @@ void write_answer(JsonWriter& json, const Answer& answer) {
     for (const auto& [name, figure] : evidence.figures) json.text(name, figure);
     if (!evidence.places.empty())
       json.objects("places", evidence.places, [&](const Remark& place) { write_remark(json, place); });
+    if (!evidence.trace.empty()) json.texts("trace", evidence.trace);
     if (evidence.schedule.empty()) return;
     json.objects("schedule", evidence.schedule, [&](const Moment& moment) {
       json.text("name", moment.name);
@@ -81,6 +82,12 @@ std::string to_json(const Report& report) {
         json.text("tight", pair.tight);
       });
     }
+    if (!report.counts.empty()) {
+      json.object("counts", [&] {
+        for (const auto& [name, count] : report.counts) json.text(name, count);
+      });
+    }
+    if (report.more_json) report.more_json(json);
     json.object("statistics", [&] { write_statistics(json, report); });
   });
   return std::move(json).line();

@@ -26,6 +26,7 @@ Evidence read_evidence(const Json& json) {
                     read_list(json, "schedule", read_moment)};
   if (json.contains("irreducible")) evidence.irreducible = json["irreducible"].get<bool>();
   evidence.sum = json.value("sum", "");
+  evidence.trace = json.value("trace", std::vector<std::string>());
   return evidence;
 }
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "formats/report.h"
 
 namespace taut {
@@ -33,7 +35,12 @@ class TextWriter {
     for (const auto& [from, to, tight] : report.pairs)
       pairs.push_back({fmt::format("{} - {}", to, from), "in", times(tight)});
     table(2, pairs);
+    for (const auto& [name, count] : report.counts) {
+      line(2, fmt::format("{}: {}", name, count));
+    }
     write_evidence(2, report.answer.evidence);
+    std::istringstream listing(report.listing ? report.listing(options_.whole) : "");
+    for (std::string text; std::getline(listing, text);) line(2, text);
     if (options_.statistics) write_statistics(report);
     return std::move(out_);
   }
@@ -85,6 +92,7 @@ class TextWriter {
       short_table(indent + 2, evidence.places, [](const Remark& place) {
         return Row{place_of(place.position), place.text, place.source.empty() ? "" : "| " + place.source};
       });
+      short_table(indent + 2, evidence.trace, [](const std::string& step) { return Row{step}; });
       if (!evidence.sum.empty()) line(indent + 2, evidence.sum);
       short_table(indent + 2, evidence.schedule,
                   [&](const Moment& moment) { return Row{"at " + times(moment.time), moment.name}; });

@@ -6,6 +6,18 @@
 #include "formats/sets.h"
 
 namespace taut {
+namespace {
+
+void write_first_chart(const std::filesystem::path& path, Report& report) {
+  for (const auto& [name, answer] : report.properties) {
+    for (const Evidence& evidence : answer.evidence) {
+      if (!evidence.chart.empty()) return replace_file(path, evidence.chart);
+    }
+  }
+  report.warnings.push_back({{}, "there is no run or trace, so no chart is written"});
+}
+
+}  // namespace
 
 Answer guarded(const std::function<Answer()>& analyse) {
   try {
@@ -25,7 +37,10 @@ Answer do_check(const Job& job, Report& report) {
   const Request& request = job.request;
   const std::vector<std::string> known = job.model.properties();
   for (const std::string& name : request.properties) {
-    if (std::ranges::count(known, name) == 0) {
+    const auto head = [](std::string_view property) {
+      return property.substr(0, std::min(property.find(' '), property.size() - 1) + 1);
+    };
+    if (std::ranges::count(known, head(name), head) == 0) {
       throw InputError({},
                        fmt::format("this kind of file has no property {}; it has {}", name, fmt::join(known, ", ")));
     }
@@ -38,6 +53,7 @@ Answer do_check(const Job& job, Report& report) {
     overall.merge({answer.verdict, answer.reason});
   }
   if (overall.verdict != Verdict::unknown) overall.reason.clear();
+  if (request.chart) write_first_chart(*request.chart, report);
   return overall;
 }
 

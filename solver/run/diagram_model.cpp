@@ -1,7 +1,10 @@
+#include "formats/fsm.h"
 #include "formats/smtlib.h"
+#include "machines/projection.h"
 #include "msg/observing.h"
 #include "msg/questions.h"
 #include "msg/untimed.h"
+#include "run/actions.h"
 #include "run/models.h"
 
 namespace taut {
@@ -51,6 +54,20 @@ class DiagramModel final : public Model {
   std::unique_ptr<Observer> observer(std::span<const WrittenId> requirements, const Settings& settings,
                                      Control& control) const override {
     return observe_diagrams(specification_, requirements, settings, control);
+  }
+  Answer act(const Job& job, Report& report) const override {
+    if (job.request.action != Action::project) return Model::act(job, report);
+    const Document& document = specification_.document();
+    if (document.roots.size() != 1) throw InputError({}, "only a file with one root can be projected");
+    Answer answer = check("realizable", job.request.settings, job.control);
+    if (answer.verdict != Verdict::holds) {
+      report.properties.push_back({"realizable", answer});
+      return {answer.verdict, answer.reason};
+    }
+    report.exported = to_fsm(
+        machines::project(FlatGraph(specification_, document.roots.front(), FlatGraph::Reading::untimed), job.control));
+    if (report.exported.empty()) throw InputError({}, "the file has no event");
+    return answer;
   }
   [[nodiscard]] std::string picture(const Report& report, const PictureOptions& options) const override {
     return draw_diagrams(specification_, report, options);

@@ -38,6 +38,8 @@ constexpr auto kFormats = std::to_array<Format>({
     {"mermaid", diagram<read_mermaid>},
     {"tcsp", network_model},
     {"smt2", script_model},
+    {"tck", automata_model},
+    {"fsm", machines_model},
 });
 
 const Format* find_format(const std::filesystem::path& name, std::string_view chosen) {
@@ -53,6 +55,8 @@ const Format* find_format(const std::filesystem::path& name, std::string_view ch
 }
 
 }  // namespace
+
+Answer Model::act(const Job& /*job*/, Report& /*report*/) const { refuse_command("does not take this command"); }
 
 Tightening Model::tighten(const Settings& /*settings*/, Control& /*control*/) const {
   refuse_command("has no intervals to tighten");

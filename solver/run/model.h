@@ -11,6 +11,8 @@
 
 namespace taut {
 
+struct Job;
+
 // What a kind of file does not offer throws InputError. Any question may throw Undecided.
 class Model {
  public:
@@ -19,11 +21,18 @@ class Model {
   Model& operator=(const Model&) = delete;
   virtual ~Model() = default;
 
+  // One that takes an argument has a word for that after a space.
   [[nodiscard]] virtual std::vector<std::string> properties() const = 0;
   // Those that are checked when none is named.
   [[nodiscard]] virtual std::vector<std::string> usual_properties() const { return properties(); }
+  // Besides the default.
+  [[nodiscard]] virtual std::vector<Method> methods() const {
+    return {Method::backtracking, Method::path_consistency, Method::paths};
+  }
   [[nodiscard]] virtual std::vector<Remark> warnings() const = 0;
   virtual Answer check(std::string_view property, const Settings& settings, Control& control) const = 0;
+  // The commands that only some kinds of file have.
+  virtual Answer act(const Job& job, Report& report) const;
 
   // The file's sets of times, if it has such.
   [[nodiscard]] virtual std::optional<Naming> sets() const { return std::nullopt; }

@@ -48,7 +48,8 @@ void set_memory_limit(Request& request, std::string_view text) {
 }
 
 // In the order of Method.
-constexpr std::array<std::string_view, 4> kMethods{"learning", "backtracking", "path-consistency", "paths"};
+constexpr std::array<std::string_view, 7> kMethods{"learning",  "backtracking", "path-consistency", "paths", "zones",
+                                                   "unfolding", "whole"};
 
 void set_method(Request& request, std::string_view name) {
   const auto* found = std::ranges::find(kMethods, name);
@@ -71,12 +72,20 @@ constexpr auto kOptions = std::to_array<Option>({
      "race-free, acyclic, fifo, deadlock-free, livelock-free, local-choice,\n"
      "bounded and realizable",
      [](Request& request, std::string_view name) { request.properties.emplace_back(name); }},
+    {"--never", Kind::checking, "LABELS", "Automata: no reachable state has all these labels, as in cs1,cs2",
+     [](Request& request, std::string_view labels) {
+       request.properties.push_back(fmt::format("never {}", fmt::join(names_listed(labels), ",")));
+     }},
+    {"--capacity", Kind::bounding, "K", "Machines: a send blocks at a queue this long. Default: unbounded",
+     [](Request& request, std::string_view count) { request.settings.capacity = read_count(count, 1, 10'000); }},
     {"--all-pairs", Kind::tightening, "", "Also the difference of every two points or events",
      [](Request& request, std::string_view /*value*/) { request.settings.all_pairs = true; }},
     {"--define", Kind::reading, "NAME=VALUE", "Give a constant another value; may be repeated", add_define},
     {"--format", Kind::reading, "SUFFIX", "Read the files as if they had this suffix",
      [](Request& request, std::string_view suffix) { request.format = suffix; }},
-    {"--method", Kind::solving, "NAME", "learning (default), or a baseline: backtracking, path-consistency, paths",
+    {"--method", Kind::solving, "NAME",
+     "For charts and networks a baseline: backtracking, path-consistency, paths.\nFor automata: zones or unfolding. "
+     "For CSP: whole",
      set_method},
     {"--depth", Kind::solving, "N", "Follow a graph's loops for up to this many rounds",
      [](Request& request, std::string_view rounds) { request.settings.depth = read_count(rounds, 0, 4'000'000'000); }},
@@ -93,15 +102,31 @@ std::span<const Option> request_options() { return kOptions; }
 std::string describe_question(const Request& request) {
   const Settings& settings = request.settings;
   std::string text = request.action == Action::tighten ? " --tighten" : "";
-  for (const std::string& name : request.properties) text += " --property " + name;
+  for (const std::string& name : request.properties) {
+    const std::size_t space = name.find(' ');
+    text += space == std::string::npos ? " --property " + name
+                                       : fmt::format(" --{} \"{}\"", name.substr(0, space), name.substr(space + 1));
+  }
+  if (settings.capacity) text += fmt::format(" --capacity {}", *settings.capacity);
   if (settings.all_pairs) text += " --all-pairs";
   for (const auto& [name, value] : request.defines) text += fmt::format(" --define {}={}", name, value);
   if (!request.format.empty()) text += " --format " + request.format;
-  if (settings.method != Method::learning)
-    text += fmt::format(" --method {}", kMethods[static_cast<std::size_t>(settings.method)]);
+  if (settings.method != Method::learning) text += fmt::format(" --method {}", name_of(settings.method));
   if (settings.depth) text += fmt::format(" --depth {}", *settings.depth);
   if (settings.conflict_budget == kNoConflictBudget) text += " --irreducible";
   return text;
+}
+
+std::string_view name_of(Method method) { return kMethods[static_cast<std::size_t>(method)]; }
+
+std::vector<std::string> names_listed(std::string_view list) {
+  std::vector<std::string> names;
+  for (std::size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
+    end = std::min(list.find(',', start), list.size());
+    if (names.emplace_back(trimmed(list.substr(start, end - start))).empty())
+      throw InputError({}, "a list of names has an empty entry");
+  }
+  return names;
 }
 
 std::uint64_t read_count(std::string_view text, std::uint64_t least, std::uint64_t most) {

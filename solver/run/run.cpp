@@ -8,6 +8,9 @@ namespace taut {
 namespace {
 
 Answer act(const Job& job, Report& report) {
+  if (const Method method = job.request.settings.method;
+      method != Method::learning && std::ranges::count(job.model.methods(), method) == 0)
+    throw InputError({}, "this kind of file has no method " + std::string(name_of(method)));
   switch (job.request.action) {
     case Action::check:
       return do_check(job, report);
@@ -21,8 +24,10 @@ Answer act(const Job& job, Report& report) {
       return do_draw(job, report);
     case Action::export_smtlib:
       report.exported = job.model.exported();
+      return {};
+    default:
+      return job.model.act(job, report);
   }
-  return {};
 }
 
 void refuse(Report& report, const InputError& error, std::string_view text) {

@@ -11,7 +11,18 @@
 
 namespace taut {
 
-enum class Action : std::uint8_t { check, tighten, explain, sweep, draw, export_smtlib };
+enum class Action : std::uint8_t {
+  check,
+  tighten,
+  explain,
+  sweep,
+  draw,
+  export_smtlib,
+  project,
+  explore,
+  unfold,
+  schedule
+};
 
 struct Request {
   Action action = Action::check;
@@ -20,8 +31,10 @@ struct Request {
   Defines defines{};
   // Where `tighten` writes the input back, unless it has no behaviour, and where a picture goes.
   std::optional<std::filesystem::path> output{};
-  std::vector<std::uint32_t> lines{};  // to explain; none: all that are tightened
-  std::string varied{};                // NAME=VALUES, for a sweep
+  std::vector<std::uint32_t> lines{};            // to explain; none: all that are tightened
+  std::string varied{};                          // NAME=VALUES, for a sweep
+  std::string events{};                          // of an unfolding, which are to extend to a run
+  std::optional<std::filesystem::path> chart{};  // where the first trace goes
   PictureOptions picture{};
   Settings settings{};
   Resources resources{};  // for each file

@@ -15,6 +15,8 @@ struct Settings {
   std::uint64_t conflict_budget = kUsualConflictBudget;
   // How many rounds of a graph's loops a search may take. Without it, the search ends after a fixed amount of work.
   std::optional<std::uint32_t> depth;
+  std::optional<std::uint32_t> capacity{};  // of the queues between machines
+  std::optional<std::uint32_t> steps{};     // of the schedules of logical clocks
 };
 
 }  // namespace taut

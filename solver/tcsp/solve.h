@@ -12,7 +12,7 @@
 
 namespace taut {
 
-enum class Method : std::uint8_t { learning, backtracking, path_consistency, paths };
+enum class Method : std::uint8_t { learning, backtracking, path_consistency, paths, zones, unfolding, whole };
 
 // The network's extent must be below kMaxTicks.
 std::optional<Scenario> find_scenario(const Network& network, Control& control, Method method = Method::learning);

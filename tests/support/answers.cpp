@@ -9,7 +9,11 @@ Report ask(std::string_view text, Request request) {
   for (const auto& [keyword, name] : {std::pair("endmsc", "test.mpr"),
                                       {"sequenceDiagram", "test.mmd"},
                                       {"@startuml", "test.puml"},
-                                      {"msc {", "test.msc"}}) {
+                                      {"msc {", "test.msc"},
+                                      {"system:", "test.tck"},
+                                      {".outputs", "test.fsm"},
+                                      {"Specification", "test.lc"},
+                                      {"channel", "test.csp"}}) {
     if (text.find(keyword) != std::string_view::npos) return run_text(name, text, request);
   }
   return run_text("test.tcsp", text, request);

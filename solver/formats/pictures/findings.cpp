@@ -22,7 +22,8 @@ Findings::Findings(const Report& report, const PictureOptions& options) : report
   for (const auto& [name, answer] : report.properties) {
     for (const Evidence& evidence : answer.evidence) {
       const bool is_fault = answer.verdict == Verdict::fails && evidence.kind != "met" &&
-                            evidence.kind != "ruled-out" && evidence.kind != "undecided-race";
+                            evidence.kind != "ruled-out" && evidence.kind != "undecided-race" &&
+                            evidence.kind != "method" && evidence.kind != "remark";
       if (options.to_scale ? !evidence.schedule.empty() : is_fault || (!fails && !evidence.places.empty()))
         all_.push_back(&evidence);
       if (!is_fault) continue;

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "formats/pictures/graphviz.h"
 #include "formats/pictures/scene.h"
+#include "formats/z120.h"
 #include "msg/route.h"
 #include "msg/untimed.h"
 
@@ -137,6 +137,29 @@ std::string draw_diagrams(const Specification& specification, const Report& repo
       panels.push_back(draw_path(graph, std::array{node}, findings, options.to_scale));
   }
   return options.as_dot ? sources : stacked_svg(panels);
+}
+
+std::string draw_trace_or_graph(const Report& report, const PictureOptions& options,
+                                const std::function<DotGraph()>& graph) {
+  if (options.as_dot) return graph().source();
+  const Findings findings(report, options);
+  if (options.as_graph || findings.chosen() == nullptr || findings.chosen()->chart.empty())
+    return stacked_svg({findings.caption(), graph().panel()});
+  const Specification chart(read_z120(findings.chosen()->chart));
+  const FlatGraph flat(chart, chart.document().roots.front(), FlatGraph::Reading::untimed);
+  const Rules rules = chart.rules();
+  const Timing timing = timing_of(flat, rules, first_uses_of_charts(flat));
+  // The findings name places in another file.
+  const Report nothing{""};
+  const Findings unmarked(nothing, {});
+  const Scene scene(timing, unmarked);
+  if (!options.to_scale) return stacked_svg({findings.caption(), draw_in_rows(scene)});
+  Control control({.threads = 1});
+  return stacked_svg(
+      {findings.caption(),
+       draw_to_scale(scene,
+                     show_schedule(timing.problem.network, timing.problem.network.hulls(), timing.naming(), control),
+                     unmarked)});
 }
 
 std::string draw_network(const Problem& problem, const Naming& naming, const Report& report,

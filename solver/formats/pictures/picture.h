@@ -1,6 +1,7 @@
 // Pictures of files, as SVG, with the findings of a report marked in them. All throw InputError beyond their limits.
 #pragma once
 
+#include "formats/pictures/graphviz.h"
 #include "formats/pictures/options.h"
 #include "formats/report.h"
 #include "msg/specification.h"
@@ -12,5 +13,9 @@ std::string draw_diagrams(const Specification& specification, const Report& repo
 
 std::string draw_network(const Problem& problem, const Naming& naming, const Report& report,
                          const PictureOptions& options);
+
+// The finding's trace as a chart if it has one, and otherwise the graph.
+std::string draw_trace_or_graph(const Report& report, const PictureOptions& options,
+                                const std::function<DotGraph()>& graph);
 
 }  // namespace taut

@@ -6,25 +6,13 @@ namespace taut {
 namespace sequence {
 namespace {
 
-// Skips blanks, ends of lines and comments, and collects the comments.
-void skip_comments(Cursor& text, std::vector<Cursor>& comments) {
-  for (text.take(0);;) {
-    if (text.accept("#") || text.accept("//")) {
-      comments.push_back(text.take_until("\r\n"));
-    } else if (const Cursor opened = text; text.accept("/*")) {
-      comments.push_back(text.take(text.text().find("*/")));
-      if (!text.accept("*/")) opened.fail("this comment is never closed");
-    } else if (!text.accept("\n") && !text.accept("\r")) {
-      return;
-    }
-  }
+Cursor& skip_to_token(Cursor& text, std::vector<Cursor>* comments = nullptr) {
+  return text.skip_comments({"#", "//"}, comments);
 }
-
-Cursor whole_file(std::string_view text) { return Cursor({text.substr(require_text(text)), {1, 1}}); }
 
 class MscgenReader {
  public:
-  MscgenReader(std::string_view text, const Defines& defines) : text_(whole_file(text)), builder_(text, defines) {}
+  MscgenReader(std::string_view text, const Defines& defines) : text_(Cursor::whole(text)), builder_(text, defines) {}
 
   Document read() && {
     builder_.begin_chart(rest().position());
@@ -54,10 +42,7 @@ class MscgenReader {
     std::size_t rows_skipped = 0;
   };
 
-  Cursor& rest() {
-    skip_comments(text_, comments_);
-    return text_;
-  }
+  Cursor& rest() { return skip_to_token(text_, &comments_); }
   // A comment is about the arc before it, so it waits until that is read.
   void pass_on_comments() {
     for (const Cursor& comment : std::exchange(comments_, {})) builder_.comment(comment);
@@ -77,10 +62,8 @@ class MscgenReader {
 
   bool sees_option() {
     Cursor ahead = rest();
-    std::vector<Cursor> ignored;
     ahead.take_name();
-    skip_comments(ahead, ignored);
-    return ahead.peek() == '=';
+    return skip_to_token(ahead).peek() == '=';
   }
 
   Attributes read_attributes() {
@@ -218,12 +201,8 @@ class MscgenReader {
 }  // namespace sequence
 
 bool looks_like_mscgen(std::string_view text) {
-  Cursor cursor = sequence::whole_file(text);
-  std::vector<Cursor> comments;
-  sequence::skip_comments(cursor, comments);
-  if (!cursor.accept_any("msc xu")) return false;
-  sequence::skip_comments(cursor, comments);
-  return cursor.peek() == '{';
+  Cursor cursor = Cursor::whole(text);
+  return sequence::skip_to_token(cursor).accept_any("msc xu") && sequence::skip_to_token(cursor).peek() == '{';
 }
 
 Document read_mscgen(std::string_view text, const Defines& defines) {

@@ -1,0 +1,32 @@
+// For each location, the largest constants with which each clock can be compared before it is next reset
+// (Behrmann, Bouyer, Fleury and Larsen, 2003). A clock without any is inactive there, and zones leave it out.
+#pragma once
+
+#include "automata/system.h"
+#include "dbm/clock_zone.h"
+
+namespace taut::automata {
+
+struct ActiveClock {
+  std::uint32_t clock;
+  ClockLimits limits;
+};
+
+struct StaticLimits {
+  explicit StaticLimits(const System& system);
+
+  std::vector<std::vector<std::vector<ActiveClock>>> active;  // by process and location
+  std::int64_t largest = 0;
+};
+
+// Calls `visit` for each statement, those inside others included.
+template <class Visit>
+void for_each_statement(const std::vector<Statement>& statements, const Visit& visit) {
+  for (const Statement& statement : statements) {
+    visit(statement);
+    for_each_statement(statement.body, visit);
+    for_each_statement(statement.otherwise, visit);
+  }
+}
+
+}  // namespace taut::automata

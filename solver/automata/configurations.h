@@ -1,0 +1,85 @@
+// The configurations of one group's unfolding, each with its symbolic cut as a zone.
+//
+// Each process has a date of its own, and each clock the date of its last reset, so all orders of concurrent events
+// give one zone (Bengtsson, Jonsson, Lilius and Yi, 1998). A cut is reachable exactly if its dates can be equal. A
+// configuration is cut off if another one has the same locations and, at equal dates, all of its clock values up to
+// Extra-LU+. That keeps the search finite and complete (Govind, Herbreteau, Srivathsan and Walukiewicz, 2019).
+#pragma once
+
+#include <memory>
+
+#include "automata/zone_search.h"
+#include "dbm/zone.h"
+#include "explore/covering.h"
+
+namespace taut::automata {
+
+class Configurations {
+ public:
+  // An event whose own past allows it. The dates are those of the cut after it, and may be none.
+  struct Extension {
+    Transition transition;
+    Interval dates;
+  };
+  struct Value {
+    Values state;
+    Transition last;
+    Interval dates;
+    std::vector<std::int64_t> clocks;  // the cells of the extrapolated zone at equal dates
+    // The zone is dropped once the configuration is extended, unless dates are kept.
+    mutable Zone zone;
+    mutable std::vector<Extension> extensions{};
+  };
+  using Search = CoveringSearch<Configurations>;
+  struct Options {
+    bool keeps_dates = false;  // then nothing is extrapolated, and the group must have no cycle
+    bool records = false;      // the extensions
+    const Labels* goal = nullptr;
+  };
+
+  Configurations(const Tables& tables, Options options);
+
+  // The search, run to its end or its goal. Returns that too.
+  static std::pair<std::unique_ptr<Search>, StateId> search(const Tables& tables, Options options, Control& control);
+  static Path path_to(const Search& search, StateId id);
+  [[nodiscard]] const Tables& tables() const { return tables_; }
+  // The first in the file, of the steps that can be reached.
+  [[nodiscard]] const std::optional<StepError>& error() const { return shared_->error; }
+
+  static std::uint32_t level(std::uint32_t /*location*/) { return 0; }
+  static std::uint64_t weight(const Value& /*value*/) { return 0; }
+  [[nodiscard]] bool covers(const Value& a, const Value& b, std::uint64_t& /*work*/) const {
+    return options_.keeps_dates ? a.zone.includes(b.zone)
+                                : ClockZone<std::int64_t>::includes(a.clocks.data(), b.clocks.data(), a.clocks.size());
+  }
+  [[nodiscard]] bool is_goal(const Symbolic<Value>& state) const {
+    return options_.goal != nullptr && options_.goal->of(state.value.state, tables_.members) == options_.goal->all();
+  }
+  void expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors) const;
+
+ private:
+  struct Scratch;
+  struct Shared {
+    std::mutex mutex;
+    StateSet states;
+    std::optional<StepError> error{};
+  };
+
+  bool restrict(Zone& zone, const std::vector<ClockBound>& bounds) const;
+  [[nodiscard]] std::optional<Zone> begin(const Value& from, const Transition& transition, Stepper& stepper) const;
+  void reset(Zone& zone, PointId now, const std::vector<Reset>& resets) const;
+  // Lets the processes wait in `stepper.next`. Nothing if they cannot be there.
+  std::optional<Value> arrive(Zone zone, std::span<const std::uint32_t> processes, Scratch& scratch) const;
+  [[nodiscard]] bool can_meet(const Zone& zone) const;
+  void meet(Value& value, Scratch& scratch) const;
+  [[nodiscard]] std::uint32_t number_of(const Values& state) const;
+
+  const Tables& tables_;
+  Options options_;
+  std::vector<PointId> dates_;    // by process; point 0 is the start
+  std::vector<PointId> origins_;  // by clock
+  std::size_t points_ = 1;
+  std::unique_ptr<Shared> shared_;
+};
+
+}  // namespace taut::automata

@@ -1,0 +1,215 @@
+#include "machines/checks.h"
+
+#include <fmt/format.h>
+
+#include "explore/lasso.h"
+
+namespace taut::machines {
+namespace {
+
+constexpr std::size_t kMostStatesUnasked = 1'000'000;
+constexpr std::uint32_t kLargestCapacityUnasked = 64;
+
+std::vector<Remark> nodes_of(const Reachability& reachability, StateId id) {
+  std::vector<Remark> places;
+  for (std::size_t index = 0; const Machine& machine : reachability.space().system().machines) {
+    const Machine::Node& node = machine.nodes[reachability.space().node(reachability.states()[id], index++)];
+    places.push_back({node.position, fmt::format("{} is at {}", machine.name, node.name)});
+  }
+  return places;
+}
+
+Answer check_flaw(const Reachability& reachability, Flaw flaw) {
+  constexpr std::array<std::pair<const char*, const char*>, kFlaws> kWords{
+      {{"deadlock", "all queues are empty, and each machine waits or has ended"},
+       {"unspecified-reception", "a machine has no edge for the message that is next"},
+       {"overflow", "a send finds its queue full"},
+       {"stuck", "nothing can move, although not all has ended"}}};
+  const StateId id = reachability.seen().flaws[flaw];
+  if (!id.valid()) return {};
+  Evidence evidence = show_trace(
+      reachability, reachability.states().path_to(id), kWords[flaw].first,
+      fmt::format("in {} {}", reachability.space().state_text(reachability.states()[id]), kWords[flaw].second));
+  evidence.places = nodes_of(reachability, id);
+  return Answer::with(Verdict::fails, std::move(evidence));
+}
+
+Evidence buffer_sizes(const Reachability& reachability) {
+  Evidence evidence{.kind = "buffers", .message = "the longest queues"};
+  for (std::size_t channel = 0; const std::uint32_t length : reachability.seen().lengths) {
+    evidence.places.push_back({{}, fmt::format("{}: {}", reachability.space().channel_text(channel++), length)});
+    evidence.figures[fmt::format("C{}", channel)] = std::to_string(length);
+  }
+  return evidence;
+}
+
+Answer check_executable(const Reachability& reachability) {
+  const System& system = reachability.space().system();
+  Evidence evidence{.kind = "non-executable", .message = "no reachable step or state has these"};
+  std::vector<std::vector<bool>> reached;
+  for (const Machine& machine : system.machines) reached.emplace_back(machine.nodes.size())[machine.initial] = true;
+  for (std::size_t step = 0; const Edge& edge : system.edges) {
+    const std::vector<Machine::Node>& nodes = system.machines[edge.machine].nodes;
+    if (reachability.seen().steps[step] != 0) {
+      reached[edge.machine][edge.to] = true;
+    } else {
+      evidence.places.push_back(
+          {edge.position, fmt::format("the edge {}--{}-->{}", nodes[edge.from].name,
+                                      reachability.space().step_text(step, nullptr), nodes[edge.to].name)});
+    }
+    ++step;
+  }
+  for (std::size_t index = 0; const Machine& machine : system.machines) {
+    for (std::size_t node = 0; node < machine.nodes.size(); ++node) {
+      if (!reached[index][node])
+        evidence.places.push_back(
+            {machine.nodes[node].position, fmt::format("the node {} of {}", machine.nodes[node].name, machine.name)});
+    }
+    ++index;
+  }
+  std::ranges::stable_sort(evidence.places, {}, &Remark::position);
+  return evidence.places.empty() ? Answer() : Answer::with(Verdict::fails, std::move(evidence));
+}
+
+Successors steps_of(const Reachability& reachability, bool with_progress) {
+  return [&reachability, with_progress](std::uint32_t from, std::vector<std::uint32_t>& next) {
+    const std::vector<Edge>& edges = reachability.space().system().edges;
+    next.clear();
+    for (const auto [step, to] : reachability.arcs_from(StateId(from))) {
+      if (to.valid() && (with_progress || step >= edges.size() || !edges[step].is_progress)) next.push_back(to);
+    }
+  };
+}
+
+StateId initial_of(const Reachability& reachability) {
+  return reachability.states().find(reachability.space().initial().data());
+}
+
+// The nearest state that `is_goal`.
+StateId nearest(const Reachability& reachability, const std::function<bool(std::uint32_t)>& is_goal, Control& control) {
+  const StateId start = initial_of(reachability);
+  if (is_goal(start)) return start;
+  const std::vector<std::uint32_t> path = shortest_path(start, steps_of(reachability, true), is_goal, control);
+  return path.empty() ? StateId() : StateId(path.back());
+}
+
+Answer check_livelock(const Reachability& reachability, Control& control) {
+  const BreadthFirst& states = reachability.states();
+  const std::vector<StateId> all = states.all();
+  const Successors idling = steps_of(reachability, false);
+  const std::vector<std::uint32_t> components =
+      cyclic_components(states.id_limit(), std::vector<std::uint32_t>(all.begin(), all.end()), idling, control);
+  if (std::ranges::count(components, 0) == std::ssize(components)) return {};
+  const StateId entry = nearest(reachability, [&](std::uint32_t id) { return components[id] != 0; }, control);
+  std::vector<StateId> path = states.path_to(entry);
+  const std::size_t loop = path.size() - 1;
+  path.pop_back();
+  for (const std::uint32_t id :
+       shortest_path(entry, idling, [&](std::uint32_t next) { return next == entry; }, control))
+    path.emplace_back(id);
+  const bool has_marks = std::ranges::any_of(reachability.space().system().edges, &Edge::is_progress);
+  return Answer::with(Verdict::fails, show_trace(reachability, path, "livelock",
+                                                 has_marks ? "this cycle makes no progress"
+                                                           : "this is a cycle, and no edge is marked as `progress`",
+                                                 loop));
+}
+
+Answer check_unambiguous(const Reachability& reachability, Control& control) {
+  const Space& space = reachability.space();
+  const BreadthFirst& states = reachability.states();
+  StateSet known(space.width());
+  std::vector<std::uint32_t> firsts;
+  std::uint32_t twin = 0;
+  const StateId second = nearest(
+      reachability,
+      [&](std::uint32_t id) {
+        std::vector<StateWord> nodes(states[StateId(id)], states[StateId(id)] + space.width());
+        for (const Channel& channel : space.channels()) {
+          for (const Field field : channel.fields) field.set(nodes.data(), 0);
+        }
+        const auto [number, is_new] = known.insert(nodes.data());
+        if (is_new) firsts.push_back(id);
+        return (twin = firsts[number]) != id;
+      },
+      control);
+  if (!second.valid()) return {};
+  Answer answer = Answer::with(Verdict::fails, show_trace(reachability, states.path_to(second), "ambiguity",
+                                                          fmt::format("{} has the nodes of {}, but other queues",
+                                                                      space.state_text(states[second]),
+                                                                      space.state_text(states[StateId(twin)]))));
+  answer.evidence.push_back(show_trace(reachability, states.path_to(StateId(twin)), "ambiguity",
+                                       "this reaches " + space.state_text(states[StateId(twin)])));
+  return answer;
+}
+
+}  // namespace
+
+Checker::Checker(const System& system, std::optional<std::uint32_t> capacity, Control& control)
+    : system_(system),
+      is_bounded_(capacity.has_value()),
+      control_(control),
+      reachability_(std::make_unique<Reachability>(system, capacity.value_or(1), control)) {}
+
+bool Checker::is_too_small() const { return !is_bounded_ && reachability_->seen().flaws[kOverflow].valid(); }
+
+bool Checker::grow() {
+  const std::uint32_t capacity = reachability_->space().capacity();
+  if (capacity == kLargestCapacityUnasked || reachability_->states().size() > kMostStatesUnasked / 4) return false;
+  reachability_ = std::make_unique<Reachability>(system_, 2 * capacity, control_);
+  return true;
+}
+
+std::string Checker::doubt() const {
+  return fmt::format("a queue grows beyond {} messages; --capacity asks about the system whose sends block",
+                     reachability_->space().capacity());
+}
+
+Answer Checker::check(std::string_view property) {
+  const auto flaw = static_cast<Flaw>(std::ranges::find(kProperties, property) - kProperties.begin());
+  const bool is_flaw = flaw < kFlaws;
+  const bool wants_cover = property == "all-executable";
+  for (;;) {
+    Reachability& found = *reachability_;
+    // A state in which a send is blocked is not stuck once queues are unbounded.
+    const auto is_refuted = [&] {
+      return is_flaw && found.seen().flaws[flaw].valid() && (flaw < kOverflow || !is_too_small());
+    };
+    found.search([&] { return is_refuted() || (is_too_small() && found.states().size() > kMostStatesUnasked); });
+    Answer answer;
+    if (is_flaw) {
+      answer = check_flaw(found, flaw);
+    } else if (wants_cover) {
+      answer = check_executable(found);
+    } else {
+      answer = property == "livelock-free" ? check_livelock(found, control_) : check_unambiguous(found, control_);
+    }
+    const bool is_certain = is_flaw ? is_refuted() : (answer.verdict == Verdict::holds) == wants_cover;
+    if (is_too_small() && !is_certain) {
+      if (grow()) continue;
+      return Answer::unknown(doubt());
+    }
+    if (flaw == kOverflow && answer.verdict == Verdict::holds) answer.evidence.push_back(buffer_sizes(found));
+    if (is_bounded_ && flaw != kOverflow && found.seen().flaws[kOverflow].valid())
+      answer.evidence.push_back({.kind = "remark",
+                                 .message = fmt::format("this is about the system whose sends block at {}, as some do",
+                                                        found.space().capacity())});
+    return answer;
+  }
+}
+
+Answer Checker::explore(std::map<std::string, std::string>& counts) {
+  do {
+    reachability_->search([&] { return is_too_small(); });
+  } while (is_too_small() && grow());
+  if (is_too_small()) return Answer::unknown(doubt());
+  const Reachability::Seen& seen = reachability_->seen();
+  counts = {{"states", std::to_string(reachability_->states().size())},
+            {"transitions", std::to_string(seen.transitions)}};
+  Answer answer = Answer::with(Verdict::holds, buffer_sizes(*reachability_));
+  if (seen.flaws[kOverflow].valid())
+    answer.evidence.front().message +=
+        fmt::format(", of the system whose sends block at {}, as some do", reachability_->space().capacity());
+  return answer;
+}
+
+}  // namespace taut::machines

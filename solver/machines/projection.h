@@ -1,0 +1,15 @@
+// From a graph of charts to one machine for each instance.
+//
+// An instance's part of all paths is an automaton with silent steps, in which a coregion is every order of its events.
+// The subset construction makes it deterministic, so that a machine learns of a choice only through what it receives.
+#pragma once
+
+#include "machines/system.h"
+#include "msg/flat.h"
+
+namespace taut::machines {
+
+// Throws Undecided if a machine would have more than 100,000 nodes, or a coregion has more than 16 events.
+System project(const FlatGraph& graph, Control& control);
+
+}  // namespace taut::machines

@@ -1,0 +1,148 @@
+// The global states of a system whose sends block at a capacity, packed into words, and the steps between them.
+//
+// A queue holds its messages as numbers from 1, the first in the lowest bits, so that a receive is a shift.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "explore/states.h"
+#include "machines/system.h"
+
+namespace taut::machines {
+
+// What can be seen in one state.
+enum Flaw : std::uint8_t { kDeadlock, kUnspecifiedReception, kOverflow, kStuck, kFlaws };
+
+struct Channel {
+  std::uint32_t from;
+  std::uint32_t to;
+  std::vector<std::string> messages{};
+  std::uint32_t bits = 1;  // of a message
+  std::uint32_t per_field = 1;
+  std::vector<Field> fields{};
+
+  [[nodiscard]] StateWord head(const StateWord* state) const {
+    return fields.front().get(state) & ((StateWord{1} << bits) - 1);
+  }
+  [[nodiscard]] std::uint32_t length(const StateWord* state) const {
+    std::uint32_t count = 0;
+    for (const Field field : fields) count += cells_up_to_bit[std::bit_width(field.get(state))];
+    return count;
+  }
+  void put(StateWord* state, std::uint32_t place, StateWord message) const {
+    const Field field = fields.size() == 1 ? fields.front() : fields[place / per_field];
+    state[field.word] |= message << (field.shift + ((fields.size() == 1 ? place : place % per_field) * bits));
+  }
+  void pop(StateWord* state) const;
+  [[nodiscard]] std::vector<std::string> contents(const StateWord* state) const;
+
+  std::array<std::uint8_t, 65> cells_up_to_bit{};
+};
+
+class Space {
+ public:
+  // A step is an edge's index or, beyond those, a fault's.
+  using Step = std::uint32_t;
+
+  Space(const System& system, std::uint32_t capacity);
+
+  [[nodiscard]] const System& system() const { return system_; }
+  [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
+  [[nodiscard]] std::size_t width() const { return width_; }
+  [[nodiscard]] const std::vector<Channel>& channels() const { return channels_; }
+  [[nodiscard]] std::vector<StateWord> initial() const;
+  [[nodiscard]] std::uint32_t node(const StateWord* state, std::size_t machine) const {
+    return places_[machine].get(state);
+  }
+  // Nothing for a local step.
+  [[nodiscard]] std::optional<std::uint32_t> channel_of(Step step) const;
+
+  // Calls `visit(step)` with each successor in `next`. Returns the state's flaws, one bit each.
+  template <class Visit>
+  unsigned expand(const StateWord* state, StateWord* next, Visit visit) const {
+    Outlook outlook;
+    const auto begin = [&] {
+      for (std::size_t index = 0; index < width_; ++index) next[index] = state[index];
+      outlook.moves = true;
+    };
+    for (std::size_t machine = 0; machine < places_.size(); ++machine) {
+      const Node& at = nodes_[machine][node(state, machine)];
+      bool has_moved = false;
+      for (const Group& group : at.groups) {
+        const Channel& channel = channels_[group.channel];
+        const std::span<const Move> moves = enabled(group, state, outlook);
+        const std::uint32_t length = group.kind == Edge::Kind::send && !moves.empty() ? channel.length(state) : 0;
+        for (const Move& move : moves) {
+          begin();
+          places_[machine].set(next, move.to);
+          if (group.kind == Edge::Kind::send) channel.put(next, length, move.message);
+          if (group.kind == Edge::Kind::receive) channel.pop(next);
+          visit(move.step);
+          has_moved = true;
+        }
+      }
+      if (!has_moved && is_flooded(machine, at, state)) outlook.flaws |= 1 << kUnspecifiedReception;
+    }
+    for (const Move& fault : faults_) {
+      const Channel& channel = channels_[fault.to];
+      if (channel.head(state) == 0 || channel.head(state) == fault.message) continue;
+      begin();
+      next[channel.fields.front().word] ^= (channel.head(state) ^ fault.message) << channel.fields.front().shift;
+      if (fault.message == 0) channel.pop(next);
+      visit(fault.step);
+    }
+    return outlook.flaws | (outlook.moves ? 0 : flaws_at_rest(state));
+  }
+
+  // As in "(3,1,D0,E)" and "S:-D0".
+  [[nodiscard]] std::string state_text(const StateWord* state) const;
+  [[nodiscard]] std::string step_text(Step step, const StateWord* before) const;
+  [[nodiscard]] std::string channel_text(std::size_t channel) const;
+
+ private:
+  // For a fault, `to` is its channel.
+  struct Move {
+    Step step;
+    std::uint32_t to;
+    std::uint32_t message;
+  };
+  // The edges of a node that are of one kind and on one channel, by message.
+  struct Group {
+    Edge::Kind kind;
+    std::uint32_t channel;
+    std::vector<Move> moves{};
+  };
+  struct Node {
+    std::vector<Group> groups;
+    bool only_receives = true;
+  };
+  struct Outlook {
+    unsigned flaws = 0;
+    bool moves = false;
+  };
+
+  std::span<const Move> enabled(const Group& group, const StateWord* state, Outlook& outlook) const {
+    const Channel& channel = channels_[group.channel];
+    if (group.kind == Edge::Kind::receive)
+      return std::ranges::equal_range(group.moves, channel.head(state), {}, &Move::message);
+    if (group.kind == Edge::Kind::local || channel.length(state) < capacity_) return group.moves;
+    outlook.flaws |= 1 << kOverflow;
+    return {};
+  }
+  // The machine cannot move.
+  [[nodiscard]] bool is_flooded(std::size_t machine, const Node& at, const StateWord* state) const;
+  [[nodiscard]] unsigned flaws_at_rest(const StateWord* state) const;
+
+  const System& system_;
+  std::uint32_t capacity_;
+  std::size_t width_;
+  std::vector<Field> places_;
+  std::vector<Channel> channels_;
+  std::vector<std::vector<Node>> nodes_;
+  std::vector<Move> faults_;
+  std::vector<std::uint32_t> step_channels_;
+};
+
+}  // namespace taut::machines

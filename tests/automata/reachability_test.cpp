@@ -1,0 +1,191 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "automata/timed_run.h"
+#include "base/random.h"
+#include "formats/tck.h"
+#include "support/answers.h"
+#include "support/sandbox.h"
+
+namespace taut::test {
+namespace {
+
+constexpr int kLargestConstant = 4;
+
+struct Variety {
+  bool is_strict = false;
+  bool is_shared = false;  // with a shared integer and clock, urgency, and weak syncs
+  int scale = 1;
+};
+
+// Three processes of three locations. Location l of process p has the label `lPL`.
+std::string random_automata(std::uint64_t seed, Variety variety) {
+  Random random(seed);
+  const bool is_acyclic = random.percent(25);
+  const auto constant = [&] { return random.between(0, kLargestConstant) * variety.scale; };
+  std::string text = "system:s\nevent:t\nevent:a\nevent:b\nclock:3:x\nint:1:0:2:0:n\n";
+  for (int process = 0; process < 3; ++process) {
+    text += fmt::format("process:P{0}\nclock:1:y{0}\nclock:1:z{0}\n", process);
+    const auto clock = [&] {
+      return variety.is_shared && random.percent(30) ? std::string("x[n]")
+                                                     : fmt::format("{}{}", random.percent(70) ? 'y' : 'z', process);
+    };
+    for (int location = 0; location < 3; ++location) {
+      text += fmt::format("location:P{0}:l{1}{{labels:l{0}{1}", process, location);
+      if (location == 0 || random.percent(5)) text += ":initial:";
+      if (random.percent(30))
+        text += fmt::format(":invariant:{}{}{}", clock(), random.percent(85) ? "<=" : ">=", constant());
+      if (variety.is_shared && random.percent(15)) text += random.percent(50) ? ":urgent:" : ":committed:";
+      text += "}\n";
+    }
+    for (int count = 0; count < 4; ++count) {
+      auto [from, to] = random.two_below(3);
+      if (is_acyclic && from > to) std::swap(from, to);
+      const char event = "ttab"[random.below(4)];
+      text += fmt::format("edge:P{}:l{}:l{}:{}{{", process, from, to, event);
+      const std::array<const char*, 5> comparisons{"<=", ">=", "==", "<", ">"};
+      if (random.percent(70) && !(variety.is_shared && event == 'b'))
+        text +=
+            fmt::format("provided:{}{}{}:", clock(), comparisons[random.below(variety.is_strict ? 5 : 3)], constant());
+      if (random.percent(50))
+        text +=
+            fmt::format("do:{}={}:", clock(), random.percent(80) ? "0" : clock() + "+" + std::to_string(variety.scale));
+      if (variety.is_shared && random.percent(40)) text += "do:n=(n+1)%3:";
+      text += "}\n";
+    }
+  }
+  if (random.percent(60)) text += "sync:P0@a:P1@a\n";
+  if (random.percent(60)) text += variety.is_shared ? "sync:P2@b?:P0@b:P1@b?\n" : "sync:P2@b:P1@b\n";
+  return text;
+}
+
+// The twin. With closed bounds only, whole delays reach every vector of locations that any delays do.
+std::set<std::string> vectors_by_whole_delays(const std::string& text) {
+  const automata::System system = read_tck(text);
+  const automata::StaticLimits limits(system);
+  const automata::Tables tables(system, limits);
+  automata::Stepper stepper(tables);
+  using State = std::pair<automata::Values, std::vector<std::int64_t>>;
+  const auto meets = [](const std::vector<automata::ClockBound>& bounds, const State& state) {
+    return std::ranges::all_of(bounds, [&](auto bound) {
+      return state.second[bound.clock] * (bound.is_upper ? 1 : -1) <= bound.bound.value();
+    });
+  };
+  std::set<State> seen;
+  std::vector<State> todo;
+  const auto enter = [&](State state) {
+    for (std::int64_t& clock : state.second) clock = std::min<std::int64_t>(clock, kLargestConstant + 1);
+    if (stepper.enter(state.first, tables.members) && meets(stepper.invariant, state) && seen.insert(state).second)
+      todo.push_back(state);
+  };
+  for (const automata::Values& values : tables.initial_states()) enter({values, std::vector<std::int64_t>(9)});
+  std::set<std::string> vectors;
+  while (!todo.empty()) {
+    const State state = todo.back();
+    todo.pop_back();
+    vectors.insert(fmt::format("l0{},l1{},l2{}", state.first[0], state.first[1], state.first[2]));
+    State later = state;
+    for (std::int64_t& clock : later.second) ++clock;
+    if (stepper.enter(state.first, tables.members) && stepper.time_passes) enter(later);
+    stepper.for_each_transition(state.first, [&](const automata::Transition& transition) {
+      if (!stepper.is_enabled(state.first, transition) || !meets(stepper.guard, state)) return;
+      stepper.fire(state.first, transition);
+      State next{stepper.next, state.second};
+      for (const auto& [clock, source, offset] : stepper.resets)
+        next.second[clock] = offset + (source == automata::Reset::kFromZero ? 0 : state.second[source]);
+      enter(next);
+    });
+  }
+  return vectors;
+}
+
+std::set<std::string> vectors_by(Method method, const std::string& text, unsigned threads = 1) {
+  Request request = on_threads(threads);
+  request.settings.method = method;
+  for (int code = 0; code < 27; ++code)
+    request.properties.push_back(fmt::format("never l0{},l1{},l2{}", code / 9, code / 3 % 3, code % 3));
+  const Report report = ask(text, request);
+  EXPECT_EQ(report.properties.size(), 27) << to_diagnostics(report);
+  std::set<std::string> vectors;
+  for (const auto& [name, answer] : report.properties) {
+    EXPECT_EQ(answer.reason, "");
+    if (answer.verdict == Verdict::fails) vectors.insert(name.substr(6));
+  }
+  return vectors;
+}
+
+TEST(Automata, ZonesInEachWidthOfLaneAgreeWithWholeDelays) {
+  std::set<std::size_t> sizes;
+  for (std::uint64_t seed = 0; seed < 90; ++seed) {
+    SCOPED_TRACE(seed);
+    const std::set<std::string> expected = vectors_by_whole_delays(random_automata(seed, {.is_shared = seed % 2 == 0}));
+    const int scale = std::array{1, 10'000, 500'000'000}[seed % 3];
+    ASSERT_EQ(vectors_by(Method::zones, random_automata(seed, {false, seed % 2 == 0, scale}), seed % 5 == 0 ? 4 : 1),
+              expected);
+    sizes.insert(expected.size());
+  }
+  EXPECT_GT(sizes.size(), 10);
+}
+
+TEST(Automata, TheUnfoldingAgreesWithZones) {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    const std::string text = random_automata(seed, {.is_strict = true});
+    ASSERT_EQ(vectors_by(Method::unfolding, text, seed % 5 == 0 ? 4 : 1), vectors_by(Method::zones, text))
+        << "seed " << seed << '\n'
+        << text;
+  }
+}
+
+std::string one_edge(std::string_view attributes) {
+  return fmt::format(
+      "system:s\nevent:e\nclock:1:x\nint:3:0:9:1:a\nprocess:P\nlocation:P:l{{initial:}}\n"
+      "location:P:m{{labels:there : invariant: a[0]==7}}\nedge:P:l:m:e{{{}}}\n",
+      attributes);
+}
+
+TEST(Automata, StatementsRunInOrder) {
+  EXPECT_EQ(
+      verdict_on(one_edge("do: local i = 1; while i < 3 do a[0] = a[0] + (if i == 1 then 2 else 4); i = i + 1 end"),
+                 "never there"),
+      Verdict::fails);
+  EXPECT_EQ(verdict_on(one_edge("do: if !(a[1] == 1) then a[0] = 7 else nop end"), "never there"), Verdict::holds);
+  EXPECT_EQ(answer_to(one_edge("provided: 1 < x < 2 : provided: -a[2] * 3 % 2 == -1 : do: a[0] = 7;"), "never there")
+                .evidence.at(0)
+                .schedule.at(0)
+                .time,
+            "1.1");
+}
+
+TEST(Automata, AReachableErrorIsRefusedAndHasARun) {
+  EXPECT_THAT(to_diagnostics(ask(one_edge("do:a[1]=10"), {.properties = {"never there"}})),
+              HasSubstr("8:17: error: in a reachable step, this stores 10 in a"));
+  EXPECT_THAT(answer_to(one_edge("do:a[a[0]+2]=1"), "error-free").evidence.at(0).places.at(0).text,
+              HasSubstr("subscript 3"));
+  EXPECT_EQ(verdict_on(one_edge("provided:x<0 : do:a[1]=10"), "error-free"), Verdict::holds);
+  EXPECT_THAT(refusal_of(one_edge("provided:x-x<1")), HasSubstr("difference of clocks"));
+  EXPECT_THAT(refusal_of(one_edge("provided:!(x<1)")), HasSubstr("a clock cannot stand here"));
+  EXPECT_THAT(to_diagnostics(ask(one_edge(""), {.properties = {"never here"}})),
+              HasSubstr("no location has the label here"));
+}
+
+TEST(Automata, TheCheckerRejectsAWrongRun) {
+  const automata::System system = read_tck(one_edge("provided:x>1 : do:a[0]=7"));
+  const auto run_at = [](Int128 date) { return automata::TimedRun{{{0, 1, 1, 1}, {{0}}}, {date}}; };
+  EXPECT_TRUE(is_run_to(system, run_at(2), {"there"}));
+  EXPECT_FALSE(is_run_to(system, run_at(1), {"there"}));
+  EXPECT_FALSE(is_run_to(system, run_at(2), {"elsewhere"}));
+}
+
+TEST(Automata, ARunBecomesAChartAndAPicture) {
+  const Sandbox sandbox;
+  const Finished finished =
+      sandbox.run("taut check --never gone,answering --chart run.mpr $SOURCE/data/automata/handshake.tck");
+  EXPECT_THAT(finished.out, AllOf(HasSubstr("at 5  give_up: Client waiting → gone"), HasSubstr("by zones")));
+  EXPECT_THAT(sandbox.run("taut check run.mpr").out,
+              AllOf(HasSubstr("run.mpr: holds"), HasSubstr("at 5  Client: action give_up")));
+  EXPECT_THAT(sandbox.run("taut draw --never gone $SOURCE/data/automata/handshake.tck").out, HasSubstr(">@[5]<"));
+}
+
+}  // namespace
+}  // namespace taut::test

@@ -1,0 +1,237 @@
+#include "machines/checks.h"
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <set>
+
+#include "base/random.h"
+#include "formats/files.h"
+#include "formats/fsm.h"
+#include "support/answers.h"
+#include "support/graphs.h"
+#include "support/sandbox.h"
+
+namespace taut::test {
+namespace {
+
+using Move = machines::Edge;
+
+Request at_capacity(std::uint32_t capacity, unsigned threads = 1) {
+  Request request = on_threads(threads);
+  request.settings.capacity = capacity;
+  return request;
+}
+
+std::string random_machines(std::uint64_t seed) {
+  Random random(seed);
+  std::string text;
+  const std::size_t count = 2 + random.below(2);
+  for (std::size_t machine = 0; machine < count; ++machine) {
+    text += ".outputs .state graph\n";
+    for (std::size_t edge = 0, edges = 2 + random.below(4); edge < edges; ++edge) {
+      const std::string act = random.percent(10) ? "tau"
+                                                 : fmt::format("{} {}", (machine + 1 + random.below(count - 1)) % count,
+                                                               random.percent(45) ? '!' : '?');
+      text += fmt::format("{} {} m{} {} {}\n", edge % 3, act, random.below(2), random.below(3 + (seed % 2)),
+                          random.percent(50) ? "progress" : "");
+    }
+    text += ".marking 0 .end\n";
+  }
+  return text;
+}
+
+// The twin, with a set of states and real queues.
+class PlainSearch {
+ public:
+  PlainSearch(machines::System system, std::size_t capacity) : system_(std::move(system)), capacity_(capacity) {
+    State start{{}, std::vector<std::deque<std::string>>(9)};
+    for (const machines::Machine& machine : system_.machines) start.first.push_back(machine.initial);
+    distances[start] = 0;
+    for (std::deque<State> todo{start}; !todo.empty(); todo.pop_front()) visit(todo.front(), todo);
+    // States from which no idle step leads to one that is left lie on no idle cycle.
+    while (std::erase_if(idle_, [&](const auto& entry) {
+             return std::ranges::none_of(entry.second, [&](const State& next) { return idle_.contains(next); });
+           }) > 0)
+      continue;
+    if (!idle_.empty()) failures["livelock-free"];
+    if (used_.size() < system_.edges.size()) failures["all-executable"];
+    if (nodes_.size() < distances.size()) failures["unambiguous"];
+  }
+
+  using State = std::pair<std::vector<std::uint32_t>, std::vector<std::deque<std::string>>>;
+  std::map<State, std::size_t> distances;
+  std::map<std::string, std::optional<std::size_t>> failures;  // with the length of a shortest trace
+  std::size_t transitions = 0;
+
+ private:
+  static std::size_t queue_of(const Move& edge) {
+    return edge.kind == Move::Kind::send ? (3 * edge.machine) + edge.peer : (3 * edge.peer) + edge.machine;
+  }
+
+  std::optional<State> after(State state, const Move& edge) {
+    std::deque<std::string>& queue = state.second[queue_of(edge)];
+    if (edge.kind == Move::Kind::send && queue.size() == capacity_) {
+      failures.try_emplace("overflow-free", distances[state]);
+      return std::nullopt;
+    }
+    if (edge.kind == Move::Kind::receive && (queue.empty() || queue.front() != edge.name)) return std::nullopt;
+    if (edge.kind == Move::Kind::send) queue.push_back(edge.name);
+    if (edge.kind == Move::Kind::receive) queue.pop_front();
+    state.first[edge.machine] = edge.to;
+    return state;
+  }
+
+  void visit(const State& state, std::deque<State>& todo) {
+    const std::size_t before = transitions;
+    bool all_final = true;
+    nodes_.insert(state.first);
+    for (std::uint32_t machine = 0; machine < state.first.size(); ++machine) {
+      bool is_final = true;
+      bool is_flooded = true;
+      for (const Move& edge : system_.edges) {
+        if (edge.machine != machine || edge.from != state.first[machine]) continue;
+        const std::optional<State> next = after(state, edge);
+        all_final = is_final = false;
+        is_flooded = is_flooded && edge.kind == Move::Kind::receive && !next && !state.second[queue_of(edge)].empty();
+        if (!next) continue;
+        ++transitions;
+        used_.insert(&edge);
+        if (!edge.is_progress) idle_[state].push_back(*next);
+        if (distances.try_emplace(*next, distances[state] + 1).second) todo.push_back(*next);
+      }
+      if (is_final)
+        is_flooded =
+            state.second[machine].size() + state.second[3 + machine].size() + state.second[6 + machine].size() > 0;
+      if (is_flooded) failures.try_emplace("reception-complete", distances[state]);
+    }
+    const bool is_empty = std::ranges::all_of(state.second, [](const auto& queue) { return queue.empty(); });
+    if (transitions == before && !(all_final && is_empty)) failures.try_emplace("never-stuck", distances[state]);
+    if (transitions == before && !all_final && is_empty) failures.try_emplace("deadlock-free", distances[state]);
+  }
+
+  machines::System system_;
+  std::size_t capacity_;
+  std::set<const Move*> used_;
+  std::set<std::vector<std::uint32_t>> nodes_;
+  std::map<State, std::vector<State>> idle_;
+};
+
+TEST(Machines, AgreeWithAPlainSearch) {
+  std::set<std::pair<std::string, Verdict>> seen;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    const std::string text = random_machines(seed);
+    SCOPED_TRACE(text);
+    const PlainSearch plain(read_fsm(text), 1 + (seed % 2));
+    Request request = at_capacity(1 + (seed % 2));
+    request.properties.assign(machines::kProperties.begin(), machines::kProperties.end());
+    for (const auto& [name, answer] : ask(text, request).properties) {
+      ASSERT_EQ(answer.verdict, plain.failures.contains(name) ? Verdict::fails : Verdict::holds) << name;
+      if (answer.verdict == Verdict::fails && plain.failures.at(name)) {
+        ASSERT_EQ(answer.evidence.at(0).trace.size(), plain.failures.at(name));
+      }
+      seen.emplace(name, answer.verdict);
+    }
+    request.action = Action::explore;
+    const Report report = ask(text, request);
+    ASSERT_EQ(report.counts.at("states"), std::to_string(plain.distances.size()));
+    ASSERT_EQ(report.counts.at("transitions"), std::to_string(plain.transitions));
+  }
+  EXPECT_EQ(seen.size(), 14);
+}
+
+TEST(Machines, LongQueuesAndWideLevelsGiveTheCountsOfTheirFormulas) {
+  for (const unsigned threads : {1, 2, 16}) {
+    Request request = at_capacity(9, threads);
+    request.action = Action::explore;
+    // (3^10 - 1) / 2 queues of up to 9 messages of 3 kinds
+    EXPECT_EQ(
+        ask(".outputs .state graph s -a s s -b s s -c s .marking s .end .outputs .state graph r +a r .marking r .end",
+            request)
+            .counts.at("states"),
+        "29524");
+    request.settings.capacity = 100;
+    // 0 to 100 messages, beginning with either
+    EXPECT_EQ(
+        ask(".outputs .state graph s -a t t -b s .marking s .end .outputs .state graph r +a q q +b r .marking r .end",
+            request)
+            .counts.at("states"),
+        "202");
+  }
+}
+
+TEST(Machines, WithoutACapacityOnlyWhatHoldsForUnboundedQueuesIsSaid) {
+  const auto pair = [](std::string_view sender, std::string_view receiver) {
+    return fmt::format(".outputs .state graph {} .marking 0 .end .outputs .state graph {} .marking 0 .end", sender,
+                       receiver);
+  };
+  EXPECT_EQ(answer_to(pair("0 -a 1 1 -a 2 2 -a 3", "0 +a 0"), "overflow-free").evidence.at(0).figures.at("C1"), "3");
+  EXPECT_EQ(verdict_on(pair("0 -a 0", "0 +a 0"), "deadlock-free"), Verdict::unknown);
+  EXPECT_EQ(verdict_on(pair("0 -a 0", "0 +b 0"), "reception-complete"), Verdict::fails);
+  const std::string crossing = pair("0 -a 1 1 -a 2 2 +b 3 3 +b 4", "0 -b 1 1 -b 2 2 +a 3 3 +a 4");
+  EXPECT_EQ(verdict_on(crossing, "never-stuck"), Verdict::holds);
+  EXPECT_EQ(answer_to(crossing, "never-stuck", at_capacity(1)).verdict, Verdict::fails);
+  EXPECT_THAT(answer_to(pair("0 -a 1", "0 +a 1") + " .corrupting 0 1 Err", "reception-complete").evidence.at(0).trace,
+              ElementsAre("(0,0,E)--M0:-a-->(1,0,a)", "(1,0,a)--C1:corrupt a-->(1,0,Err)"));
+}
+
+TEST(Machines, TheAlternatingBitProtocolTakesTheStepsOfTheLecture) {
+  const machines::System system = read_fsm(read_file(TAUT_SOURCE "/data/machines/alternating-bit.fsm"));
+  const machines::Space space(system, 1);
+  std::vector<StateWord> state = space.initial();
+  Strings states;
+  for (const std::string step :
+       {"S:NewData", "S:-D0", "C1:lose D0", "S:To", "S:-D0", "R:+D0", "R:DeliverData", "R:-A0", "S:+A0", "S:NewData",
+        "S:-D1", "C1:lose D1", "S:To", "S:-D1", "R:+D1", "R:DeliverData", "R:-A1", "S:+A1"}) {
+    const std::vector<StateWord> before = state;
+    std::vector<StateWord> next = state;
+    space.expand(before.data(), next.data(), [&](machines::Space::Step taken) {
+      if (space.step_text(taken, before.data()) == step) state = next;
+    });
+    states.push_back(space.state_text(state.data()));
+  }
+  EXPECT_THAT(states, ElementsAre("(2,1,E,E)", "(3,1,D0,E)", "(3,1,E,E)", "(7,1,E,E)", "(3,1,D0,E)", "(3,2,E,E)",
+                                  "(3,3,E,E)", "(3,4,E,A0)", "(4,4,E,E)", "(5,4,E,E)", "(6,4,D1,E)", "(6,4,E,E)",
+                                  "(8,4,E,E)", "(6,4,D1,E)", "(6,5,E,E)", "(6,6,E,E)", "(6,1,E,A1)", "(1,1,E,E)"));
+}
+
+TEST(Machines, TheExamplesHaveTheirKnownProperties) {
+  const Sandbox sandbox;
+  EXPECT_THAT(sandbox.run("taut check $SOURCE/data/machines/sliding-window.fsm").out,
+              AllOf(HasSubstr("fsm: holds"), HasSubstr("C1, from S to R: 2"), HasSubstr("C2, from R to S: 2"),
+                    HasSubstr("livelock-free: holds")));
+  EXPECT_THAT(sandbox.run("taut draw $SOURCE/data/machines/sliding-window.fsm").out,
+              HasSubstr("(n2o2,wants0,D0.D1,E)"));
+  const std::string lossy = "--capacity 2 --property livelock-free $SOURCE/data/machines/alternating-bit.fsm";
+  EXPECT_THAT(sandbox.run("taut check --chart lost.mpr " + lossy).out,
+              HasSubstr("and then for ever:\n      (3,1,D0,E)--"));
+  EXPECT_EQ(sandbox.run("taut check lost.mpr").status, 0);
+  EXPECT_THAT(sandbox.run("taut draw " + lossy).out, HasSubstr(">action To<"));
+}
+
+TEST(Machines, ARealizableGraphIsProjected) {
+  const auto projected = [](const std::string& text) { return ask(text, {.action = Action::project}); };
+  const std::string machines =
+      projected(graph_of("A: reference ask connect A, B;\nB: reference bye connect F;") + round_trip("ask", "[1]") +
+                "msc bye; p: concurrent; out end to q; action log; endconcurrent; q: in end from p; endmsc;")
+          .exported;
+  EXPECT_THAT(machines, AllOf(HasSubstr("q0 1 ! x q1\nq1 1 ? y q2\n"), HasSubstr("tau action_log")));
+  EXPECT_EQ(ask(machines).answer.verdict, Verdict::holds);
+  EXPECT_EQ(ask(projected("sequenceDiagram\na->>b: x\nb->>a: y\nalt\na->>b: more\nelse\na->>c: other\nend").exported)
+                .answer.verdict,
+            Verdict::holds);
+  EXPECT_EQ(projected("sequenceDiagram\nalt\na->>b: x\nelse\nb->>a: y\nend").answer.verdict, Verdict::fails);
+}
+
+TEST(Machines, BadInputHasItsPlace) {
+  EXPECT_EQ(refusal_of(".outputs .state graph\na 3 ! m b .marking a .end"),
+            "2:3: there is no machine 3; they count from 0");
+  EXPECT_THAT(refusal_of(".outputs .state graph\na 0 m b .marking a .end"), HasSubstr("2:5: expected `!` or `?`"));
+  EXPECT_EQ(read_fsm(".outputs .state graph a 0 ! m<int> b progress 0 ? m<int> a progress .marking a .end")
+                .edges.at(0)
+                .is_progress,
+            false);
+}
+
+}  // namespace
+}  // namespace taut::test
