@@ -12,7 +12,8 @@ namespace {
 constexpr const char* kIntroduction =
     "Taut checks the timing of protocol specifications, exactly. It reads Message Sequence Charts and their graphs\n"
     "in Z.120 text (.mpr, .msc), diagrams of mscgen (.msc), PlantUML (.puml) and Mermaid (.mmd), networks of time\n"
-    "differences (.tcsp) and SMT-LIB difference logic (.smt2).\n";
+    "differences (.tcsp), SMT-LIB difference logic (.smt2), timed automata (.tck), communicating machines (.fsm),\n"
+    "logical clocks (.lc) and CSP (.csp).\n";
 
 constexpr const char* kExamples = R"(
 A network is one constraint a line:         A chart, in short:
@@ -85,8 +86,9 @@ std::pair<CLI::App&, Analysis&> add_analysis(CLI::App& app, Action action, const
   add_options(command, kinds, into(request));
   if (action != Action::export_smtlib) add_threads(command, request.resources.threads);
   command.callback([analysis, &chosen] {
-    if ((analysis->request.output || analysis->request.chart) && analysis->files.size() > 1)
-      throw CLI::ValidationError(analysis->request.chart ? "--chart" : "--output", "takes one input file");
+    const Request& asked = analysis->request;
+    if ((asked.output || asked.chart || asked.dump) && analysis->files.size() > 1)
+      throw CLI::ValidationError("writing a file takes one input file");
     chosen = *analysis;
   });
   return {command, *analysis};
@@ -105,7 +107,7 @@ void add_check(CLI::App& app, Command& chosen) {
 void add_tighten(CLI::App& app, Command& chosen) {
   const auto [command, analysis] =
       add_analysis(app, Action::tighten, "tighten", "Find the values that each constraint and measurement can take",
-                   {Kind::tightening, Kind::reading, Kind::solving, Kind::limit}, chosen);
+                   {Kind::tightening, Kind::reading, Kind::solving, Kind::bounding, Kind::limit}, chosen);
   command.add_option("-o,--output", analysis.request.output, "Write the input here, with its intervals tightened")
       ->type_name("FILE");
 }
@@ -113,7 +115,7 @@ void add_tighten(CLI::App& app, Command& chosen) {
 void add_explain(CLI::App& app, Command& chosen) {
   const auto [command, analysis] =
       add_analysis(app, Action::explain, "explain", "Say why constraints conflict, or what forces each tightened bound",
-                   {Kind::reading, Kind::solving, Kind::limit}, chosen);
+                   {Kind::reading, Kind::solving, Kind::bounding, Kind::limit}, chosen);
   command.add_option("--line", analysis.request.lines, "Only the sets on this line; may be repeated")
       ->allow_extra_args(false)
       ->type_name("N");
@@ -143,9 +145,32 @@ void add_draw(CLI::App& app, Command& chosen) {
   command.add_flag("--graph", picture.as_graph, "The automata, or the states of machines, in place of a trace");
 }
 
+void add_steps(CLI::App& command, Analysis& analysis, const char* about) {
+  command.add_option("--steps", analysis.request.settings.steps, about)
+      ->check(CLI::Range(0, 1'000'000).description(""))
+      ->type_name("N");
+}
+
 void add_explore(CLI::App& app, Command& chosen) {
-  add_analysis(app, Action::explore, "explore", "Count the states of automata, machines or logical clocks",
-               {Kind::reading, Kind::bounding, Kind::limit}, chosen);
+  const auto [command, analysis] =
+      add_analysis(app, Action::explore, "explore", "Count the states of automata, machines or logical clocks",
+                   {Kind::reading, Kind::bounding, Kind::limit}, chosen);
+  add_steps(command, analysis, "Logical clocks: count the schedules of this length, and their deadlocks");
+}
+
+void add_schedule(CLI::App& app, Command& chosen) {
+  const auto [command, analysis] = add_analysis(app, Action::schedule, "schedule", "Make a schedule of logical clocks",
+                                                {Kind::reading, Kind::limit}, chosen);
+  add_steps(command, analysis, "Its length. Default: 20");
+  command
+      .add_option("--policy", analysis.request.policies,
+                  "random (default), maximal, minimal, lazy:a,b or active:a,b.\nEach further one chooses among the "
+                  "steps that are left")
+      ->allow_extra_args(false)
+      ->type_name("POLICY");
+  command.add_option("--seed", analysis.request.seed, "Default: 1")->type_name("N");
+  command.add_option("-o,--output", analysis.request.output, "Draw it here, as SVG")->type_name("FILE");
+  command.add_option("--vcd", analysis.request.dump, "Write it here, as a value change dump")->type_name("FILE");
 }
 
 void add_unfold(CLI::App& app, Command& chosen) {
@@ -295,7 +320,7 @@ Command parse_command_line(int count, char** arguments) {
 
   Command chosen = static_cast<int>(Verdict::refused);
   for (const auto add : {add_check, add_tighten, add_explain, add_sweep, add_draw, add_explore, add_unfold, add_project,
-                         add_batch, add_report, add_smt, add_export, add_generate})
+                         add_schedule, add_batch, add_report, add_smt, add_export, add_generate})
     add(app, chosen);
   app.footer(kExamples);
 

@@ -60,8 +60,9 @@ struct Evidence {
   std::string sum{};                             // of bounds, as people would write it down
   std::map<std::string, std::string> figures{};  // exact times, such as "margin"
   Itinerary itinerary{};
-  std::vector<std::string> trace{};  // steps without times
-  std::string chart{};               // the trace or the schedule, in Z.120
+  std::vector<std::string> trace{};               // steps without times
+  std::vector<std::vector<std::string>> steps{};  // the logical clocks that tick in each
+  std::string chart{};                            // the trace or the schedule, in Z.120
 };
 
 struct Answer {

@@ -40,6 +40,12 @@ class JsonWriter {
     out_ += ']';
   }
 
+  void lists(std::string_view key, const std::vector<std::vector<std::string>>& lists) {
+    start(key) += '[';
+    for (const std::vector<std::string>& list : lists) texts("", list);
+    out_ += ']';
+  }
+
   [[nodiscard]] std::string line() && { return std::move(out_ += '\n'); }
 
  private:

@@ -44,6 +44,7 @@ struct Report {
   // What a command has to show beyond that, as lines of text and as members of the JSON object.
   std::function<std::string(bool whole)> listing{};
   std::function<void(JsonWriter&)> more_json{};
+  bool has_assertions = false;  // then those are its properties
   bool in_seconds = false;
   std::string options{};  // those that can change the answer
 

@@ -30,6 +30,7 @@ void write_answer(JsonWriter& json, const Answer& answer) {
     if (!evidence.places.empty())
       json.objects("places", evidence.places, [&](const Remark& place) { write_remark(json, place); });
     if (!evidence.trace.empty()) json.texts("trace", evidence.trace);
+    if (!evidence.steps.empty()) json.lists("steps", evidence.steps);
     if (evidence.schedule.empty()) return;
     json.objects("schedule", evidence.schedule, [&](const Moment& moment) {
       json.text("name", moment.name);
@@ -67,6 +68,12 @@ std::string to_json(const Report& report) {
       for (const Report::Property& property : report.properties)
         json.object(property.name, [&] { write_answer(json, property.answer); });
     });
+    if (report.has_assertions) {
+      json.objects("assertions", report.properties, [&](const Report::Property& property) {
+        json.text("name", property.name);
+        json.text("verdict", to_string(property.answer.verdict));
+      });
+    }
     if (report.constraints) {
       json.objects("constraints", *report.constraints, [&](const Report::Constraint& constraint) {
         write_position(json, constraint.position);

@@ -27,6 +27,7 @@ Evidence read_evidence(const Json& json) {
   if (json.contains("irreducible")) evidence.irreducible = json["irreducible"].get<bool>();
   evidence.sum = json.value("sum", "");
   evidence.trace = json.value("trace", std::vector<std::string>());
+  evidence.steps = json.value("steps", std::vector<std::vector<std::string>>());
   return evidence;
 }
 

@@ -93,6 +93,9 @@ class TextWriter {
         return Row{place_of(place.position), place.text, place.source.empty() ? "" : "| " + place.source};
       });
       short_table(indent + 2, evidence.trace, [](const std::string& step) { return Row{step}; });
+      short_table(indent + 2, evidence.steps, [number = 0](const std::vector<std::string>& clocks) mutable {
+        return Row{std::to_string(++number), fmt::to_string(fmt::join(clocks, " "))};
+      });
       if (!evidence.sum.empty()) line(indent + 2, evidence.sum);
       short_table(indent + 2, evidence.schedule,
                   [&](const Moment& moment) { return Row{"at " + times(moment.time), moment.name}; });

@@ -41,10 +41,11 @@ Answer do_check(const Job& job, Report& report) {
       return property.substr(0, std::min(property.find(' '), property.size() - 1) + 1);
     };
     if (std::ranges::count(known, head(name), head) == 0) {
-      throw InputError({},
-                       fmt::format("this kind of file has no property {}; it has {}", name, fmt::join(known, ", ")));
+      throw InputError({}, fmt::format("this kind of file has no property {}; it has {}", name,
+                                       known.empty() ? "its assertions" : fmt::to_string(fmt::join(known, ", "))));
     }
   }
+  report.has_assertions = job.model.has_assertions();
   Answer overall;
   for (const std::string& name : request.properties.empty() ? job.model.usual_properties() : request.properties) {
     if (std::ranges::count(report.properties, name, &Report::Property::name) > 0) continue;

@@ -40,6 +40,8 @@ constexpr auto kFormats = std::to_array<Format>({
     {"smt2", script_model},
     {"tck", automata_model},
     {"fsm", machines_model},
+    {"lc", clocks_model},
+    {"csp", processes_model},
 });
 
 const Format* find_format(const std::filesystem::path& name, std::string_view chosen) {

@@ -25,6 +25,7 @@ class Model {
   [[nodiscard]] virtual std::vector<std::string> properties() const = 0;
   // Those that are checked when none is named.
   [[nodiscard]] virtual std::vector<std::string> usual_properties() const { return properties(); }
+  [[nodiscard]] virtual bool has_assertions() const { return false; }
   // Besides the default.
   [[nodiscard]] virtual std::vector<Method> methods() const {
     return {Method::backtracking, Method::path_consistency, Method::paths};

@@ -10,6 +10,8 @@ std::unique_ptr<Model> network_model(std::string_view text, const Defines& defin
 std::unique_ptr<Model> script_model(std::string_view text, const Defines& defines);
 std::unique_ptr<Model> automata_model(std::string_view text, const Defines& defines);
 std::unique_ptr<Model> machines_model(std::string_view text, const Defines& defines);
+std::unique_ptr<Model> clocks_model(std::string_view text, const Defines& defines);
+std::unique_ptr<Model> processes_model(std::string_view text, const Defines& defines);
 std::unique_ptr<Model> diagram_model(Document document);
 
 }  // namespace taut

@@ -76,6 +76,8 @@ constexpr auto kOptions = std::to_array<Option>({
      [](Request& request, std::string_view labels) {
        request.properties.push_back(fmt::format("never {}", fmt::join(names_listed(labels), ",")));
      }},
+    {"--ltl", Kind::checking, "FORMULA", "Logical clocks: every endless schedule meets this, as in 'G F tick(a)'",
+     [](Request& request, std::string_view formula) { request.properties.push_back(fmt::format("ltl {}", formula)); }},
     {"--capacity", Kind::bounding, "K", "Machines: a send blocks at a queue this long. Default: unbounded",
      [](Request& request, std::string_view count) { request.settings.capacity = read_count(count, 1, 10'000); }},
     {"--all-pairs", Kind::tightening, "", "Also the difference of every two points or events",
@@ -87,7 +89,8 @@ constexpr auto kOptions = std::to_array<Option>({
      "For charts and networks a baseline: backtracking, path-consistency, paths.\nFor automata: zones or unfolding. "
      "For CSP: whole",
      set_method},
-    {"--depth", Kind::solving, "N", "Follow a graph's loops for up to this many rounds",
+    {"--depth", Kind::bounding, "N",
+     "Follow a graph's loops for this many rounds, or logical clocks for this many steps",
      [](Request& request, std::string_view rounds) { request.settings.depth = read_count(rounds, 0, 4'000'000'000); }},
     {"--irreducible", Kind::solving, "", "Make each conflict irreducible, however long that takes",
      [](Request& request, std::string_view /*value*/) { request.settings.conflict_budget = kNoConflictBudget; }},

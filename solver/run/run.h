@@ -35,6 +35,9 @@ struct Request {
   std::string varied{};                          // NAME=VALUES, for a sweep
   std::string events{};                          // of an unfolding, which are to extend to a run
   std::optional<std::filesystem::path> chart{};  // where the first trace goes
+  std::vector<std::string> policies{};           // of a schedule, with its seed and where its value change dump goes
+  std::uint64_t seed = 1;
+  std::optional<std::filesystem::path> dump{};
   PictureOptions picture{};
   Settings settings{};
   Resources resources{};  // for each file

@@ -24,7 +24,8 @@ Findings::Findings(const Report& report, const PictureOptions& options) : report
       const bool is_fault = answer.verdict == Verdict::fails && evidence.kind != "met" &&
                             evidence.kind != "ruled-out" && evidence.kind != "undecided-race" &&
                             evidence.kind != "method" && evidence.kind != "remark";
-      if (options.to_scale ? !evidence.schedule.empty() : is_fault || (!fails && !evidence.places.empty()))
+      if (options.to_scale ? !evidence.schedule.empty()
+                           : is_fault || (!fails && !(evidence.places.empty() && evidence.steps.empty())))
         all_.push_back(&evidence);
       if (!is_fault) continue;
       for (const Remark& place : evidence.places) faults_.insert(place.position);

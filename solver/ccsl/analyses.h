@@ -1,0 +1,28 @@
+// The questions about a specification of logical clocks. They throw Undecided where there are too many states for an
+// answer: a million, or those within `depth` steps.
+#pragma once
+
+#include "base/answer.h"
+#include "ccsl/counters.h"
+#include "explore/temporal.h"
+
+namespace taut::ccsl {
+
+using Counts = std::map<std::string, std::string>;
+using Depth = std::optional<std::uint32_t>;
+
+// `schedules` of exactly so many steps, and `deadlocks` of at most so many. Each state counts the schedules that reach
+// it.
+Counts count_schedules(const Specification& specification, std::uint32_t steps, Control& control);
+Counts count_states(const Specification& specification, Depth depth, Control& control);
+
+Answer check_deadlock_free(const Specification& specification, Depth depth, Control& control);
+// Some schedule is a prefix and a loop that repeats for ever.
+Answer check_periodic(const Specification& specification, Depth depth, Control& control);
+// Every endless schedule meets the formula, whose atoms are clocks.
+Answer check_ltl(const Specification& specification, const TemporalFormula& formula, Depth depth, Control& control);
+
+Evidence show_steps(const Specification& specification, std::span<const Step> steps, std::string kind,
+                    std::string message);
+
+}  // namespace taut::ccsl

@@ -1,0 +1,54 @@
+// The state of a specification: counters that go up or down by one, positions in words, and the bits of registers.
+//
+// A counter without a bound matters to a step only by being zero or not. So capping such counters, where the cap
+// stands for all larger values, gives a finite system with all real schedules and perhaps more. What holds there is
+// proved.
+#pragma once
+
+#include <span>
+
+#include "ccsl/choices.h"
+#include "explore/states.h"
+
+namespace taut::ccsl {
+
+using State = std::vector<std::uint32_t>;
+
+// For one thread.
+class Counters {
+ public:
+  // `cap` is 0 for the real system.
+  Counters(const Specification& specification, std::uint32_t cap, Control& control);
+
+  [[nodiscard]] const Specification& specification() const { return specification_; }
+  [[nodiscard]] State initial() const;
+  [[nodiscard]] bool is_finite() const { return unbounded_.empty(); }
+
+  [[nodiscard]] std::vector<Clause> clauses_in(const State& state) const;
+  // States that allow the same steps share them.
+  const std::vector<Step>& steps_in(const State& state);
+  // In the real system.
+  [[nodiscard]] State after(State state, const Step& step) const;
+  // Each capped counter that goes down may also stay.
+  [[nodiscard]] std::vector<State> successors(const State& state, const Step& step) const;
+  // Whether these steps, which are allowed from this state on, can be repeated for ever: each counter is back where it
+  // was, or else is higher, has no bound, and is a link's or has not been zero.
+  [[nodiscard]] bool can_repeat(const State& start, std::span<const Step> loop) const;
+  // What that demands of the two ends alone.
+  [[nodiscard]] bool covers(const State& later, const State& earlier) const;
+
+  [[nodiscard]] std::size_t width() const { return packing_.width(); }
+  void pack(const State& state, StateWord* words) const;
+  [[nodiscard]] State unpack(const StateWord* words) const;
+
+ private:
+  const Specification& specification_;
+  std::uint32_t cap_;
+  Control& control_;
+  Packing packing_;
+  std::vector<Field> fields_;
+  std::vector<std::size_t> unbounded_;  // ascending
+  std::map<std::vector<Clause>, std::vector<Step>> steps_;
+};
+
+}  // namespace taut::ccsl

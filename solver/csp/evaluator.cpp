@@ -1,0 +1,308 @@
+#include "csp/evaluator.h"
+
+#include <fmt/format.h>
+
+namespace taut::csp {
+
+class Evaluator::Depth {
+ public:
+  Depth(Evaluator& evaluator, Position position) : depth_(evaluator.depth_) {
+    constexpr std::size_t kDeepestEvaluation = 3000;
+    if (depth_ == kDeepestEvaluation)
+      throw Undecided(position, "evaluation is nested 3000 deep; a recursion may have no event to guard it");
+    evaluator.control_.check();
+    ++depth_;
+  }
+  ~Depth() { --depth_; }
+  Depth(const Depth&) = delete;
+  Depth& operator=(const Depth&) = delete;
+
+ private:
+  std::size_t& depth_;
+};
+
+Node Evaluator::require(Type kind, Value value, Position position) const {
+  if (store[value].kind == kind) return store[value];
+  const std::map<Type, const char*> names{{Type::integer, "an integer"},  {Type::boolean, "true or false"},
+                                          {Type::sequence, "a sequence"}, {Type::set, "a set"},
+                                          {Type::closure, "a function"},  {Type::atom, "a channel or a constructor"}};
+  throw InputError(position, fmt::format("expected {}, but this is {}", names.at(kind), store.text(value)));
+}
+
+Value Evaluator::process(ExprId id, Bindings& bindings) {
+  const Value value = evaluate(id, bindings);
+  if (!store[value].is_process())
+    throw InputError(script[id].position, "expected a process, but this is " + store.text(value));
+  return value;
+}
+
+void Evaluator::capture(std::span<const std::uint32_t> variables, const Bindings& bindings, Values& items) {
+  for (const std::uint32_t variable : variables)
+    items.push_back(std::find_if(bindings.rbegin(), bindings.rend(), [&](const auto& binding) {
+                      return binding.first == variable;
+                    })->second);
+}
+
+Bindings Evaluator::bindings_of(const Node& node) const {
+  const bool is_closure = node.kind == Type::closure;
+  Bindings bindings;
+  for (std::size_t index = is_closure ? 0 : 1; const std::uint32_t variable : is_closure
+                                                                                  ? script.definitions[node.number].free
+                                                                                  : script.exprs[node.number].free)
+    bindings.emplace_back(variable, node.items[index++]);
+  return bindings;
+}
+
+Values Evaluator::evaluate_all(std::span<const ExprId> ids, Bindings& bindings) {
+  Values values;
+  for (const ExprId id : ids) values.push_back(evaluate(id, bindings));
+  return values;
+}
+
+Value Evaluator::evaluate(ExprId id, Bindings& bindings) {
+  const Expr& expr = script[id];
+  const Depth depth(*this, expr.position);
+  if (expr.kind >= Kind::prefix) return compose(id, bindings);
+  if (expr.kind >= Kind::tuple) return collect(expr, bindings);
+  return expr.kind >= Kind::add ? calculate(expr, bindings) : evaluate_value(expr, bindings);
+}
+
+Value Evaluator::evaluate_value(const Expr& expr, Bindings& bindings) {
+  const auto truth = [&](std::size_t part) {
+    return evaluate_as(Type::boolean, expr.parts[part], bindings).number != 0;
+  };
+  Values items;
+  switch (expr.kind) {
+    case Kind::integer:
+      return store.integer(expr.number);
+    case Kind::boolean:
+      return store.boolean(expr.number != 0);
+    case Kind::atom:
+      return store.make(Type::atom, {}, expr.number);
+    case Kind::builtin:
+      return constant(static_cast<Builtin>(expr.number), expr.position);
+    case Kind::variable:
+      capture(expr.free, bindings, items);
+      return items.front();
+    case Kind::definition: {
+      capture(expr.free, bindings, items);
+      const Value closure = store.make(Type::closure, items, expr.number);
+      return script.definitions[expr.number].parameters ? closure : call(closure, {}, expr.position);
+    }
+    case Kind::apply: {
+      const Value function = evaluate(expr.parts.front(), bindings);
+      return call(function, evaluate_all(std::span(expr.parts).subspan(1), bindings), expr.position);
+    }
+    case Kind::list:
+      return store.make(Type::tuple, evaluate_all(expr.parts, bindings));
+    case Kind::let:
+      return evaluate(expr.parts.front(), bindings);
+    case Kind::choose:
+      return evaluate(expr.parts[truth(0) ? 1 : 2], bindings);
+    case Kind::negation:
+      return store.boolean(!truth(0));
+    case Kind::both:
+      return store.boolean(truth(0) && truth(1));
+    case Kind::either:
+      return store.boolean(truth(0) || truth(1));
+    case Kind::length:
+      return store.integer(std::ssize(evaluate_as(Type::sequence, expr.parts.front(), bindings).items));
+    default:
+      for (const ExprId part : expr.parts)
+        std::ranges::copy(evaluate_as(Type::sequence, part, bindings).items, std::back_inserter(items));
+      require_size(items.size(), expr.position);
+      return store.make(Type::sequence, items);
+  }
+}
+
+// Among sets that is inclusion, and among sequences being a prefix.
+bool Evaluator::is_less(const Expr& expr, Value a, Value b, bool or_equal) {
+  const Node x = store[a];
+  if (x.kind != Type::set && x.kind != Type::sequence)
+    return require(Type::integer, a, expr.position).number <
+           require(Type::integer, b, expr.position).number + (or_equal ? 1 : 0);
+  const Node y = require(x.kind, b, expr.position);
+  if (a == b) return or_equal;
+  return x.kind == Type::set ? std::ranges::includes(y.items, x.items)
+                             : std::ranges::mismatch(x.items, y.items).in1 == x.items.end();
+}
+
+Value Evaluator::calculate(const Expr& expr, Bindings& bindings) {
+  const Value a = evaluate(expr.parts[0], bindings);
+  const Value b = evaluate(expr.parts[1], bindings);
+  if (expr.kind == Kind::equal || expr.kind == Kind::unequal) {
+    const auto type = [&](Value value) { return store[store.flat(value).front()].kind; };
+    if (type(a) != type(b) || store[a].is_process() || type(a) == Type::closure)
+      throw InputError(expr.position, fmt::format("{} cannot be compared with {}", store.text(a), store.text(b)));
+    return store.boolean((a == b) == (expr.kind == Kind::equal));
+  }
+  if (expr.kind == Kind::less || expr.kind == Kind::at_most)
+    return store.boolean(is_less(expr, a, b, expr.kind == Kind::at_most));
+  if (expr.kind > Kind::at_most) return store.boolean(is_less(expr, b, a, expr.kind == Kind::at_least));
+  const Int128 x = require(Type::integer, a, script[expr.parts[0]].position).number;
+  const Int128 y = require(Type::integer, b, script[expr.parts[1]].position).number;
+  Int128 result = expr.kind == Kind::multiply ? x * y : x + (expr.kind == Kind::add ? y : -y);
+  if (expr.kind == Kind::divide || expr.kind == Kind::remainder) {
+    if (y == 0) throw InputError(expr.position, "this divides by zero");
+    const Int128 rest = ((x % y) + magnitude(y)) % y;
+    result = expr.kind == Kind::remainder ? rest : (x - rest) / y;
+  }
+  if (magnitude(result) > Int128{1} << 56) throw Undecided(expr.position, "this number is beyond 2^56");
+  return store.integer(static_cast<std::int64_t>(result));
+}
+
+Value Evaluator::product(const Expr& expr, std::span<const ExprId> factors, bool is_dotted, Bindings& bindings) {
+  std::vector<Values> rows(1);
+  for (const ExprId factor : factors) {
+    const Node set = evaluate_as(Type::set, factor, bindings);
+    require_size(rows.size() * set.items.size(), expr.position);
+    for (const Values& row : std::exchange(rows, {})) {
+      for (const Value item : set.items) rows.emplace_back(row).push_back(item);
+    }
+  }
+  Values items;
+  for (const Values& row : rows) items.push_back(is_dotted ? store.dotted(row) : store.make(Type::tuple, row));
+  return store.set(std::move(items));
+}
+
+Value Evaluator::collect(const Expr& expr, Bindings& bindings) {
+  if (expr.kind == Kind::product)
+    return product(expr, expr.parts, static_cast<Kind>(expr.number) == Kind::dot, bindings);
+  Values items;
+  if (expr.kind <= Kind::dot) {
+    items = evaluate_all(expr.parts, bindings);
+  } else if (expr.kind <= Kind::sequence_range) {
+    const std::int64_t first = evaluate_as(Type::integer, expr.parts[0], bindings).number;
+    const std::int64_t last = evaluate_as(Type::integer, expr.parts[1], bindings).number;
+    require_size(std::max<std::int64_t>(0, last - first), expr.position);
+    for (std::int64_t number = first; number <= last; ++number) items.push_back(store.integer(number));
+  } else {
+    for_each_way(std::span(expr.parts).first(expr.parts.size() - 1), bindings, [&] {
+      for (const ExprId part : script[expr.parts.back()].parts) {
+        const Value item = evaluate(part, bindings);
+        std::ranges::copy(
+            expr.kind == Kind::completions ? completions(store.flat(item), script[part].position) : std::span(&item, 1),
+            std::back_inserter(items));
+      }
+      require_size(items.size(), expr.position);
+    });
+  }
+  if (expr.kind == Kind::dot) return store.dotted(items);
+  if (expr.kind == Kind::tuple) return store.make(Type::tuple, items);
+  const bool is_sequence =
+      expr.kind == Kind::sequence || expr.kind == Kind::sequence_range || expr.kind == Kind::sequence_builder;
+  return is_sequence ? store.make(Type::sequence, items) : store.set(std::move(items));
+}
+
+Values Evaluator::in_order(const Node& collection) const {
+  Values items(collection.items.begin(), collection.items.end());
+  if (collection.kind == Type::set) std::ranges::sort(items, [&](Value a, Value b) { return store.is_before(a, b); });
+  return items;
+}
+
+void Evaluator::for_each_way(std::span<const ExprId> statements, Bindings& bindings,
+                             const std::function<void()>& visit) {
+  if (statements.empty()) return visit();
+  const Expr& statement = script[statements.front()];
+  const Depth depth(*this, statement.position);
+  if (statement.kind != Kind::generator) {
+    if (evaluate_as(Type::boolean, statements.front(), bindings).number != 0)
+      for_each_way(statements.subspan(1), bindings, visit);
+    return;
+  }
+  const Value source = evaluate(statement.parts[1], bindings);
+  const std::size_t before = bindings.size();
+  for (const Value item : in_order(store[source].kind == Type::sequence
+                                       ? store[source]
+                                       : require(Type::set, source, script[statement.parts[1]].position))) {
+    if (match(statement.parts[0], item, bindings)) for_each_way(statements.subspan(1), bindings, visit);
+    bindings.resize(before);
+  }
+}
+
+Value Evaluator::call(Value function, const Values& arguments, Position position) {
+  if (store[function].kind == Type::builtin)
+    return call_builtin(static_cast<Builtin>(store[function].number), arguments, position);
+  const Node closure = require(Type::closure, function, position);
+  const Definition& definition = script.definitions[closure.number];
+  if (definition.parameters.value_or(0) != arguments.size())
+    throw InputError(position, fmt::format("{} takes {} arguments", definition.name, *definition.parameters));
+  const Value key = store.make(Type::tuple, arguments, function);
+  if (const auto known = results_.find(key); known != results_.end()) return known->second;
+  for (const ExprId id : definition.clauses) {
+    const std::vector<ExprId>& parts = script[id].parts;
+    Bindings bindings = bindings_of(closure);
+    std::size_t matched = 0;
+    while (matched < arguments.size() && match(parts[matched], arguments[matched], bindings)) ++matched;
+    if (matched == arguments.size()) return results_.emplace(key, evaluate(parts.back(), bindings)).first->second;
+  }
+  throw InputError(position, fmt::format("no clause of {} matches {}", definition.name, store.text(key)));
+}
+
+bool Evaluator::match(ExprId pattern, Value value, Bindings& bindings) {
+  const Expr& expr = script[pattern];
+  const Node node = store[value];
+  if (expr.kind == Kind::binder) bindings.emplace_back(expr.number, value);
+  if (expr.kind == Kind::binder || expr.kind == Kind::wildcard) return true;
+  if (expr.kind == Kind::dot) return match_parts(expr.parts, store.flat(value), bindings);
+  if (expr.kind == Kind::join) return node.kind == Type::sequence && match_joined(expr, node.items, bindings);
+  if (expr.kind < Kind::list) return evaluate(pattern, bindings) == value;
+  const Type collection = expr.kind == Kind::set ? Type::set : Type::sequence;
+  return node.kind == (expr.kind == Kind::tuple ? Type::tuple : collection) &&
+         std::ranges::equal(expr.parts, node.items,
+                            [&](ExprId part, Value item) { return match(part, item, bindings); });
+}
+
+// An atom takes only itself, the last pattern all that is left, and any other one whole value.
+bool Evaluator::match_parts(std::span<const ExprId> patterns, std::span<const Value> parts, Bindings& bindings) {
+  for (const ExprId pattern : patterns) {
+    std::size_t length = script[pattern].kind == Kind::atom ? 1 : store.first_value(parts);
+    if (pattern == patterns.back()) length = parts.size();
+    if (parts.empty() || !match(pattern, store.dotted(parts.first(length)), bindings)) return false;
+    parts = parts.subspan(length);
+  }
+  return true;
+}
+
+bool Evaluator::match_joined(const Expr& pattern, std::span<const Value> items, Bindings& bindings) {
+  const Expr& left = script[pattern.parts[0]];
+  const Expr& right = script[pattern.parts[1]];
+  const auto fixed_length = [&](const auto& again, const Expr& side) -> std::optional<std::size_t> {
+    if (side.kind != Kind::join) return side.kind == Kind::sequence ? std::optional(side.parts.size()) : std::nullopt;
+    const auto first = again(again, script[side.parts[0]]);
+    const auto second = again(again, script[side.parts[1]]);
+    return first && second ? std::optional(*first + *second) : std::nullopt;
+  };
+  const std::optional<std::size_t> head = fixed_length(fixed_length, left);
+  const std::optional<std::size_t> tail = fixed_length(fixed_length, right);
+  if (!head && !tail) throw InputError(pattern.position, "one side of `^` in a pattern must have a fixed length");
+  if ((head ? *head : *tail) > items.size()) return false;
+  const std::size_t split = head ? *head : items.size() - *tail;
+  return match(pattern.parts[0], store.make(Type::sequence, items.first(split)), bindings) &&
+         match(pattern.parts[1], store.make(Type::sequence, items.subspan(split)), bindings);
+}
+
+std::span<const Value> Evaluator::completions(std::span<const Value> parts, Position position) {
+  const std::int64_t number = require(Type::atom, parts.front(), position).number;
+  const auto is_less = [](std::span<const Value> a, std::span<const Value> b) {
+    return std::ranges::lexicographical_compare(a, b);
+  };
+  if (!completions_.contains(number)) {
+    const Atom& atom = script.atoms[number];
+    const Depth depth(*this, atom.position);
+    Bindings none;
+    Values all;
+    if (atom.fields.empty()) all.push_back(parts.front());
+    for (const Value rest : atom.fields.empty()
+                                ? std::span<const Value>()
+                                : store[product({Kind::product, atom.position}, atom.fields, true, none)].items)
+      all.push_back(store.dotted(std::array{parts.front(), rest}));
+    std::ranges::sort(all, is_less, [&](Value value) { return store.flat(value); });
+    completions_[number] = std::move(all);
+  }
+  return std::ranges::equal_range(completions_[number], parts, is_less, [&](Value value) {
+    return store.flat(value).first(std::min(parts.size(), store.flat(value).size()));
+  });
+}
+
+}  // namespace taut::csp

@@ -1,0 +1,88 @@
+#include "csp/instants.h"
+
+#include "explore/digraph.h"
+
+namespace taut::csp {
+
+Instants::Instants(Processes& processes, Value start, Values atoms, Control& control)
+    : processes_(processes), start_(start), atoms_(std::move(atoms)), control_(control) {
+  std::unordered_map<Value, std::uint32_t> numbers;
+  const auto number_of = [&](Value state) {
+    const auto [known, is_new] = numbers.try_emplace(state, ends_.size());
+    if (!is_new) return known->second;
+    ends_.emplace_back();
+    for (const Visit& visit : instant_from(state)) {
+      if (visit.node) ends_.back().push_back(*visit.node);
+    }
+    return known->second;
+  };
+  first_ = ends_[number_of(start)];
+  for (std::uint32_t node = 0; node < nodes_.size(); ++node) next_.push_back(number_of(successor_of(node)));
+  control.count({.states = nodes_.size()});
+}
+
+Value Instants::successor_of(std::uint32_t node) {
+  return std::ranges::find(processes_.steps(nodes_[node][0]), Step::kTime, &Step::label)->to;
+}
+
+StateWord Instants::bits_of(Value value, bool is_state) {
+  const auto [known, is_new] = bits_.try_emplace(value);
+  const Store& store = processes_.store;
+  for (std::size_t index = 0; is_new && index < atoms_.size(); ++index) {
+    if (store[atoms_[index]].is_process() != is_state) continue;
+    const std::span<const Value> start = store.flat(atoms_[index]);
+    const bool holds = is_state ? processes_.has_component(value, atoms_[index])
+                                : std::ranges::mismatch(start, store.flat(value)).in1 == start.end();
+    known->second |= StateWord{holds ? 1U : 0U} << index;
+  }
+  return known->second;
+}
+
+std::vector<Instants::Visit> Instants::instant_from(Value start) {
+  std::vector<Visit> visits{{start, 0, 0, Store::kNone}};
+  StateSet seen(2);
+  seen.insert(std::array<StateWord, 2>{start, 0}.data());
+  std::vector<Digraph::Arc> arcs;
+  for (std::uint32_t index = 0; index < visits.size(); ++index) {
+    control_.check();
+    const Visit visit = visits[index];
+    for (const Step& step : processes_.steps(visit.state)) {
+      if (step.label == Step::kTime) {
+        visits[index].node =
+            nodes_.insert(std::array<StateWord, 2>{visit.state, visit.happened | bits_of(visit.state, true)}.data())
+                .first;
+        continue;
+      }
+      const Value event = step.label >= Step::kEnd ? step.hidden : step.label;
+      const StateWord happened = visit.happened | (event == Store::kNone ? 0 : bits_of(event, false));
+      const auto [number, is_new] = seen.insert(std::array<StateWord, 2>{step.to, happened}.data());
+      if (is_new) visits.push_back({step.to, happened, index, event});
+      arcs.push_back({index, number});
+    }
+  }
+  if (std::ranges::count(Digraph(visits.size(), std::move(arcs)).leading_to([&](Digraph::Vertex index) {
+        return visits[index].node.has_value();
+      }),
+                         false) > 0)
+    throw Undecided("hidden steps can keep time from passing for good; `divergence free` shows where");
+  return visits;
+}
+
+Values Instants::labels_along(const Nodes& path) {
+  Values labels;
+  for (Value state = start_; const std::uint32_t node : path) {
+    const std::vector<Visit> visits = instant_from(state);
+    Values events;
+    for (std::size_t index = std::ranges::find(visits, node, &Visit::node) - visits.begin(); index > 0;
+         index = visits[index].parent) {
+      if (visits[index].event != Store::kNone) events.push_back(visits[index].event);
+    }
+    labels.insert(labels.end(), events.rbegin(), events.rend());
+    labels.push_back(Step::kTime);
+    state = successor_of(node);
+  }
+  labels.pop_back();
+  return labels;
+}
+
+}  // namespace taut::csp

@@ -1,0 +1,165 @@
+#include "csp/semantics.h"
+
+namespace taut::csp {
+
+Processes::Processes(const Script& script, std::vector<std::int64_t> caps, Control& control)
+    : evaluator(script, control), caps_(std::move(caps)), control_(control) {}
+
+Value Processes::start(Value process) {
+  return stamp(process, store.make(Type::tuple, Values(caps_.size(), store.integer(0))));
+}
+
+std::string Processes::text(Value label) const {
+  if (label == Step::kEnd) return "✓";
+  return label == Step::kTime ? "tock" : store.text(label);
+}
+
+std::span<const Step> Processes::keep(Steps steps) {
+  std::ranges::sort(steps);
+  steps.erase(std::ranges::unique(steps).begin(), steps.end());
+  auto* const kept =
+      static_cast<Step*>(arena_.allocate(std::max<std::size_t>(1, steps.size() * sizeof(Step)), alignof(Step)));
+  std::ranges::uninitialized_copy(steps, std::span(kept, steps.size()));
+  return {kept, steps.size()};
+}
+
+std::span<const Step> Processes::steps(Value state) {
+  const std::span<const Step> own = moves(state);
+  if (!is_timed() || (!own.empty() && own.back().label == Step::kHidden)) return own;
+  if (const auto known = timed_steps_.find(state); known != timed_steps_.end()) return known->second;
+  Steps all(own.begin(), own.end());
+  all.push_back({Step::kTime, older(state)});
+  return timed_steps_[state] = keep(std::move(all));
+}
+
+std::span<const Step> Processes::moves(Value process) {
+  if (process < moves_.size() && moves_[process].data() != nullptr) return moves_[process];
+  control_.check();
+  const std::span<const Step> found = keep(find_moves(process));
+  if (moves_.size() <= process) moves_.resize(process + 1 + (process / 4));
+  return moves_[process] = found;
+}
+
+Value Processes::with_operand(const Node& node, std::size_t index, Value operand) {
+  if (node.kind == Type::parallel)
+    return store.make(node.kind, {index == 0 ? operand : node.items[0], index == 1 ? operand : node.items[1],
+                                  node.items[2], node.items[3], node.items[4]});
+  Values items(node.items.begin(), node.items.end());
+  items[index] = operand;
+  if (node.kind == Type::external) return external_choice(store, items);
+  // A recursion through hiding would pile it up without end.
+  if (const Node inner = store[operand]; node.kind == Type::hide && inner.kind == Type::hide) {
+    Values events(store[items[1]].items.begin(), store[items[1]].items.end());
+    std::ranges::copy(store[inner.items[1]].items, std::back_inserter(events));
+    items = {inner.items[0], store.set(std::move(events))};
+  }
+  return store.make(node.kind, items);
+}
+
+Value Processes::force(Value delayed, Value ages) {
+  Bindings bindings = evaluator.bindings_of(store[delayed]);
+  return stamp(evaluator.process(ExprId(store[delayed].number), bindings), ages);
+}
+
+Processes::Steps Processes::find_moves(Value process) {
+  const Node node = store[process];
+  Steps steps;
+  switch (node.kind) {
+    case Type::skip:
+      return {{Step::kEnd, store.make(Type::done, node.items)}};
+    case Type::div:
+      return {{Step::kHidden, process}};
+    case Type::prefix:
+      return moves_of_prefix(node);
+    case Type::run:
+    case Type::chaos:
+      for (const Value event : store[node.items[0]].items) steps.push_back({event, process});
+      if (node.kind == Type::chaos) steps.push_back({Step::kHidden, store.make(Type::refusing, node.items)});
+      return steps;
+    case Type::internal:
+      for (const Value operand : node.items) steps.push_back({Step::kHidden, force(operand, store[operand].items[0])});
+      return steps;
+    case Type::external:
+    case Type::timeout:
+    case Type::interrupt:
+      return moves_of_choice(process);
+    case Type::parallel:
+      return moves_of_parallel(node);
+    default:
+      return node.operands() == 0 ? steps : moves_of_wrapper(node);
+  }
+}
+
+// A visible step decides for its operand, except that the left of an interrupt stays open to it until it ends.
+Processes::Steps Processes::moves_of_choice(Value process) {
+  const Node node = store[process];
+  Steps steps;
+  for (std::size_t index = 0; index < (node.kind == Type::timeout ? 1 : node.items.size()); ++index) {
+    for (Step step : moves(node.items[index])) {
+      if (step.label == Step::kHidden || (node.kind == Type::interrupt && index == 0 && step.label != Step::kEnd))
+        step.to = with_operand(node, index, step.to);
+      steps.push_back(step);
+    }
+  }
+  if (node.kind == Type::timeout) steps.push_back({Step::kHidden, force(node.items[1], store[node.items[1]].items[0])});
+  return steps;
+}
+
+Processes::Steps Processes::moves_of_parallel(const Node& node) {
+  if (store[node.items[0]].kind == Type::done && store[node.items[1]].kind == Type::done)
+    return {{Step::kEnd, node.items[0]}};
+  const std::array<std::span<const Step>, 2> sides{moves(node.items[0]), moves(node.items[1])};
+  Steps steps;
+  for (const std::size_t side : {0, 1}) {
+    const Value alphabet = node.items[3 + side];
+    for (const Step step : sides[side]) {
+      if (step.label >= Step::kEnd) {
+        steps.push_back({Step::kHidden, with_operand(node, side, step.to), step.hidden});
+      } else if (!store.contains(node.items[2], step.label)) {
+        if (alphabet == Store::kNone || store.contains(alphabet, step.label))
+          steps.push_back({step.label, with_operand(node, side, step.to)});
+      } else if (side == 0) {
+        for (const Step other : std::ranges::equal_range(sides[1], step.label, {}, &Step::label))
+          steps.push_back({step.label, store.make(Type::parallel,
+                                                  {step.to, other.to, node.items[2], node.items[3], node.items[4]})});
+      }
+    }
+  }
+  return steps;
+}
+
+// Sequences, hiding and renaming.
+Processes::Steps Processes::moves_of_wrapper(const Node& node) {
+  Steps steps;
+  for (const Step step : moves(node.items[0])) {
+    if (step.label == Step::kEnd && node.kind == Type::then) {
+      Values rest(node.items.begin() + 1, node.items.end());
+      rest.front() = force(rest.front(), store[step.to].items[0]);
+      steps.push_back({Step::kHidden, rest.size() == 1 ? rest.front() : store.make(Type::then, rest)});
+    } else if (step.label == Step::kEnd) {
+      steps.push_back(step);
+    } else if (const Value to = with_operand(node, 0, step.to);
+               node.kind == Type::hide && store.contains(node.items[1], step.label)) {
+      steps.push_back({Step::kHidden, to, step.label});
+    } else {
+      const std::span<const Value> pairs =
+          node.kind == Type::rename ? store[node.items[1]].items : std::span<const Value>();
+      const auto renamed =
+          std::ranges::equal_range(pairs, step.label, {}, [&](Value pair) { return store[pair].items[0]; });
+      for (const Value pair : renamed) steps.push_back({store[pair].items[1], to});
+      if (renamed.empty()) steps.push_back({step.label, to, step.hidden});
+    }
+  }
+  return steps;
+}
+
+bool Processes::has_component(Value state, Value process) {
+  const Node node = store[state];
+  if (retime(state, [](Value /*ages*/) { return Store::kNone; }) == process) return true;
+  const bool is_composite = node.kind == Type::parallel || node.kind == Type::hide || node.kind == Type::rename ||
+                            node.kind == Type::then || node.kind == Type::interrupt;
+  return is_composite && std::ranges::any_of(node.items.first(node.kind == Type::parallel ? 2 : 1),
+                                             [&](Value part) { return has_component(part, process); });
+}
+
+}  // namespace taut::csp

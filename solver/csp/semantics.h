@@ -1,0 +1,80 @@
+// The steps of processes, by the operational semantics of CSP, and the passing of time.
+//
+// Time passes in whole units, for all components at once, whenever no hidden step is possible. Each sequential process
+// keeps the ages of its markers, and an age stops at a cap just above the largest constant that it is compared with.
+#pragma once
+
+#include "csp/evaluator.h"
+
+namespace taut::csp {
+
+struct Step {
+  // An event's label is its value.
+  static constexpr Value kHidden = UINT32_MAX;
+  static constexpr Value kEnd = UINT32_MAX - 1;
+  static constexpr Value kTime = UINT32_MAX - 2;
+
+  Value label;
+  Value to;
+  Value hidden = Store::kNone;  // the event that a hidden step is, if it is one
+
+  friend auto operator<=>(const Step&, const Step&) = default;
+};
+
+// An age was compared with a constant beyond its cap. All must begin again with this one.
+struct CapTooLow : std::exception {
+  CapTooLow(std::size_t which, std::int64_t enough) : age(which), cap(enough) {}
+
+  std::size_t age;
+  std::int64_t cap;
+};
+
+// For one thread. Everything may throw as the evaluator does, and CapTooLow.
+class Processes {
+ public:
+  // Without caps there is no time.
+  Processes(const Script& script, std::vector<std::int64_t> caps, Control& control);
+
+  [[nodiscard]] bool is_timed() const { return !caps_.empty(); }
+  // The state in which a process begins.
+  Value start(Value process);
+  // Sorted, so hidden steps come last. They stay valid.
+  std::span<const Step> steps(Value state);
+  // Whether the state is this process, or has it as a component, whatever the ages.
+  bool has_component(Value state, Value process);
+  [[nodiscard]] std::string text(Value label) const;
+
+  Evaluator evaluator;
+  Store& store = evaluator.store;
+
+ private:
+  using Steps = std::vector<Step>;
+
+  std::span<const Step> keep(Steps steps);
+  // Without the passing of time.
+  std::span<const Step> moves(Value process);
+  Steps find_moves(Value process);
+  Steps moves_of_choice(Value process);
+  Steps moves_of_parallel(const Node& node);
+  Steps moves_of_wrapper(const Node& node);
+  Value with_operand(const Node& node, std::size_t index, Value operand);
+  Value force(Value delayed, Value ages);
+
+  // prefixes.cpp
+  Steps moves_of_prefix(const Node& node);
+  bool is_open(const Expr& window, Value ages, Bindings& bindings);
+  void add_events(std::span<const ExprId> fields, Values& parts, Bindings& bindings,
+                  const std::function<void(Value)>& offer);
+  Value retime(Value process, const std::function<Value(Value)>& change);
+  Value stamp(Value process, Value ages);
+  Value older(Value process);
+
+  std::vector<std::int64_t> caps_;
+  Control& control_;
+  std::pmr::monotonic_buffer_resource arena_;
+  std::vector<std::span<const Step>> moves_;  // by value; null until found
+  std::unordered_map<Value, std::span<const Step>> timed_steps_;
+  std::unordered_map<Value, Value> older_;
+};
+
+}  // namespace taut::csp

@@ -1,0 +1,103 @@
+// Values, processes among them. Each exists once, so that equal values, and equal states, have equal numbers.
+#pragma once
+
+#include <memory_resource>
+#include <span>
+
+#include "csp/script.h"
+
+namespace taut::csp {
+
+using Value = std::uint32_t;
+using Values = std::vector<Value>;
+
+struct Node {
+  enum class Kind : std::uint8_t {
+    none,
+    integer,
+    boolean,
+    atom,
+    builtin,
+    tuple,
+    sequence,
+    set,      // ascending by number
+    dotted,   // two or more values that are not dotted themselves
+    closure,  // a definition, and the values of its free variables
+    // Processes. These four have their ages first, and the last two an expression and the values of its variables.
+    skip,
+    done,
+    prefix,
+    delayed,
+    stop,
+    div,
+    run,
+    chaos,
+    refusing,  // of a set; the last is a CHAOS that refuses until time passes
+    external,
+    internal,
+    then,
+    interrupt,
+    timeout,
+    hide,
+    rename,    // a process, and a set of events or a sorted sequence of pairs
+    parallel,  // two processes, the events they share, and their alphabets or none
+  };
+
+  Kind kind;
+  std::uint16_t depth;  // of the values inside each other
+  std::int64_t number;
+  std::span<const Value> items;
+
+  [[nodiscard]] bool is_process() const { return kind >= Kind::skip; }
+  // The processes among its items, which come first.
+  [[nodiscard]] std::size_t operands() const {
+    if (kind < Kind::external) return 0;
+    if (kind == Kind::hide || kind == Kind::rename) return 1;
+    return kind == Kind::parallel ? 2 : items.size();
+  }
+};
+
+class Store {
+ public:
+  static constexpr Value kNone = 0;
+
+  explicit Store(const Script& script) : script_(script), slots_(1024, kEmpty) { make(Node::Kind::none); }
+
+  // The items stay valid as long as the store.
+  Node operator[](Value value) const { return nodes_[value]; }
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+
+  // Throws Undecided if there are too many values, or processes are nested too deep.
+  Value make(Node::Kind kind, std::span<const Value> items = {}, std::int64_t number = 0);
+  Value make(Node::Kind kind, std::initializer_list<Value> items, std::int64_t number = 0) {
+    return make(kind, std::span(items), number);
+  }
+  Value integer(std::int64_t number) { return make(Node::Kind::integer, {}, number); }
+  Value boolean(bool truth) { return make(Node::Kind::boolean, {}, truth ? 1 : 0); }
+  Value set(Values items);
+  // The parts may be dotted.
+  Value dotted(std::span<const Value> parts);
+
+  // The parts of a dotted value, or else the value alone.
+  [[nodiscard]] std::span<const Value> flat(Value value) const;
+  // The length of the first whole value among these parts: a constructor has its fields with it.
+  [[nodiscard]] std::size_t first_value(std::span<const Value> parts) const;
+  [[nodiscard]] bool contains(Value set, Value item) const {
+    return std::ranges::binary_search(nodes_[set].items, item);
+  }
+  // An order that does not depend on when the values were made.
+  [[nodiscard]] bool is_before(Value a, Value b) const;
+  [[nodiscard]] std::string text(Value value) const;
+
+ private:
+  static constexpr Value kEmpty = UINT32_MAX;
+
+  [[nodiscard]] std::size_t place_of(Node::Kind kind, std::span<const Value> items, std::int64_t number) const;
+
+  const Script& script_;
+  std::pmr::monotonic_buffer_resource arena_;
+  std::vector<Node> nodes_;
+  Values slots_;
+};
+
+}  // namespace taut::csp

@@ -1,0 +1,60 @@
+#include <fmt/format.h>
+
+#include "csp/assertions.h"
+#include "formats/cspm.h"
+#include "run/models.h"
+
+namespace taut {
+namespace {
+
+// Each assertion is a property, named by its place and its text.
+class ProcessesModel final : public Model {
+ public:
+  explicit ProcessesModel(csp::Script script) : script_(std::move(script)) {
+    for (const csp::Assertion& assertion : script_.assertions)
+      names_.push_back(fmt::format("{}:{} {}", assertion.position.line, assertion.position.column, assertion.text));
+  }
+
+  [[nodiscard]] std::vector<std::string> properties() const override { return {}; }
+  [[nodiscard]] std::vector<std::string> usual_properties() const override { return names_; }
+  [[nodiscard]] bool has_assertions() const override { return true; }
+  [[nodiscard]] std::vector<Method> methods() const override { return {Method::whole}; }
+  [[nodiscard]] std::vector<Remark> warnings() const override { return script_.warnings; }
+
+  Answer check(std::string_view property, const Settings& settings, Control& control) const override {
+    if (answers_.empty()) answers_ = csp::check_assertions(script_, settings.method != Method::whole, control);
+    return answers_[std::ranges::find(names_, property) - names_.begin()];
+  }
+
+ private:
+  csp::Script script_;
+  std::vector<std::string> names_;
+  mutable std::vector<Answer> answers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Model> processes_model(std::string_view text, const Defines& defines) {
+  csp::Script script = read_cspm(text);
+  for (const auto& [name, given] : defines) {
+    const auto definition = std::ranges::find(script.definitions, name, &csp::Definition::name);
+    const Quantity value = Constants::value_of(given);
+    if (definition == script.definitions.end() || definition->parameters) {
+      script.warnings.push_back({{}, Constants::unmentioned(name)});
+      continue;
+    }
+    if (value.has_unit || value.value % power_of_ten(kTimeDigits) != 0 ||
+        magnitude(value.value) >= power_of_ten(kTimeDigits + 9))
+      throw InputError(definition->position,
+                       fmt::format("the value of {} must be a whole number below a billion", name));
+    const csp::ExprId number = script.add({csp::Expr::Kind::integer,
+                                           definition->position,
+                                           {},
+                                           static_cast<std::int64_t>(value.value / power_of_ten(kTimeDigits))});
+    script.exprs[definition->clauses.front()].parts = {number};
+  }
+  if (script.assertions.empty()) script.warnings.push_back({{}, "the file has no assertion"});
+  return std::make_unique<ProcessesModel>(std::move(script));
+}
+
+}  // namespace taut

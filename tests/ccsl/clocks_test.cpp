@@ -1,0 +1,198 @@
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "ccsl/definition.h"
+#include "support/answers.h"
+#include "support/sandbox.h"
+
+namespace taut::test {
+namespace {
+
+using ClockSteps = std::vector<Strings>;
+
+std::string with_clocks(std::string_view clocks, std::string_view constraints) {
+  return fmt::format("Specification s {{ Clock {} [ {} ] }}", clocks, constraints);
+}
+
+std::map<std::string, std::string> counted(const std::string& text, std::uint32_t steps) {
+  return ask(text, {.action = Action::explore, .settings = {.steps = steps}}).counts;
+}
+
+ClockSteps scheduled(const std::string& text, Strings policies, std::uint32_t steps, std::uint64_t seed = 1) {
+  const Report report = ask(
+      text, {.action = Action::schedule, .policies = std::move(policies), .seed = seed, .settings = {.steps = steps}});
+  return nlohmann::json::parse(to_json(report)).at("steps");
+}
+
+// The lasso's steps, with its loop taken so many times.
+Ticking unrolled(const Evidence& lasso, std::size_t rounds) {
+  Ticking schedule = DefinedClocks::of(lasso.steps);
+  const Ticking loop(schedule.begin() + std::stoi(lasso.figures.at("loop")) - 1, schedule.end());
+  while (--rounds > 0) schedule.insert(schedule.end(), loop.begin(), loop.end());
+  return schedule;
+}
+
+bool is_allowed(const DefinedClocks& defined, Ticking schedule) {
+  for (; !schedule.empty(); schedule.pop_back()) {
+    if (!defined.allows(schedule)) return false;
+  }
+  return true;
+}
+
+TEST(Clocks, CountsAndDeadlocksFollowTheDefinitions) {
+  std::set<Verdict> verdicts;
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    const DefinedClocks defined(seed);
+    SCOPED_TRACE(defined.text);
+    std::size_t schedules = 0;
+    std::multiset<std::size_t> deadlocks;
+    defined.walk(3, [&](const Ticking& schedule) {
+      schedules += schedule.size() / 3;
+      if (defined.steps_after(schedule).empty()) deadlocks.insert(schedule.size());
+    });
+    ASSERT_THAT(counted(defined.text, 3), ElementsAre(std::pair("deadlocks", std::to_string(deadlocks.size())),
+                                                      std::pair("schedules", std::to_string(schedules))));
+    const Answer answer = answer_to(defined.text, "deadlock-free", on_threads(1 + (seed % 3)));
+    verdicts.insert(answer.verdict);
+    if (answer.verdict != Verdict::fails) {
+      ASSERT_THAT(deadlocks, IsEmpty());
+      continue;
+    }
+    const Ticking shown = DefinedClocks::of(answer.evidence.at(0).steps);
+    ASSERT_TRUE(is_allowed(defined, shown) && defined.steps_after(shown).empty());
+    ASSERT_EQ(shown.size(), deadlocks.empty() ? std::max<std::size_t>(4, shown.size()) : *deadlocks.begin());
+  }
+  EXPECT_THAT(verdicts, testing::IsSupersetOf({Verdict::holds, Verdict::fails}));
+}
+
+TEST(Clocks, PoliciesPickWhatTheirDefinitionsSay) {
+  // Larger is better. Of two steps that tie, the one with the earlier clock wins.
+  const auto order = [](unsigned step) {
+    return ((step & 1) << 3) | ((step & 2) << 1) | ((step & 4) >> 1) | (step >> 3);
+  };
+  const std::vector<std::pair<Strings, std::function<unsigned(unsigned)>>> policies{
+      {{"maximal"}, [&](unsigned step) { return (16 * std::popcount(step)) + order(step); }},
+      {{"minimal"}, [&](unsigned step) { return (16 * std::popcount(~step)) + order(step); }},
+      {{"lazy:c0,c1,c2,c3"}, [&](unsigned step) { return ~order(step); }},
+      {{"active(c0)", "lazy:c1,c2", "active:c3"}, [&](unsigned step) { return order(step ^ 6); }}};
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    const DefinedClocks defined(seed);
+    SCOPED_TRACE(defined.text);
+    ASSERT_TRUE(is_allowed(defined, DefinedClocks::of(scheduled(defined.text, {"random"}, 8, seed))));
+    for (const auto& [names, merit] : policies) {
+      Ticking expected;
+      while (expected.size() < 8 && !defined.steps_after(expected).empty())
+        expected.push_back(std::ranges::max(defined.steps_after(expected), {}, merit));
+      ASSERT_EQ(DefinedClocks::of(scheduled(defined.text, names, 8)), expected) << names.front();
+    }
+  }
+}
+
+// Each formula beside what it says of a loop that has been taken several times. Its last round stands for the rest.
+TEST(Clocks, LassosRepeatAndBreakTheirFormulaAndNoShortOneIsMissed) {
+  const auto any = [](const Ticking& steps, unsigned clocks) {
+    return std::ranges::any_of(steps, [&](unsigned step) { return (step & clocks) != 0; });
+  };
+  const std::vector<std::pair<std::string, std::function<bool(const Ticking&, const Ticking&)>>> formulas{
+      {"G F tick(c0)", [&](const Ticking& /*all*/, const Ticking& loop) { return any(loop, 1); }},
+      {"<> [] !c0 -> X c1", [&](const Ticking& all, const Ticking& loop) { return any(loop, 1) || (all[1] & 2) != 0; }},
+      {"!c1 U c0 || G (c2 | c3)", [&](const Ticking& all, const Ticking& /*loop*/) {
+         const auto first = std::ranges::find_if(all, [](unsigned step) { return (step & 3) != 0; });
+         return (first != all.end() && (*first & 1) != 0) ||
+                std::ranges::all_of(all, [](unsigned step) { return step > 3; });
+       }}};
+  std::set<Verdict> verdicts;
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    const DefinedClocks defined(seed);
+    SCOPED_TRACE(defined.text);
+    const Answer periodic = answer_to(defined.text, "periodic");
+    ASSERT_TRUE(periodic.verdict != Verdict::holds || is_allowed(defined, unrolled(periodic.evidence.at(0), 12)));
+    for (const auto& [formula, is_met] : formulas) {
+      const Answer answer = answer_to(defined.text, "ltl " + formula);
+      verdicts.insert(answer.verdict);
+      if (answer.verdict == Verdict::fails) {
+        const Ticking all = unrolled(answer.evidence.at(0), 12);
+        ASSERT_TRUE(is_allowed(defined, all) &&
+                    !is_met(all, {all.begin() + std::ssize(answer.evidence[0].steps), all.end()}))
+            << formula;
+        continue;
+      }
+      defined.walk(3, [&, &meets = is_met](const Ticking& start) {
+        for (auto first = start.begin(); first != start.end() && answer.verdict == Verdict::holds; ++first) {
+          Ticking all = start;
+          while (all.size() < 16) all.insert(all.end(), first, start.end());
+          EXPECT_TRUE(meets(all, {first, start.end()}) || !is_allowed(defined, all));
+        }
+      });
+    }
+  }
+  EXPECT_THAT(verdicts, testing::IsSupersetOf({Verdict::holds, Verdict::fails}));
+}
+
+TEST(Clocks, ADefinitionHoldsInBothDirections) {
+  const std::string text = with_clocks("a b", "Let c be a + b");
+  EXPECT_EQ(verdict_on(text, "ltl G (a | b -> c)"), Verdict::holds);
+  EXPECT_EQ(counted(text, 1).at("schedules"), "3");
+}
+
+TEST(Clocks, PeriodicityIsCheckedAcrossAllConstraintsThatShareAClock) {
+  // `a` alone could repeat as far as the first link goes.
+  const Answer answer =
+      answer_to(with_clocks("a b c", "Precedence a < b  Precedence c < (init: 5) a  Exclusion a # b # c"), "periodic");
+  const Evidence& lasso = answer.evidence.at(0);
+  EXPECT_THAT(ClockSteps(lasso.steps.begin() + std::stoi(lasso.figures.at("loop")) - 1, lasso.steps.end()),
+              Contains(ElementsAre("c")));
+  EXPECT_EQ(verdict_on(with_clocks("a b c",
+                                   "Precedence a < b  Precedence c < (init: 5) a  Precedence c < c  Precedence b <= a"),
+                       "periodic"),
+            Verdict::fails);
+}
+
+TEST(Clocks, EndlessStatesGiveAProofOrUnknown) {
+  const std::string text = with_clocks("a b", "Precedence a < b");
+  EXPECT_EQ(verdict_on(text, "deadlock-free"), Verdict::holds);
+  EXPECT_EQ(verdict_on(text, "ltl !b W a"), Verdict::holds);
+  EXPECT_EQ(verdict_on(text, "ltl G F b"), Verdict::fails);
+  EXPECT_EQ(answer_to(text, "ltl G F a", {.settings = {.depth = 50}}).verdict, Verdict::unknown);
+  EXPECT_EQ(counted(with_clocks("a b c", ""), 30).at("schedules"), "22539340290692258087863249");
+}
+
+TEST(Clocks, AHundredClocksAreScheduled) {
+  std::string clocks;
+  std::string constraints;
+  for (int index = 0; index < 50; ++index) {
+    clocks += fmt::format(" a{0} b{0}", index);
+    constraints += fmt::format(" Exclusion a{0} # b{0} Exclusion b{0} # a{1} Precedence a{0} < (max: 2) b{0}", index,
+                               (index + 1) % 50);
+  }
+  const std::string text = with_clocks(clocks, constraints);
+  EXPECT_THAT(scheduled(text, {"maximal"}, 10), AllOf(testing::SizeIs(10), testing::Each(testing::SizeIs(50))));
+  EXPECT_THAT(scheduled(text, {"minimal"}, 10), AllOf(testing::SizeIs(10), testing::Each(testing::SizeIs(1))));
+  EXPECT_EQ(scheduled(text, {"lazy:a0"}, 50).size(), 50);
+  EXPECT_EQ(verdict_on(text, "periodic"), Verdict::holds);
+}
+
+TEST(Clocks, MacrosHaveFreshClocksAndBadInputItsPlace) {
+  const std::string text =
+      "Specification s def late(Clock x, Clock y, int n) [ Clock own SubClocking own <- x Synchronizes own = x y = own "
+      "$ n + 1 ]\n"
+      "{ Clock a [ call late(a, b)(0) call late(b, c)(1) ] }";
+  EXPECT_THAT(scheduled(text, {}, 4).back(), ElementsAre("a", "b", "late1_own", "c", "late2_own"));
+  EXPECT_EQ(refusal_of(with_clocks("a", "Precedence a < B")), "1:44: the clock B is neither declared nor defined");
+  EXPECT_THAT(refusal_of(with_clocks("a", "repeat b every 2 a upTo 9")), HasSubstr("`upTo` is not supported"));
+  EXPECT_THAT(to_diagnostics(ask(with_clocks("a", ""), {.properties = {"ltl G (a"}})),
+              HasSubstr("in the formula, at column 5: expected `)`"));
+}
+
+TEST(Clocks, AScheduleIsWrittenAsADumpAndAPicture) {
+  const Sandbox sandbox;
+  sandbox.write("a.lc", with_clocks("a b", "Alternates a ~ b"));
+  EXPECT_THAT(sandbox.run("taut schedule a.lc --steps 3 --vcd a.vcd -o a.svg").out, HasSubstr("a  x.x\n  b  .x.\n"));
+  EXPECT_THAT(sandbox.read("a.vcd"),
+              AllOf(HasSubstr("$var wire 1 c1 b $end"), testing::EndsWith("#3\n1c1\n#4\n0c1\n#5\n1c0\n#6\n0c0\n")));
+  EXPECT_THAT(sandbox.read("a.svg"), HasSubstr(">b</text>"));
+  EXPECT_THAT(sandbox.run("taut draw a.lc --ltl 'G a'").out, HasSubstr("for ever"));
+}
+
+}  // namespace
+}  // namespace taut::test
