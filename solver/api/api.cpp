@@ -18,8 +18,8 @@ Place place_of(const Remark& remark) { return {remark.position.line, remark.posi
 
 void add_evidence(const std::string& property, const Answer& answer, Result& result) {
   for (const Evidence& evidence : answer.evidence) {
-    Result::Evidence shown{property, evidence.kind, evidence.message, evidence.path, {},
-                           {},       evidence.sum,  evidence.figures};
+    Result::Evidence shown{property, evidence.kind, evidence.message, evidence.path,  {},
+                           {},       evidence.sum,  evidence.figures, evidence.trace, evidence.steps};
     std::ranges::transform(evidence.places, std::back_inserter(shown.places), place_of);
     for (const Moment& moment : evidence.schedule) shown.schedule.emplace_back(moment.name, moment.time);
     result.evidence.push_back(std::move(shown));
@@ -47,11 +47,16 @@ Result result_of(const Report& report) {
 Result answer(const std::filesystem::path& name, std::string_view text, const std::string& read_error, Request request,
               const Options& options) {
   constexpr unsigned kMostThreads = 1024;
-  if (!read_error.empty())
-    return result_of({.file = name.string(), .answer = {InnerVerdict::refused}, .refusal = {{{{}, read_error}, {}}}});
+  const auto refused = [&](const std::string& cause) {
+    return result_of({.file = name.string(), .answer = {InnerVerdict::refused}, .refusal = {{{{}, cause}, {}}}});
+  };
+  if (!read_error.empty()) return refused(read_error);
+  if (options.capacity == 0U || options.capacity > kLargestCapacity)
+    return refused(fmt::format("a capacity is from 1 to {}", kLargestCapacity));
   std::atomic<bool> cancelled = false;
   const std::stop_callback on_cancel(options.cancel, [&] { cancelled = true; });
   request.defines = options.constants;
+  request.settings.capacity = options.capacity;
   request.resources = {.threads = std::min(options.threads, kMostThreads),
                        .memory_limit = options.memory_limit,
                        .interrupt = &cancelled};

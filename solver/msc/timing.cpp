@@ -44,7 +44,10 @@ const Placement& Timing::add(const OrderedChart& ordered, const Order& order, st
 
 void Timing::apply(WrittenId written, Pair pair) {
   if (!rules_->applies(written)) return;
-  if (rules_->declarations.written[written].is_requirement()) return problem.required.push_back({written, pair});
+  if (rules_->declarations.written[written].is_requirement()) {
+    problem.required.push_back({written, pair});
+    return;
+  }
   problem.add(written, pair, rules_->bounds.sets[written]);
   problem.uses.push_back({written, pair});
 }

@@ -11,7 +11,9 @@ namespace {
 void write_first_chart(const std::filesystem::path& path, Report& report) {
   for (const auto& [name, answer] : report.properties) {
     for (const Evidence& evidence : answer.evidence) {
-      if (!evidence.chart.empty()) return replace_file(path, evidence.chart);
+      if (evidence.chart.empty()) continue;
+      replace_file(path, evidence.chart);
+      return;
     }
   }
   report.warnings.push_back({{}, "there is no run or trace, so no chart is written"});

@@ -79,7 +79,9 @@ constexpr auto kOptions = std::to_array<Option>({
     {"--ltl", Kind::checking, "FORMULA", "Logical clocks: every endless schedule meets this, as in 'G F tick(a)'",
      [](Request& request, std::string_view formula) { request.properties.push_back(fmt::format("ltl {}", formula)); }},
     {"--capacity", Kind::bounding, "K", "Machines: a send blocks at a queue this long. Default: unbounded",
-     [](Request& request, std::string_view count) { request.settings.capacity = read_count(count, 1, 10'000); }},
+     [](Request& request, std::string_view count) {
+       request.settings.capacity = read_count(count, 1, kLargestCapacity);
+     }},
     {"--all-pairs", Kind::tightening, "", "Also the difference of every two points or events",
      [](Request& request, std::string_view /*value*/) { request.settings.all_pairs = true; }},
     {"--define", Kind::reading, "NAME=VALUE", "Give a constant another value; may be repeated", add_define},

@@ -9,6 +9,8 @@
 
 namespace taut {
 
+constexpr std::uint32_t kLargestCapacity = 10'000;
+
 struct Settings {
   Method method = Method::learning;
   bool all_pairs = false;

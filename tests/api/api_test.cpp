@@ -32,6 +32,15 @@ TEST(Api, LoadsFilesAndRefusesBadOnes) {
   EXPECT_EQ(unset.tighten({.constants = {{"T", "3"}}}).constraints.at(0).tight, "[3,3]");
 }
 
+TEST(Api, ChecksTheOtherModelsAndGivesTheirTraces) {
+  const Problem machines = Problem::load(TAUT_SOURCE "/data/machines/alternating-bit.fsm");
+  EXPECT_EQ(machines.check({.capacity = 1}, {"overflow-free"}).evidence.at(0).trace.size(), 3);
+  EXPECT_EQ(machines.check({.capacity = 0}).verdict, Verdict::refused);
+  EXPECT_EQ(Problem::load(TAUT_SOURCE "/data/automata/handshake.tck").check({}, {"never gone"}).verdict,
+            Verdict::fails);
+  EXPECT_EQ(Problem::load(TAUT_SOURCE "/data/clocks/pipeline.lc").check().evidence.at(0).steps.size(), 4);
+}
+
 TEST(Api, LimitsAndCancellingGiveUnknown) {
   const Problem hard = Problem::parse(taut::disjunctive_network({.size = 300}), "tcsp");
   EXPECT_THAT(hard.check({.time_limit = std::chrono::milliseconds(50)}).reason.text, testing::HasSubstr("time limit"));

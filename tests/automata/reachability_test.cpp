@@ -19,41 +19,58 @@ struct Variety {
   int scale = 1;
 };
 
+class RandomProcess {
+ public:
+  RandomProcess(Random& random, Variety variety, int process) : random_(random), variety_(variety), process_(process) {}
+
+  std::string location(int index) {
+    std::string text = fmt::format("location:P{0}:l{1}{{labels:l{0}{1}", process_, index);
+    if (index == 0 || random_.percent(5)) text += ":initial:";
+    if (random_.percent(30))
+      text += fmt::format(":invariant:{}{}{}", clock(), random_.percent(85) ? "<=" : ">=", constant());
+    if (variety_.is_shared && random_.percent(15)) text += random_.percent(50) ? ":urgent:" : ":committed:";
+    return text + "}\n";
+  }
+
+  std::string edge(bool leads_up) {
+    constexpr std::array<const char*, 5> kComparisons{"<=", ">=", "==", "<", ">"};
+    auto [from, to] = random_.two_below(3);
+    if (leads_up && from > to) std::swap(from, to);
+    const char event = "ttab"[random_.below(4)];
+    const bool is_weak = variety_.is_shared && event == 'b';
+    std::string text = fmt::format("edge:P{}:l{}:l{}:{}{{", process_, from, to, event);
+    if (random_.percent(70) && !is_weak)
+      text +=
+          fmt::format("provided:{}{}{}:", clock(), kComparisons[random_.below(variety_.is_strict ? 5 : 3)], constant());
+    if (random_.percent(50))
+      text +=
+          fmt::format("do:{}={}:", clock(), random_.percent(80) ? "0" : clock() + "+" + std::to_string(variety_.scale));
+    if (variety_.is_shared && random_.percent(40)) text += "do:n=(n+1)%3:";
+    return text + "}\n";
+  }
+
+ private:
+  std::int64_t constant() { return random_.between(0, kLargestConstant) * variety_.scale; }
+  std::string clock() {
+    if (variety_.is_shared && random_.percent(30)) return "x[n]";
+    return fmt::format("{}{}", random_.percent(70) ? 'y' : 'z', process_);
+  }
+
+  Random& random_;
+  Variety variety_;
+  int process_;
+};
+
 // Three processes of three locations. Location l of process p has the label `lPL`.
 std::string random_automata(std::uint64_t seed, Variety variety) {
   Random random(seed);
   const bool is_acyclic = random.percent(25);
-  const auto constant = [&] { return random.between(0, kLargestConstant) * variety.scale; };
   std::string text = "system:s\nevent:t\nevent:a\nevent:b\nclock:3:x\nint:1:0:2:0:n\n";
   for (int process = 0; process < 3; ++process) {
     text += fmt::format("process:P{0}\nclock:1:y{0}\nclock:1:z{0}\n", process);
-    const auto clock = [&] {
-      return variety.is_shared && random.percent(30) ? std::string("x[n]")
-                                                     : fmt::format("{}{}", random.percent(70) ? 'y' : 'z', process);
-    };
-    for (int location = 0; location < 3; ++location) {
-      text += fmt::format("location:P{0}:l{1}{{labels:l{0}{1}", process, location);
-      if (location == 0 || random.percent(5)) text += ":initial:";
-      if (random.percent(30))
-        text += fmt::format(":invariant:{}{}{}", clock(), random.percent(85) ? "<=" : ">=", constant());
-      if (variety.is_shared && random.percent(15)) text += random.percent(50) ? ":urgent:" : ":committed:";
-      text += "}\n";
-    }
-    for (int count = 0; count < 4; ++count) {
-      auto [from, to] = random.two_below(3);
-      if (is_acyclic && from > to) std::swap(from, to);
-      const char event = "ttab"[random.below(4)];
-      text += fmt::format("edge:P{}:l{}:l{}:{}{{", process, from, to, event);
-      const std::array<const char*, 5> comparisons{"<=", ">=", "==", "<", ">"};
-      if (random.percent(70) && !(variety.is_shared && event == 'b'))
-        text +=
-            fmt::format("provided:{}{}{}:", clock(), comparisons[random.below(variety.is_strict ? 5 : 3)], constant());
-      if (random.percent(50))
-        text +=
-            fmt::format("do:{}={}:", clock(), random.percent(80) ? "0" : clock() + "+" + std::to_string(variety.scale));
-      if (variety.is_shared && random.percent(40)) text += "do:n=(n+1)%3:";
-      text += "}\n";
-    }
+    RandomProcess parts(random, variety, process);
+    for (int location = 0; location < 3; ++location) text += parts.location(location);
+    for (int count = 0; count < 4; ++count) text += parts.edge(is_acyclic);
   }
   if (random.percent(60)) text += "sync:P0@a:P1@a\n";
   if (random.percent(60)) text += variety.is_shared ? "sync:P2@b?:P0@b:P1@b?\n" : "sync:P2@b:P1@b\n";

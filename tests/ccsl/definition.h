@@ -69,12 +69,18 @@ class DefinedClocks {
     return false;
   }
 
-  void add(const std::string& constraint, std::function<bool(const Ticking&)> rule) {
-    text += constraint + "\n";
-    rules_.push_back(std::move(rule));
-  }
+  struct Rule {
+    std::string text;
+    std::function<bool(const Ticking&)> allows;
+  };
 
   void add_constraint() {
+    Rule rule = random_rule();
+    text += rule.text + "\n";
+    rules_.push_back(std::move(rule.allows));
+  }
+
+  Rule random_rule() {
     std::vector<int> clocks{0, 1, 2, 3};
     random_.shuffle(clocks);
     const int a = clocks[0];
@@ -84,32 +90,32 @@ class DefinedClocks {
     const long most = random_.percent(50) ? random_.between(1, 2) : 1000;
     const std::string bounds = fmt::format("(init: {} max: {})", n, most == 1000 ? "Infinity" : std::to_string(most));
     const auto define = [&](std::string_view expression, auto ticks) {
-      add(fmt::format("Let c{} be ", c) + fmt::format(fmt::runtime(expression), a, b, n, n + 1),
-          [=](const Ticking& s) { return now(s, c) == ticks(s); });
+      return Rule{fmt::format("Let c{} be ", c) + fmt::format(fmt::runtime(expression), a, b, n, n + 1),
+                  [=](const Ticking& s) { return now(s, c) == ticks(s); }};
     };
     switch (random_.below(17)) {
       case 0:
       case 1:
-        return add(fmt::format("Precedence c{} < {} c{}", a, bounds, b), [=](const Ticking& s) {
-          const long lead = n + before(s, a) - before(s, b);
-          return (!now(s, b) || lead > 0) && (!now(s, a) || lead < most);
-        });
+        return Rule{fmt::format("Precedence c{} < {} c{}", a, bounds, b), [=](const Ticking& s) {
+                      const long lead = n + before(s, a) - before(s, b);
+                      return (!now(s, b) || lead > 0) && (!now(s, a) || lead < most);
+                    }};
       case 2:
-        return add(fmt::format("Precedence c{} <= {} c{}", a, bounds, b), [=](const Ticking& s) {
-          return std::clamp(n + after(s, a) - after(s, b), 0L, most) == n + after(s, a) - after(s, b);
-        });
+        return Rule{fmt::format("Precedence c{} <= {} c{}", a, bounds, b), [=](const Ticking& s) {
+                      return std::clamp(n + after(s, a) - after(s, b), 0L, most) == n + after(s, a) - after(s, b);
+                    }};
       case 3:
-        return add(fmt::format("Alternates c{} ~ c{}", a, b),
-                   [=](const Ticking& s) { return !now(s, before(s, a) == before(s, b) ? b : a); });
+        return Rule{fmt::format("Alternates c{} ~ c{}", a, b),
+                    [=](const Ticking& s) { return !now(s, before(s, a) == before(s, b) ? b : a); }};
       case 4:
-        return add(fmt::format("SubClocking c{} <- c{}", a, b),
-                   [=](const Ticking& s) { return !now(s, a) || now(s, b); });
+        return Rule{fmt::format("SubClocking c{} <- c{}", a, b),
+                    [=](const Ticking& s) { return !now(s, a) || now(s, b); }};
       case 5:
-        return add(fmt::format("Exclusion c{} # c{} # c{}", a, b, c),
-                   [=](const Ticking& s) { return std::popcount(s.back() & ~(1U << clocks[3])) < 2; });
+        return Rule{fmt::format("Exclusion c{} # c{} # c{}", a, b, c),
+                    [=](const Ticking& s) { return std::popcount(s.back() & ~(1U << clocks[3])) < 2; }};
       case 6:
-        return add(fmt::format("Synchronizes c{} = c{}", a, b),
-                   [=](const Ticking& s) { return now(s, a) == now(s, b); });
+        return Rule{fmt::format("Synchronizes c{} = c{}", a, b),
+                    [=](const Ticking& s) { return now(s, a) == now(s, b); }};
       case 7:
         return define("c{0} + c{1}", [=](const Ticking& s) { return now(s, a) || now(s, b); });
       case 8:
@@ -117,15 +123,15 @@ class DefinedClocks {
       case 9:
         return define("c{0} + c{1} - (c{1} * c{1})", [=](const Ticking& s) { return now(s, a) && !now(s, b); });
       case 10:
-        return add(fmt::format("Let c{} be c{} xor c{}", c, a, b), [=](const Ticking& s) {
-          return after({s.back()}, c) == after({s.back()}, a) + after({s.back()}, b);
-        });
+        return Rule{fmt::format("Let c{} be c{} xor c{}", c, a, b), [=](const Ticking& s) {
+                      return after({s.back()}, c) == after({s.back()}, a) + after({s.back()}, b);
+                    }};
       case 11:
-        return add(fmt::format("Let c{} be inf(c{}, c{})", c, a, b),
-                   [=](const Ticking& s) { return after(s, c) == std::max(after(s, a), after(s, b)); });
+        return Rule{fmt::format("Let c{} be inf(c{}, c{})", c, a, b),
+                    [=](const Ticking& s) { return after(s, c) == std::max(after(s, a), after(s, b)); }};
       case 12:
-        return add(fmt::format("Let c{} be sup(c{}, c{})", c, a, b),
-                   [=](const Ticking& s) { return after(s, c) == std::min(after(s, a), after(s, b)); });
+        return Rule{fmt::format("Let c{} be sup(c{}, c{})", c, a, b),
+                    [=](const Ticking& s) { return after(s, c) == std::min(after(s, a), after(s, b)); }};
       case 13:
         return define("c{0} $ {2}", [=](const Ticking& s) { return now(s, a) && before(s, a) >= n; });
       case 14:

@@ -34,6 +34,17 @@ TEST(Manual, TheTutorialShowsWhatItsCommandsPrintAndDraw) {
     EXPECT_EQ(sandbox.read(name), read_file(TAUT_SOURCE "/docs/" + name));
 }
 
+TEST(Manual, ThePagesOfModelsShowWhatTheirCommandsPrint) {
+  for (const std::string page : {"automata.md", "machines.md", "clocks.md", "processes.md"})
+    EXPECT_EQ(follow(page, Sandbox()), 1) << page;
+}
+
+TEST(Manual, TheExamplesOfModelsMeetTheirManifest) {
+  const Finished finished = Sandbox().run("taut batch \"$SOURCE/data/models.suite\" --out night");
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.out, HasSubstr("11 hold, 3 fail, 0 refused, 0 unknown; 0 not as expected"));
+}
+
 TEST(Manual, TheStandardsMeetTheirManifest) {
   const Finished finished = Sandbox().run("taut batch \"$SOURCE/data/standards/standards.suite\" --out night");
   EXPECT_EQ(finished.status, 0);

@@ -26,7 +26,8 @@ inline std::string feed(std::string_view reader, const std::string& bytes) try {
     std::string said;
     const auto hear = [&](std::string_view text) { said += text; };
     if (reader == "smt2") hold_smtlib_dialogue(*input.rdbuf(), {hear, hear, resources});
-    for (const Action action : {Action::check, Action::tighten, Action::explain, Action::export_smtlib}) {
+    for (const Action action : {Action::check, Action::tighten, Action::explain, Action::export_smtlib, Action::explore,
+                                Action::unfold, Action::schedule}) {
       Request request{
           .action = action, .format = std::string(reader), .settings = {.depth = 4}, .resources = resources};
       if (reader == "mpr" || reader == "mmd") {
@@ -35,7 +36,7 @@ inline std::string feed(std::string_view reader, const std::string& bytes) try {
       }
       const Report report = run_text("fuzzed", bytes, request);
       said += to_diagnostics(report) + to_text(report, {}) + to_json(report);
-      if (report.refusal) break;
+      if (report.refusal && action == Action::check) break;
     }
     const std::size_t error = said.find("internal error: ");
     if (error != std::string::npos && bytes.find("internal error") == std::string::npos) return said.substr(error, 100);

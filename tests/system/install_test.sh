@@ -12,7 +12,7 @@ for prefix in "$work/moved" "$work/unpacked/usr"; do
 done
 
 PATH=$work/moved/bin:$PATH
-for command in check tighten batch report smt export; do
+for command in check tighten explain sweep draw explore unfold project schedule batch report smt export; do
   for option in $(taut "$command" --help | grep -oE '^  --[a-z-]+'); do
     expect "$option" env MANWIDTH=1000 man -l moved/share/man/man1/taut.1
   done

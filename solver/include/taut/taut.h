@@ -25,6 +25,7 @@ struct Options {
   std::optional<std::uint64_t> memory_limit{};  // resident bytes of the whole process
   std::stop_token cancel{};
   std::map<std::string, std::string> constants{};  // as `--define` gives them
+  std::optional<std::uint32_t> capacity{};         // of the queues between machines
 };
 
 // Lines and columns count from 1, and line 0 stands for the whole problem.
@@ -43,7 +44,9 @@ struct Result {
     std::vector<Place> places;
     std::vector<std::pair<std::string, std::string>> schedule;  // events and their times, earliest first
     std::string sum{};
-    std::map<std::string, std::string> figures{};  // such as "miss", "worst" and "margin"
+    std::map<std::string, std::string> figures{};   // such as "miss", "worst" and "margin"
+    std::vector<std::string> trace{};               // steps without times
+    std::vector<std::vector<std::string>> steps{};  // the logical clocks that tick in each
   };
   struct Constraint {
     Place place;
@@ -76,7 +79,7 @@ class Problem {
   Problem& constrain(std::string_view later, std::string_view earlier, std::string_view set);
   Problem& measure(std::string_view later, std::string_view earlier);
 
-  // Without properties, the usual ones for this kind of problem.
+  // Without properties, the usual ones for this kind of problem. Some take words, as "never cs1,cs2" does.
   [[nodiscard]] Result check(const Options& options = {}, std::vector<std::string> properties = {}) const;
   [[nodiscard]] Result tighten(const Options& options = {}) const;
 
