@@ -1,6 +1,7 @@
 #include "automata/clock_limits.h"
 
 #include <map>
+#include <ranges>
 
 #include "automata/evaluator.h"
 
@@ -74,7 +75,7 @@ class LimitFinder {
     }
     for (bool rises = true; rises;) {
       rises = false;
-      for (auto edge = system.edges.rbegin(); edge != system.edges.rend(); ++edge) rises = pass_back(*edge) || rises;
+      for (const Edge& edge : std::views::reverse(system.edges)) rises = pass_back(edge) || rises;
     }
   }
 

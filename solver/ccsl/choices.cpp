@@ -81,8 +81,8 @@ std::uint32_t Choices::compile(std::vector<Clause> clauses, const Clocks& clocks
 std::uint32_t Choices::decide(std::vector<Clause> clauses) {
   constexpr std::size_t kMostRemembered = 10'000'000;
   if (const auto known = known_.find(clauses); known != known_.end()) return known->second;
-  if ((remembered_ += clauses.size()) > kMostRemembered)
-    throw Undecided("the constraints of one step are too entangled");
+  remembered_ += clauses.size();
+  if (remembered_ > kMostRemembered) throw Undecided("the constraints of one step are too entangled");
   std::map<ClockIndex, std::size_t> mentions;
   for (const Clause& clause : clauses) {
     for (const Literal literal : clause) ++mentions[literal / 2];

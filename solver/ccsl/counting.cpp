@@ -74,7 +74,7 @@ class StateSearch {
     return sum;
   }
   [[nodiscard]] Undecided unfinished() const {
-    return Undecided(fmt::format("the states do not end within {} steps; --depth looks further", states_.depth() - 1));
+    return Undecided{fmt::format("the states do not end within {} steps; --depth looks further", states_.depth() - 1)};
   }
 
   std::vector<Step> steps_to(StateId id) {

@@ -1,44 +1,73 @@
 #include "ccsl/scheduling.h"
 
+#include <functional>
 #include <numeric>
 
 namespace taut::ccsl {
 
+namespace {
+
+// Narrows the allowed steps by one clock at a time, always keeping some.
+class Narrowing {
+ public:
+  Narrowing(const Choices& choices, const std::vector<std::string>& names)
+      : choices_(choices), names_(names), forbidden_(2 * names.size()) {}
+
+  [[nodiscard]] bool has_step() const { return choices_.sizes(forbidden_).has_step(); }
+
+  void follow(const Policy& policy, Random& random) {
+    const auto& [kind, clocks] = policy;
+    for (const ClockIndex clock : clocks) prefer(kind == Policy::Kind::lazy ? rests(clock) : ticks(clock));
+    if (kind == Policy::Kind::random) by_chance(random);
+    if (kind == Policy::Kind::maximal) by_size(&Choices::Sizes::most);
+    if (kind == Policy::Kind::minimal) by_size(&Choices::Sizes::least);
+  }
+
+  Step finish(Random& random) {
+    by_chance(random);
+    Step step;
+    for (ClockIndex clock = 0; clock < names_.size(); ++clock) step.push_back(forbidden_[rests(clock)]);
+    return step;
+  }
+
+ private:
+  // Makes the literal hold if the steps that remain then are good enough, and otherwise its negation.
+  void prefer(Literal literal, const std::function<bool(Choices::Sizes)>& is_good = {}) {
+    if (forbidden_[literal] || forbidden_[literal ^ 1]) return;
+    forbidden_[literal ^ 1] = true;
+    const Choices::Sizes sizes = choices_.sizes(forbidden_);
+    if (!sizes.has_step() || (is_good && !is_good(sizes)))
+      std::vector<bool>::swap(forbidden_[literal], forbidden_[literal ^ 1]);
+  }
+
+  void by_chance(Random& random) {
+    std::vector<ClockIndex> order(names_.size());
+    std::iota(order.begin(), order.end(), 0);
+    random.shuffle(order);
+    for (const ClockIndex clock : order) prefer(random.percent(50) ? ticks(clock) : rests(clock));
+  }
+
+  void by_size(std::uint32_t Choices::Sizes::* size) {
+    const std::uint32_t best = choices_.sizes(forbidden_).*size;
+    for (ClockIndex clock = 0; clock < names_.size(); ++clock) {
+      if (!names_[clock].empty()) prefer(ticks(clock), [&](Choices::Sizes sizes) { return sizes.*size == best; });
+    }
+  }
+
+  const Choices& choices_;
+  const std::vector<std::string>& names_;
+  std::vector<bool> forbidden_;
+};
+
+}  // namespace
+
 std::optional<Step> pick_step(const Counters& counters, const State& state, std::span<const Policy> policies,
                               Random& random, Control& control) {
   const Choices choices(counters.specification(), counters.clauses_in(state), control);
-  std::vector<ClockIndex> clocks(counters.specification().clocks.size());
-  std::iota(clocks.begin(), clocks.end(), 0);
-  std::vector<bool> forbidden(2 * clocks.size());
-  if (!choices.sizes(forbidden).has_step()) return std::nullopt;
-  // Makes the literal hold if the steps that remain then are good enough, and otherwise its negation.
-  const auto prefer = [&](Literal literal, const auto& is_good) {
-    if (forbidden[literal] || forbidden[literal ^ 1]) return;
-    forbidden[literal ^ 1] = true;
-    const Choices::Sizes sizes = choices.sizes(forbidden);
-    if (!sizes.has_step() || !is_good(sizes)) std::vector<bool>::swap(forbidden[literal], forbidden[literal ^ 1]);
-  };
-  const auto any = [](Choices::Sizes /*sizes*/) { return true; };
-  const auto by_chance = [&] {
-    std::vector<ClockIndex> order = clocks;
-    random.shuffle(order);
-    for (const ClockIndex clock : order) prefer(random.percent(50) ? ticks(clock) : rests(clock), any);
-  };
-  for (const auto& [kind, own] : policies) {
-    for (const ClockIndex clock : own) prefer(kind == Policy::Kind::lazy ? rests(clock) : ticks(clock), any);
-    if (kind == Policy::Kind::random) by_chance();
-    if (kind != Policy::Kind::maximal && kind != Policy::Kind::minimal) continue;
-    const auto size = kind == Policy::Kind::maximal ? &Choices::Sizes::most : &Choices::Sizes::least;
-    const std::uint32_t best = choices.sizes(forbidden).*size;
-    for (const ClockIndex clock : clocks) {
-      if (!counters.specification().clocks[clock].empty())
-        prefer(ticks(clock), [&](Choices::Sizes sizes) { return sizes.*size == best; });
-    }
-  }
-  by_chance();
-  Step step;
-  for (const ClockIndex clock : clocks) step.push_back(forbidden[rests(clock)]);
-  return step;
+  Narrowing narrowing(choices, counters.specification().clocks);
+  if (!narrowing.has_step()) return std::nullopt;
+  for (const Policy& policy : policies) narrowing.follow(policy, random);
+  return narrowing.finish(random);
 }
 
 std::vector<Step> make_schedule(const Specification& specification, std::size_t length,

@@ -48,7 +48,7 @@ class Labelling {
   }
 
  private:
-  [[nodiscard]] bool onward(const Truths& truths, const Nodes& nodes, bool all) const {
+  static bool onward(const Truths& truths, const Nodes& nodes, bool all) {
     return std::ranges::any_of(nodes, [&](std::uint32_t next) { return truths[next] != all; }) != all;
   }
 

@@ -116,7 +116,7 @@ Value Evaluator::evaluate_value(const Expr& expr, Bindings& bindings) {
 }
 
 // Among sets that is inclusion, and among sequences being a prefix.
-bool Evaluator::is_less(const Expr& expr, Value a, Value b, bool or_equal) {
+bool Evaluator::is_less(const Expr& expr, Value a, Value b, bool or_equal) const {
   const Node x = store[a];
   if (x.kind != Type::set && x.kind != Type::sequence)
     return require(Type::integer, a, expr.position).number <

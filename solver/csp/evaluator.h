@@ -48,7 +48,7 @@ class Evaluator {
   // evaluator.cpp
   Value evaluate_value(const Expr& expr, Bindings& bindings);
   Value calculate(const Expr& expr, Bindings& bindings);
-  bool is_less(const Expr& expr, Value a, Value b, bool or_equal);
+  [[nodiscard]] bool is_less(const Expr& expr, Value a, Value b, bool or_equal) const;
   Value collect(const Expr& expr, Bindings& bindings);
   Value product(const Expr& expr, std::span<const ExprId> factors, bool is_dotted, Bindings& bindings);
   Values evaluate_all(std::span<const ExprId> ids, Bindings& bindings);

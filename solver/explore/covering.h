@@ -38,7 +38,7 @@ struct Symbolic {
 template <class Space>
 class CoveringSearch {
  public:
-  using Value = typename Space::Value;
+  using Value = Space::Value;
   using State = Symbolic<Value>;
 
   CoveringSearch(Space space, Control& control) : space_(std::move(space)), control_(control) {}

@@ -62,7 +62,8 @@ std::vector<SourceLine> split_lines(std::string_view text) {
   while (!text.empty()) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
     const std::string_view line = trimmed(text.substr(0, end));
-    const auto indent = std::count_if(text.data(), line.data(), [](char c) { return (c & 0xC0) != 0x80; });
+    const auto indent = std::count_if(text.begin(), text.begin() + (line.data() - text.data()),
+                                      [](char c) { return (c & 0xC0) != 0x80; });
     lines.push_back({line, {static_cast<std::uint32_t>(lines.size() + 1), static_cast<std::uint32_t>(indent + 1)}});
     text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
   }

@@ -165,9 +165,8 @@ std::vector<Remark> loop_bounds(const Runs& runs, Control& control) {
   std::map<std::pair<Position, std::string>, std::uint64_t> by_name;
   for (std::size_t index = 0; index < heads.size(); ++index) {
     const FlatNode& node = graph[heads[index].first];
-    const std::string subject = !node.starts_loop                          ? node.name + " is passed"
-                                : node.name.find('.') == std::string::npos ? "this loop runs"
-                                                                           : "as " + node.name + ", this loop runs";
+    const std::string copy = node.name.find('.') == std::string::npos ? "" : "as " + node.name + ", ";
+    const std::string subject = node.starts_loop ? copy + "this loop runs" : node.name + " is passed";
     std::uint64_t& most = by_name[{node.position, subject}];
     most = std::max(most, counts[index]);
   }

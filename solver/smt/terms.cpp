@@ -13,7 +13,9 @@ Truth Terms::intern(Node node) {
   return place->second;
 }
 
-Truth Terms::new_boolean() { return intern({.kind = Node::Kind::variable, .from = std::uint32_t(nodes_.size())}); }
+Truth Terms::new_boolean() {
+  return intern({.kind = Node::Kind::variable, .from = static_cast<std::uint32_t>(nodes_.size())});
+}
 
 Truth Terms::all(std::vector<Truth> operands) {
   std::ranges::sort(operands);

@@ -64,7 +64,7 @@ TEST(Pictures, AScheduleIsToScale) {
 TEST(Pictures, UsersTextStaysText) {
   const std::string label = R"(<script>"&amp;\N</svg>)";
   for (const std::string frame : {"", "opt\nb->>a: y\nend"}) {
-    const Strings texts = texts_in(drawn("sequenceDiagram\na->>b: " + label + "\xFF\x01\n" + frame));
+    const Strings texts = texts_in(drawn(("sequenceDiagram\na->>b: " + label + "\xFF\x01\n").append(frame)));
     EXPECT_EQ(std::ranges::count_if(
                   texts, [&](const std::string& text) { return text.find(label + "\uFFFD?") != std::string::npos; }),
               frame.empty() ? 1 : 2);

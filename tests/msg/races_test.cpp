@@ -65,7 +65,8 @@ struct Traffic {
       chart += lines + "\n";
       graph += fmt::format("msc c{}; {} endmsc;\n", message, lines);
       nodes += fmt::format("connect N{0}; N{0}: reference c{0} ", message);
-      for (const std::size_t instance : {from, to}) events.push_back({instance, from, 1 + unsigned(events.size())});
+      for (const std::size_t instance : {from, to})
+        events.push_back({instance, from, 1 + static_cast<unsigned>(events.size())});
     }
     chart += "endmsc;";
     graph += "msc main; initial " + nodes + "connect F; F: final; endmsc;";

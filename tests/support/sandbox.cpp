@@ -34,7 +34,7 @@ Finished Sandbox::run(const std::string& script) const {
   const std::string command =
       fmt::format("cd '{}' && SOURCE='{}' PATH='{}':\"$PATH\" bash ../script >../out 2>../err </dev/null",
                   path_.string(), TAUT_SOURCE, std::filesystem::path(TAUT_COMMAND).parent_path().string());
-  const int status = std::system(command.c_str());
+  const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor): the tests are shell scripts
   return {WEXITSTATUS(status), read("../out"), read("../err")};
 }
 

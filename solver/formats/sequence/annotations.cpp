@@ -169,7 +169,7 @@ std::optional<Written> Builder::read_mark(Cursor text, std::string_view ending) 
   try {
     Scanner scanner = text.scanner(file_);
     Constants trial = constants_;
-    const Written mark = read_duration(scanner, trial);
+    Written mark = read_duration(scanner, trial);
     if (ending == ")") scanner.accept(')');
     if (ending == "later") scanner.accept(ending);
     if (scanner.at_end() && mark.kind == Written::Kind::relative) {

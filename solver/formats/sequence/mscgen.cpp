@@ -104,7 +104,7 @@ class MscgenReader {
       builder_.receive(under_way_.begin()->second.first, under_way_.begin()->second.second);
   }
 
-  InstanceId entity(const Cursor& name) const {
+  [[nodiscard]] InstanceId entity(const Cursor& name) const {
     const InstanceId instance = builder_.find(name.text());
     if (!instance.valid()) name.fail("no entity of this name is declared");
     return instance;
@@ -153,7 +153,7 @@ class MscgenReader {
       block = Block::plain;
     }
     if (!block) return false;
-    entity(take_word());
+    static_cast<void>(entity(take_word()));
     deliver(SIZE_MAX);
     builder_.open(*block, read_attributes().label, position);
     expect("{");

@@ -11,7 +11,7 @@ constexpr std::size_t kDeepestTerm = 1'000'000;
 
 bool is_blank(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 bool ends_word(int c) {
-  return c == EOF || is_blank(c) || std::string_view("();|\"").find(char(c)) != std::string_view::npos;
+  return c == EOF || is_blank(c) || std::string_view("();|\"").find(static_cast<char>(c)) != std::string_view::npos;
 }
 
 }  // namespace
@@ -111,7 +111,8 @@ std::string spell_symbol(std::string_view name) {
   const bool is_plain =
       !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
       std::ranges::all_of(name, [](unsigned char c) {
-        return std::isalnum(c) != 0 || std::string_view("~!@$%^&*_-+=<>.?/").find(char(c)) != std::string_view::npos;
+        return std::isalnum(c) != 0 ||
+               std::string_view("~!@$%^&*_-+=<>.?/").find(static_cast<char>(c)) != std::string_view::npos;
       });
   return is_plain ? std::string(name) : fmt::format("|{}|", name);
 }

@@ -67,7 +67,7 @@ class DeclarationReader {
     return known->second;
   }
   template <class Map>
-  std::string declare(Map& names, typename Map::mapped_type meaning) {
+  std::string declare(Map& names, Map::mapped_type meaning) {
     const Cursor word = name();
     if (!names.try_emplace(word.text(), meaning).second) word.fail(fmt::format("{} is declared twice", word.text()));
     return std::string(word.text());

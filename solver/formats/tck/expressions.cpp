@@ -34,7 +34,7 @@ automata::TermId ExpressionReader::make(Op op, TermId a, TermId b, Position posi
   return folds ? constant(apply(term, left.value, right.value), position) : system_.add(term);
 }
 
-automata::TermId ExpressionReader::plain(const Operand& operand) const {
+automata::TermId ExpressionReader::plain(const Operand& operand) {
   if (operand.clock || !operand.tests.empty()) throw InputError(operand.position, "a clock cannot stand here");
   return operand.term;
 }

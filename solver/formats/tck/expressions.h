@@ -45,7 +45,7 @@ class ExpressionReader {
   Operand read_product();
   Operand read_factor();
   Operand read_name();
-  TermId plain(const Operand& operand) const;
+  static TermId plain(const Operand& operand);
   TermId make(Op op, TermId a, TermId b, Position position);
   TermId constant(std::int64_t value, Position position);
   void expect(std::string_view token);
