@@ -81,7 +81,7 @@ def clocks(file: Path, steps: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path, nargs="?", help="a .tck, .fsm or .lc file; without one, the size of prefixes")
+    parser.add_argument("file", type=Path, nargs="?", help="a .tck, .fsm or .lc file; with none, sizes of prefixes")
     parser.add_argument("--never", default="", help="labels; without them the whole space is searched")
     parser.add_argument("--method", choices=["zones", "unfolding"], default="zones")
     parser.add_argument("--limit", type=float, default=30, help="seconds for each order of TChecker's search")

@@ -17,7 +17,8 @@ def translate(text: str, capacity: int) -> str:
             messages.add(f"m_{message}")
             options.setdefault(source, []).append(f":: {channel}{sign}m_{message} -> goto end_{target}")
             options.setdefault(target, [])
-        body = "".join(f"end_{node}: " + (f"if {' '.join(own)} fi;\n" if own else "false;\n") for node, own in options.items())
+        body = "".join(f"end_{node}: " + (f"if {' '.join(own)} fi;\n" if own else "false;\n")
+                       for node, own in options.items())
         processes.append(f"active proctype machine{number}() {{\n{body}}}\n")
     return (f"mtype = {{{', '.join(sorted(messages))}}};\n"
             + "".join(f"chan {channel} = [{capacity}] of {{mtype}};\n" for channel in sorted(channels))
