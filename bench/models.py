@@ -50,8 +50,8 @@ def machines(file: Path, capacity: int) -> None:
         (Path(folder) / "model.pml").write_text(promela.translate(file.read_text(), capacity))
         subprocess.run(["spin", "-a", "model.pml"], cwd=folder, check=True, capture_output=True)
         peers: list[list[Word]] = []
-        for name, flags in (("deep", []), ("wide", ["-DBFS"])):
-            subprocess.run(["cc", "-O2", "-w", "-DSAFETY", "-DNOREDUCE", "-DNOFAIR", *flags, "-o", name, "pan.c"],
+        for name, order in (("deep", "-UBFS"), ("wide", "-DBFS")):
+            subprocess.run(["cc", "-O2", "-w", "-DSAFETY", "-DNOREDUCE", "-DNOFAIR", order, "-o", name, "pan.c"],
                            cwd=folder, check=True)
             peers.append([Path(folder) / name, "-E", "-n", f"-m{states}", f"-w{int(states).bit_length() + 1}"])
         theirs, peer = min(((typical(peer, 3), peer) for peer in peers), key=lambda pair: pair[0].wall)
