@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view kPage =
 #include "page.html.inc"
     ;
-constexpr std::chrono::seconds kLongestDrawing(2);
+constexpr std::chrono::milliseconds kLongestDrawing(2000);
 constexpr std::size_t kMostPictures = 100;
 constexpr std::size_t kLargestPicture = 400'000;
 constexpr std::string_view kDataMark = "DATA_GOES_HERE";

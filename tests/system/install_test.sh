@@ -25,7 +25,7 @@ completed() {
 }
 expect '^batch$' completed taut ba
 expect '^--shard$' completed taut batch --sh
-expect '^race-free$' completed taut check --property r
+expect '^race-free$' completed taut check --property ra
 
 mkdir repository
 tar -C "$source_folder" -c CMakeLists.txt solver | tar -C repository -x
