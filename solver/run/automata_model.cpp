@@ -13,24 +13,24 @@ namespace {
 
 class AutomataModel final : public Model {
  public:
-  explicit AutomataModel(automata::System system) : system_(std::move(system)) {}
+  explicit AutomataModel(automata::System system) : system_(std::make_shared<automata::System>(std::move(system))) {}
 
   [[nodiscard]] std::vector<std::string> properties() const override { return {"error-free", "never LABELS"}; }
   [[nodiscard]] std::vector<std::string> usual_properties() const override { return {"error-free"}; }
   [[nodiscard]] std::vector<Method> methods() const override { return {Method::zones, Method::unfolding}; }
-  [[nodiscard]] std::vector<Remark> warnings() const override { return system_.warnings; }
+  [[nodiscard]] std::vector<Remark> warnings() const override { return system_->warnings; }
 
   Answer check(std::string_view property, const Settings& settings, Control& control) const override {
     std::uint64_t ignored = 0;
-    if (property == "error-free") return automata::check_error_free(system_, ignored, control);
-    return automata::check_never(system_, names_listed(property.substr(property.find(' '))), settings.method, control);
+    if (property == "error-free") return automata::check_error_free(*system_, ignored, control);
+    return automata::check_never(*system_, names_listed(property.substr(property.find(' '))), settings.method, control);
   }
 
   Answer act(const Job& job, Report& report) const override {
     if (job.request.action == Action::unfold) return unfold(job, report);
     if (job.request.action != Action::explore) return Model::act(job, report);
     std::uint64_t states = 0;
-    const Answer answer = automata::check_error_free(system_, states, job.control);
+    const Answer answer = automata::check_error_free(*system_, states, job.control);
     if (answer.verdict == Verdict::fails) {
       const Remark& place = answer.evidence.front().places.front();
       throw InputError(place.position, "in a reachable step, " + place.text);
@@ -40,7 +40,7 @@ class AutomataModel final : public Model {
   }
 
   [[nodiscard]] std::string picture(const Report& report, const PictureOptions& options) const override {
-    return draw_trace_or_graph(report, options, [&] { return automata_graph(system_); });
+    return draw_trace_or_graph(report, options, [&] { return automata_graph(*system_); });
   }
 
  private:
@@ -61,29 +61,28 @@ class AutomataModel final : public Model {
 
   Answer unfold(const Job& job, Report& report) const {
     constexpr std::size_t kListed = 40;
-    const auto prefix = std::make_shared<automata::Prefix>(system_, job.control);
+    const auto prefix = std::make_shared<automata::Prefix>(*system_, job.control);
     report.counts = {{"events", std::to_string(prefix->events.size() - 1)},
                      {"places", std::to_string(prefix->places.size())},
                      {"cuts", std::to_string(prefix->cuts.size())},
                      {"groups", std::to_string(prefix->groups)}};
     if (!job.request.events.empty())
-      return extends_to_run(system_, *prefix, timed_events(job.request.events, *prefix), job.control);
+      return extends_to_run(*system_, *prefix, timed_events(job.request.events, *prefix), job.control);
     prefix->find_representatives(job.control);
-    const auto system = std::make_shared<automata::System>(system_);
-    report.listing = [system, prefix](bool whole) {
+    report.listing = [system = system_, prefix](bool whole) {
       return prefix_text(*system, *prefix, whole ? SIZE_MAX / 2 : kListed);
     };
-    report.more_json = [system, prefix](JsonWriter& json) {
+    report.more_json = [system = system_, prefix](JsonWriter& json) {
       json.object("prefix", [&] { write_prefix(json, *system, *prefix); });
     };
     if (job.request.output) {
-      const DotGraph dot = prefix_graph(system_, *prefix);
+      const DotGraph dot = prefix_graph(*system_, *prefix);
       replace_file(*job.request.output, job.request.picture.as_dot ? dot.source() : stacked_svg({dot.panel()}));
     }
     return job.request.properties.empty() ? Answer() : do_check(job, report);
   }
 
-  automata::System system_;
+  std::shared_ptr<const automata::System> system_;  // a report that lists the prefix keeps it alive
 };
 
 }  // namespace
