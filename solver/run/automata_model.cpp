@@ -61,6 +61,8 @@ class AutomataModel final : public Model {
 
   Answer unfold(const Job& job, Report& report) const {
     constexpr std::size_t kListed = 40;
+    if (!job.request.events.empty() && (job.request.output || !job.request.properties.empty()))
+      throw InputError({}, "--events is a question of its own, and takes no property and no --output");
     const auto prefix = std::make_shared<automata::Prefix>(*system_, job.control);
     report.counts = {{"events", std::to_string(prefix->events.size() - 1)},
                      {"places", std::to_string(prefix->places.size())},

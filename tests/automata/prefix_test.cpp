@@ -61,6 +61,9 @@ TEST(Prefix, SaysWhetherTimedEventsExtendToARun) {
     EXPECT_EQ(unfolded(kThree, events).answer.verdict, Verdict::fails) << events;
   EXPECT_EQ(unfolded(kThree, "e3@4.5").answer.evidence.at(0).schedule.at(0).time, "2.5");
   EXPECT_EQ(unfolded(kThree, "e4").answer.verdict, Verdict::refused);
+  const Report both =
+      run_text("a.tck", kThree, {.action = Action::unfold, .properties = {"error-free"}, .events = "e3"});
+  EXPECT_EQ(both.answer.verdict, Verdict::refused);
 }
 
 std::string independent(int count, std::string_view first, std::string_view back) {
