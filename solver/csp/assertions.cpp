@@ -137,7 +137,7 @@ class Prover {
     }
   }
 
-  Answer decide(const Instance& instance) {
+  Answer decide(Instance instance) {
     const Assertion& assertion = assertion_of(instance);
     std::vector<std::int64_t> caps(script_.is_timed || assertion.kind == Assertion::Kind::formula ? script_.ages : 0);
     for (;;) {
@@ -150,8 +150,11 @@ class Prover {
         return answer;
       } catch (const CapTooLow& low) {
         caps[low.age] = low.cap;
+      } catch (const Stopped& stopped) {
+        return Answer::unknown(stopped.what());
       } catch (const Undecided& undecided) {
-        return Answer::unknown(undecided.what());
+        // A specification may have endless states where its component has not.
+        if (std::exchange(instance.lemmas, {}).empty()) return Answer::unknown(undecided.what());
       }
     }
   }

@@ -138,6 +138,15 @@ TEST(Processes, DeductionAgreesWithTheWhole) {
                                 "deduced, without a se"));
 }
 
+TEST(Processes, TheWholeDecidesWhereASpecificationHasEndlessStates) {
+  const std::vector<Answer> answers = answers_of(
+      "channel a, b\nP = a -> b -> STOP\nS = a -> (S ; b -> SKIP) [] b -> SKIP\nQ = a -> Q [] b -> Q\n"
+      "assert S [T= P\nassert Q [T= P [| {a, b} |] Q\n");
+  EXPECT_EQ(answers.at(0).verdict, Verdict::holds);
+  EXPECT_EQ(answers.at(1).verdict, Verdict::holds);
+  EXPECT_EQ(answers.at(1).evidence.at(0).message, "checked on the whole");
+}
+
 std::string example(const std::string& name) { return read_file(TAUT_SOURCE "/data/processes/" + name + ".csp"); }
 
 TEST(Processes, APipelineThatIsTooLargeToSearchIsProvedFromItsParts) {
