@@ -4,21 +4,8 @@
 
 namespace taut::automata {
 
-struct Configurations::Scratch {
-  explicit Scratch(const Tables& tables) : stepper(tables), active(tables) {}
-
-  Stepper stepper;
-  ActiveClocks active;
-  ClockZone<std::int64_t> clocks;
-  std::vector<Cut> to_now;
-  std::vector<Cut> from_now;
-};
-
-Configurations::Configurations(const Tables& tables, Options options)
-    : tables_(tables),
-      options_(options),
-      dates_(tables.system.processes.size()),
-      shared_(new Shared{{}, StateSet(tables.width())}) {
+Configurations::Configurations(const Tables& tables, Options options, unsigned workers)
+    : tables_(tables), options_(options), dates_(tables.system.processes.size()), scratches_(workers) {
   for (const std::uint32_t process : tables.members) dates_[process] = PointId(points_++);
   const std::vector<std::uint32_t> owners = owners_in(tables.system).clocks;
   for (std::size_t array = 0; array < owners.size(); ++array) {
@@ -30,14 +17,16 @@ Configurations::Configurations(const Tables& tables, Options options)
 
 std::pair<std::unique_ptr<Configurations::Search>, StateId> Configurations::search(const Tables& tables,
                                                                                    Options options, Control& control) {
-  auto search = std::make_unique<Search>(Configurations(tables, options), control);
+  auto search = std::make_unique<Search>(Configurations(tables, options, control.workers().size()), control);
   const Configurations& space = search->space();
   Scratch scratch(tables);
   for (const Values& initial : tables.initial_states()) {
     scratch.stepper.next = initial;
-    std::optional<Value> value =
-        space.arrive(Zone(1).project(std::vector(space.points_, PointId(0))), tables.members, scratch);
-    if (value && !value->dates.empty()) search->seed(space.number_of(initial), std::move(*value));
+    scratch.zone = Zone(1).project(std::vector(space.points_, PointId(0)));
+    std::optional<Value> value = space.arrive(tables.members, scratch) ? space.meet(scratch) : std::nullopt;
+    if (!value) continue;
+    value->zone = std::make_shared<Zone>(scratch.zone);
+    search->seed(space.location_of(scratch), std::move(*value));
   }
   const StateId goal = search->run({.laps = UINT32_MAX});
   return {std::move(search), goal};
@@ -51,14 +40,12 @@ Path Configurations::path_to(const Search& search, StateId id) {
   return path;
 }
 
-std::uint32_t Configurations::number_of(const Values& state) const {
-  std::vector<StateWord> packed(tables_.width());
-  tables_.pack(state, packed.data());
-  const std::scoped_lock lock(shared_->mutex);
-  return shared_->states.insert(packed.data()).first;
+std::uint32_t Configurations::location_of(Scratch& scratch) const {
+  tables_.pack(scratch.stepper.next, scratch.packed.data());
+  return StateSet::hash(scratch.packed.data(), tables_.width()) >> 32;
 }
 
-bool Configurations::restrict(Zone& zone, const std::vector<ClockBound>& bounds) const {
+bool Configurations::restrict(Zone& zone, std::span<const ClockBound> bounds) const {
   return std::ranges::all_of(bounds, [&](const ClockBound& bound) {
     const Pair value{origins_[bound.clock], dates_[bound.process]};
     const Pair pair = bound.is_upper ? value : value.reversed();
@@ -66,15 +53,24 @@ bool Configurations::restrict(Zone& zone, const std::vector<ClockBound>& bounds)
   });
 }
 
-std::optional<Zone> Configurations::begin(const Value& from, const Transition& transition, Stepper& stepper) const {
-  if (!stepper.is_enabled(from.state, transition)) return std::nullopt;
-  Zone zone = from.zone;
-  const PointId now = dates_[tables_.system.edges[transition.front()].process];
-  for (const std::uint32_t edge : std::span(transition).subspan(1)) {
-    const PointId own = dates_[tables_.system.edges[edge].process];
-    if (!zone.tighten({now, own, kZero}) || !zone.tighten({own, now, kZero})) return std::nullopt;
+bool Configurations::begin(const Values& state, const Zone& zone, const Transition& transition,
+                           Scratch& scratch) const {
+  if (!scratch.stepper.is_enabled(state, transition)) return false;
+  scratch.zone = zone;
+  scratch.moving.clear();
+  for (const std::uint32_t edge : transition) scratch.moving.push_back(tables_.system.edges[edge].process);
+  const PointId now = dates_[scratch.moving.front()];
+  for (const std::uint32_t process : std::span(scratch.moving).subspan(1)) {
+    const PointId own = dates_[process];
+    if (!scratch.zone.tighten({now, own, kZero}) || !scratch.zone.tighten({own, now, kZero})) return false;
   }
-  return restrict(zone, stepper.guard) ? std::optional(std::move(zone)) : std::nullopt;
+  return restrict(scratch.zone, scratch.stepper.guard);
+}
+
+bool Configurations::finish(const Values& state, const Transition& transition, Scratch& scratch) const {
+  scratch.stepper.fire(state, transition);
+  reset(scratch.zone, dates_[scratch.moving.front()], scratch.stepper.resets);
+  return arrive(scratch.moving, scratch);
 }
 
 void Configurations::reset(Zone& zone, PointId now, const std::vector<Reset>& resets) const {
@@ -110,10 +106,11 @@ bool Configurations::can_meet(const Zone& zone) const {
 }
 
 // Making all dates one point, now, adds only the paths through it.
-void Configurations::meet(Value& value, Scratch& scratch) const {
-  const Zone& zone = value.zone;
+std::optional<Configurations::Value> Configurations::meet(Scratch& scratch) const {
+  const Zone& zone = scratch.zone;
+  if (!can_meet(zone)) return std::nullopt;
   ActiveClocks& active = scratch.active;
-  active.find(value.state);
+  active.find(scratch.stepper.next);
   const std::size_t size = active.clocks.size();
   const auto point = [&](std::size_t place) { return place == size ? PointId(0) : origins_[active.clocks[place]]; };
   scratch.to_now.assign(size + 1, Cut::infinity());
@@ -124,7 +121,8 @@ void Configurations::meet(Value& value, Scratch& scratch) const {
       scratch.from_now[place] = std::min(scratch.from_now[place], zone.bound(date, point(place)));
     }
   }
-  value.dates = {scratch.from_now[size].mirror(), scratch.to_now[size]};
+  const Interval dates{scratch.from_now[size].mirror(), scratch.to_now[size]};
+  if (dates.empty()) return std::nullopt;
   scratch.to_now[0] = scratch.from_now[0] = kZero;
   scratch.clocks.resize(size);
   for (std::size_t row = 0; row < size; ++row) {
@@ -136,55 +134,51 @@ void Configurations::meet(Value& value, Scratch& scratch) const {
     }
   }
   scratch.clocks.extrapolate(active.limits);
-  value.clocks.assign(scratch.clocks.cells().begin(), scratch.clocks.cells().end());
+  return Value{scratch.stepper.next, {}, dates, {scratch.clocks.cells().begin(), scratch.clocks.cells().end()}};
 }
 
-std::optional<Configurations::Value> Configurations::arrive(Zone zone, std::span<const std::uint32_t> processes,
-                                                            Scratch& scratch) const {
+bool Configurations::arrive(std::span<const std::uint32_t> processes, Scratch& scratch) const {
   Stepper& stepper = scratch.stepper;
-  if (!stepper.enter(stepper.next, processes)) return std::nullopt;
-  const auto floors = std::ranges::partition(stepper.invariant, &ClockBound::is_upper);
-  if (!restrict(zone, {floors.begin(), floors.end()})) return std::nullopt;
+  if (!stepper.enter(stepper.next, processes)) return false;
+  if (!restrict(scratch.zone, std::ranges::partition(stepper.invariant, &ClockBound::is_upper))) return false;
   for (const std::uint32_t process : processes) {
     for (std::size_t point = 0; point < points_; ++point)
-      zone.set(point, dates_[process], point == dates_[process] ? kZero : Cut::infinity());
+      scratch.zone.set(point, dates_[process], point == dates_[process] ? kZero : Cut::infinity());
   }
-  if (!restrict(zone, stepper.invariant)) return std::nullopt;
-  Value value{stepper.next, {}, {kZero, kZero}, {}, std::move(zone)};
-  if (can_meet(value.zone)) meet(value, scratch);
-  return value;
+  return restrict(scratch.zone, stepper.invariant);
 }
 
-void Configurations::expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors) const {
+void Configurations::expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors,
+                            unsigned slot) const {
   constexpr std::uint32_t kMostProgress = 1'000'000;
   const Value& from = search[id].value;
   if (search[id].lap > kMostProgress) throw Undecided("a configuration has more than a million events");
-  Scratch scratch(tables_);
-  Stepper& stepper = scratch.stepper;
-  std::vector<std::uint32_t> moving;
-  stepper.for_each_transition(from.state, [&](const Transition& transition) {
-    bool is_possible = true;
+  if (!scratches_[slot]) scratches_[slot] = std::make_unique<Scratch>(tables_);
+  Scratch& scratch = *scratches_[slot];
+  std::shared_ptr<const Zone> zone = options_.keeps_dates ? from.zone : std::exchange(from.zone, nullptr);
+  if (const StateId parent = search[id].parent; parent.valid() && !options_.keeps_dates) {
+    begin(search[parent].value.state, *zone, from.last, scratch);
+    finish(search[parent].value.state, from.last, scratch);
+    zone = std::make_shared<Zone>(scratch.zone);
+  }
+  scratch.stepper.for_each_transition(from.state, [&](const Transition& transition) {
+    bool has_begun = false;
     try {
-      std::optional<Zone> zone = begin(from, transition, stepper);
-      if (!zone) return;
-      is_possible = can_meet(*zone);
-      moving.clear();
-      for (const std::uint32_t edge : transition) moving.push_back(tables_.system.edges[edge].process);
-      stepper.fire(from.state, transition);
-      reset(*zone, dates_[moving.front()], stepper.resets);
-      std::optional<Value> value = arrive(std::move(*zone), moving, scratch);
+      has_begun = begin(from.state, *zone, transition, scratch);
+      if (!has_begun || !finish(from.state, transition, scratch)) return;
+      std::optional<Value> value = meet(scratch);
+      if (options_.records) from.extensions.push_back({transition, value ? value->dates : Interval{kZero, kZero}});
       if (!value) return;
-      if (options_.records) from.extensions.push_back({transition, value->dates});
-      if (value->dates.empty()) return;
       value->last = transition;
-      const std::uint32_t number = number_of(value->state);
-      successors.push_back({std::move(*value), number, search[id].lap + tables_.progress(transition), id});
+      value->zone = options_.keeps_dates ? std::make_shared<Zone>(scratch.zone) : zone;
+      successors.push_back(
+          {std::move(*value), location_of(scratch), search[id].lap + tables_.progress(transition), id});
     } catch (const StepError& error) {
+      if (has_begun && begin(from.state, *zone, transition, scratch) && !can_meet(scratch.zone)) return;
       const std::scoped_lock lock(shared_->mutex);
-      if (is_possible && (!shared_->error || error.position < shared_->error->position)) shared_->error = error;
+      if (!shared_->error || error.position < shared_->error->position) shared_->error = error;
     }
   });
-  if (!options_.keeps_dates) from.zone = Zone();
 }
 
 }  // namespace taut::automata

@@ -26,8 +26,8 @@ class Configurations {
     Transition last;
     Interval dates;
     std::vector<std::int64_t> clocks;  // the cells of the extrapolated zone at equal dates
-    // The zone is dropped once the configuration is extended, unless dates are kept.
-    mutable Zone zone;
+    // Most are cut off at once. So unless dates are kept this is the parent's zone, and is dropped when it is extended.
+    mutable std::shared_ptr<const Zone> zone{};
     mutable std::vector<Extension> extensions{};
   };
   using Search = CoveringSearch<Configurations>;
@@ -37,7 +37,7 @@ class Configurations {
     const Labels* goal = nullptr;
   };
 
-  Configurations(const Tables& tables, Options options);
+  Configurations(const Tables& tables, Options options, unsigned workers);
 
   // The search, run to its end or its goal. Returns that too.
   static std::pair<std::unique_ptr<Search>, StateId> search(const Tables& tables, Options options, Control& control);
@@ -49,37 +49,54 @@ class Configurations {
   static std::uint32_t level(std::uint32_t /*location*/) { return 0; }
   static std::uint64_t weight(const Value& /*value*/) { return 0; }
   [[nodiscard]] bool covers(const Value& a, const Value& b, std::uint64_t& /*work*/) const {
-    return options_.keeps_dates ? a.zone.includes(b.zone)
+    if (a.state != b.state) return false;
+    return options_.keeps_dates ? a.zone->includes(*b.zone)
                                 : ClockZone<std::int64_t>::includes(a.clocks.data(), b.clocks.data(), a.clocks.size());
   }
   [[nodiscard]] bool is_goal(const Symbolic<Value>& state) const {
     return options_.goal != nullptr && options_.goal->of(state.value.state, tables_.members) == options_.goal->all();
   }
-  void expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors) const;
+  void expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors, unsigned slot) const;
 
  private:
-  struct Scratch;
+  // For one thread. A step leaves its result in `stepper.next` and `zone`.
+  struct alignas(64) Scratch {
+    explicit Scratch(const Tables& tables) : stepper(tables), active(tables), packed(tables.width()) {}
+
+    Stepper stepper;
+    ActiveClocks active;
+    std::vector<StateWord> packed;
+    Zone zone;
+    std::vector<std::uint32_t> moving;
+    ClockZone<std::int64_t> clocks;
+    std::vector<Cut> to_now;
+    std::vector<Cut> from_now;
+  };
   struct Shared {
     std::mutex mutex;
-    StateSet states;
-    std::optional<StepError> error{};
+    std::optional<StepError> error;
   };
 
-  bool restrict(Zone& zone, const std::vector<ClockBound>& bounds) const;
-  [[nodiscard]] std::optional<Zone> begin(const Value& from, const Transition& transition, Stepper& stepper) const;
+  bool restrict(Zone& zone, std::span<const ClockBound> bounds) const;
+  // The two halves of a step. Each is false if it cannot be taken.
+  bool begin(const Values& state, const Zone& zone, const Transition& transition, Scratch& scratch) const;
+  bool finish(const Values& state, const Transition& transition, Scratch& scratch) const;
   void reset(Zone& zone, PointId now, const std::vector<Reset>& resets) const;
-  // Lets the processes wait in `stepper.next`. Nothing if they cannot be there.
-  std::optional<Value> arrive(Zone zone, std::span<const std::uint32_t> processes, Scratch& scratch) const;
+  // Lets the processes wait where they have come. False if they cannot be there.
+  bool arrive(std::span<const std::uint32_t> processes, Scratch& scratch) const;
   [[nodiscard]] bool can_meet(const Zone& zone) const;
-  void meet(Value& value, Scratch& scratch) const;
-  [[nodiscard]] std::uint32_t number_of(const Values& state) const;
+  // Nothing if its dates cannot be equal.
+  std::optional<Value> meet(Scratch& scratch) const;
+  // A hash of the state, which two may share.
+  std::uint32_t location_of(Scratch& scratch) const;
 
   const Tables& tables_;
   Options options_;
   std::vector<PointId> dates_;    // by process; point 0 is the start
   std::vector<PointId> origins_;  // by clock
   std::size_t points_ = 1;
-  std::unique_ptr<Shared> shared_;
+  std::unique_ptr<Shared> shared_ = std::make_unique<Shared>();
+  mutable std::vector<std::unique_ptr<Scratch>> scratches_;  // by slot
 };
 
 }  // namespace taut::automata

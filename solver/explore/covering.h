@@ -2,11 +2,12 @@
 //
 // States wait in the order of their laps, which count the loops closed on the way, and then of their locations'
 // levels. So where paths meet, all of them have arrived before the survivors go on. The states of one lap and level
-// form a wave: they are expanded as parallel tasks and admitted in order, which makes the outcome independent of the
-// threads. The first lap always ends; later ones stop at a limit on depth or on work.
+// form a wave. They are expanded as parallel tasks, and so are the locations sifted, each with its arrivals in order:
+// the outcome is independent of the threads. The first lap always ends; later ones stop at a limit on depth or on work.
 #pragma once
 
 #include <map>
+#include <numeric>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -30,11 +31,12 @@ struct Symbolic {
   std::uint32_t lap = 0;
   StateId parent{};
   bool covered = false;
+  bool is_admitted = false;  // nothing covered it when it arrived
 };
 
 // A Space has a type Value, and these members, which may be called from many threads at once:
 //   level(location), weight(value): the work of making it, covers(value, value, work), is_goal(state),
-//   expand(search, id, successors).
+//   expand(search, id, successors, slot), where no two calls at one time have the same slot of the workers.
 template <class Space>
 class CoveringSearch {
  public:
@@ -55,7 +57,11 @@ class CoveringSearch {
   [[nodiscard]] bool complete() const { return waiting_.empty() && !goal_.valid(); }
   [[nodiscard]] std::uint32_t laps() const { return laps_; }
 
-  void seed(std::uint32_t location, Value value) { admit({std::move(value), location}); }
+  void seed(std::uint32_t location, Value value) {
+    std::vector<State> arrivals;
+    arrivals.push_back({std::move(value), location});
+    admit({&arrivals, 1});
+  }
 
   // Returns the first goal, if it meets one.
   StateId run(Effort effort) {
@@ -82,40 +88,68 @@ class CoveringSearch {
       wave.resize(kLargestWave);
     }
     std::vector<std::vector<State>> successors(wave.size());
-    const auto expand = [&](std::size_t index) {
+    const auto expand = [&](std::size_t index, unsigned slot) {
       control_.check();
-      space_.expand(*this, wave[index], successors[index]);
+      space_.expand(*this, wave[index], successors[index], slot);
     };
     if (wave.size() >= kWorthSharing) {
-      control_.workers().for_each(wave.size(), expand);
+      control_.workers().for_each(wave.size(), [&](std::size_t index) { expand(index, control_.workers().slot()); });
     } else {
-      for (std::size_t index = 0; index < wave.size(); ++index) expand(index);
+      for (std::size_t index = 0; index < wave.size(); ++index) expand(index, 0);
     }
-    for (std::vector<State>& states : successors) {
-      for (State& state : states) admit(std::move(state));
-    }
+    admit(successors);
   }
 
   [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> rank(const State& state) const {
     return {state.lap, space_.level(state.location)};
   }
 
-  void admit(State state) {
-    if (goal_.valid()) return;
-    control_.check();
-    work_ += space_.weight(state.value);
-    std::vector<StateId>& rivals = kept_[state.location];
-    for (const StateId rival : rivals) {
-      if (space_.covers(states_[rival].value, state.value, work_)) return;
+  // Compares the arrivals at one share of the locations with their rivals. Returns the work.
+  std::uint64_t sift(std::span<std::vector<State>> successors, std::size_t share, std::size_t shares) {
+    std::vector<std::pair<std::uint32_t, State*>> arrivals;
+    for (std::vector<State>& states : successors) {
+      for (State& state : states) {
+        if (state.location % shares == share) arrivals.emplace_back(state.location, &state);
+      }
     }
-    std::erase_if(rivals, [&](StateId rival) {
-      return states_[rival].covered = space_.covers(state.value, states_[rival].value, work_);
-    });
-    const StateId id(states_.size());
-    if (space_.is_goal(state)) goal_ = id;
-    rivals.push_back(id);
-    waiting_[rank(state)].push_back(id);
-    states_.push_back(std::move(state));
+    std::ranges::stable_sort(arrivals, {}, &std::pair<std::uint32_t, State*>::first);
+    std::uint64_t work = 0;
+    std::vector<State*> rivals;
+    for (std::optional<std::uint32_t> last; const auto& [location, arrival] : arrivals) {
+      control_.check();
+      if (std::exchange(last, location) != location) {
+        rivals.clear();
+        for (const StateId id : kept(location)) rivals.push_back(&states_[id]);
+      }
+      Value& value = arrival->value;
+      work += space_.weight(value);
+      if (std::ranges::any_of(rivals, [&](const State* rival) { return space_.covers(rival->value, value, work); })) {
+        value = Value();
+        continue;
+      }
+      std::erase_if(rivals, [&](State* rival) { return rival->covered = space_.covers(value, rival->value, work); });
+      arrival->is_admitted = true;
+      rivals.push_back(arrival);
+    }
+    return work;
+  }
+
+  void admit(std::span<std::vector<State>> successors) {
+    std::vector<std::uint64_t> work(successors.size() >= kWorthSharing ? control_.workers().size() : 1);
+    control_.workers().for_each(work.size(),
+                                [&](std::size_t share) { work[share] = sift(successors, share, work.size()); });
+    work_ = std::accumulate(work.begin(), work.end(), work_);
+    for (std::vector<State>& states : successors) {
+      for (State& state : states) {
+        if (!state.is_admitted) continue;
+        const StateId id(states_.size());
+        if (!goal_.valid() && space_.is_goal(state)) goal_ = id;
+        waiting_[rank(state)].push_back(id);
+        std::vector<StateId>& rivals = kept_[states_.emplace_back(std::move(state)).location];
+        rivals.push_back(id);
+        std::erase_if(rivals, [&](StateId rival) { return states_[rival].covered; });
+      }
+    }
   }
 
   Space space_;

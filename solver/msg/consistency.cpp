@@ -74,7 +74,7 @@ struct WorstCases {
     });
   }
 
-  void expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors) const {
+  void expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors, unsigned /*slot*/) const {
     const Digraph& shape = automaton.shape();
     const auto& state = search[id];
     for (const Digraph::ArcIndex arc : shape.leaving(state.location)) {

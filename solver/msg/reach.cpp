@@ -83,7 +83,8 @@ Hulls reach_roughly(const Automaton& automaton, Direction way, const Hulls& seed
   return RoughReach(automaton, way, seeds, guards, control).run();
 }
 
-void Reachable::expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors) const {
+void Reachable::expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors,
+                       unsigned /*slot*/) const {
   const Digraph& shape = automaton.shape();
   const auto& state = search[id];
   const Trail& past = state.value.trail;

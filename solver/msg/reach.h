@@ -47,7 +47,7 @@ struct Reachable {
     ++work;
     return a.zone.includes(b.zone);
   }
-  void expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors) const;
+  void expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors, unsigned slot) const;
 
   // Cuts the zone down to the guard. False if nothing of interest remains.
   [[nodiscard]] bool admits(Automaton::Location location, Zone& zone) const {
