@@ -20,11 +20,21 @@ def typical(command: Sequence[Word], repeats: int = 5) -> Run:
     return min(runs, key=lambda each: abs(each.wall - middle))
 
 
+def scaling(command: Sequence[Word]) -> tuple[float, float]:
+    """The median time on one thread, and the gain from all cores. The two take turns."""
+    pairs = [[run([*command, "--threads", threads]).wall for threads in (1, cores())] for _ in range(15)]
+    one, many = (median(times) for times in zip(*pairs))
+    return one, one / many
+
+
 def compare(ours: Sequence[Word], theirs: Sequence[Word], their_seconds: float) -> None:
-    one, many = (typical([*ours, "--threads", threads]).wall for threads in (1, cores()))
+    """Our command ends with its file. A short one is given it again and again too, so that threads start only once."""
+    one, gain = scaling(ours)
     memory = peak_kilobytes([*ours, "--threads", 1]) / peak_kilobytes(theirs)
     print(f"  {one:.3f} s, peer {their_seconds:.3f} s: {their_seconds / one:.1f} times as fast, in {memory:.2f} of its",
-          f"memory; {one / many:.2f} times that speed on {cores()} cores")
+          f"memory; {gain:.2f} times that speed on {cores()} cores")
+    if one < 0.1:
+        print(f"  {scaling([*ours, *[ours[-1]] * 19])[1]:.2f} times with the file 20 times in one command")
 
 
 def automata(file: Path, labels: str, method: str, limit: float) -> None:

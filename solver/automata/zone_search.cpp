@@ -2,10 +2,10 @@
 
 #include <map>
 
+#include "automata/zone_store.h"
+
 namespace taut::automata {
 namespace {
-
-using ZoneNodeId = Id<struct ZoneNodeTag>;
 
 // The successors of one state and zone, for one thread.
 template <class Lane>
@@ -89,28 +89,30 @@ class Successor {
 
 template <class Lane>
 class ZoneSearch {
-  static constexpr std::size_t kShards = 256;
+  using Node = ZoneStore<Lane>::Node;
 
  public:
   ZoneSearch(const Tables& tables, const Labels& labels, Control& control)
-      : tables_(tables), labels_(labels), control_(control), workers_(control.workers().size()) {
-    for (std::size_t count = 0; count < kShards; ++count) shards_.push_back(std::make_unique<Shard>(tables.width()));
-  }
+      : tables_(tables),
+        labels_(labels),
+        control_(control),
+        store_(tables.width()),
+        workers_(control.workers().size()) {}
 
   Reached run() {
     for (std::uint32_t index = 0; const Values& initial : tables_.initial_states()) {
-      if (worker(0).successor.start(initial)) admit(worker(0), {}, index, 0);
+      if (worker(0).successor.start(initial)) admit(worker(0), nullptr, index, 0);
       ++index;
     }
     const std::size_t clocks = System::elements_of(tables_.system.clocks);
     const std::size_t piece = std::max<std::size_t>(1, 2000 / (30 + (clocks * clocks)));
-    for (collect(0); !waiting_.empty() && !goal_.load().valid();) {
+    for (collect(0); !waiting_.empty() && goal_ == nullptr;) {
       const auto wave = waiting_.extract(waiting_.begin());
-      const std::span<const ZoneNodeId> nodes = wave.mapped();
+      const std::span<const Node* const> nodes = wave.mapped();
       const auto expand_piece = [&](std::size_t index, unsigned slot) {
         control_.check();
-        for (const ZoneNodeId id : nodes.subspan(index * piece).first(std::min(piece, nodes.size() - (index * piece))))
-          expand(worker(slot), id);
+        for (const Node* node : nodes.subspan(index * piece).first(std::min(piece, nodes.size() - (index * piece))))
+          expand(worker(slot), *node);
       };
       if (nodes.size() <= piece) {
         expand_piece(0, 0);
@@ -121,34 +123,20 @@ class ZoneSearch {
       collect(wave.key());
     }
     Reached reached;
-    if (goal_.load().valid()) reached.path = path_to(goal_);
+    if (goal_ != nullptr) reached.path = path_to(goal_);
     if (error_) reached = {std::move(reached.path), error_->first, path_to(error_->second)};
-    for (const auto& shard : shards_) reached.discrete_states += shard->states.size();
+    reached.discrete_states = store_.states();
     return reached;
   }
 
  private:
-  struct Node {
-    std::vector<Lane> cells;  // none once another zone includes it
-    std::uint32_t state;
-    std::uint32_t rival;  // the next node of that state, plus one
-    ZoneNodeId parent;
-    std::uint32_t choice;  // counts the parent's transitions, or the initial states
-  };
-  struct alignas(64) Shard {
-    explicit Shard(std::size_t width) : states(width) {}
-
-    std::mutex mutex;
-    StateSet states;
-    std::vector<std::uint32_t> firsts;
-    std::vector<Node> nodes;
-  };
   struct alignas(64) Worker {
     explicit Worker(const Tables& tables) : successor(tables), packed(tables.width()) {}
 
     Successor<Lane> successor;
+    ZoneStore<Lane>::Heap heap;
     std::vector<StateWord> packed;
-    std::vector<std::vector<ZoneNodeId>> made;  // by progress
+    std::vector<std::vector<const Node*>> made;  // by progress
     std::uint64_t expanded = 0;
   };
 
@@ -160,77 +148,55 @@ class ZoneSearch {
 
   void collect(std::uint64_t rank) {
     for (const auto& own : workers_) {
-      for (std::size_t progress = 0; own && progress < own->made.size(); ++progress) {
-        std::vector<ZoneNodeId>& made = own->made[progress];
+      if (!own) continue;
+      for (std::size_t progress = 0; progress < own->made.size(); ++progress) {
+        std::vector<const Node*>& made = own->made[progress];
         if (!made.empty()) std::ranges::copy(made, std::back_inserter(waiting_[rank + progress]));
         made.clear();
       }
-      if (own) control_.count({.states = std::exchange(own->expanded, 0)});
+      own->heap.recycle();
+      control_.count({.states = std::exchange(own->expanded, 0)});
     }
   }
 
-  void expand(Worker& own, ZoneNodeId id) {
+  void expand(Worker& own, const Node& node) {
+    if (goal_.load(std::memory_order_relaxed) != nullptr || !store_.read(node, own.packed.data())) return;
     Successor<Lane>& successor = own.successor;
-    {
-      Shard& shard = *shards_[id % kShards];
-      const std::scoped_lock lock(shard.mutex);
-      const Node& node = shard.nodes[id / kShards];
-      if (node.cells.empty() || goal_.load(std::memory_order_relaxed).valid()) return;
-      successor.load(shard.states[node.state], node.cells.data());
-    }
+    successor.load(own.packed.data(), node.cells);
     ++own.expanded;
     std::uint32_t choice = 0;
     successor.stepper.for_each_transition(successor.state, [&](const Transition& transition) {
       try {
-        if (successor.take(transition)) admit(own, id, choice, tables_.progress(transition));
+        if (successor.take(transition)) admit(own, &node, choice, tables_.progress(transition));
       } catch (const StepError& error) {
         const std::scoped_lock lock(error_mutex_);
-        if (!error_ || error.position < error_->first.position) error_.emplace(error, id);
+        if (!error_ || error.position < error_->first.position) error_.emplace(error, &node);
       }
       ++choice;
     });
   }
 
-  void admit(Worker& own, ZoneNodeId parent, std::uint32_t choice, std::uint32_t progress) {
+  void admit(Worker& own, const Node* parent, std::uint32_t choice, std::uint32_t progress) {
     const Values& values = own.successor.stepper.next;
-    const std::span<const Lane> cells = own.successor.zone.cells();
     tables_.pack(values, own.packed.data());
-    const std::uint64_t hash = StateSet::hash(own.packed.data(), tables_.width());
-    Shard& shard = *shards_[hash % kShards];
-    const std::scoped_lock lock(shard.mutex);
-    const auto [state, is_new] = shard.states.insert(own.packed.data(), hash);
-    if (is_new) shard.firsts.push_back(0);
-    for (std::uint32_t* link = &shard.firsts[state]; *link != 0;) {
-      Node& rival = shard.nodes[*link - 1];
-      if (ClockZone<Lane>::includes(rival.cells.data(), cells.data(), cells.size())) return;
-      if (ClockZone<Lane>::includes(cells.data(), rival.cells.data(), cells.size())) {
-        rival.cells = std::vector<Lane>();
-        *link = rival.rival;
-      } else {
-        link = &rival.rival;
-      }
-    }
-    if (shard.nodes.size() + 1 == UINT32_MAX / kShards) throw Undecided("there are more than four billion zones");
-    const ZoneNodeId id((shard.nodes.size() * kShards) + (hash % kShards));
-    shard.nodes.push_back({{cells.begin(), cells.end()}, state, shard.firsts[state], parent, choice});
-    shard.firsts[state] = shard.nodes.size();
+    const auto [node, is_first] = store_.add(own.packed.data(), own.successor.zone, parent, choice, own.heap);
+    if (node == nullptr) return;
     if (own.made.size() <= progress) own.made.resize(progress + 1);
-    own.made[progress].push_back(id);
-    if (is_new && labels_.all() != 0 && labels_.of(values, tables_.members) == labels_.all()) goal_ = id;
+    own.made[progress].push_back(node);
+    if (is_first && labels_.all() != 0 && labels_.of(values, tables_.members) == labels_.all()) goal_ = node;
   }
 
-  Path path_to(ZoneNodeId id) {
-    const auto node = [&](ZoneNodeId of) -> const Node& { return shards_[of % kShards]->nodes[of / kShards]; };
+  Path path_to(const Node* node) {
     Path path;
-    for (; node(id).parent.valid(); id = node(id).parent) {
-      const ZoneNodeId parent = node(id).parent;
-      tables_.unpack(shards_[parent % kShards]->states[node(parent).state], path.initial);
+    for (;; node = node->parent) {
+      store_.read(node->parent != nullptr ? *node->parent : *node, worker(0).packed.data());
+      tables_.unpack(worker(0).packed.data(), path.initial);
+      if (node->parent == nullptr) break;
       std::uint32_t choice = 0;
       worker(0).successor.stepper.for_each_transition(path.initial, [&](const Transition& transition) {
-        if (choice++ == node(id).choice) path.transitions.push_back(transition);
+        if (choice++ == node->choice) path.transitions.push_back(transition);
       });
     }
-    tables_.unpack(shards_[id % kShards]->states[node(id).state], path.initial);
     std::ranges::reverse(path.transitions);
     return path;
   }
@@ -238,12 +204,12 @@ class ZoneSearch {
   const Tables& tables_;
   const Labels& labels_;
   Control& control_;
-  std::vector<std::unique_ptr<Shard>> shards_;
+  ZoneStore<Lane> store_;
   std::vector<std::unique_ptr<Worker>> workers_;
-  std::map<std::uint64_t, std::vector<ZoneNodeId>> waiting_;
-  std::atomic<ZoneNodeId> goal_{};
+  std::map<std::uint64_t, std::vector<const Node*>> waiting_;
+  std::atomic<const Node*> goal_ = nullptr;
   std::mutex error_mutex_;
-  std::optional<std::pair<StepError, ZoneNodeId>> error_;
+  std::optional<std::pair<StepError, const Node*>> error_;
 };
 
 }  // namespace

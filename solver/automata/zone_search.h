@@ -1,8 +1,7 @@
 // Reachability over zones, with inclusion and Extra-LU+, for any network.
 //
 // Nodes wait by how far their processes have gone round their cycles, and those that have gone equally far are expanded
-// as parallel tasks. Discrete states are spread over shards, each with its own lock. A zone holds only the active
-// clocks, and is freed as soon as another includes it.
+// as parallel tasks. A zone holds only the active clocks, and its memory is used again once another includes it.
 #pragma once
 
 #include <optional>

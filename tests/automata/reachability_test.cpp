@@ -154,6 +154,58 @@ TEST(Automata, TheUnfoldingAgreesWithZones) {
   }
 }
 
+// Fischer's protocol, which keeps two processes apart if each waits longer than any may take to write.
+std::string fischer(int processes, int wait) {
+  std::string text = fmt::format("system:s\nevent:e\nint:1:0:{}:0:id\n", processes);
+  for (int id = 1; id <= processes; ++id) {
+    text += fmt::format(
+        "process:P{0}\nclock:1:x{0}\nlocation:P{0}:a{{initial:}}\nlocation:P{0}:b{{invariant:x{0}<=2}}\n"
+        "location:P{0}:c\nlocation:P{0}:d{{labels:in{0}}}\nedge:P{0}:a:b:e{{provided:id==0:do:x{0}=0}}\n"
+        "edge:P{0}:b:c:e{{do:x{0}=0;id={0}}}\nedge:P{0}:c:b:e{{provided:id==0:do:x{0}=0}}\n"
+        "edge:P{0}:c:d:e{{provided:x{0}>={1}&&id=={0}}}\nedge:P{0}:d:a:e{{do:id=0}}\n",
+        id, wait);
+  }
+  return text;
+}
+
+// The levels of its search are wide enough to be shared, and several zones meet at one state.
+TEST(Automata, ThreadsReachTheSameStates) {
+  for (const int wait : {2, 3}) {
+    const std::string text = fischer(5, wait);
+    const auto counts = ask(text, {.action = Action::explore, .resources = {.threads = 1}}).counts;
+    ASSERT_THAT(counts, Not(IsEmpty()));
+    for (const unsigned threads : {2, 16}) {
+      EXPECT_EQ(ask(text, {.action = Action::explore, .resources = {.threads = threads}}).counts, counts);
+      EXPECT_EQ(answer_to(text, "never in1,in5", on_threads(threads)).verdict,
+                wait == 3 ? Verdict::holds : Verdict::fails);
+    }
+  }
+}
+
+// Neighbours in a ring meet, and then each pauses.
+std::string ring(int processes) {
+  std::string text = "system:s\nevent:left\nevent:right\nevent:rest\n";
+  for (int id = 0; id < processes; ++id) {
+    text += fmt::format(
+        "process:P{0}\nclock:1:x{0}\nlocation:P{0}:free{{initial:}}\nlocation:P{0}:busy{{invariant:x{0}<=3}}\n"
+        "edge:P{0}:free:busy:left{{do:x{0}=0}}\nedge:P{0}:free:busy:right{{do:x{0}=0}}\n"
+        "edge:P{0}:busy:free:rest{{provided:x{0}>=2}}\n",
+        id);
+  }
+  for (int id = 0; id < processes; ++id) text += fmt::format("sync:P{}@right:P{}@left\n", id, (id + 1) % processes);
+  return text;
+}
+
+TEST(Automata, ThreadsUnfoldTheSamePrefix) {
+  const auto unfolded = [](unsigned threads) {
+    return to_text(ask(ring(6), {.action = Action::unfold, .resources = {.threads = threads}}), {.whole = true});
+  };
+  const std::string alone = unfolded(1);
+  EXPECT_GT(std::ranges::count(alone, '\n'), 300);
+  EXPECT_EQ(unfolded(2), alone);
+  EXPECT_EQ(unfolded(16), alone);
+}
+
 std::string one_edge(std::string_view attributes) {
   return fmt::format(
       "system:s\nevent:e\nclock:1:x\nint:3:0:9:1:a\nprocess:P\nlocation:P:l{{initial:}}\n"

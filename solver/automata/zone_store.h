@@ -1,0 +1,145 @@
+// The zones of each discrete state that no other one includes, for many threads at once.
+//
+// States are spread over shards. A shard's lock is held only to find a state and to link a node: zones are compared and
+// copied outside it, since all threads may be at one state. So a zone that is dropped stays readable until `recycle`.
+#pragma once
+
+#include <tbb/spin_mutex.h>
+
+#include <atomic>
+#include <memory>
+#include <memory_resource>
+
+#include "dbm/clock_zone.h"
+#include "explore/states.h"
+
+namespace taut::automata {
+
+template <class Lane>
+class ZoneStore {
+  static constexpr std::size_t kShards = 256;
+
+ public:
+  struct Node {
+    const Node* parent = nullptr;
+    std::uint32_t choice : 31 = 0;  // counts the parent's transitions, or the initial states
+    bool is_dropped : 1 = false;
+    std::uint32_t state = 0;
+    Lane* cells = nullptr;
+    std::atomic<Node*> rival = nullptr;  // the next older one of that state
+  };
+
+  // One thread's share of the nodes and zones. They all last only as long as each heap does.
+  class Heap {
+   public:
+    // No thread may be using the store.
+    void recycle() {
+      for (const auto& [size, cells] : dropped_) spare_[size].push_back(cells);
+      dropped_.clear();
+    }
+
+   private:
+    friend ZoneStore;
+
+    Lane* copy(const ClockZone<Lane>& zone) {
+      if (spare_.size() <= zone.size()) spare_.resize(zone.size() + 1);
+      std::vector<Lane*>& spare = spare_[zone.size()];
+      if (spare.empty()) spare.push_back(static_cast<Lane*>(cells_.allocate(zone.cells().size_bytes())));
+      Lane* const cells = spare.back();
+      spare.pop_back();
+      std::ranges::copy(zone.cells(), cells);
+      return cells;
+    }
+
+    std::pmr::monotonic_buffer_resource nodes_;
+    std::pmr::monotonic_buffer_resource cells_;
+    std::vector<std::vector<Lane*>> spare_;  // by the size of the zone
+    std::vector<std::pair<std::size_t, Lane*>> dropped_;
+    std::vector<Node*> smaller_;
+  };
+
+  explicit ZoneStore(std::size_t width) : width_(width) {
+    for (std::size_t count = 0; count < kShards; ++count) shards_.push_back(std::make_unique<Shard>(width));
+  }
+
+  [[nodiscard]] std::uint64_t states() const {
+    std::uint64_t count = 0;
+    for (const auto& shard : shards_) count += shard->states.size();
+    return count;
+  }
+
+  // Copies the node's state. False if its zone is dropped.
+  bool read(const Node& node, StateWord* state) {
+    Shard& shard = *shards_[node.state % kShards];
+    const tbb::spin_mutex::scoped_lock lock(shard.mutex);
+    std::copy_n(shard.states[node.state / kShards], width_, state);
+    return !node.is_dropped;
+  }
+
+  // The new node, or none if a known zone includes this one, and whether it is the first of its state.
+  std::pair<const Node*, bool> add(const StateWord* state, const ClockZone<Lane>& zone, const Node* parent,
+                                   std::uint32_t choice, Heap& heap) {
+    const std::uint64_t hash = StateSet::hash(state, width_);
+    Shard& shard = *shards_[hash % kShards];
+    tbb::spin_mutex::scoped_lock lock(shard.mutex);
+    const auto [index, is_new] = shard.states.insert(state, hash);
+    if (is_new) shard.firsts.push_back(nullptr);
+    Node* const seen = shard.firsts[index];
+    lock.release();
+    if (index >= UINT32_MAX / kShards) throw Undecided("there are more than four billion discrete states");
+
+    heap.smaller_.clear();
+    if (is_included(zone.cells(), seen, nullptr, heap.smaller_)) return {};
+    Lane* const cells = heap.copy(zone);
+
+    lock.acquire(shard.mutex);
+    Node*& first = shard.firsts[index];
+    if (is_included(zone.cells(), first, seen, heap.smaller_)) {
+      heap.spare_[zone.size()].push_back(cells);
+      return {};
+    }
+    const bool is_first = first == nullptr;
+    first = new (heap.nodes_.allocate(sizeof(Node), alignof(Node)))
+        Node{parent, choice, false, static_cast<std::uint32_t>((index * kShards) + (hash % kShards)), cells, first};
+    for (Node* smaller : heap.smaller_) {
+      if (!smaller->is_dropped) heap.dropped_.emplace_back(zone.size(), smaller->cells);
+      smaller->is_dropped = true;
+    }
+    if (!heap.smaller_.empty()) unlink_dropped(first);
+    return {first, is_first};
+  }
+
+ private:
+  struct alignas(64) Shard {
+    explicit Shard(std::size_t width) : states(width) {}
+
+    tbb::spin_mutex mutex;
+    StateSet states;
+    std::vector<Node*> firsts;
+  };
+
+  // Among the rivals from `first` to before `end`, or to the last if `end` was dropped. Notes those that it includes.
+  static bool is_included(std::span<const Lane> cells, Node* first, const Node* end, std::vector<Node*>& smaller) {
+    for (Node* node = first; node != end && node != nullptr; node = node->rival.load(std::memory_order_acquire)) {
+      if (ClockZone<Lane>::includes(node->cells, cells.data(), cells.size())) return true;
+      if (ClockZone<Lane>::includes(cells.data(), node->cells, cells.size())) smaller.push_back(node);
+    }
+    return false;
+  }
+
+  // A dropped node keeps its own link, so a thread that stands on it still finds all older ones.
+  static void unlink_dropped(Node* kept) {
+    while (Node* const next = kept->rival.load(std::memory_order_relaxed)) {
+      if (next->is_dropped) {
+        kept->rival.store(next->rival.load(std::memory_order_relaxed), std::memory_order_release);
+      } else {
+        kept = next;
+      }
+    }
+  }
+
+  std::size_t width_;
+  std::vector<std::unique_ptr<Shard>> shards_;
+};
+
+}  // namespace taut::automata
