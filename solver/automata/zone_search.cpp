@@ -160,9 +160,9 @@ class ZoneSearch {
   }
 
   void expand(Worker& own, const Node& node) {
-    if (goal_.load(std::memory_order_relaxed) != nullptr || !store_.read(node, own.packed.data())) return;
+    if (goal_.load(std::memory_order_relaxed) != nullptr || node.is_dropped) return;
     Successor<Lane>& successor = own.successor;
-    successor.load(own.packed.data(), node.cells);
+    successor.load(node.state(), node.cells);
     ++own.expanded;
     std::uint32_t choice = 0;
     successor.stepper.for_each_transition(successor.state, [&](const Transition& transition) {
@@ -188,15 +188,14 @@ class ZoneSearch {
 
   Path path_to(const Node* node) {
     Path path;
-    for (;; node = node->parent) {
-      store_.read(node->parent != nullptr ? *node->parent : *node, worker(0).packed.data());
-      tables_.unpack(worker(0).packed.data(), path.initial);
-      if (node->parent == nullptr) break;
+    for (; node->parent != nullptr; node = node->parent) {
+      tables_.unpack(node->parent->state(), path.initial);
       std::uint32_t choice = 0;
       worker(0).successor.stepper.for_each_transition(path.initial, [&](const Transition& transition) {
         if (choice++ == node->choice) path.transitions.push_back(transition);
       });
     }
+    tables_.unpack(node->state(), path.initial);
     std::ranges::reverse(path.transitions);
     return path;
   }

@@ -22,11 +22,13 @@ class ZoneStore {
  public:
   struct Node {
     const Node* parent = nullptr;
-    std::uint32_t choice : 31 = 0;  // counts the parent's transitions, or the initial states
-    bool is_dropped : 1 = false;
-    std::uint32_t state = 0;
+    std::uint32_t choice = 0;  // counts the parent's transitions, or the initial states
+    std::atomic<bool> is_dropped = false;
     Lane* cells = nullptr;
     std::atomic<Node*> rival = nullptr;  // the next older one of that state
+
+    // A copy follows each node, so reading it needs no lock.
+    [[nodiscard]] const StateWord* state() const { return reinterpret_cast<const StateWord*>(this + 1); }
   };
 
   // One thread's share of the nodes and zones. They all last only as long as each heap does.
@@ -68,14 +70,6 @@ class ZoneStore {
     return count;
   }
 
-  // Copies the node's state. False if its zone is dropped.
-  bool read(const Node& node, StateWord* state) {
-    Shard& shard = *shards_[node.state % kShards];
-    const tbb::spin_mutex::scoped_lock lock(shard.mutex);
-    std::copy_n(shard.states[node.state / kShards], width_, state);
-    return !node.is_dropped;
-  }
-
   // The new node, or none if a known zone includes this one, and whether it is the first of its state.
   std::pair<const Node*, bool> add(const StateWord* state, const ClockZone<Lane>& zone, const Node* parent,
                                    std::uint32_t choice, Heap& heap) {
@@ -86,7 +80,6 @@ class ZoneStore {
     if (is_new) shard.firsts.push_back(nullptr);
     Node* const seen = shard.firsts[index];
     lock.release();
-    if (index >= UINT32_MAX / kShards) throw Undecided("there are more than four billion discrete states");
 
     heap.smaller_.clear();
     if (is_included(zone.cells(), seen, nullptr, heap.smaller_)) return {};
@@ -99,11 +92,11 @@ class ZoneStore {
       return {};
     }
     const bool is_first = first == nullptr;
-    first = new (heap.nodes_.allocate(sizeof(Node), alignof(Node)))
-        Node{parent, choice, false, static_cast<std::uint32_t>((index * kShards) + (hash % kShards)), cells, first};
+    void* const room = heap.nodes_.allocate(sizeof(Node) + (width_ * sizeof(StateWord)), alignof(Node));
+    std::memcpy(static_cast<std::byte*>(room) + sizeof(Node), state, width_ * sizeof(StateWord));
+    first = new (room) Node{parent, choice, false, cells, first};
     for (Node* smaller : heap.smaller_) {
-      if (!smaller->is_dropped) heap.dropped_.emplace_back(zone.size(), smaller->cells);
-      smaller->is_dropped = true;
+      if (!smaller->is_dropped.exchange(true)) heap.dropped_.emplace_back(zone.size(), smaller->cells);
     }
     if (!heap.smaller_.empty()) unlink_dropped(first);
     return {first, is_first};
