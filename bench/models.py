@@ -5,8 +5,9 @@ import re
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from typing import Sequence
 
 import promela
@@ -20,11 +21,18 @@ def typical(command: Sequence[Word], repeats: int = 5) -> Run:
     return min(runs, key=lambda each: abs(each.wall - middle))
 
 
-def scaling(command: Sequence[Word]) -> tuple[float, float]:
-    """The median time on one thread, and the gain from all cores. The two take turns."""
-    pairs = [[run([*command, "--threads", threads]).wall for threads in (1, cores())] for _ in range(15)]
-    one, many = (median(times) for times in zip(*pairs))
-    return one, one / many
+def side_by_side(command: Sequence[Word]) -> float:
+    """The mean time of one copy on each core."""
+    with ThreadPoolExecutor(cores()) as pool:
+        return mean(each.wall for each in pool.map(run, [command] * cores()))
+
+
+def scaling(command: Sequence[Word]) -> tuple[float, str]:
+    """The time on one thread, and the gain from all cores beside that of separate processes. The three take turns."""
+    alone, shared = ([*command, "--threads", threads] for threads in (1, cores()))
+    rounds = [(run(alone).wall, run(shared).wall, side_by_side(alone)) for _ in range(41)]
+    one, many, apart = (median(times) for times in zip(*rounds))
+    return one, f"{cores()} cores gain {one / many:.2f}, and {cores() * one / apart:.2f} with separate processes"
 
 
 def compare(ours: Sequence[Word], theirs: Sequence[Word], their_seconds: float) -> None:
@@ -32,9 +40,9 @@ def compare(ours: Sequence[Word], theirs: Sequence[Word], their_seconds: float) 
     one, gain = scaling(ours)
     memory = peak_kilobytes([*ours, "--threads", 1]) / peak_kilobytes(theirs)
     print(f"  {one:.3f} s, peer {their_seconds:.3f} s: {their_seconds / one:.1f} times as fast, in {memory:.2f} of its",
-          f"memory; {gain:.2f} times that speed on {cores()} cores")
+          f"memory; {gain}")
     if one < 0.1:
-        print(f"  {scaling([*ours, *[ours[-1]] * 19])[1]:.2f} times with the file 20 times in one command")
+        print(f"  with the file 10 times in one command, {scaling([*ours, *[ours[-1]] * 9])[1]}")
 
 
 def automata(file: Path, labels: str, method: str, limit: float) -> None:
