@@ -6,6 +6,8 @@
 
 namespace taut {
 
+constexpr std::size_t kAtOnce = 64;
+
 Dag::Dag(std::size_t size, std::span<const Arc> arcs) : starts_(size + 1), targets_(arcs.size()), rank_(size) {
   std::vector<std::uint32_t> waiting(size);
   for (const auto& [from, to] : arcs) {
@@ -61,7 +63,6 @@ bool Dag::reaches(Arc question) const {
 }
 
 std::vector<bool> Dag::reaches(std::span<const Arc> questions) const {
-  constexpr std::size_t kBatch = 64;
   std::vector<bool> answers(questions.size());
   std::vector<std::uint32_t> open;
   for (std::uint32_t index = 0; index < questions.size(); ++index) {
@@ -73,8 +74,8 @@ std::vector<bool> Dag::reaches(std::span<const Arc> questions) const {
   }
   std::ranges::sort(open, {}, [&](std::uint32_t index) { return rank_[questions[index].first]; });
   std::vector<std::uint64_t> reached;  // by rank, from `first` on: the questions whose start leads here
-  for (std::size_t done = 0; done < open.size(); done += kBatch) {
-    const auto batch = std::span(open).subspan(done, std::min(kBatch, open.size() - done));
+  for (std::size_t done = 0; done < open.size(); done += kAtOnce) {
+    const auto batch = std::span(open).subspan(done, std::min(kAtOnce, open.size() - done));
     const std::uint32_t first = rank_[questions[batch.front()].first];
     std::uint32_t last = first;
     for (const std::uint32_t index : batch) last = std::max(last, rank_[questions[index].second]);
@@ -82,16 +83,35 @@ std::vector<bool> Dag::reaches(std::span<const Arc> questions) const {
     for (std::size_t bit = 0; bit < batch.size(); ++bit) {
       reached[rank_[questions[batch[bit]].first] - first] |= std::uint64_t{1} << bit;
     }
-    for (std::uint32_t place = first; place < last; ++place) {
-      for (const Vertex next : successors(sequence_[place])) {
-        if (rank_[next] <= last) reached[rank_[next] - first] |= reached[place - first];
-      }
-    }
+    spread(first, reached);
     for (std::size_t bit = 0; bit < batch.size(); ++bit) {
       answers[batch[bit]] = ((reached[rank_[questions[batch[bit]].second] - first] >> bit) & 1) != 0;
     }
   }
   return answers;
+}
+
+std::vector<std::uint64_t> Dag::reaches_among(std::span<const Vertex> vertices) const {
+  std::vector<std::uint64_t> answers;
+  std::vector<std::uint64_t> reached;
+  for (std::size_t done = 0; done < vertices.size(); done += kAtOnce) {
+    const auto batch = vertices.subspan(done, std::min(kAtOnce, vertices.size() - done));
+    const std::uint32_t first = rank_[batch.front()];
+    reached.assign(rank_[vertices.back()] - first + 1, 0);
+    for (std::size_t bit = 0; bit < batch.size(); ++bit) reached[rank_[batch[bit]] - first] = std::uint64_t{1} << bit;
+    spread(first, reached);
+    for (std::size_t bit = 0; bit < batch.size(); ++bit) reached[rank_[batch[bit]] - first] ^= std::uint64_t{1} << bit;
+    for (const Vertex vertex : vertices) answers.push_back(rank_[vertex] < first ? 0 : reached[rank_[vertex] - first]);
+  }
+  return answers;
+}
+
+void Dag::spread(std::uint32_t first, std::span<std::uint64_t> reached) const {
+  for (std::size_t offset = 0; offset < reached.size(); ++offset) {
+    for (const Vertex next : successors(sequence_[first + offset])) {
+      if (rank_[next] - first < reached.size()) reached[rank_[next] - first] |= reached[offset];
+    }
+  }
 }
 
 }  // namespace taut

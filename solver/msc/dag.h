@@ -1,7 +1,7 @@
 // A directed graph that should have no cycle, with a topological order and reachability.
 //
 // A batch of questions is answered 64 at a time, by one sweep over the part of the order that they span. Questions
-// about nearby vertices so cost linear time in all, and no transitive closure is ever stored.
+// about nearby vertices so cost linear time in all, without a transitive closure.
 #pragma once
 
 #include <cstdint>
@@ -33,8 +33,14 @@ class Dag {
   // Whether a path of one or more arcs leads from the first vertex to the second.
   [[nodiscard]] bool reaches(Arc question) const;
   [[nodiscard]] std::vector<bool> reaches(std::span<const Arc> questions) const;
+  // The same for all pairs of these vertices, which are in order of rank and on no cycle. The answer for the i-th and
+  // the j-th of n is bit i % 64 of word i / 64 * n + j.
+  [[nodiscard]] std::vector<std::uint64_t> reaches_among(std::span<const Vertex> vertices) const;
 
  private:
+  // `reached` has a word for each rank from `first` on. Each gains the bits of those that lead to it.
+  void spread(std::uint32_t first, std::span<std::uint64_t> reached) const;
+
   std::vector<std::uint32_t> starts_;
   std::vector<Vertex> targets_;
   std::vector<Vertex> sequence_;

@@ -1,12 +1,15 @@
 #include "msc/order.h"
 
-#include <map>
+#include <ranges>
 
 namespace taut {
 namespace {
 
 using Arcs = std::vector<Dag::Arc>;
 using Step = std::span<const EventId>;
+
+constexpr std::size_t kNarrowestTabled = 8;
+constexpr std::size_t kWidestTabled = 16'384;  // its table takes 32 MB
 
 Arcs messages_and_creations(const Chart& chart) {
   Arcs arcs;
@@ -20,8 +23,11 @@ Arcs messages_and_creations(const Chart& chart) {
 
 class CausalBuilder {
  public:
-  explicit CausalBuilder(const OrderedChart& ordered)
-      : ordered_(ordered), events_(ordered.chart().events), arcs_(messages_and_creations(ordered.chart())) {}
+  CausalBuilder(const OrderedChart& ordered, const Control& control)
+      : ordered_(ordered),
+        control_(control),
+        events_(ordered.chart().events),
+        arcs_(messages_and_creations(ordered.chart())) {}
 
   Order build() && {
     for (const Line& line : ordered_.lines()) {
@@ -53,9 +59,7 @@ class CausalBuilder {
         acts = true;
         if (!covered) seam.first.push_back(event);
         for (const Dag::Vertex earlier : seam.last) arcs_.emplace_back(earlier, event);
-        for (const EventId other : step) {
-          if (ordered_.precedes(other, event)) arcs_.emplace_back(other, event);
-        }
+        order_within(step, event);
       }
       covered = covered || acts;
       if (acts) seam.last.clear();
@@ -64,12 +68,24 @@ class CausalBuilder {
     seams_.push_back(std::move(seam));
   }
 
+  // What precedes the nearest earlier event that is no receive needs no arc of its own.
+  void order_within(Step step, EventId event) {
+    EventId nearest;
+    for (const EventId other : step | std::views::reverse) {
+      control_.check();
+      if (!ordered_.precedes(other, event) || (nearest.valid() && ordered_.precedes(other, nearest))) continue;
+      arcs_.emplace_back(other, event);
+      if (!nearest.valid() && !is_receive(other)) nearest = other;
+    }
+  }
+
   // Two receives stay in order if their sends are. Looking back ends at a receive that follows all before it.
   void order_channel(Seam seam, std::span<const EventId> receives) {
     std::vector<bool> follows_all;
     for (const EventId later : receives) {
       bool all = true;
       for (std::size_t index = follows_all.size(); index-- > 0;) {
+        control_.check();
         const EventId earlier = receives[index];
         if (!ordered_.precedes(earlier, later) ||
             !ordered_.precedes(events_[earlier].partner, events_[later].partner)) {
@@ -88,6 +104,7 @@ class CausalBuilder {
   }
 
   const OrderedChart& ordered_;
+  const Control& control_;
   const std::vector<Event>& events_;
   Arcs arcs_;
   std::vector<Seam> seams_;
@@ -141,6 +158,8 @@ void OrderedChart::find_visual_order() {
     for (const Step step : line.steps) {
       const auto first = by_line_.begin() + (step.data() - by_line_.data());
       std::ranges::sort(first, first + std::ssize(step), {}, [&](EventId id) { return visual_.dag.rank(id); });
+      if (step.size() >= kNarrowestTabled && step.size() <= kWidestTabled && visual_.dag.acyclic())
+        wide_steps_[{line.instance, chart_.events[step.front()].step}].events.assign(step.begin(), step.end());
     }
   }
 }
@@ -165,9 +184,22 @@ bool OrderedChart::precedes(EventId a, EventId b) const {
   const std::uint32_t first = chart_.events[a].step;
   const std::uint32_t second = chart_.events[b].step;
   if (first != second) return first < second;
-  return visual_.dag.rank(a) < visual_.dag.rank(b) && visual_.dag.reaches({a, b});
+  const Dag& dag = visual_.dag;
+  if (dag.rank(a) >= dag.rank(b)) return false;
+  const auto known = wide_steps_.find({chart_.events[a].instance, first});
+  if (known == wide_steps_.end()) return dag.reaches({a, b});
+  WideStep& step = known->second;
+  std::call_once(step.once, [&] { step.order = dag.reaches_among(step.events); });
+  const auto index_of = [&](EventId id) -> std::size_t {
+    return std::ranges::lower_bound(step.events, dag.rank(id), {}, [&](Dag::Vertex other) { return dag.rank(other); }) -
+           step.events.begin();
+  };
+  const std::size_t from = index_of(a);
+  return ((step.order[(from / 64 * step.events.size()) + index_of(b)] >> (from % 64)) & 1) != 0;
 }
 
-Order causal_order(const OrderedChart& ordered) { return CausalBuilder(ordered).build(); }
+Order causal_order(const OrderedChart& ordered, const Control& control) {
+  return CausalBuilder(ordered, control).build();
+}
 
 }  // namespace taut

@@ -3,6 +3,10 @@
 // Vertices below the number of events are those events. The others are junctions, which stand between two coregions.
 #pragma once
 
+#include <map>
+#include <mutex>
+
+#include "base/control.h"
 #include "msc/chart.h"
 #include "msc/dag.h"
 
@@ -46,6 +50,13 @@ class OrderedChart {
   [[nodiscard]] bool precedes(EventId a, EventId b) const;
 
  private:
+  // A large coregion, as `par` makes them. Its order is tabled when it is first asked for.
+  struct WideStep {
+    std::vector<Dag::Vertex> events;  // by rank
+    std::once_flag once;
+    std::vector<std::uint64_t> order;
+  };
+
   void find_lines();
   void find_visual_order();
   void find_directions();
@@ -55,9 +66,10 @@ class OrderedChart {
   std::vector<Line> lines_;
   Order visual_;
   std::vector<Direction> directions_;
+  mutable std::map<std::pair<std::uint32_t, std::uint32_t>, WideStep> wide_steps_;  // by instance and step
 };
 
 // The visual order must have no cycle.
-Order causal_order(const OrderedChart& ordered);
+Order causal_order(const OrderedChart& ordered, const Control& control);
 
 }  // namespace taut

@@ -5,7 +5,7 @@ namespace {
 
 using Chain = std::vector<EventId>;
 
-std::vector<Chain> chains_of(const OrderedChart& ordered, const Line& line) {
+std::vector<Chain> chains_of(const OrderedChart& ordered, const Line& line, const Control& control) {
   const std::vector<Event>& events = ordered.chart().events;
   const auto is_bound_to_follow = [&](EventId a, EventId b) {
     if (!ordered.precedes(a, b)) return false;
@@ -18,6 +18,7 @@ std::vector<Chain> chains_of(const OrderedChart& ordered, const Line& line) {
   std::vector<Chain> chains;
   for (const auto step : line.steps) {
     for (const EventId event : step) {
+      control.check();
       const auto chain = std::ranges::find_if(chains, [&](const Chain& open) {
         return (events[open.back()].kind == Event::Kind::receive) == (events[event].kind == Event::Kind::receive) &&
                is_bound_to_follow(open.back(), event);
@@ -49,10 +50,10 @@ std::vector<Precedence> untimed_races(const OrderedChart& ordered, const Order& 
       std::ranges::copy_if(step, std::back_inserter(receives),
                            [&](EventId id) { return ordered.chart().events[id].kind == Event::Kind::receive; });
     }
-    for (const Chain& chain : receives.empty() ? std::vector<Chain>() : chains_of(ordered, line)) {
-      control.check();
+    for (const Chain& chain : receives.empty() ? std::vector<Chain>() : chains_of(ordered, line, control)) {
       const std::vector<std::uint32_t> passed = progress_along(chain, causal.dag);
       for (const EventId later : receives) {
+        control.check();
         for (std::size_t index = passed[later]; index < chain.size() && ordered.precedes(chain[index], later); ++index)
           races.push_back({chain[index], later});
         if (races.size() > kMostRaces) throw Undecided("more than a million pairs of events may race");

@@ -8,8 +8,8 @@ namespace taut {
 
 class FlatGraph::Builder {
  public:
-  Builder(FlatGraph& flat, Reading reading)
-      : flat_(flat), document_(flat.specification_.document()), reading_(reading) {}
+  Builder(FlatGraph& flat, Reading reading, const Control& control)
+      : flat_(flat), document_(flat.specification_.document()), reading_(reading), control_(control) {}
 
   Digraph build() && {
     const Vertex start = add({});
@@ -45,6 +45,7 @@ class FlatGraph::Builder {
   };
 
   Vertex add(FlatNode node) {
+    control_.check();
     if (flat_.nodes_.size() == kMostFlatNodes) {
       throw Undecided(flat_.root().position,
                       "with references expanded and counted loops unrolled, the graph has more than 500000 nodes");
@@ -87,7 +88,7 @@ class FlatGraph::Builder {
     if (reading_ != Reading::causal || !chart.visual().dag.acyclic()) return &chart.visual();
     chart.chart().require_whole_messages();
     const auto [known, is_new] = flat_.causal_orders_.try_emplace(&chart);
-    if (is_new) known->second = causal_order(chart);
+    if (is_new) known->second = causal_order(chart, control_);
     return &known->second;
   }
 
@@ -230,13 +231,14 @@ class FlatGraph::Builder {
   FlatGraph& flat_;
   const Document& document_;
   Reading reading_;
+  const Control& control_;
   std::vector<Digraph::Arc> arcs_;
   std::vector<DiagramId> stack_;
   std::unordered_map<std::uint32_t, Plan> plans_;
 };
 
-FlatGraph::FlatGraph(const Specification& specification, DiagramId root, Reading reading)
-    : specification_(specification), root_(root), shape_(Builder(*this, reading).build()) {
+FlatGraph::FlatGraph(const Specification& specification, DiagramId root, Reading reading, const Control& control)
+    : specification_(specification), root_(root), shape_(Builder(*this, reading, control).build()) {
   if (reading != Reading::untimed) require_absolute_times_first();
 }
 

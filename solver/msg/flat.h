@@ -56,7 +56,7 @@ class FlatGraph {
 
   // Throws Undecided for an obstacle, a diagram that refers to itself, or too many nodes; and unless it is untimed,
   // for an improper span or an absolute time that does not start its runs.
-  FlatGraph(const Specification& specification, DiagramId root, Reading reading);
+  FlatGraph(const Specification& specification, DiagramId root, Reading reading, const Control& control);
 
   [[nodiscard]] const Specification& specification() const { return specification_; }
   [[nodiscard]] DiagramId root_id() const { return root_; }

@@ -26,7 +26,7 @@ class GraphObserver final : public Observer {
         control_(control),
         effort_(effort_for(settings)),
         graph_(specification, root,
-               rules.watches_requirements ? FlatGraph::Reading::required : FlatGraph::Reading::visual),
+               rules.watches_requirements ? FlatGraph::Reading::required : FlatGraph::Reading::visual, control),
         automaton_(graph_, rules, {}, true, control),
         runs_(automaton_, Reachable::Shortcut::limit, effort_, control) {}
 

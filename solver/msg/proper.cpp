@@ -44,7 +44,7 @@ Answer check_proper(const Specification& specification, Control& control) {
   }
   for (const DiagramId root : document.declarations.timers.empty() ? std::vector<DiagramId>() : document.roots) {
     try {
-      std::ranges::move(improper_timers(FlatGraph(specification, root, FlatGraph::Reading::untimed), control),
+      std::ranges::move(improper_timers(FlatGraph(specification, root, FlatGraph::Reading::untimed, control), control),
                         std::back_inserter(found));
     } catch (const Undecided& undecided) {
       answer.merge(Answer::unknown(undecided.what()));

@@ -31,7 +31,7 @@ std::vector<Answer> ask_about_timings(const Specification& specification, GraphQ
   return ask_each_root(specification, [&](DiagramId root) {
     if (const OrderedChart* chart = specification.chart(root))
       return check_chart(*chart, specification.rules(), settings, control);
-    return question(FlatGraph(specification, root, FlatGraph::Reading::visual), settings, control);
+    return question(FlatGraph(specification, root, FlatGraph::Reading::visual, control), settings, control);
   });
 }
 
@@ -76,7 +76,7 @@ Tightening tighten_root(const Specification& specification, DiagramId root, cons
     throw InputError(specification.document().diagrams[root].position,
                      "--all-pairs takes charts and networks, but no graph");
   try {
-    const FlatGraph graph(specification, root, FlatGraph::Reading::visual);
+    const FlatGraph graph(specification, root, FlatGraph::Reading::visual, control);
     if (settings.method == Method::learning) return tighten_graph(graph, settings, used, control);
     Tightening listed = tighten_runs_in_turn(graph, settings, control);
     if (listed.answer.verdict == Verdict::unknown) listed.values = specification.bounds().sets;
@@ -102,13 +102,13 @@ Answer check_weakly_consistent(const Specification& specification, const Setting
 
 Answer check_race_free(const Specification& specification, const Settings& settings, Control& control) {
   return merged(ask_each_root(specification, [&](DiagramId root) {
-    return check_races(FlatGraph(specification, root, FlatGraph::Reading::causal), settings, control);
+    return check_races(FlatGraph(specification, root, FlatGraph::Reading::causal, control), settings, control);
   }));
 }
 
 Answer check_untimed(const Specification& specification, std::span<const UntimedCheck> checks, Control& control) {
   return merged(ask_each_root(specification, [&](DiagramId root) {
-    const FlatGraph graph(specification, root, FlatGraph::Reading::untimed);
+    const FlatGraph graph(specification, root, FlatGraph::Reading::untimed, control);
     Answer answer;
     for (const UntimedCheck check : checks) answer.merge(check(graph, control));
     return answer;

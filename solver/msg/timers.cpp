@@ -16,7 +16,7 @@ struct TimerUse {
 };
 
 // `events` follow the visual order.
-TimerUse use_of(const OrderedChart& ordered, std::span<const EventId> events) {
+TimerUse use_of(const OrderedChart& ordered, std::span<const EventId> events, const Control& control) {
   const auto event = [&](EventId id) -> const Event& { return ordered.chart().events[id]; };
   const auto is_start = [&](EventId id) { return event(id).kind == Event::Kind::start; };
   const auto same_step = [&](EventId id) {
@@ -24,14 +24,17 @@ TimerUse use_of(const OrderedChart& ordered, std::span<const EventId> events) {
   };
   TimerUse use;
   for (const EventId id : events) {
+    control.check();
     const auto peers = same_step(id);
     const std::span<const EventId> near(
         peers.begin() == events.begin() ? peers.begin() : same_step(*(peers.begin() - 1)).begin(), peers.end());
     const auto precedes_it = [&](EventId other) { return ordered.precedes(other, id); };
-    const auto may_come_just_before = [&](EventId other) {
+    const auto may_come_just_before = [&](const EventId& other) {
+      control.check();
       return other != id && !is_start(other) && !ordered.precedes(id, other) &&
-             std::ranges::none_of(
-                 near, [&](EventId between) { return ordered.precedes(other, between) && precedes_it(between); });
+             std::ranges::none_of(near.subspan(&other - near.data()), [&](EventId between) {
+               return ordered.precedes(other, between) && precedes_it(between);
+             });
     };
     if (!is_start(id) && std::ranges::any_of(near, may_come_just_before)) use.stray.push_back(id);
     if (!is_start(id) && std::ranges::none_of(near, precedes_it)) use.needing.push_back(id);
@@ -46,7 +49,7 @@ TimerUse use_of(const OrderedChart& ordered, std::span<const EventId> events) {
 
 class TimerCheck {
  public:
-  explicit TimerCheck(const FlatGraph& graph) : graph_(graph) {}
+  TimerCheck(const FlatGraph& graph, const Control& control) : graph_(graph), control_(control) {}
 
   void check(Digraph::Vertex node) {
     for (const auto& [timer, use] : uses_at(node)) {
@@ -78,7 +81,7 @@ class TimerCheck {
         }
       }
     }
-    for (const auto& [timer, events] : by_timer) known->second[timer] = use_of(*chart, events);
+    for (const auto& [timer, events] : by_timer) known->second[timer] = use_of(*chart, events, control_);
     return known->second;
   }
 
@@ -106,6 +109,7 @@ class TimerCheck {
   }
 
   const FlatGraph& graph_;
+  const Control& control_;
   std::unordered_map<const OrderedChart*, Uses> uses_;
   std::set<Position> reported_;
 };
@@ -113,7 +117,7 @@ class TimerCheck {
 }  // namespace
 
 std::vector<Evidence> improper_timers(const FlatGraph& graph, Control& control) {
-  TimerCheck timers(graph);
+  TimerCheck timers(graph, control);
   for (Digraph::Vertex node = 0; node < graph.shape().size(); ++node) {
     control.check();
     if (graph.shape().reachable(node)) timers.check(node);

@@ -64,8 +64,8 @@ class DiagramModel final : public Model {
       report.properties.push_back({"realizable", answer});
       return {answer.verdict, answer.reason};
     }
-    report.exported = to_fsm(
-        machines::project(FlatGraph(specification_, document.roots.front(), FlatGraph::Reading::untimed), job.control));
+    report.exported = to_fsm(machines::project(
+        FlatGraph(specification_, document.roots.front(), FlatGraph::Reading::untimed, job.control), job.control));
     if (report.exported.empty()) throw InputError({}, "the file has no event");
     return answer;
   }

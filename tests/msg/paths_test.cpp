@@ -14,13 +14,13 @@ struct Twins {
       : text(
             tangled_graph({.seed = seed, .size = 3 + (seed % 3), .pieces = 1 + (seed % 2), .open_ends = seed % 4 > 1})),
         specification(read_z120(text)),
-        graph(specification, specification.document().roots.at(0), FlatGraph::Reading::visual),
-        control({.threads = std::array{1U, 2U, 16U}[seed / 3 % 3]}) {}
+        control({.threads = std::array{1U, 2U, 16U}[seed / 3 % 3]}),
+        graph(specification, specification.document().roots.at(0), FlatGraph::Reading::visual, control) {}
 
   std::string text;
   Specification specification;
-  FlatGraph graph;
   Control control;
+  FlatGraph graph;
   Settings shallow{.depth = 2};
   Settings deep{.depth = 12};
 };

@@ -85,10 +85,11 @@ class GraphPicture {
 
 // An improper span has no place on a path, but must not keep the graph from being drawn.
 FlatGraph flat_for_drawing(const Specification& specification, DiagramId root) {
+  const Control control({.threads = 1});
   try {
-    return {specification, root, FlatGraph::Reading::required};
+    return {specification, root, FlatGraph::Reading::required, control};
   } catch (const Undecided&) {
-    return {specification, root, FlatGraph::Reading::untimed};
+    return {specification, root, FlatGraph::Reading::untimed, control};
   }
 }
 
@@ -146,7 +147,8 @@ std::string draw_trace_or_graph(const Report& report, const PictureOptions& opti
   if (options.as_graph || findings.chosen() == nullptr || findings.chosen()->chart.empty())
     return stacked_svg({findings.caption(), graph().panel()});
   const Specification chart(read_z120(findings.chosen()->chart));
-  const FlatGraph flat(chart, chart.document().roots.front(), FlatGraph::Reading::untimed);
+  Control control({.threads = 1});
+  const FlatGraph flat(chart, chart.document().roots.front(), FlatGraph::Reading::untimed, control);
   const Rules rules = chart.rules();
   const Timing timing = timing_of(flat, rules, first_uses_of_charts(flat));
   // The findings name places in another file.
@@ -154,7 +156,6 @@ std::string draw_trace_or_graph(const Report& report, const PictureOptions& opti
   const Findings unmarked(nothing, {});
   const Scene scene(timing, unmarked);
   if (!options.to_scale) return stacked_svg({findings.caption(), draw_in_rows(scene)});
-  Control control({.threads = 1});
   return stacked_svg(
       {findings.caption(),
        draw_to_scale(scene,
