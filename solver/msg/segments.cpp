@@ -21,10 +21,11 @@ class Leveller {
       if (is_new) next_.emplace_back();
       vertex_.push_back(place->second);
     }
-    for (auto place = places.begin(), before = place++; place != places.end(); before = place++) {
-      if (std::get<0>(before->first) == std::get<0>(place->first) &&
-          std::get<1>(before->first) == std::get<1>(place->first)) {
-        next_[before->second].push_back(place->second);
+    for (auto place = places.begin(); place != places.end();) {
+      const auto& [before, vertex] = *place++;
+      if (place != places.end() && std::get<0>(before) == std::get<0>(place->first) &&
+          std::get<1>(before) == std::get<1>(place->first)) {
+        next_[vertex].push_back(place->second);
       }
     }
     find_ties();

@@ -41,6 +41,11 @@ TEST(Diagrams, ABreakLeavesItsLoopOrEndsTheRun) {
   EXPECT_EQ(tight(start + "alt one branch\na->>a: more\nend\n" + end).back(), "[2,2]+[3,3]");
 }
 
+TEST(Diagrams, BlocksNeedNoParticipant) {
+  for (const char* block : {"opt", "alt\nelse", "loop 3 times", "par\nelse", "break"})
+    EXPECT_EQ(verdict_on(in_plantuml(std::string(block) + "\nend")), Verdict::holds) << block;
+}
+
 TEST(Diagrams, PlantUmlMarksAreTimes) {
   const auto marked = [](std::string_view mark) {
     return in_plantuml("{a} p -> q\n{b} q -> p\n{a} <-> {b} : " + std::string(mark));
