@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <system_error>
 
@@ -14,6 +15,18 @@ std::atomic<bool> interrupted = false;
 std::atomic<bool> line_is_drawn = false;
 
 constexpr std::string_view kClearLine = "\r\033[K";
+
+// One request may arrive twice: `timeout`, for one, signals the process and then its group.
+void on_interrupt(int signal) {
+  using Clock = std::chrono::steady_clock;
+  static constinit std::atomic<Clock::time_point> first = Clock::time_point::min();
+  interrupted = true;
+  const Clock::time_point now = Clock::now();
+  Clock::time_point before = Clock::time_point::min();
+  if (first.compare_exchange_strong(before, now) || now - before < std::chrono::seconds(1)) return;
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
+}
 
 bool write_to(std::FILE* stream, std::string_view text) {
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
@@ -27,8 +40,8 @@ void clear_line() {
 
 const std::atomic<bool>* catch_interrupts() {
   struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND);
+  action.sa_handler = on_interrupt;
+  action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
   return &interrupted;

@@ -9,7 +9,7 @@
 
 namespace taut {
 
-// From now on SIGINT and SIGTERM set this flag. A second one ends the process.
+// From now on SIGINT and SIGTERM set this flag. Another, a second or more after the first, ends the process.
 const std::atomic<bool>* catch_interrupts();
 
 // Replaces the progress line, and returns whether standard error is a terminal that has one.

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "generators/generators.h"
@@ -69,6 +70,20 @@ TEST(Command, LimitsAndInterruptsEndARunWithUnknown) {
     EXPECT_THAT(json["reason"].get<std::string>(), HasSubstr(reason));
     EXPECT_EQ(json["constraints"][0]["tight"], "[1,2]");
   }
+}
+
+TEST(Command, ASignalSentTwiceLosesNoReportAndALaterOneEndsTheProcess) {
+  const Sandbox box;
+  box.write("hard.tcsp", disjunctive_network({.size = 300}));
+  const auto signalled_twice = [&](const std::string& pause) {
+    // The report does not fit into the pipe, so the process is still there for the second signal.
+    return box.run("rm -f pipe; mkfifo pipe; taut tighten --json --all-pairs hard.tcsp >pipe & exec <pipe; " +
+                   ("sleep 2; kill $!; sleep " + pause) + "; kill $!; cat; wait $!");
+  };
+  const Finished repeated = signalled_twice("0.1");
+  EXPECT_EQ(repeated.status, 3);
+  EXPECT_THAT(nlohmann::json::parse(repeated.out)["reason"].get<std::string>(), HasSubstr("interrupted"));
+  EXPECT_EQ(signalled_twice("2").status, 128 + SIGTERM);
 }
 
 TEST(Command, ShowsProgressOnATerminalOnly) {
