@@ -115,6 +115,7 @@ class CausalBuilder {
 OrderedChart::OrderedChart(const Chart& chart) : chart_(chart) {
   find_lines();
   find_visual_order();
+  rank_steps();
   find_directions();
 }
 
@@ -154,6 +155,9 @@ void OrderedChart::find_visual_order() {
         {instance, {}, {steps.front().begin(), steps.front().end()}, {steps.back().begin(), steps.back().end()}});
   }
   visual_.dag = Dag(size, arcs);
+}
+
+void OrderedChart::rank_steps() {
   for (const Line& line : lines_) {
     for (const Step step : line.steps) {
       const auto first = by_line_.begin() + (step.data() - by_line_.data());

@@ -59,6 +59,7 @@ class OrderedChart {
 
   void find_lines();
   void find_visual_order();
+  void rank_steps();
   void find_directions();
 
   const Chart& chart_;
