@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <iostream>
 #include <sstream>
 
 #include "formats/files.h"
@@ -38,7 +37,7 @@ int run(SmtSolving solving) try {
   const bool has_file = !solving.file.empty() && solving.file != "-";
   std::stringbuf file(has_file ? read_file(solving.file) : "", std::ios::in);
   solving.resources.interrupt = catch_interrupts();
-  hold_smtlib_dialogue(has_file ? file : *std::cin.rdbuf(), {print, complain, solving.resources});
+  hold_smtlib_dialogue(has_file ? file : standard_input(), {print, complain, solving.resources});
   return 0;
 } catch (const InputError& error) {
   throw FileError(solving.file, error);

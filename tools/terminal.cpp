@@ -4,9 +4,12 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <array>
 #include <chrono>
 #include <csignal>
 #include <system_error>
+
+#include "base/descriptor.h"
 
 namespace taut {
 namespace {
@@ -28,30 +31,45 @@ void on_interrupt(int signal) {
   static_cast<void>(std::raise(signal));
 }
 
-bool write_to(std::FILE* stream, std::string_view text) {
-  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
-}
+class StandardInput : public std::streambuf {
+ protected:
+  int_type underflow() override {
+    const ssize_t count = has_ended_ || interrupted ? 0 : read(STDIN_FILENO, buffer_.data(), buffer_.size());
+    has_ended_ = count <= 0;
+    if (has_ended_) return traits_type::eof();
+    setg(buffer_.data(), buffer_.data(), buffer_.data() + count);
+    return traits_type::to_int_type(buffer_.front());
+  }
+
+ private:
+  std::array<char, 4096> buffer_{};
+  bool has_ended_ = false;
+};
 
 void clear_line() {
-  if (line_is_drawn.exchange(false)) write_to(stderr, kClearLine);
+  if (line_is_drawn.exchange(false)) write_to(STDERR_FILENO, kClearLine);
 }
 
 }  // namespace
 
 const std::atomic<bool>* catch_interrupts() {
   struct sigaction action{};
-  action.sa_handler = on_interrupt;
-  action.sa_flags = SA_RESTART;
+  action.sa_handler = on_interrupt;  // Without SA_RESTART, so that it ends a wait for input.
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
   return &interrupted;
+}
+
+std::streambuf& standard_input() {
+  static StandardInput input;
+  return input;
 }
 
 bool draw_status(std::string_view text) {
   winsize size{};
   if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return false;
   line_is_drawn = true;
-  write_to(stderr, fmt::format("{}{}", kClearLine, size.ws_col == 0 ? text : text.substr(0, size.ws_col - 1)));
+  write_to(STDERR_FILENO, fmt::format("{}{}", kClearLine, size.ws_col == 0 ? text : text.substr(0, size.ws_col - 1)));
   return true;
 }
 
@@ -68,12 +86,13 @@ std::function<void(const Progress&)> progress_line(const std::string& label) {
 
 void print(std::string_view text) {
   clear_line();
-  if (!write_to(stdout, text)) throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  if (!write_to(STDOUT_FILENO, text))
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
 }
 
 void complain(std::string_view text) {
   clear_line();
-  write_to(stderr, text);
+  write_to(STDERR_FILENO, text);
 }
 
 }  // namespace taut

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <streambuf>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,9 @@ namespace taut {
 
 // From now on SIGINT and SIGTERM set this flag. Another, a second or more after the first, ends the process.
 const std::atomic<bool>* catch_interrupts();
+
+// It ends at an interrupt.
+std::streambuf& standard_input();
 
 // Replaces the progress line, and returns whether standard error is a terminal that has one.
 bool draw_status(std::string_view text);

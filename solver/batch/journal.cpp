@@ -8,6 +8,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "base/descriptor.h"
 #include "formats/files.h"
 
 namespace taut {
@@ -111,11 +112,7 @@ JournalState Journal::resume(const std::function<void(const JournalLine&)>& visi
 }
 
 void Journal::append(std::string_view line) {
-  for (std::string_view rest = line; !rest.empty();) {
-    const ssize_t written = write(descriptor_, rest.data(), rest.size());
-    if (written < 0 && errno != EINTR) fail("the same command resumes once this is mended; cannot write");
-    rest.remove_prefix(std::max<ssize_t>(written, 0));
-  }
+  if (!write_to(descriptor_, line)) fail("the same command resumes once this is mended; cannot write");
   is_dirty_ = true;
 }
 

@@ -86,6 +86,13 @@ TEST(Command, ASignalSentTwiceLosesNoReportAndALaterOneEndsTheProcess) {
   EXPECT_EQ(signalled_twice("2").status, 128 + SIGTERM);
 }
 
+TEST(Command, OneSignalEndsAWaitForInput) {
+  const Sandbox box;
+  EXPECT_EQ(box.run("mkfifo pipe; timeout --preserve-status --kill-after 10 2 taut smt <>pipe").status, 0);
+  EXPECT_EQ(box.run("ln -s pipe a.tcsp; timeout --preserve-status --kill-after 10 2 taut check a.tcsp <>pipe").status,
+            2);
+}
+
 TEST(Command, ShowsProgressOnATerminalOnly) {
   const Sandbox box;
   box.write("hard.tcsp", disjunctive_network({.size = 300}));
