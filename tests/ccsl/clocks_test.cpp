@@ -101,14 +101,15 @@ TEST(Clocks, LassosRepeatAndBreakTheirFormulaAndNoShortOneIsMissed) {
          return (first != all.end() && (*first & 1) != 0) ||
                 std::ranges::all_of(all, [](unsigned step) { return step > 3; });
        }}};
+  const Request shallow{.settings = {.depth = 12}};  // A search that stays undecided ends sooner.
   std::set<Verdict> verdicts;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     const DefinedClocks defined(seed);
     SCOPED_TRACE(defined.text);
-    const Answer periodic = answer_to(defined.text, "periodic");
+    const Answer periodic = answer_to(defined.text, "periodic", shallow);
     ASSERT_TRUE(periodic.verdict != Verdict::holds || is_allowed(defined, unrolled(periodic.evidence.at(0), 12)));
     for (const auto& [formula, is_met] : formulas) {
-      const Answer answer = answer_to(defined.text, "ltl " + formula);
+      const Answer answer = answer_to(defined.text, "ltl " + formula, shallow);
       verdicts.insert(answer.verdict);
       if (answer.verdict == Verdict::fails) {
         const Ticking all = unrolled(answer.evidence.at(0), 12);
