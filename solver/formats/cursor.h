@@ -48,4 +48,6 @@ class Cursor {
 
 bool is_name_character(char c);
 
+inline bool has_digit(std::string_view text) { return text.find_first_of("0123456789") != std::string_view::npos; }
+
 }  // namespace taut

@@ -84,6 +84,7 @@ struct Document {
   std::vector<DiagramId> roots;
   std::vector<Remark> warnings;
   std::uint32_t links = 0;
+  std::optional<std::uint64_t> arrows;  // of a sequence diagram: how many are drawn
 
   DiagramId add(Diagram diagram) {
     diagrams.push_back(std::move(diagram));

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats/files.h"
-#include "formats/sets.h"
+#include "run/write_back.h"
 
 namespace taut {
 namespace {
@@ -78,8 +78,7 @@ Answer do_tighten(const Job& job, Report& report) {
   }
   if (answer.verdict == Verdict::fails) return answer;
   for (const auto& [from, to, values] : found->pairs) report.pairs.push_back({from, to, bounds.scale.text(values)});
-  if (job.request.output && job.request.action == Action::tighten)
-    replace_file(*job.request.output, rewrite_sets(job.text, sets.written, bounds, found->values));
+  if (job.request.output && job.request.action == Action::tighten) write_back(job, *found);
   return answer;
 }
 

@@ -33,6 +33,11 @@ class DiagramModel final : public Model {
     return with_requirements({"proper", "consistent"});
   }
   [[nodiscard]] std::vector<Remark> warnings() const override { return specification_.document().warnings; }
+  [[nodiscard]] std::map<std::string, std::string> counts() const override {
+    const std::optional<std::uint64_t> arrows = specification_.document().arrows;
+    if (!arrows) return {};
+    return {{"messages", std::to_string(*arrows)}};
+  }
   [[nodiscard]] std::optional<Naming> sets() const override {
     return Naming{specification_.declarations().written, specification_.bounds(), {}};
   }

@@ -31,6 +31,8 @@ class Model {
     return {Method::backtracking, Method::path_consistency, Method::paths};
   }
   [[nodiscard]] virtual std::vector<Remark> warnings() const = 0;
+  // What every report says of the file's size.
+  [[nodiscard]] virtual std::map<std::string, std::string> counts() const { return {}; }
   virtual Answer check(std::string_view property, const Settings& settings, Control& control) const = 0;
   // The commands that only some kinds of file have.
   virtual Answer act(const Job& job, Report& report) const;

@@ -46,6 +46,7 @@ Report run_text(const std::filesystem::path& name, std::string_view text, const 
     report.answer = guarded([&] {
       const auto model = read_model(name, text, request.format, request.defines);
       report.warnings = model->warnings();
+      report.counts = model->counts();
       std::ranges::stable_sort(report.warnings, {}, &Remark::position);
       if (const std::optional<Naming> sets = model->sets()) report.in_seconds = sets->bounds.scale.in_seconds();
       return act({name, text, request, *model, control}, report);

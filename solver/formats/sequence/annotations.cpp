@@ -1,4 +1,4 @@
-// The timing of a sequence diagram: `taut:` comments, duration marks, timers in notes, and counts of loops.
+// The timing of a sequence diagram: the statements of `taut:` comments, duration marks, and counts of loops.
 #include <fmt/format.h>
 
 #include "formats/sequence/builder.h"
@@ -6,16 +6,6 @@
 
 namespace taut::sequence {
 namespace {
-
-bool has_digit(std::string_view text) { return text.find_first_of("0123456789") != std::string_view::npos; }
-
-// `Timer B`, or a name such as T3101.
-std::string_view take_timer_name(Cursor& text) {
-  const bool is_announced = text.accept_word("timer");
-  const std::string_view name = text.take_name();
-  const bool looks_like_one = name.size() > 1 && same_letters(name.substr(0, 1), "t") && has_digit(name.substr(1, 1));
-  return (is_announced && !same_letters(name, "expires")) || looks_like_one ? name : std::string_view();
-}
 
 // `2s`, `1s..2s`, `<= 2s`, `> 1s`, or a set.
 Written read_duration(Scanner& scanner, Constants& constants) {
@@ -43,17 +33,6 @@ Written read_duration(Scanner& scanner, Constants& constants) {
 }
 
 }  // namespace
-
-void Builder::comment(Cursor text) {
-  text.take(0);
-  if (!text.accept_word("taut") || !text.accept(":")) return;
-  for (Scanner scanner = text.scanner(file_); !scanner.at_end();) {
-    if (scanner.accept(';') || scanner.accept('\n')) continue;
-    read_annotation(scanner);
-    if (!scanner.at_end() && scanner.peek() != ';' && scanner.peek() != '\n')
-      scanner.fail_expecting("`;` or the end of the comment");
-  }
-}
 
 Written Builder::read_relative(Scanner& scanner) {
   Written set = read_set(scanner, constants_);
@@ -181,24 +160,6 @@ std::optional<Written> Builder::read_mark(Cursor text, std::string_view ending) 
   }
   if (has_digit(text.text())) warn(text.position(), "this is not read as a time, and demands nothing: " + cause);
   return std::nullopt;
-}
-
-void Builder::note(InstanceId instance, Cursor text) {
-  const Position position = text.position();
-  std::optional<Event::Kind> kind;
-  if (text.accept_any("start restart")) {
-    kind = Event::Kind::start;
-  } else if (text.accept_word("stop")) {
-    kind = Event::Kind::stop;
-  } else if (text.accept_word("timeout")) {
-    kind = Event::Kind::timeout;
-  }
-  const std::string_view name = take_timer_name(text);
-  if (!kind && text.accept_any("expires expired expiry timeout")) kind = Event::Kind::timeout;
-  if (!kind || name.empty()) return;
-  const bool has_duration = kind == Event::Kind::start && !text.empty();
-  if (has_duration && !text.accept("(") && !text.accept("=")) text.accept(":");
-  add_timer_event(*kind, instance, name, position, has_duration ? read_mark(text, ")") : std::nullopt);
 }
 
 void Builder::pause(Cursor text) {

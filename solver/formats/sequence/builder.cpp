@@ -147,44 +147,6 @@ void Builder::obstruct(Position position, std::string cause) {
   if (!draft_.sketch.obstacle) draft_.sketch.obstacle = {position, std::move(cause)};
 }
 
-// Beyond the border of a frame, which event came last depends on the path. A link then carries its time.
-void Builder::add_reactions() {
-  Chart& chart = draft_.sketch.chart;
-  std::map<std::uint32_t, std::vector<EventId>> lanes;
-  for (std::size_t id = 0; const Event& event : chart.events) lanes[event.instance].emplace_back(id++);
-  for (const auto& [instance, events] : lanes) {
-    const auto same_stretch = [&, &lane = events](std::size_t a, std::size_t b) {
-      return a < lane.size() && b < lane.size() && draft_.timed[lane[a]].stretch == draft_.timed[lane[b]].stretch;
-    };
-    const auto needs_link = [&, &lane = events](std::size_t index) {
-      const Timed& timed = draft_.timed[lane[index]];
-      return timed.after.valid() && timed.stretch > 0 && !same_stretch(index - 1, index);
-    };
-    WrittenId linked;
-    for (std::size_t index = 0; index < events.size(); ++index) {
-      if (needs_link(index)) linked = draft_.timed[events[index]].after;
-    }
-    const LinkId link(document_.links++);
-    for (std::size_t index = 0; index < events.size(); ++index) {
-      const WrittenId after = draft_.timed[events[index]].after;
-      if (needs_link(index)) chart.links.push_back({link, events[index], false, after});
-      if (after.valid() && same_stretch(index - 1, index))
-        chart.constraints.push_back({after, events[index - 1], events[index]});
-      if (linked.valid() && !same_stretch(index, index + 1)) chart.links.push_back({link, events[index], true, linked});
-    }
-  }
-}
-
-EventId Builder::resolve(const End& end) const {
-  const auto known = draft_.labels.find(end.label);
-  if (known == draft_.labels.end()) throw InputError(end.position, fmt::format("no message is labelled {}", end.label));
-  const Event& event = draft_.sketch.chart.events[known->second];
-  if (!end.is_receipt || event.kind != Event::Kind::send) return known->second;
-  if (!event.partner.valid())
-    throw InputError(end.position, fmt::format("{0} is never received; {0}.sent is its sending", end.label));
-  return event.partner;
-}
-
 void Builder::end_chart() {
   if (!draft_.blocks.empty()) throw InputError(draft_.blocks.back().position, "this block is never closed");
   Sketch& sketch = draft_.sketch;
@@ -192,21 +154,7 @@ void Builder::end_chart() {
     for (const auto& [name, instance] : parties_) frame.entries.push_back({instance, draft_.frame_steps[index]});
     ++index;
   }
-  for (std::size_t id = 0; id < draft_.timed.size(); ++id) {
-    Timed& timed = draft_.timed[id];
-    const Event& event = sketch.chart.events[id];
-    if (timed.delay.valid() && event.partner.valid())
-      sketch.chart.constraints.push_back({timed.delay, EventId(id), event.partner});
-    if (timed.follows_at_once && !timed.after.valid() && document_.declarations.timers[event.timer].has_duration) {
-      timed.after = keep(
-          {.kind = Written::Kind::timer, .position = event.position, .given = TimeInterval::closed(0, 0), .name = {}},
-          "wait before " + event.name);
-    }
-  }
-  add_reactions();
-  for (const auto& [written, from, to] : draft_.spans)
-    sketch.chart.constraints.push_back({written, resolve(from), resolve(to)});
-  add_sketch(document_, std::move(sketch), "the diagram", draft_.position);
+  add_draft(document_, std::move(draft_));
 }
 
 Document Builder::finish() && {

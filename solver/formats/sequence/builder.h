@@ -6,20 +6,13 @@
 
 #include "formats/constants.h"
 #include "formats/cursor.h"
-#include "msg/sketch.h"
+#include "formats/sequence/draft.h"
 
 namespace taut::sequence {
 
 class Builder {
  public:
-  enum class Block : std::uint8_t {
-    plain,     // only groups what it holds
-    alt,       // with one operand it is optional
-    critical,  // the same, but not optional
-    par,
-    loop,
-    leave,
-  };
+  using Block = sequence::Block;
   // An end that lies outside the diagram is not valid.
   struct Arrow {
     InstanceId from;
@@ -53,54 +46,18 @@ class Builder {
   void warn(Position position, std::string text) { document_.warnings.push_back({position, std::move(text)}); }
   void obstruct(Position position, std::string cause);
 
-  // annotations.cpp: whatever may hold timing.
+  // comments.cpp and notes.cpp
   void comment(Cursor text);
   void note(InstanceId instance, Cursor text);
+
+  // annotations.cpp
   void pause(Cursor text);
   void label_last(std::string_view name, Position position);
   void duration(Cursor from, Cursor to, Cursor text);
 
  private:
-  struct Timed {
-    std::uint32_t stretch;  // counts the borders of frames above it
-    WrittenId after{};
-    WrittenId delay{};
-    bool follows_at_once = false;
-  };
-  struct End {
-    std::string_view label;
-    Position position;
-    bool is_receipt;
-  };
-  struct Span {
-    WrittenId written;
-    End from;
-    End to;
-  };
-  struct Open {
-    Block block;
-    Position position;
-    FrameId frame{};
-  };
-  struct Draft {
-    Position position{};
-    Sketch sketch{};
-    std::vector<Timed> timed{};  // by event
-    std::vector<Open> blocks{};
-    std::vector<std::uint32_t> frame_steps{};
-    std::map<std::string_view, EventId> labels{};
-    std::vector<Span> spans{};
-    ScopeId scope = Sketch::kWhole;
-    std::uint32_t step = 0;
-    std::uint32_t stretch = 0;
-    EventId last{};  // the first event of the newest message, or the newest event of a timer
-    WrittenId pause{};
-  };
-
   EventId add(Event event);
   void add_operand(FrameId frame);
-  void add_reactions();
-  [[nodiscard]] EventId resolve(const End& end) const;
   WrittenId keep(Written written, std::string name);
 
   // annotations.cpp
