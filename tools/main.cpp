@@ -5,6 +5,7 @@
 #include "formats/files.h"
 #include "formats/smtlib.h"
 #include "options.h"
+#include "run/defines.h"
 #include "terminal.h"
 
 namespace taut {
@@ -17,10 +18,11 @@ int run(int status) { return status; }
 int run(Analysis analysis) {
   Verdict verdict = Verdict::holds;
   analysis.request.resources.interrupt = catch_interrupts();
-  for (std::size_t index = 0; const std::string& file : analysis.files) {
+  const FileGroup group(analysis.files, analysis.request);
+  for (std::size_t index = 0; index < analysis.files.size(); ++index) {
     analysis.request.resources.on_progress =
-        progress_line(fmt::format("file {} of {}:", ++index, analysis.files.size()));
-    const Report report = run_file(file, analysis.request);
+        progress_line(fmt::format("file {} of {}:", index + 1, analysis.files.size()));
+    const Report report = group.run(index, analysis.request);
     complain(to_diagnostics(report));
     if (!analysis.prints_product()) {
       print(analysis.json ? to_json(report) : to_text(report, analysis.text));

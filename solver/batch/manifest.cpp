@@ -83,6 +83,7 @@ void Treatment::apply(const GivenOptions& options) {
         expected = read_verdict(value);
       } else {
         find_option(name)->apply(request, value);
+        if (name == "--define") defined.push_back({position, value.substr(0, value.find('='))});
       }
     } catch (const InputError& error) {
       throw InputError(position, fmt::format("{}: {}", name, error.what()));

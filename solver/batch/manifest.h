@@ -18,7 +18,8 @@ using GivenOptions = std::vector<GivenOption>;
 struct Treatment {
   Request request;
   std::optional<Verdict> expected{};
-  std::string label{};  // what their line asks, which tells apart the problems on one file
+  std::string label{};            // what their line asks, which tells apart the problems on one file
+  std::vector<Remark> defined{};  // the name of each `--define`, where it was given
 
   // Any option of a request, `--tighten` or `--expect`. Throws InputError.
   void apply(const GivenOptions& options);

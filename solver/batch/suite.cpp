@@ -53,6 +53,10 @@ Suite::Suite(std::span<const std::string> paths, const GivenOptions& options, Sh
     }
     if (listed_ == before) throw FileError(path, InputError({}, "there is no problem in it"));
   }
+  if (const std::optional<Remark> slip = audit_.take_slip(true))
+    throw FileError("taut", InputError({}, "--define: " + slip->text));
+  for (Treatment& treatment : treatments_)
+    treatment.request.mentioned_elsewhere = audit_.mentioned_of(treatment.request);
   drop_repeats();
 }
 
@@ -66,7 +70,9 @@ void Suite::add_manifest(const fs::path& path, const GivenOptions& options) {
   std::string text;
   try {
     text = read_file(path);
+    Position last_line;
     read_manifest(text, options, [&](const Remark& named, const Treatment& treatment) {
+      is_audited_ = std::exchange(last_line, named.position) == named.position;
       const std::uint64_t before = listed_;
       try {
         add_path(path.parent_path() / named.text, path.parent_path(), treatment);
@@ -75,6 +81,9 @@ void Suite::add_manifest(const fs::path& path, const GivenOptions& options) {
       }
       if (listed_ == before) throw InputError(named.position, "there is no problem in this folder");
     });
+    is_audited_ = false;
+    if (const std::optional<Remark> slip = audit_.take_slip(false))
+      throw InputError(slip->position, "--define: " + slip->text);
   } catch (const InputError& error) {
     throw FileError(path, error, text);
   }
@@ -111,10 +120,13 @@ void Suite::add_folder(const fs::path& folder, std::size_t root_length, const Tr
 void Suite::add_file(const std::string& file, std::size_t root_length, const Treatment& treatment) {
   if (++listed_ > kLargestSuite) throw InputError({}, "a suite has at most 10000000 problems");
   if (file.size() > kLongestPath) throw InputError({}, "a path has at most 4096 bytes");
+  if (!is_audited_)
+    audit_.look_in(file, treatment.request, treatment.defined, [&] { return Member{file, {}, treatment}.read(); });
   const Key place = Key::of({std::string_view(file).substr(root_length), treatment.label});
   identity_ = {identity_.high + place.high, identity_.low + place.low};
   if (place.low % shard_.count != shard_.index) return;
-  if (!std::exchange(is_treatment_kept_, true)) treatments_.push_back(treatment);
+  if (!std::exchange(is_treatment_kept_, true))
+    treatments_.push_back({treatment.request, treatment.expected, treatment.label});
   entries_.push_back({paths_.size(), static_cast<std::uint32_t>(treatments_.size() - 1),
                       static_cast<std::uint16_t>(file.size()), static_cast<std::uint16_t>(root_length)});
   paths_ += file;

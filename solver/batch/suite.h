@@ -8,6 +8,7 @@
 
 #include "batch/key.h"
 #include "batch/manifest.h"
+#include "run/defines.h"
 
 namespace taut {
 
@@ -35,7 +36,8 @@ class Suite {
     [[nodiscard]] std::optional<std::string> read() const;
   };
 
-  // Each path is a file, a folder or a manifest. Throws FileError.
+  // Each path is a file, a folder or a manifest. Throws FileError, also for a `--define` that none of its files
+  // mentions. All shards count for that, so they refuse alike.
   Suite(std::span<const std::string> paths, const GivenOptions& options, Shard shard);
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
@@ -64,6 +66,8 @@ class Suite {
   std::vector<Entry> entries_;
   std::deque<Treatment> treatments_;
   bool is_treatment_kept_ = false;
+  DefineAudit audit_;
+  bool is_audited_ = false;  // the present files were, with other values of the same names
 };
 
 }  // namespace taut

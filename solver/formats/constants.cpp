@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <numeric>
 #include <utility>
 
 namespace taut {
@@ -72,6 +73,39 @@ void add_range(std::string_view item, std::vector<std::string>& values) {
     const std::string plain = decimal_text(value, -kTimeDigits);
     values.push_back(step.has_unit ? with_units(plain) : plain);
   }
+}
+
+// The letters to add, drop or replace, and the neighbours to swap, that make one word of the other.
+std::size_t edits_between(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older(b.size() + 1);
+  std::vector<std::size_t> old(b.size() + 1);
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    older.swap(old);
+    old.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], older[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+// Case apart, it differs in at most a third of the letters. Empty if none is that near.
+std::string_view nearest_name(std::string_view name, std::span<const std::string_view> names) {
+  constexpr std::size_t kLongestCompared = 100;
+  std::string_view nearest;
+  std::size_t fewest = SIZE_MAX;
+  for (const std::string_view other : names) {
+    const std::size_t length = std::max(name.size(), other.size());
+    const std::size_t edits = length > kLongestCompared ? length : edits_between(lower_case(name), lower_case(other));
+    if (edits > length / 3 || edits >= fewest) continue;
+    nearest = other;
+    fewest = edits;
+  }
+  return nearest;
 }
 
 }  // namespace
@@ -147,9 +181,23 @@ std::uint64_t Constants::read_rounds(Scanner& scanner) {
 }
 
 void Constants::add_warnings(std::vector<Remark>& warnings) const {
+  std::vector<std::string_view> mentioned;
   for (const auto& [name, constant] : constants_) {
-    if (!constant.is_mentioned) warnings.push_back({{}, unmentioned(name)});
+    if (constant.is_mentioned) mentioned.push_back(name);
   }
+  for (const auto& [name, constant] : constants_) {
+    if (!constant.is_mentioned) warnings.push_back({{}, unmentioned(name, mentioned)});
+  }
+}
+
+std::string Constants::unmentioned(const std::string& name, std::span<const std::string_view> constants) {
+  constexpr std::size_t kMostListed = 8;
+  if (const std::string_view meant = nearest_name(name, constants); !meant.empty())
+    return fmt::format("{}; did you mean {}?", unmentioned(name), meant);
+  if (constants.empty()) return unmentioned(name) + "; it has none at all";
+  return fmt::format("{}; it has {}{}", unmentioned(name),
+                     fmt::join(constants.first(std::min(constants.size(), kMostListed)), ", "),
+                     constants.size() > kMostListed ? " and more" : "");
 }
 
 Quantity Constants::read_sum(Scanner& scanner, unsigned depth) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 
 #include "formats/scanner.h"
 
@@ -36,9 +37,14 @@ class Constants {
   [[nodiscard]] bool in_seconds() const { return unit_ || first_with_unit_; }
   // One for each define that the file has not mentioned.
   void add_warnings(std::vector<Remark>& warnings) const;
+  // How each such warning begins.
   static std::string unmentioned(const std::string& name) {
     return name + " is defined, but the file has no such constant";
   }
+  // The whole warning, with the one of the file's constants that was probably meant, or else a list of them.
+  static std::string unmentioned(const std::string& name, std::span<const std::string_view> constants);
+  // Whether such a warning names what was probably meant.
+  static bool suggests_name(std::string_view warning) { return warning.ends_with('?'); }
 
  private:
   struct Constant {

@@ -2,6 +2,7 @@
 
 #include "formats/files.h"
 #include "run/actions.h"
+#include "run/defines.h"
 #include "run/options.h"
 
 namespace taut {
@@ -44,7 +45,9 @@ Report run_text(const std::filesystem::path& name, std::string_view text, const 
   Control control(request.resources);
   try {
     report.answer = guarded([&] {
-      const auto model = read_model(name, text, request.format, request.defines);
+      const Defines defines = defines_of(request);
+      const auto model = read_model(name, text, request.format, defines);
+      require_mentions(request, defines, model->warnings());
       report.warnings = model->warnings();
       report.counts = model->counts();
       std::ranges::stable_sort(report.warnings, {}, &Remark::position);

@@ -29,6 +29,8 @@ struct Request {
   std::vector<std::string> properties{};  // none: the usual ones
   std::string format{};                   // empty: by the file's suffix
   Defines defines{};
+  // A define that the file does not mention is refused, unless it is one of these, which other files of the run do.
+  std::vector<std::string> mentioned_elsewhere{};
   // Where `tighten` writes the input back, unless it has no behaviour, and where a picture goes.
   std::optional<std::filesystem::path> output{};
   std::vector<std::uint32_t> lines{};            // to explain; none: all that are tightened

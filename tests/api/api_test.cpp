@@ -30,6 +30,7 @@ TEST(Api, LoadsFilesAndRefusesBadOnes) {
   const Problem unset = Problem::parse("\nb - a in [T]", "tcsp");
   EXPECT_EQ(unset.check().reason.line, 2);
   EXPECT_EQ(unset.tighten({.constants = {{"T", "3"}}}).constraints.at(0).tight, "[3,3]");
+  EXPECT_EQ(unset.check({.constants = {{"T", "3"}, {"U", "1"}}}).verdict, Verdict::refused);
 }
 
 TEST(Api, ChecksTheOtherModelsAndGivesTheirTraces) {

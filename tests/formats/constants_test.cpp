@@ -14,7 +14,8 @@ TEST(Constants, ADefineReachesTimersSetsAndLoops) {
       "timeout W; loop end; p: action done; time a [0,N*T]; endmsc;";
   EXPECT_THAT(tight(text), ElementsAre("[8,10]"));
   EXPECT_THAT(tight(text, {.defines = {{"T", "3"}, {"N", "3"}}}), ElementsAre("[6,9]"));
-  EXPECT_THAT(ask(text, {.defines = {{"t", "3"}}}).warnings.at(0).text, HasSubstr("no such constant"));
+  EXPECT_THAT(ask(text, {.defines = {{"t", "3"}}}).refusal.value().remark.text,
+              HasSubstr("no such constant; did you mean T?"));
 }
 
 TEST(Constants, WhatIsNotExactIsRefused) {

@@ -24,7 +24,7 @@ struct Options {
   std::optional<std::chrono::milliseconds> time_limit{};
   std::optional<std::uint64_t> memory_limit{};  // resident bytes of the whole process
   std::stop_token cancel{};
-  std::map<std::string, std::string> constants{};  // as `--define` gives them
+  std::map<std::string, std::string> constants{};  // as `--define` gives them; one that is not mentioned is refused
   std::optional<std::uint32_t> capacity{};         // of the queues between machines
 };
 
