@@ -16,8 +16,6 @@ Answer do_sweep(const Job& job, Report& /*report*/) {
     request.defines[name] = values[index];
     request.settings.conflict_budget = 0;
     const auto model = read_model(job.name, job.text, request.format, request.defines);
-    if (std::ranges::count(model->warnings(), Constants::unmentioned(name), &Remark::text) > 0)
-      throw InputError({}, "the file has no constant " + name);
     Report own;
     answers[index] = do_check({job.name, job.text, request, *model, job.control}, own);
     for (const auto& [property, answer] : own.properties) {
