@@ -52,9 +52,7 @@ class Prover {
     plan(deduces);
     std::map<std::size_t, std::vector<Instance*>> levels;
     for (Instance& instance : instances_) levels[instance.level].push_back(&instance);
-    for (const auto& [level, own] : levels)
-      control_.workers().for_each(
-          own.size(), [&, &tasks = own](std::size_t index) { tasks[index]->answer = decide(*tasks[index]); });
+    for (const auto& [level, own] : levels) decide_all(own);
     for (Instance& instance : instances_) {
       Answer& answer = answers_[instance.assertion];
       for (Evidence& evidence : instance.answer.evidence)
@@ -105,6 +103,8 @@ class Prover {
           instances_.push_back({number, labels[index], index});
           ++index;
         }
+        if (labels.empty())
+          answers_[number].evidence.push_back({.kind = "remark", .message = "`forall` has no instance to check"});
       } catch (const Undecided& undecided) {
         answers_[number] = Answer::unknown(undecided.what());
       }
@@ -134,6 +134,23 @@ class Prover {
           goal.level = std::max(goal.level, instances_[lemma->second].level + 1);
         }
       }
+    }
+  }
+
+  // Of several faults in the script the first is reported, whichever thread meets its own sooner.
+  void decide_all(std::span<Instance* const> tasks) {
+    std::vector<std::exception_ptr> faults(tasks.size());
+    std::atomic<std::size_t> faulty = SIZE_MAX;
+    control_.workers().for_each(tasks.size(), [&](std::size_t index) {
+      try {
+        if (index < faulty) tasks[index]->answer = decide(*tasks[index]);
+      } catch (const InputError&) {
+        faults[index] = std::current_exception();
+        faulty = index;
+      }
+    });
+    for (const std::exception_ptr& fault : faults) {
+      if (fault) std::rethrow_exception(fault);
     }
   }
 

@@ -15,6 +15,8 @@ Value Evaluator::constant(Builtin builtin, Position position) {
       return store.set({store.boolean(false), store.boolean(true)});
     case Builtin::integers:
       throw Undecided(position, "Int has no end; use a range such as {0..9}");
+    case Builtin::foreign:
+      throw Undecided(position, "this function is neither a compression nor `chase`, so its result is not known");
     case Builtin::events:
       for (std::int64_t number = 0; const Atom& atom : script.atoms) {
         const Value name = store.make(Type::atom, {}, number++);
@@ -79,6 +81,11 @@ Value Evaluator::call_builtin(Builtin builtin, const Values& arguments, Position
   if (arguments.size() != (takes_two ? 2 : 1))
     throw InputError(position, takes_two ? "this takes two arguments" : "this takes one argument");
   if (builtin == Builtin::identity) return arguments.front();
+  if (builtin == Builtin::chase) {
+    if (!store[arguments.front()].is_process())
+      throw InputError(position, "`chase` takes a process, but this is " + store.text(arguments.front()));
+    return chased(store, arguments.front());
+  }
   if (builtin < Builtin::head && builtin != Builtin::set_of) return on_sets(builtin, arguments, position);
   const std::span<const Value> items = require(Type::sequence, arguments.back(), position).items;
   if (items.empty() && (builtin == Builtin::head || builtin == Builtin::tail))

@@ -16,6 +16,10 @@ Value external_choice(Store& store, std::span<const Value> operands) {
   return store.make(all.empty() ? Type::stop : Type::external, all);
 }
 
+Value chased(Store& store, Value process) {
+  return store[process].kind == Type::chase ? process : store.make(Type::chase, {process});
+}
+
 Value Evaluator::keep(Type kind, ExprId id, const Bindings& bindings) {
   Values items{Store::kNone};
   capture(script[id].free, bindings, items);

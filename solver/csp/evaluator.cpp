@@ -144,7 +144,8 @@ Value Evaluator::calculate(const Expr& expr, Bindings& bindings) {
   Int128 result = expr.kind == Kind::multiply ? x * y : x + (expr.kind == Kind::add ? y : -y);
   if (expr.kind == Kind::divide || expr.kind == Kind::remainder) {
     if (y == 0) throw InputError(expr.position, "this divides by zero");
-    const Int128 rest = ((x % y) + magnitude(y)) % y;
+    // As in libcspm, a quotient is rounded down, so a remainder has the sign of the divisor.
+    const Int128 rest = ((x % y) + y) % y;
     result = expr.kind == Kind::remainder ? rest : (x - rest) / y;
   }
   if (magnitude(result) > Int128{1} << 56) throw Undecided(expr.position, "this number is beyond 2^56");

@@ -79,6 +79,8 @@ class Evaluator {
 
 // A choice among these, without STOP, repetitions and choices inside it.
 Value external_choice(Store& store, std::span<const Value> operands);
+// `chase` of a process. Twice is the same as once, so a recursion through it does not pile it up.
+Value chased(Store& store, Value process);
 
 inline constexpr std::size_t kLargestCollection = 1'000'000;
 inline void require_size(std::size_t size, Position position) {

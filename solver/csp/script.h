@@ -112,7 +112,10 @@ enum class Builtin : std::uint8_t {
   length,
   concat,
   elem,
+  // These three have the names that a script declares as `transparent` or `external`.
   identity,
+  chase,
+  foreign,
 };
 
 // A constant, a process or a function, at the top or in a `let`.
@@ -120,6 +123,7 @@ struct Definition {
   std::string_view name;
   Position position;
   std::optional<std::size_t> parameters;  // none without brackets
+  bool is_local = false;
   std::vector<ExprId> clauses{};
   std::vector<std::uint32_t> free{};
 };
@@ -161,6 +165,7 @@ struct Script {
   std::vector<std::string_view> variables;
   std::size_t ages = 2;
   bool is_timed = false;
+  bool has_compression = false;
   std::vector<Remark> warnings;
 
   const Expr& operator[](ExprId id) const { return exprs[id]; }

@@ -35,7 +35,11 @@ std::span<const Step> Processes::steps(Value state) {
 std::span<const Step> Processes::moves(Value process) {
   if (process < moves_.size() && moves_[process].data() != nullptr) return moves_[process];
   control_.check();
+  // A term is at most 1000 deep, but `chase` also asks for the moves of what comes after it.
+  constexpr std::size_t kDeepestMoves = 1100;
+  if (++depth_ > kDeepestMoves) throw Undecided("hidden steps lead from one `chase` into another without end");
   const std::span<const Step> found = keep(find_moves(process));
+  --depth_;
   if (moves_.size() <= process) moves_.resize(process + 1 + (process / 4));
   return moves_[process] = found;
 }
@@ -85,6 +89,8 @@ Processes::Steps Processes::find_moves(Value process) {
       return moves_of_choice(process);
     case Type::parallel:
       return moves_of_parallel(node);
+    case Type::chase:
+      return moves_of_chase(node);
     default:
       return node.operands() == 0 ? steps : moves_of_wrapper(node);
   }

@@ -29,7 +29,7 @@ struct CapTooLow : std::exception {
   std::int64_t cap;
 };
 
-// For one thread. Everything may throw as the evaluator does, and CapTooLow.
+// For one thread. Everything may throw as the evaluator does, and CapTooLow; it is of no use after that.
 class Processes {
  public:
   // Without caps there is no time.
@@ -60,6 +60,10 @@ class Processes {
   Value with_operand(const Node& node, std::size_t index, Value operand);
   Value force(Value delayed, Value ages);
 
+  // chasing.cpp
+  class Chase;
+  Steps moves_of_chase(const Node& node);
+
   // prefixes.cpp
   Steps moves_of_prefix(const Node& node);
   bool is_open(const Expr& window, Value ages, Bindings& bindings);
@@ -75,6 +79,8 @@ class Processes {
   std::vector<std::span<const Step>> moves_;  // by value; null until found
   std::unordered_map<Value, std::span<const Step>> timed_steps_;
   std::unordered_map<Value, Value> older_;
+  std::unordered_map<Value, Value> settled_;  // a stable state that hidden steps lead to; none while it is sought
+  std::size_t depth_ = 0;                     // of the calls of `moves`
 };
 
 }  // namespace taut::csp

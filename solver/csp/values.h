@@ -39,7 +39,8 @@ struct Node {
     interrupt,
     timeout,
     hide,
-    rename,    // a process, and a set of events or a sorted sequence of pairs
+    rename,  // a process, and a set of events or a sorted sequence of pairs
+    chase,
     parallel,  // two processes, the events they share, and their alphabets or none
   };
 

@@ -32,15 +32,34 @@ class ProcessesModel final : public Model {
   mutable std::vector<Answer> answers_;
 };
 
+// Those that `--define` can reach. A name in a `let` is another one, even if it is spelled alike.
+bool is_constant(const csp::Definition& definition) { return !definition.is_local && !definition.parameters; }
+
+std::string unmentioned_in(const csp::Script& script, const std::string& name) {
+  std::vector<std::string_view> constants;
+  for (const csp::Definition& definition : script.definitions) {
+    if (is_constant(definition)) {
+      constants.push_back(definition.name);
+    } else if (definition.name == name) {
+      return Constants::unmentioned(name) +
+             fmt::format("; the {} on line {} {}", name, definition.position.line,
+                         definition.is_local ? "is local to its `let`" : "is a function");
+    }
+  }
+  return Constants::unmentioned(name, constants);
+}
+
 }  // namespace
 
 std::unique_ptr<Model> processes_model(std::string_view text, const Defines& defines) {
   csp::Script script = read_cspm(text);
   for (const auto& [name, given] : defines) {
-    const auto definition = std::ranges::find(script.definitions, name, &csp::Definition::name);
+    const auto definition = std::ranges::find_if(script.definitions, [&, &wanted = name](const csp::Definition& known) {
+      return known.name == wanted && is_constant(known);
+    });
     const Quantity value = Constants::value_of(given);
-    if (definition == script.definitions.end() || definition->parameters) {
-      script.warnings.push_back({{}, Constants::unmentioned(name)});
+    if (definition == script.definitions.end()) {
+      script.warnings.push_back({{}, unmentioned_in(script, name)});
       continue;
     }
     if (value.has_unit || value.value % power_of_ten(kTimeDigits) != 0 ||

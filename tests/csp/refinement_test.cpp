@@ -207,5 +207,81 @@ TEST(Processes, FaultsInAScriptHaveTheirPlace) {
   EXPECT_THAT(ask("channel a\nP = a -> (P ; P)\nassert P :[deadlock free]").answer.reason, HasSubstr("may not end"));
 }
 
+TEST(Processes, ATypeMayHaveVariablesOfItsOwn) {
+  for (const char* type : {"{3 * k | k <- {1..4}, k != 2}", "(let n = 3 within {n, 3 * n, 4 * n})",
+                           "set(<k | k <- <3, 9, 12> >)", "(\\ k @ {k, 9, 12})(3)"}) {
+    const std::string script = fmt::format(
+        "channel c, d : {0}\ndatatype T = K.{0}\nnametype N = {0}\nchannel yes : (N, {0})\n"
+        "assert STOP [T= ({{| d |}} != {{d.3, d.9, d.12}} or T != {{K.k | k <- N}} or card(Events) != 15) & SKIP\n",
+        type);
+    EXPECT_EQ(answers_of(script).at(0).verdict, Verdict::holds) << type;
+  }
+}
+
+TEST(Processes, SignsQuotientsAndRemaindersAreThoseOfLibcspm) {
+  for (const auto& [expression, value] : {std::pair("-5 % 3", -2),
+                                          {"(-5) % 3", 1},
+                                          {"5 % (-3)", -1},
+                                          {"(-5) % (-3)", -2},
+                                          {"6 % (-3)", 0},
+                                          {"-5 / 3", -1},
+                                          {"(-5) / 3", -2},
+                                          {"5 / (-3)", -2},
+                                          {"(-5) / (-3)", 1},
+                                          {"-5 + 3", -2},
+                                          {"24 / -3 * 2", -4},
+                                          {"-#<1>^<2>", -2}}) {
+    const std::string script = fmt::format("channel c\nassert STOP [T= ({}) != 0 + ({}) & SKIP", expression, value);
+    EXPECT_EQ(answers_of(script).at(0).verdict, Verdict::holds) << expression;
+  }
+}
+
+TEST(Processes, HidingAndInterleavingStandOutsideAReplicatedAlphabetisedParallel) {
+  const std::vector<Answer> answers = answers_of(
+      "channel a, b\nP(i) = if i == 0 then a -> b -> STOP else STOP\n"
+      "assert STOP [T= || i : {0, 1} @ [if i == 0 then {a, b} else {a}] P(i) \\ {a}\n"
+      "assert (|| i : {0, 1} @ [{a}] STOP ||| b -> STOP) [T= b -> STOP\n");
+  EXPECT_EQ(answers.at(0).verdict, Verdict::holds);
+  EXPECT_EQ(answers.at(1).verdict, Verdict::holds);
+}
+
+TEST(Processes, ADefineReplacesOnlyAConstantAtTheTop) {
+  const std::string script =
+      "channel c : {0..9}\nP = let K = 1\nL = 2 within c.K -> STOP\nK = 2\n"
+      "assert c.1 -> STOP [FD= P\nassert c.7 -> STOP [FD= c.K -> STOP\n";
+  const std::vector<Answer> answers = answers_of(script, {.defines = {{"K", "7"}}});
+  EXPECT_EQ(answers.at(0).verdict, Verdict::holds);
+  EXPECT_EQ(answers.at(1).verdict, Verdict::holds);
+  EXPECT_THAT(ask(script, {.defines = {{"L", "7"}}}).refusal.value().remark.text, HasSubstr("line 3 is local"));
+}
+
+TEST(Processes, AForallWithoutInstancesSaysSo) {
+  EXPECT_THAT(answers_of("channel c\nassert forall i : {} @ STOP [T= SKIP").at(0).evidence.at(0).message,
+              HasSubstr("no instance"));
+}
+
+TEST(Processes, TheFirstFaultIsReportedOnAnyThreads) {
+  const std::string script =
+      "channel c : {0..2000}\nP(n) = c.n -> P(n + 1)\nassert P(0) :[deadlock free]\nassert c.9999 -> STOP :[deadlock "
+      "free]\n";
+  for (const unsigned threads : {1, 4})
+    EXPECT_EQ(ask(script, on_threads(threads)).refusal.value().remark.position.line, 2);
+}
+
+TEST(Processes, NeitherTheOrderOfAssertionsNorThreadsChangeAVerdict) {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    std::string start = "channel a, b, h\nS = P |~| R\nW(X) = (X [| {a} |] Q) \\ {a}\n";
+    for (const char name : {'P', 'Q', 'R'}) start += Automaton(random).text(name);
+    const Strings lines{"assert S [FD= P", "assert R [F= P", "assert W(S) [F= W(P)", "assert W(P) :[deadlock free [F]]",
+                        "assert not W(R) [T= W(P)"};
+    const std::vector<Answer> forward = answers_of(fmt::format("{}{}", start, fmt::join(lines, "\n")));
+    ASSERT_EQ(forward.size(), lines.size());
+    const std::string backward = fmt::format("{}{}", start, fmt::join(lines.rbegin(), lines.rend(), "\n"));
+    for (std::size_t index = lines.size(); const Answer& answer : answers_of(backward, on_threads(3)))
+      ASSERT_EQ(answer.verdict, forward.at(--index).verdict) << backward;
+  }
+}
+
 }  // namespace
 }  // namespace taut::test

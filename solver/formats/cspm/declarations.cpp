@@ -39,6 +39,16 @@ constexpr Tokens::Language kCspm{
     "[FD= [T= [F= |~| ||| <-> [| |] {| |} [[ [] [> :[ /\\ \\/ || -> <- >< == != <= >= |= .. && =>", "'", false,
     skip_comments};
 
+// What `transparent` or `external` makes of a name. A compression changes how a process is stored, and not what it
+// does.
+csp::Builtin function_named(std::string_view name) {
+  constexpr auto kCompressions =
+      std::to_array<std::string_view>({"dbisim", "diamond", "explicate", "lazyenumerate", "lazynorm", "model_compress",
+                                       "normal", "normalise", "normalize", "sbisim", "tau_loop_factor", "wbisim"});
+  if (name == "chase" || name == "chase_nocache") return csp::Builtin::chase;
+  return std::ranges::count(kCompressions, name) > 0 ? csp::Builtin::identity : csp::Builtin::foreign;
+}
+
 }  // namespace
 
 Parser::Parser(std::string_view text, csp::Script& script, Scopes& scopes)
@@ -55,13 +65,11 @@ void Parser::read_script() {
       const Token name = tokens_.name("a name");
       tokens_.expect("=");
       define(0, name, {}, make(Kind::clause, name.position, {as_type(read_dotted())}));
-    } else if (tokens_.accept("transparent")) {
-      for (bool more = true; more; more = tokens_.accept(","))
-        declare(0, tokens_.name("a name"), Kind::builtin, static_cast<std::size_t>(csp::Builtin::identity));
+    } else if (tokens_.accept("transparent") || tokens_.accept("external")) {
+      read_functions();
     } else if (tokens_.sees("assert")) {
       read_assertion();
-    } else if (tokens_.sees("include") || tokens_.sees("module") || tokens_.sees("subtype") ||
-               tokens_.sees("external") || tokens_.sees("print")) {
+    } else if (tokens_.sees("include") || tokens_.sees("module") || tokens_.sees("subtype") || tokens_.sees("print")) {
       tokens_.fail(fmt::format("`{}` is not supported", tokens_.peek().text));
     } else {
       read_definition(0);
@@ -82,7 +90,7 @@ void Parser::define(std::size_t scope, const Token& name, std::optional<std::siz
       script_.definitions[known->second.number].parameters == parameters)
     return script_.definitions[known->second.number].clauses.push_back(clause);
   declare(scope, name, Kind::definition, script_.definitions.size());
-  script_.definitions.push_back({name.text, name.position, parameters, {clause}});
+  script_.definitions.push_back({name.text, name.position, parameters, scope != 0, {clause}});
 }
 
 void Parser::read_definition(std::size_t scope) {
@@ -93,6 +101,15 @@ void Parser::read_definition(std::size_t scope) {
   tokens_.expect("=");
   parts.push_back(read_expression());
   define(scope, name, count, make(Kind::clause, name.position, std::move(parts)));
+}
+
+void Parser::read_functions() {
+  for (bool more = true; more; more = tokens_.accept(",")) {
+    const Token name = tokens_.name("a name");
+    const csp::Builtin function = function_named(name.text);
+    declare(0, name, Kind::builtin, static_cast<std::size_t>(function));
+    script_.has_compression = script_.has_compression || function == csp::Builtin::identity;
+  }
 }
 
 // In a type, dots and tuples of sets are sets of dotted values and of tuples.

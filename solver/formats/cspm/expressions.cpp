@@ -21,7 +21,7 @@ constexpr auto kOnProcesses = std::to_array<Operator>({{"\\", Kind::hide, 0},
                                                        {"/\\", Kind::interrupt, 5},
                                                        {"[>", Kind::timeout, 6},
                                                        {";", Kind::then, 7}});
-// `not` has strength 2, and `#` and the sign have 6.
+// `not` has strength 2, and `#` has 6. The sign is as weak as a difference, so `-x%3` is `-(x%3)`.
 constexpr std::size_t kSum = 4;
 constexpr auto kOnValues = std::to_array<Operator>({{"or", Kind::either, 0},
                                                     {"and", Kind::both, 1},
@@ -134,7 +134,7 @@ ExprId Parser::read_value(std::size_t strength) {
   } else if (tokens_.accept("#")) {
     left = make(Kind::length, position, {read_value(7)});
   } else if (tokens_.accept("-")) {
-    left = make(Kind::subtract, position, {make(Kind::integer, position), read_value(7)});
+    left = make(Kind::subtract, position, {make(Kind::integer, position), read_value(kSum + 1)});
   } else {
     left = read_postfix();
   }
@@ -229,13 +229,14 @@ std::optional<ExprId> Parser::read_replicated() {
       parts.push_back(read_expression());
       tokens_.expect("]");
     }
-    parts.push_back(read_infix(0));
+    // In libcspm's grammar the body after an alphabet binds as after `[A || B]`, so it ends before `|||` and hiding.
+    parts.push_back(read_infix(kind == Kind::alphabetised ? kParallel : 0));
     return make(Kind::replicated, position, std::move(parts), static_cast<std::int64_t>(kind));
   }
   return std::nullopt;
 }
 
-// These reach as far to the right as they can.
+// These reach as far to the right as they can, except for a replicated `||`.
 std::optional<ExprId> Parser::read_binding_form() {
   const Token first = tokens_.peek();
   if (tokens_.accept("if")) {

@@ -28,6 +28,7 @@ class Resolver {
     }
     script_.ages += markers_.size();
     bound_.resize(script_.exprs.size());
+    is_resolved_.resize(script_.exprs.size());
     for (std::size_t index = 0; index < kBuiltins.size(); ++index)
       visible_[kBuiltins[index]].push_back({.kind = Kind::builtin, .number = static_cast<std::int64_t>(index)});
     enter(0);
@@ -133,6 +134,9 @@ class Resolver {
   }
 
   void resolve(ExprId id) {
+    // The channels of one declaration share their type, and the two ends of a window may share their start.
+    if (is_resolved_[id]) return;
+    is_resolved_[id] = true;
     Expr& expr = at(id);
     if (expr.kind == Kind::name) {
       const std::vector<Expr>& meanings = visible_[expr.name];
@@ -179,6 +183,9 @@ class Resolver {
       grows = grows || free.size() > definition.free.size();
       definition.free.assign(free.begin(), free.end());
     }
+    for (const csp::Atom& atom : script_.atoms) {
+      for (const ExprId field : atom.fields) update_free(field);
+    }
     for (const csp::Assertion& assertion : script_.assertions) update_free(assertion.instances);
     return grows;
   }
@@ -186,6 +193,7 @@ class Resolver {
   csp::Script& script_;
   const Scopes& scopes_;
   std::vector<std::vector<std::uint32_t>> bound_;  // by expression
+  std::vector<bool> is_resolved_;
   std::map<std::string_view, std::vector<Expr>> visible_;
   std::vector<std::string_view> pushed_;
   std::map<std::string_view, std::int64_t> markers_;

@@ -32,6 +32,7 @@ class Parser {
   void declare(std::size_t scope, const Token& name, Kind kind, std::size_t number);
   void define(std::size_t scope, const Token& name, std::optional<std::size_t> parameters, ExprId clause);
   void read_definition(std::size_t scope);
+  void read_functions();
   void read_channels();
   void read_datatype();
   Parts read_fields();
