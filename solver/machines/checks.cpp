@@ -142,73 +142,83 @@ Answer check_unambiguous(const Reachability& reachability, Control& control) {
   return answer;
 }
 
+Answer doubt_after(const Reachability& found) {
+  return Answer::unknown(
+      fmt::format("a queue grows beyond {} messages; --capacity asks about the system whose sends block",
+                  found.space().capacity()));
+}
+
 }  // namespace
 
 Checker::Checker(const System& system, std::optional<std::uint32_t> capacity, Control& control)
-    : system_(system),
-      is_bounded_(capacity.has_value()),
-      control_(control),
-      reachability_(std::make_unique<Reachability>(system, capacity.value_or(1), control)) {}
-
-bool Checker::is_too_small() const { return !is_bounded_ && reachability_->seen().flaws[kOverflow].valid(); }
-
-bool Checker::grow() {
-  const std::uint32_t capacity = reachability_->space().capacity();
-  if (capacity == kLargestCapacityUnasked || reachability_->states().size() > kMostStatesUnasked / 4) return false;
-  reachability_ = std::make_unique<Reachability>(system_, 2 * capacity, control_);
-  return true;
+    : system_(system), is_bounded_(capacity.has_value()), control_(control) {
+  searches_.push_back(std::make_unique<Reachability>(system, capacity.value_or(1), is_bounded_, control));
 }
 
-std::string Checker::doubt() const {
-  return fmt::format("a queue grows beyond {} messages; --capacity asks about the system whose sends block",
-                     reachability_->space().capacity());
+bool Checker::is_too_small(const Reachability& found) const {
+  return !is_bounded_ && found.seen().flaws[kOverflow].valid();
 }
 
-Answer Checker::check(std::string_view property) {
+Reachability* Checker::larger_than(const Reachability& found) {
+  const std::uint32_t capacity = found.space().capacity();
+  if (capacity == kLargestCapacityUnasked || found.states().size() > kMostStatesUnasked / 4) return nullptr;
+  // Without a bound the capacities are 1, 2, 4 and so on.
+  const std::size_t next = std::countr_zero(capacity) + 1;
+  if (next == searches_.size())
+    searches_.push_back(std::make_unique<Reachability>(system_, 2 * capacity, is_bounded_, control_));
+  return searches_[next].get();
+}
+
+std::optional<Answer> Checker::check_at(Reachability& found, std::string_view property) {
   const auto flaw = static_cast<Flaw>(std::ranges::find(kProperties, property) - kProperties.begin());
   const bool is_flaw = flaw < kFlaws;
   const bool wants_cover = property == "all-executable";
-  for (;;) {
-    Reachability& found = *reachability_;
-    // A state in which a send is blocked is not stuck once queues are unbounded.
-    const auto is_refuted = [&] {
-      return is_flaw && found.seen().flaws[flaw].valid() && (flaw < kOverflow || !is_too_small());
-    };
-    found.search([&] { return is_refuted() || (is_too_small() && found.states().size() > kMostStatesUnasked); });
-    Answer answer;
-    if (is_flaw) {
-      answer = check_flaw(found, flaw);
-    } else if (wants_cover) {
-      answer = check_executable(found);
-    } else {
-      answer = property == "livelock-free" ? check_livelock(found, control_) : check_unambiguous(found, control_);
-    }
-    const bool is_certain = is_flaw ? is_refuted() : (answer.verdict == Verdict::holds) == wants_cover;
-    if (is_too_small() && !is_certain) {
-      if (grow()) continue;
-      return Answer::unknown(doubt());
-    }
-    if (flaw == kOverflow && answer.verdict == Verdict::holds) answer.evidence.push_back(buffer_sizes(found));
-    if (is_bounded_ && flaw != kOverflow && found.seen().flaws[kOverflow].valid())
-      answer.evidence.push_back({.kind = "remark",
-                                 .message = fmt::format("this is about the system whose sends block at {}, as some do",
-                                                        found.space().capacity())});
-    return answer;
+  const auto is_refuted = [&] {
+    return is_flaw && found.seen().flaws[flaw].valid() && (flaw != kOverflow || is_bounded_);
+  };
+  found.search([&] { return is_refuted() || (is_too_small(found) && found.states().size() > kMostStatesUnasked); });
+  Answer answer;
+  if (is_flaw) {
+    answer = check_flaw(found, flaw);
+  } else if (wants_cover) {
+    answer = check_executable(found);
+  } else {
+    answer = property == "livelock-free" ? check_livelock(found, control_) : check_unambiguous(found, control_);
+  }
+  const bool is_certain = is_flaw ? is_refuted() : (answer.verdict == Verdict::holds) == wants_cover;
+  if (is_too_small(found) && !is_certain) return std::nullopt;
+  if (flaw == kOverflow && answer.verdict == Verdict::holds) answer.evidence.push_back(buffer_sizes(found));
+  if (is_bounded_ && flaw != kOverflow && found.seen().flaws[kOverflow].valid())
+    answer.evidence.push_back({.kind = "remark",
+                               .message = fmt::format("this is about the system whose sends block at {}, as some do",
+                                                      found.space().capacity())});
+  return answer;
+}
+
+Answer Checker::check(std::string_view property) {
+  for (Reachability* found = searches_.front().get();;) {
+    if (std::optional<Answer> answer = check_at(*found, property)) return std::move(*answer);
+    Reachability* const larger = larger_than(*found);
+    if (larger == nullptr) return doubt_after(*found);
+    found = larger;
   }
 }
 
 Answer Checker::explore(std::map<std::string, std::string>& counts) {
-  do {
-    reachability_->search([&] { return is_too_small(); });
-  } while (is_too_small() && grow());
-  if (is_too_small()) return Answer::unknown(doubt());
-  const Reachability::Seen& seen = reachability_->seen();
-  counts = {{"states", std::to_string(reachability_->states().size())},
-            {"transitions", std::to_string(seen.transitions)}};
-  Answer answer = Answer::with(Verdict::holds, buffer_sizes(*reachability_));
+  Reachability* found = searches_.front().get();
+  for (;;) {
+    found->search([&] { return is_too_small(*found); });
+    if (!is_too_small(*found)) break;
+    Reachability* const larger = larger_than(*found);
+    if (larger == nullptr) return doubt_after(*found);
+    found = larger;
+  }
+  const Reachability::Seen& seen = found->seen();
+  counts = {{"states", std::to_string(found->states().size())}, {"transitions", std::to_string(seen.transitions)}};
+  Answer answer = Answer::with(Verdict::holds, buffer_sizes(*found));
   if (seen.flaws[kOverflow].valid())
     answer.evidence.front().message +=
-        fmt::format(", of the system whose sends block at {}, as some do", reachability_->space().capacity());
+        fmt::format(", of the system whose sends block at {}, as some do", found->space().capacity());
   return answer;
 }
 

@@ -2,8 +2,8 @@
 
 namespace taut::machines {
 
-Reachability::Reachability(const System& system, std::uint32_t capacity, Control& control)
-    : space_(system, capacity), states_(space_.width(), control) {
+Reachability::Reachability(const System& system, std::uint32_t capacity, bool is_bounded, Control& control)
+    : space_(system, capacity), is_bounded_(is_bounded), states_(space_.width(), control) {
   // Each worker writes its own lists all the time, so they are padded apart.
   constexpr std::size_t kPadding = 64;
   seen_.steps.resize(system.edges.size() + system.faults.size());
@@ -16,7 +16,7 @@ void Reachability::advance() {
   states_.advance([&](StateId id, const StateWord* state, BreadthFirst::Sink& sink, unsigned slot) {
     Seen& seen = tallies_[slot].seen;
     StateWord* const next = tallies_[slot].next.data();
-    const unsigned flaws = space_.expand(state, next, [&](Space::Step step) {
+    unsigned flaws = space_.expand(state, next, [&](Space::Step step) {
       sink.add(next);
       ++seen.transitions;
       if (seen.steps[step] == 0) seen.steps[step] = 1;
@@ -25,6 +25,7 @@ void Reachability::advance() {
       std::uint32_t& longest = seen.lengths[index++];
       if (longest < space_.capacity() && channel.length(state) > longest) longest = channel.length(state);
     }
+    if (!is_bounded_ && (flaws & (1U << kOverflow)) != 0) flaws &= ~(1U << kStuck);
     for (unsigned rest = flaws; rest != 0; rest &= rest - 1) {
       StateId& first = seen.flaws[std::countr_zero(rest)];
       first = StateId(std::min<std::uint32_t>(first, id));

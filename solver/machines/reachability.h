@@ -20,7 +20,8 @@ class Reachability {
     StateId to;  // not valid if the search has not got there
   };
 
-  Reachability(const System& system, std::uint32_t capacity, Control& control);
+  // Unless `is_bounded`, the capacity only cuts the search short, and a state in which it blocks a send is not stuck.
+  Reachability(const System& system, std::uint32_t capacity, bool is_bounded, Control& control);
 
   // Until `is_enough`, or the end. Once a limit has stopped it, it throws that again.
   void search(const std::function<bool()>& is_enough);
@@ -39,6 +40,7 @@ class Reachability {
   void advance();
 
   Space space_;
+  bool is_bounded_;
   BreadthFirst states_;
   Seen seen_;
   std::vector<Tally> tallies_;

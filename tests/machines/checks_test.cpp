@@ -175,6 +175,38 @@ TEST(Machines, WithoutACapacityOnlyWhatHoldsForUnboundedQueuesIsSaid) {
               ElementsAre("(0,0,E)--M0:-a-->(1,0,a)", "(1,0,a)--C1:corrupt a-->(1,0,Err)"));
 }
 
+TEST(Machines, AStuckStateCountsThoughAQueueGrowsElsewhere) {
+  const std::string text =
+      ".outputs .state graph 0 tau pause 1 1 tau pause 2 2 tau pause 3 3 +never 0 0 -a 4 4 -a 4 .marking 0 .end "
+      ".outputs .state graph 0 +a 0 .marking 0 .end";
+  EXPECT_EQ(answer_to(text, "never-stuck").evidence.at(0).trace.size(), 3);
+  EXPECT_EQ(ask(text, {.properties = {"overflow-free", "never-stuck"}}).properties.at(1).answer.verdict,
+            Verdict::fails);
+}
+
+// Two machines and one kind of message keep the queues few even at the largest capacity.
+TEST(Machines, NeitherTheOrderOfPropertiesNorThreadsChangeAVerdict) {
+  std::set<Verdict> seen;
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    std::string text = random_machines(seed);
+    for (std::size_t at = text.find(" m1 "); at != std::string::npos; at = text.find(" m1 ", at)) text[at + 2] = '0';
+    if (read_fsm(text).machines.size() > 2) continue;
+    SCOPED_TRACE(text);
+    Random random(seed);
+    Request request = on_threads(2 + (seed % 3));
+    for (const std::string_view name : machines::kProperties)
+      request.properties.emplace(
+          request.properties.begin() + static_cast<int>(random.below(request.properties.size() + 1)), name);
+    for (const auto& [name, answer] : ask(text, request).properties) {
+      const Answer alone = answer_to(text, name);
+      ASSERT_EQ(answer.verdict, alone.verdict) << name;
+      ASSERT_EQ(answer.reason, alone.reason) << name;
+      seen.insert(answer.verdict);
+    }
+  }
+  EXPECT_THAT(seen, ElementsAre(Verdict::holds, Verdict::fails, Verdict::unknown));
+}
+
 TEST(Machines, TheAlternatingBitProtocolTakesTheStepsOfTheLecture) {
   const machines::System system = read_fsm(read_file(TAUT_SOURCE "/data/machines/alternating-bit.fsm"));
   const machines::Space space(system, 1);
