@@ -11,15 +11,19 @@ namespace taut::ccsl {
 using Counts = std::map<std::string, std::string>;
 using Depth = std::optional<std::uint32_t>;
 
+// Of one search without a depth, over all its threads.
+inline constexpr std::uint64_t kMostTransitions = 100'000'000;
+
 // `schedules` of exactly so many steps, and `deadlocks` of at most so many. Each state counts the schedules that reach
 // it.
 Counts count_schedules(const Specification& specification, std::uint32_t steps, Control& control);
-Counts count_states(const Specification& specification, Depth depth, Control& control);
+Counts count_states(const Specification& specification, Depth depth, Control& control,
+                    std::uint64_t most_transitions = kMostTransitions);
 
 Answer check_deadlock_free(const Specification& specification, Depth depth, Control& control);
 // Some schedule is a prefix and a loop that repeats for ever.
 Answer check_periodic(const Specification& specification, Depth depth, Control& control);
-// Every endless schedule meets the formula, whose atoms are clocks.
+// There is an endless schedule, and every one meets the formula, whose atoms are clocks.
 Answer check_ltl(const Specification& specification, const TemporalFormula& formula, Depth depth, Control& control);
 
 Evidence show_steps(const Specification& specification, std::span<const Step> steps, std::string kind,

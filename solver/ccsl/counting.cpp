@@ -44,7 +44,7 @@ class StateSearch {
   }
 
   // To the end, unless there are too many states or `stops` and there is a deadlock.
-  void run(std::size_t most_states, Depth depth, bool stops) {
+  void run(std::size_t most_states, Depth depth, bool stops, std::uint64_t most_transitions = kMostTransitions) {
     while (!states_.complete() && !(stops && deadlock.valid()) &&
            (depth ? states_.depth() <= *depth : states_.size() <= most_states)) {
       states_.advance([&](StateId id, const StateWord* words, BreadthFirst::Sink& sink, unsigned slot) {
@@ -52,8 +52,9 @@ class StateSearch {
         const State state = own.counters.unpack(words);
         const std::vector<Step>& steps = own.counters.steps_in(state);
         if (steps.empty()) own.deadlock = StateId(std::min<std::uint32_t>(own.deadlock, id));
-        own.transitions += steps.size();
-        if (!depth && own.transitions > 30 * kMostStates) throw Undecided("there are more than 30 million transitions");
+        // A level is expanded whole, so whether the sum passes the limit does not depend on who adds what.
+        if ((transitions_ += steps.size()) > most_transitions && !depth)
+          throw Undecided(fmt::format("there are more than {} transitions; --depth looks further", most_transitions));
         std::vector<StateWord> packed(own.counters.width());
         for (const Step& step : steps) {
           for (const State& next : own.counters.successors(state, step)) {
@@ -68,11 +69,7 @@ class StateSearch {
 
   Counters& counters() { return workers_.front().counters; }
   [[nodiscard]] const BreadthFirst& states() const { return states_; }
-  [[nodiscard]] std::uint64_t transitions() const {
-    std::uint64_t sum = 0;
-    for (const Worker& own : workers_) sum += own.transitions;
-    return sum;
-  }
+  [[nodiscard]] std::uint64_t transitions() const { return transitions_; }
   [[nodiscard]] Undecided unfinished() const {
     return Undecided{fmt::format("the states do not end within {} steps; --depth looks further", states_.depth() - 1)};
   }
@@ -94,12 +91,12 @@ class StateSearch {
  private:
   struct alignas(64) Worker {
     Counters counters;
-    std::uint64_t transitions = 0;
     StateId deadlock{};
   };
 
   std::vector<Worker> workers_;
   BreadthFirst states_;
+  std::atomic<std::uint64_t> transitions_ = 0;
 };
 
 bool caps_prove_no_deadlock(const Specification& specification, Control& control) {
@@ -141,9 +138,9 @@ Counts count_schedules(const Specification& specification, std::uint32_t steps, 
   return {{"schedules", schedules.text()}, {"deadlocks", deadlocks.text()}};
 }
 
-Counts count_states(const Specification& specification, Depth depth, Control& control) {
+Counts count_states(const Specification& specification, Depth depth, Control& control, std::uint64_t most_transitions) {
   StateSearch search(specification, 0, control);
-  search.run(kMostStates, depth, false);
+  search.run(kMostStates, depth, false, most_transitions);
   if (!search.states().complete()) throw search.unfinished();
   return {{"states", std::to_string(search.states().size())}, {"transitions", std::to_string(search.transitions())}};
 }

@@ -225,6 +225,18 @@ Evidence show_lasso(const Specification& specification, Lasso lasso, std::string
   return evidence;
 }
 
+bool has_endless_schedule(const Specification& specification, Depth depth, Control& control) {
+  try {
+    return check_periodic(specification, depth, control).verdict == Verdict::holds;
+  } catch (const Stopped&) {
+    throw;
+  } catch (const Undecided& undecided) {
+    // Without a deadlock every schedule goes on, even if none is seen to repeat.
+    if (check_deadlock_free(specification, depth, control).verdict == Verdict::holds) return true;
+    throw Undecided(fmt::format("no schedule breaks the formula, but none may be endless: {}", undecided.what()));
+  }
+}
+
 }  // namespace
 
 Answer check_periodic(const Specification& specification, Depth depth, Control& control) {
@@ -238,6 +250,11 @@ Answer check_periodic(const Specification& specification, Depth depth, Control& 
 
 Answer check_ltl(const Specification& specification, const TemporalFormula& formula, Depth depth, Control& control) {
   Outcome outcome = search_lasso(specification, formula, depth, control);
+  if (!outcome.lasso && !has_endless_schedule(specification, depth, control)) {
+    return Answer::with(Verdict::fails, {.kind = "no-run",
+                                         .message = "every schedule ends in a deadlock, so none meets the formula; "
+                                                    "`deadlock-free` shows one"});
+  }
   Answer answer = outcome.lasso ? Answer::with(Verdict::fails, show_lasso(specification, std::move(*outcome.lasso),
                                                                           "this schedule breaks the formula"))
                                 : Answer();

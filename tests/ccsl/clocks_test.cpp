@@ -1,7 +1,9 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "ccsl/analyses.h"
 #include "ccsl/definition.h"
+#include "formats/lc.h"
 #include "support/answers.h"
 #include "support/sandbox.h"
 
@@ -111,6 +113,10 @@ TEST(Clocks, LassosRepeatAndBreakTheirFormulaAndNoShortOneIsMissed) {
     for (const auto& [formula, is_met] : formulas) {
       const Answer answer = answer_to(defined.text, "ltl " + formula, shallow);
       verdicts.insert(answer.verdict);
+      if (periodic.verdict == Verdict::fails) {
+        ASSERT_EQ(answer.evidence.at(0).kind, "no-run");
+        continue;
+      }
       if (answer.verdict == Verdict::fails) {
         const Ticking all = unrolled(answer.evidence.at(0), 12);
         ASSERT_TRUE(is_allowed(defined, all) &&
@@ -156,6 +162,50 @@ TEST(Clocks, EndlessStatesGiveAProofOrUnknown) {
   EXPECT_EQ(verdict_on(text, "ltl G F b"), Verdict::fails);
   EXPECT_EQ(answer_to(text, "ltl G F a", {.settings = {.depth = 50}}).verdict, Verdict::unknown);
   EXPECT_EQ(counted(with_clocks("a b c", ""), 30).at("schedules"), "22539340290692258087863249");
+}
+
+TEST(Clocks, AFormulaDoesNotHoldWithoutAnEndlessSchedule) {
+  for (const char* constraints :
+       {"Precedence a < b  Precedence b < a", "Precedence a < (max: 3) b  Precedence b < b"}) {
+    const Answer answer = answer_to(with_clocks("a b", constraints), "ltl G (a | !a)");
+    EXPECT_EQ(answer.verdict, Verdict::fails);
+    EXPECT_EQ(answer.evidence.at(0).kind, "no-run");
+  }
+  EXPECT_EQ(verdict_on(with_clocks("a b c", "Precedence a < (max: 3) b  Precedence b < b"), "ltl F G !a"),
+            Verdict::holds);
+}
+
+TEST(Clocks, TheLimitOnTransitionsIsOfAllThreadsTogether) {
+  // The last levels are wide enough to be shared.
+  const ccsl::Specification specification = read_lc(with_clocks(
+      "a b c d e f",
+      "Precedence a < (max: 15) b  Precedence c < (max: 15) d  Precedence e < (max: 15) f  Exclusion b # d # f"));
+  Control alone({.threads = 1});
+  const ccsl::Counts counts = ccsl::count_states(specification, {}, alone);
+  const std::uint64_t transitions = std::stoull(counts.at("transitions"));
+  for (const unsigned threads : {1, 8}) {
+    Control control({.threads = threads});
+    EXPECT_EQ(ccsl::count_states(specification, {}, control, transitions), counts);
+    EXPECT_THROW(ccsl::count_states(specification, {}, control, transitions - 1), Undecided);
+  }
+}
+
+TEST(Clocks, NeitherTheOrderOfPropertiesNorThreadsChangeAVerdict) {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    const DefinedClocks defined(seed);
+    SCOPED_TRACE(defined.text);
+    Request request{.properties = {"deadlock-free", "periodic", "ltl G (c0 | c1 | c2 | c3)"},
+                    .settings = {.depth = 12}};
+    const Report first = ask(defined.text, request);
+    ASSERT_EQ(first.properties.size(), 3);
+    // The formula holds of every step, so it asks only for an endless schedule.
+    ASSERT_TRUE(first.properties[1].answer.verdict == Verdict::unknown ||
+                first.properties[2].answer.verdict == first.properties[1].answer.verdict);
+    std::ranges::reverse(request.properties);
+    request.resources.threads = 4;
+    for (std::size_t index = 3; const auto& [name, answer] : ask(defined.text, request).properties)
+      ASSERT_EQ(answer.verdict, first.properties.at(--index).answer.verdict) << name;
+  }
 }
 
 TEST(Clocks, AHundredClocksAreScheduled) {
