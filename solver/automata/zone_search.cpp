@@ -92,9 +92,10 @@ class ZoneSearch {
   using Node = ZoneStore<Lane>::Node;
 
  public:
-  ZoneSearch(const Tables& tables, const Labels& labels, Control& control)
+  ZoneSearch(const Tables& tables, const Labels& labels, bool is_shared, Control& control)
       : tables_(tables),
         labels_(labels),
+        is_shared_(is_shared),
         control_(control),
         store_(tables.width()),
         workers_(control.workers().size()) {}
@@ -114,11 +115,11 @@ class ZoneSearch {
         for (const Node* node : nodes.subspan(index * piece).first(std::min(piece, nodes.size() - (index * piece))))
           expand(worker(slot), *node);
       };
-      if (nodes.size() <= piece) {
-        expand_piece(0, 0);
+      const std::size_t pieces = (nodes.size() + piece - 1) / piece;
+      if (pieces == 1 || !is_shared_) {
+        for (std::size_t index = 0; index < pieces; ++index) expand_piece(index, 0);
       } else {
-        control_.workers().for_each((nodes.size() + piece - 1) / piece,
-                                    [&](std::size_t index) { expand_piece(index, control_.workers().slot()); });
+        control_.workers().for_each(pieces, [&](std::size_t index) { expand_piece(index, control_.workers().slot()); });
       }
       collect(wave.key());
     }
@@ -202,6 +203,7 @@ class ZoneSearch {
 
   const Tables& tables_;
   const Labels& labels_;
+  bool is_shared_;  // among the threads
   Control& control_;
   ZoneStore<Lane> store_;
   std::vector<std::unique_ptr<Worker>> workers_;
@@ -211,14 +213,38 @@ class ZoneSearch {
   std::optional<std::pair<StepError, const Node*>> error_;
 };
 
+Reached search_in_lanes(const Tables& tables, const Labels& labels, bool is_shared, Control& control) {
+  const std::size_t clocks = System::elements_of(tables.system.clocks);
+  const std::int64_t largest = tables.limits.largest + 1;
+  if (ClockZone<std::int16_t>::fits(clocks, largest))
+    return ZoneSearch<std::int16_t>(tables, labels, is_shared, control).run();
+  if (ClockZone<std::int32_t>::fits(clocks, largest))
+    return ZoneSearch<std::int32_t>(tables, labels, is_shared, control).run();
+  return ZoneSearch<std::int64_t>(tables, labels, is_shared, control).run();
+}
+
+bool has_while(const std::vector<Statement>& statements) {
+  return std::ranges::any_of(statements, [](const Statement& statement) {
+    return statement.kind == Statement::Kind::repeat || has_while(statement.body) || has_while(statement.otherwise);
+  });
+}
+
 }  // namespace
 
 Reached search_zones(const Tables& tables, const Labels& labels, Control& control) {
-  const std::size_t clocks = System::elements_of(tables.system.clocks);
-  const std::int64_t largest = tables.limits.largest + 1;
-  if (ClockZone<std::int16_t>::fits(clocks, largest)) return ZoneSearch<std::int16_t>(tables, labels, control).run();
-  if (ClockZone<std::int32_t>::fits(clocks, largest)) return ZoneSearch<std::int32_t>(tables, labels, control).run();
-  return ZoneSearch<std::int64_t>(tables, labels, control).run();
+  if (labels.all() == 0 || control.workers().size() == 1 ||
+      std::ranges::none_of(tables.system.edges, has_while, &Edge::update))
+    return search_in_lanes(tables, labels, true, control);
+  // Both the goal and a `while` that does not end stop the search, with different verdicts, and among threads chance
+  // decides which comes first. So if either is met, a search in the order of one thread has the last word.
+  try {
+    if (Reached reached = search_in_lanes(tables, labels, true, control); !reached.path) return reached;
+  } catch (const Stopped&) {
+    throw;
+  } catch (const Undecided&) {
+    return search_in_lanes(tables, labels, false, control);
+  }
+  return search_in_lanes(tables, labels, false, control);
 }
 
 }  // namespace taut::automata

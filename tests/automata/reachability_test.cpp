@@ -256,5 +256,22 @@ TEST(Automata, ARunBecomesAChartAndAPicture) {
   EXPECT_THAT(sandbox.run("taut draw --never gone $SOURCE/data/automata/handshake.tck").out, HasSubstr(">@[5]<"));
 }
 
+// The goal and the endless loop are equally far, at the two ends of a wave that is wide enough to be shared.
+TEST(Automata, ThreadsDoNotDecideBetweenTheGoalAndAnEndlessLoop) {
+  constexpr int kBranches = 300;
+  for (const bool is_goal_first : {true, false}) {
+    std::string text = "system:s\nevent:e\nprocess:P\nlocation:P:start{initial:}\nlocation:P:last{labels:goal}\n";
+    for (int branch = 0; branch < kBranches; ++branch)
+      text += fmt::format("location:P:b{0}\nedge:P:start:b{0}:e\n", branch);
+    text += fmt::format("edge:P:b{}:last:e\nedge:P:b{}:last:e{{do:while 1==1 do nop end}}\n",
+                        is_goal_first ? 0 : kBranches - 1, is_goal_first ? kBranches - 1 : 0);
+    for (const unsigned threads : {1, 2, 8}) {
+      Request request = on_threads(threads);
+      request.settings.method = Method::zones;
+      EXPECT_EQ(answer_to(text, "never goal", request).verdict, is_goal_first ? Verdict::fails : Verdict::unknown);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace taut::test
