@@ -1,6 +1,7 @@
 #include "terminal.h"
 
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -34,14 +35,28 @@ void on_interrupt(int signal) {
 class StandardInput : public std::streambuf {
  protected:
   int_type underflow() override {
-    const ssize_t count = has_ended_ || interrupted ? 0 : read(STDIN_FILENO, buffer_.data(), buffer_.size());
-    has_ended_ = count <= 0;
+    const ssize_t count = has_ended_ ? 0 : read_some();
+    has_ended_ = count == 0;
     if (has_ended_) return traits_type::eof();
     setg(buffer_.data(), buffer_.data(), buffer_.data() + count);
     return traits_type::to_int_type(buffer_.front());
   }
 
  private:
+  // 0 only at the end, or after an interrupt.
+  ssize_t read_some() {
+    while (!interrupted) {
+      const ssize_t count = read(STDIN_FILENO, buffer_.data(), buffer_.size());
+      if (count >= 0) return count;
+      if (errno == EINTR) continue;
+      // Whoever shares the pipe may have told it not to block.
+      pollfd input{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
+      if (errno != EAGAIN || (poll(&input, 1, -1) < 0 && errno != EINTR))
+        throw std::system_error(errno, std::generic_category(), "cannot read the input");
+    }
+    return 0;
+  }
+
   std::array<char, 4096> buffer_{};
   bool has_ended_ = false;
 };

@@ -13,7 +13,7 @@ namespace taut {
 // From now on SIGINT and SIGTERM set this flag. Another, a second or more after the first, ends the process.
 const std::atomic<bool>* catch_interrupts();
 
-// It ends at an interrupt.
+// It ends at an interrupt, and throws if a read fails.
 std::streambuf& standard_input();
 
 // Replaces the progress line, and returns whether standard error is a terminal that has one.

@@ -98,6 +98,42 @@ TEST(Smtlib, CheckNamesTheAssertionsThatConflict) {
   EXPECT_THAT(lines_of(report.properties.at(0).answer.evidence.at(0)), ElementsAre(2, 4));
 }
 
+TEST(Smtlib, ANameBetweenBarsIsNoLiteralAndNoReservedWord) {
+  EXPECT_EQ(responses_to("(declare-const |7| Int) (assert (= |7| 1)) (check-sat) (assert (< 7 2)) (check-sat)"),
+            "sat\nunsat\n");
+  EXPECT_EQ(over("Real", "(assert (let ((|0.5| x)) (and (> |0.5| 1) (> 0.5 1)))) (check-sat)"), "unsat\n");
+  EXPECT_EQ(over("Int", "(define-fun f ((|2| Int)) Bool (= |2| 2)) (assert (f 3)) (check-sat)"), "unsat\n");
+  EXPECT_EQ(over("|Int|", "(assert (|or| |false| (< 0 |x| 1))) (check-sat)"), "unsat\n");
+  EXPECT_THAT(responses_to("(declare-const |let| Bool) (assert |let|) (check-sat) (get-model)"),
+              HasSubstr("(define-fun |let| () Bool true)"));
+  for (const char* command : {"(declare-const 7 Int)", "(declare-const |true| Bool)", "(assert (< |7| 8))",
+                              "(push |1|)", "(|exit|)", "(declare-const |#b1| Int) (assert (< #b1 0))"})
+    EXPECT_THAT(responses_to(command), testing::StartsWith("(error")) << command;
+}
+
+TEST(Smtlib, AnUnknownHidesNoUnsatBeforeItOrAfter) {
+  const std::string open = "(push 1) (assert (> (- a b) 987654321987654321)) (check-sat) (pop 1)";
+  const std::string refuted = "(check-sat-assuming ((< a a)))";
+  const auto verdict = [](const std::string& commands) {
+    return run_text("a.smt2", "(declare-const a Int) (declare-const b Int)" + commands, {}).answer.verdict;
+  };
+  EXPECT_EQ(verdict(open + "(check-sat)"), Verdict::unknown);
+  EXPECT_EQ(verdict(refuted + open), Verdict::fails);
+  EXPECT_EQ(verdict(open + refuted), Verdict::fails);
+}
+
+TEST(Smtlib, AFailedReadIsNotTheEndOfTheInput) {
+  const Sandbox box;
+  for (const char* command : {"taut smt < .", "taut smt <&-", "taut smt 0> written"}) {
+    const Finished finished = box.run(command);
+    EXPECT_EQ(finished.status, 2) << command;
+    EXPECT_THAT(finished.err, HasSubstr("cannot read the input")) << command;
+  }
+  // `dd` leaves the pipe in the state in which a read does not wait.
+  EXPECT_EQ(box.run("(sleep 0.5; echo '(check-sat)') | (dd iflag=nonblock count=0 status=none; taut smt)").out,
+            "sat\n");
+}
+
 TEST(Smtlib, AnExportGetsTheSameVerdictFromTautAndFromZ3) {
   const Sandbox box;
   std::string all;

@@ -13,7 +13,7 @@ std::uint32_t levels_in(const Script::Item& command) {
   const std::string& text = command.parts[1]->text;
   std::uint32_t count = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error != std::errc() || end != text.data() + text.size())
+  if (!command.parts[1]->is_literal() || error != std::errc() || end != text.data() + text.size())
     throw InputError(command.parts[1]->position, "expected a number of levels");
   return count;
 }
@@ -22,6 +22,8 @@ std::uint32_t levels_in(const Script::Item& command) {
 
 const std::string& name_of(const Script::Item& command) {
   if (command.list().empty()) throw InputError(command.position, "expected a command after `(`");
+  if (command.parts[0]->kind == Script::Item::Kind::quoted)
+    throw InputError(command.parts[0]->position, "expected a command, which has no bars around it");
   return command.parts[0]->symbol();
 }
 
@@ -32,9 +34,10 @@ std::vector<Truth> truths_in(std::span<const Assertion> assertions) {
 }
 
 bool AssertionStack::is_boolean_sort(const Script::Item& sort) {
-  if (!sort.is("Bool") && !sort.is("Int") && !sort.is("Real"))
+  const std::string name = sort.is_list() ? "" : sort.symbol();
+  if (name != "Bool" && name != "Int" && name != "Real")
     throw InputError(sort.position, "expected the sort Bool, Int or Real");
-  return sort.is("Bool");
+  return name == "Bool";
 }
 
 void AssertionStack::declare(const Script::Item& name, const Script::Item& sort) {
@@ -43,7 +46,7 @@ void AssertionStack::declare(const Script::Item& name, const Script::Item& sort)
     vocabulary_.define({name.symbol(), name.position, terms.new_boolean(), true});
     return;
   }
-  const Domain domain = sort.is("Int") ? Domain::integers : Domain::reals;
+  const Domain domain = sort.symbol() == "Int" ? Domain::integers : Domain::reals;
   const auto is_variable = [](const Definition& known) { return known.is_declared && !is_boolean(known.value); };
   if (domain_ != domain && std::ranges::any_of(vocabulary_.definitions(), is_variable))
     throw InputError(sort.position, "variables must be all Int or all Real");

@@ -52,30 +52,52 @@ Answer answer_to(const AssertionStack& stack, std::vector<Assertion> asked, std:
   return Answer::with(Verdict::fails, std::move(evidence));
 }
 
+// One question that stays open hides nothing that the others refute, whether they come before it or after.
+void add_answer(Answer& all, const std::function<Answer()>& ask) {
+  try {
+    all.merge(ask());
+  } catch (const Undecided& undecided) {
+    all.merge(Answer::unknown(undecided.what()));
+  } catch (const std::bad_alloc&) {
+    all.merge(Answer::unknown("the system has no more memory"));
+  }
+}
+
+// Adds the answer to each `check-sat`. Returns that to the assertions at the end if there is none.
+Answer check_commands(std::string_view text, std::uint64_t budget, Answer& all, Control& control) {
+  std::stringbuf input{std::string(text), std::ios::in};
+  ScriptReader reader(input);
+  AssertionStack stack;
+  bool has_asked = false;
+  while (const auto script = reader.next()) {
+    control.check();
+    const Script::Item& command = script->root();
+    const std::string& name = name_of(command);
+    if (name == "exit") break;
+    if (stack.execute(script) || name.starts_with("set-") || name.starts_with("get-") || name == "echo") continue;
+    auto asked = stack.question(command);
+    if (!asked) throw InputError(command.position, fmt::format("`{}` is no command of difference logic", name));
+    has_asked = true;
+    add_answer(all, [&] { return answer_to(stack, std::move(*asked), budget, control); });
+  }
+  if (has_asked) return {};
+  if (stack.assertions().empty()) throw InputError({1, 1}, "the file has no assertion and no `check-sat`");
+  return answer_to(stack, stack.assertions(), budget, control);
+}
+
 }  // namespace
 }  // namespace smt
 
 Answer check_smtlib(std::string_view text, const Settings& settings, Control& control) {
   if (settings.method != Method::learning) throw InputError({}, "SMT-LIB is decided by the method `learning` alone");
   require_text(text);
-  std::stringbuf input{std::string(text), std::ios::in};
-  smt::ScriptReader reader(input);
-  smt::AssertionStack stack;
-  std::optional<Answer> all;
-  while (const auto script = reader.next()) {
-    control.check();
-    const smt::Script::Item& command = script->root();
-    const std::string& name = smt::name_of(command);
-    if (name == "exit") break;
-    if (stack.execute(script) || name.starts_with("set-") || name.starts_with("get-") || name == "echo") continue;
-    auto asked = stack.question(command);
-    if (!asked) throw InputError(command.position, fmt::format("`{}` is no command of difference logic", name));
-    if (!all) all.emplace();
-    all->merge(smt::answer_to(stack, std::move(*asked), settings.conflict_budget, control));
-  }
-  if (all) return *all;
-  if (stack.assertions().empty()) throw InputError({1, 1}, "the file has no assertion and no `check-sat`");
-  return smt::answer_to(stack, stack.assertions(), settings.conflict_budget, control);
+  Answer all;
+  // A limit may also be reached between two questions.
+  smt::add_answer(all, [&] { return smt::check_commands(text, settings.conflict_budget, all, control); });
+  if (all.verdict != Verdict::unknown) all.reason.clear();
+  // The models of some questions are no evidence for an answer to all.
+  if (all.verdict == Verdict::unknown) all.evidence.clear();
+  return all;
 }
 
 }  // namespace taut

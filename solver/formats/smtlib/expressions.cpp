@@ -16,8 +16,18 @@ bool ends_word(int c) {
 
 }  // namespace
 
+bool Script::Item::is_literal() const {
+  return kind == Kind::word &&
+         (text.starts_with("#x") || text.starts_with("#b") ||
+          text.find_first_not_of("0123456789.") == std::string::npos) &&
+         !text.starts_with('.');
+}
+
 const std::string& Script::Item::symbol() const {
   if (is_list() || kind == Kind::string) throw InputError(position, "expected a name");
+  // Between bars the same characters are a name, and another thing than the literal.
+  if (is_literal())
+    throw InputError(position, fmt::format("expected a name, but `{}` is a literal", text.substr(0, 40)));
   return text;
 }
 
@@ -108,9 +118,18 @@ std::shared_ptr<const Script> ScriptReader::next() {
 }
 
 std::string spell_symbol(std::string_view name) {
+  constexpr std::string_view kReserved =
+      " ! _ as BINARY DECIMAL exists forall HEXADECIMAL lambda let match NUMERAL par STRING assert check-sat "
+      "check-sat-assuming declare-const declare-datatype declare-datatypes declare-fun declare-sort define-const "
+      "define-fun define-fun-rec define-funs-rec define-sort echo exit get-assertions get-assignment get-info "
+      "get-model "
+      "get-option get-proof get-unsat-assumptions get-unsat-core get-value pop push reset reset-assertions set-info "
+      "set-logic set-option ";
+  // Many solvers read `-5` as a number.
+  const std::string_view start = name.substr(name.starts_with('-') && name.size() > 1 ? 1 : 0);
   const bool is_plain =
-      !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
-      std::ranges::all_of(name, [](unsigned char c) {
+      !name.empty() && kReserved.find(fmt::format(" {} ", name)) == std::string_view::npos &&
+      std::isdigit(static_cast<unsigned char>(start.front())) == 0 && std::ranges::all_of(name, [](unsigned char c) {
         return std::isalnum(c) != 0 ||
                std::string_view("~!@$%^&*_-+=<>.?/").find(static_cast<char>(c)) != std::string_view::npos;
       });

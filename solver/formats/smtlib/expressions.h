@@ -24,6 +24,8 @@ class Script {
 
     [[nodiscard]] bool is_list() const { return kind == Kind::list; }
     [[nodiscard]] bool is(std::string_view word) const { return kind == Kind::word && text == word; }
+    // A numeral, a decimal, or a binary or hexadecimal constant.
+    [[nodiscard]] bool is_literal() const;
     // These throw InputError, saying what was expected.
     [[nodiscard]] const std::string& symbol() const;
     [[nodiscard]] const std::vector<const Item*>& list() const;

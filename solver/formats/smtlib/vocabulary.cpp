@@ -6,6 +6,12 @@ namespace taut::smt {
 
 using Item = Script::Item;
 
+namespace {
+
+bool is_truth_name(std::string_view name) { return name == "true" || name == "false"; }
+
+}  // namespace
+
 class Vocabulary::Reader {
  public:
   explicit Reader(Vocabulary& vocabulary) : vocabulary_(vocabulary) {}
@@ -54,11 +60,17 @@ class Vocabulary::Reader {
   }
 
   [[nodiscard]] Value look_up(const Item& item) const {
+    if (item.is_literal()) {
+      if (const std::optional<Value> number = read_constant(item.text)) return *number;
+      throw Unsupported(fmt::format("`{}` is no number of difference logic", item.text.substr(0, 40)));
+    }
     const auto bound = locals_.find(item.symbol());
     if (bound != locals_.end() && !bound->second.empty() && bound->second.back().calls == calls_)
       return bound->second.back().value;
     if (const Definition* known = find(item.text); known != nullptr && known->body == nullptr) return known->value;
-    if (const auto constant = item.kind == Item::Kind::word ? read_constant(item.text) : std::nullopt) return *constant;
+    // `|true|` is the same name as `true`, but `|5|` is no number.
+    const bool may_be_constant = item.kind == Item::Kind::word || is_truth_name(item.text);
+    if (const auto constant = may_be_constant ? read_constant(item.text) : std::nullopt) return *constant;
     throw Unsupported(fmt::format("`{}` is no declared constant", item.text));
   }
 
@@ -144,6 +156,8 @@ class Vocabulary::Reader {
 };
 
 void Vocabulary::define(Definition definition) {
+  if (is_truth_name(definition.name))
+    throw InputError(definition.position, fmt::format("`{}` has its meaning already", definition.name));
   if (by_name_.contains(definition.name))
     throw InputError(definition.position, fmt::format("`{}` is declared twice", definition.name));
   Definition& added = definitions_.emplace_back(std::move(definition));
