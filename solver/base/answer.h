@@ -48,6 +48,7 @@ struct Moment {
 struct Itinerary {
   std::uint32_t root = 0;
   std::vector<std::uint32_t> nodes{};
+  bool is_interleaved = true;  // whether that graph has each `par` multiplied out
 };
 
 struct Evidence {
@@ -63,12 +64,14 @@ struct Evidence {
   std::vector<std::string> trace{};               // steps without times
   std::vector<std::vector<std::string>> steps{};  // the logical clocks that tick in each
   std::string chart{};                            // the trace or the schedule, in Z.120
+  bool is_brief = false;                          // text leaves its schedule out, unless all is asked for
 };
 
 struct Answer {
   Verdict verdict = Verdict::holds;
   std::string reason{};  // of `unknown`
   std::vector<Evidence> evidence{};
+  std::string summary{};  // of the requirements: how many, and the least margin
 
   static Answer unknown(std::string reason) { return {Verdict::unknown, std::move(reason)}; }
   static Answer with(Verdict verdict, Evidence evidence) {
@@ -92,11 +95,15 @@ struct PairValues {
   IntervalSet values;
 };
 
+// The values of each `default` set, by the event that uses it.
+using UseValues = std::map<std::pair<Position, std::uint32_t>, IntervalSet>;
+
 // With `holds` the values are exact, and with `unknown` they are supersets.
 struct Tightening {
   Answer answer;
   std::vector<IntervalSet> values;  // by WrittenId
   std::vector<PairValues> pairs{};
+  UseValues uses{};
 };
 
 // A conflict among these written sets, in the order of the file and each once.

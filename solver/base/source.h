@@ -49,6 +49,13 @@ struct Written {
   // `tighten` lists the first three kinds.
   enum class Kind : std::uint8_t { relative, absolute, measurement, timer, alternative, requirement };
 
+  // What a set means where requirements are judged. As drawn, all three are constraints.
+  enum class Role : std::uint8_t {
+    assumed,  // discards the timings that break it
+    stated,   // the length of one step, which the world picks freely
+    limit,    // its upper end is one that the stated times must fit into
+  };
+
   Kind kind = Kind::relative;
   Position position;
   // The bytes that spell `given`. There are none for a measurement.
@@ -59,6 +66,9 @@ struct Written {
   bool in_seconds = false;
   // Of a timer that must be stopped in time: that requirement, which takes the place of the assumption.
   WrittenId requirement{};
+  Role role = Role::assumed;
+  bool is_default = false;  // stands for many messages
+  bool if_reached = false;  // a deadline whose second event need not happen
 
   [[nodiscard]] bool is_requirement() const { return kind == Kind::requirement; }
   [[nodiscard]] bool is_listed() const { return kind <= Kind::measurement; }

@@ -19,6 +19,7 @@ void write_remark(JsonWriter& json, const Remark& remark) {
 void write_answer(JsonWriter& json, const Answer& answer) {
   json.text("verdict", to_string(answer.verdict));
   if (!answer.reason.empty()) json.text("reason", answer.reason);
+  if (!answer.summary.empty()) json.text("summary", answer.summary);
   if (answer.evidence.empty()) return;
   json.objects("evidence", answer.evidence, [&](const Evidence& evidence) {
     json.text("kind", evidence.kind);

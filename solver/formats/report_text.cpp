@@ -24,7 +24,8 @@ class TextWriter {
 
   std::string write(const Report& report) && {
     in_seconds_ = report.in_seconds;
-    line(0, fmt::format("{}: {}", report.file, verdict_of(report.answer)));
+    const Answer& all = report.answer;
+    line(0, fmt::format("{}: {}{}", report.file, verdict_of(all), all.summary.empty() ? "" : " (" + all.summary + ")"));
     for (const auto& [name, answer] : report.properties) {
       line(2, fmt::format("{}: {}", name, verdict_of(answer)));
       write_evidence(4, answer.evidence);
@@ -97,6 +98,7 @@ class TextWriter {
         return Row{std::to_string(++number), fmt::to_string(fmt::join(clocks, " "))};
       });
       if (!evidence.sum.empty()) line(indent + 2, evidence.sum);
+      if (evidence.is_brief && !options_.whole) continue;
       short_table(indent + 2, evidence.schedule,
                   [&](const Moment& moment) { return Row{"at " + times(moment.time), moment.name}; });
     }

@@ -134,7 +134,7 @@ System project(const FlatGraph& graph, Control& control) {
   std::map<std::uint32_t, std::uint32_t> machines;
   for (Digraph::Vertex node = 0; node < graph.shape().size(); ++node) {
     if (graph[node].chart == nullptr || !graph.shape().reachable(node)) continue;
-    graph[node].chart->chart().require_whole_messages();
+    graph[node].chart->chart().require_whole_messages(graph.specification().declarations());
     for (const Line& line : graph[node].chart->lines()) machines[line.instance];
   }
   for (std::uint32_t count = 0; auto& [instance, machine] : machines) machine = count++;

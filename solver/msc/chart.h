@@ -13,6 +13,24 @@ using InstanceId = Id<struct InstanceTag>;
 using TimerId = Id<struct TimerTag>;
 using LinkId = Id<struct LinkTag>;
 
+// A message, ordering or constraint whose ends do not lie in one basic chart, or that has several.
+struct Link {
+  enum class Kind : std::uint8_t {
+    order,
+    message,
+    pause,  // an `after` from the event drawn above, for a participant that has no earlier event
+    constraint,
+    // A constraint from the earliest opening to the earliest closing, which is applied when the link ends.
+    firsts,
+  };
+
+  Kind kind = Kind::order;
+  WrittenId written{};
+  bool is_ordered = true;  // otherwise it is about a distance
+
+  [[nodiscard]] bool is_span() const { return kind >= Kind::constraint; }
+};
+
 // What the charts of one file share.
 struct Declarations {
   struct Timer {
@@ -24,6 +42,18 @@ struct Declarations {
   std::vector<std::string> instances;
   std::vector<Timer> timers;
   std::vector<Written> written;
+  std::vector<Link> links;
+  // By instance: whether some `after` of it counts from an event of an earlier chart.
+  std::vector<bool> reacts_across_charts;
+
+  WrittenId keep(Written item) {
+    written.push_back(std::move(item));
+    return WrittenId(written.size() - 1);
+  }
+  LinkId keep(Link link) {
+    links.push_back(link);
+    return LinkId(links.size() - 1);
+  }
 };
 
 struct Event {
@@ -37,6 +67,7 @@ struct Event {
   EventId partner{};  // the other end of a message, if the chart has it
   TimerId timer{};
   WrittenId duration{};
+  WrittenId after{};  // how long after its instance's previous event it happens, in whichever chart that is
 };
 
 // Two events in visual order.
@@ -61,13 +92,12 @@ struct Chart {
     WrittenId written;
     std::vector<EventId> coregion;
   };
-  // One end of a message or constraint whose other end lies beyond an inline expression. Without `written` it only
-  // orders the two.
   struct LinkEnd {
+    enum class Act : std::uint8_t { opens, closes, ends };
+
     LinkId link;
-    EventId event;
-    bool opens;
-    WrittenId written;
+    Act act;
+    EventId event{};  // none where it ends
   };
 
   std::vector<Event> events;
@@ -77,9 +107,10 @@ struct Chart {
   std::vector<Length> lengths;
   std::vector<LinkEnd> links;
 
-  void require_whole_messages() const {
+  void require_whole_messages(const Declarations& declarations) const {
     for (const LinkEnd& end : links) {
-      if (!end.written.valid()) throw Undecided(events[end.event].position, "a message or ordering passes a frame");
+      if (end.event.valid() && declarations.links[end.link].kind <= Link::Kind::message)
+        throw Undecided(events[end.event].position, "a message or ordering passes a frame");
     }
   }
   [[nodiscard]] bool has_absolute_time() const {

@@ -6,7 +6,7 @@ namespace taut {
 namespace {
 
 using Arcs = std::vector<Dag::Arc>;
-using Step = std::span<const EventId>;
+using Events = std::span<const EventId>;
 
 constexpr std::size_t kNarrowestTabled = 8;
 constexpr std::size_t kWidestTabled = 16'384;  // its table takes 32 MB
@@ -33,7 +33,7 @@ class CausalBuilder {
     for (const Line& line : ordered_.lines()) {
       order_instance(line);
       std::map<std::uint32_t, std::vector<EventId>> channels;
-      for (const Step step : line.steps) {
+      for (const Events step : line.steps) {
         for (const EventId id : step) {
           const Event& event = events_[id];
           if (is_receive(id) && event.partner.valid()) channels[events_[event.partner].instance].push_back(id);
@@ -52,7 +52,7 @@ class CausalBuilder {
   void order_instance(const Line& line) {
     Seam seam{line.instance, {}, {}, {}};
     bool covered = false;  // whether an event so far follows all earlier charts
-    for (const Step step : line.steps) {
+    for (const Events step : line.steps) {
       bool acts = false;
       for (const EventId event : step) {
         if (is_receive(event)) continue;
@@ -69,7 +69,7 @@ class CausalBuilder {
   }
 
   // What precedes the nearest earlier event that is no receive needs no arc of its own.
-  void order_within(Step step, EventId event) {
+  void order_within(Events step, EventId event) {
     EventId nearest;
     for (const EventId other : step | std::views::reverse) {
       control_.check();
@@ -117,6 +117,25 @@ OrderedChart::OrderedChart(const Chart& chart) : chart_(chart) {
   find_visual_order();
   rank_steps();
   find_directions();
+  find_reactions();
+}
+
+// Where the parts of a `par` are merged into one coregion, connections say what stands above an event.
+void OrderedChart::find_reactions() {
+  std::map<std::uint32_t, std::vector<EventId>> connected;
+  for (const auto [earlier, later] : chart_.connections) {
+    if (chart_.events[later].after.valid()) connected[later].push_back(earlier);
+  }
+  for (const Line& line : lines_) {
+    for (std::span<const EventId> above; const auto step : line.steps) {
+      for (const EventId event : step) {
+        if (!chart_.events[event].after.valid()) continue;
+        const auto own = connected.find(event);
+        reactions_.push_back({event, own != connected.end() ? own->second : std::vector(above.begin(), above.end())});
+      }
+      above = step;
+    }
+  }
 }
 
 void OrderedChart::find_lines() {
@@ -140,8 +159,8 @@ void OrderedChart::find_visual_order() {
   Dag::Vertex size = chart_.events.size();
   for (const auto& [instance, steps] : lines_) {
     for (std::size_t index = 1; index < steps.size(); ++index) {
-      const Step before = steps[index - 1];
-      const Step after = steps[index];
+      const Events before = steps[index - 1];
+      const Events after = steps[index];
       Dag::Vertex junction = before.front();
       if (before.size() > 1) junction = after.size() == 1 ? Dag::Vertex{after.front()} : size++;
       for (const Dag::Vertex event : before) {
@@ -159,7 +178,7 @@ void OrderedChart::find_visual_order() {
 
 void OrderedChart::rank_steps() {
   for (const Line& line : lines_) {
-    for (const Step step : line.steps) {
+    for (const Events step : line.steps) {
       const auto first = by_line_.begin() + (step.data() - by_line_.data());
       std::ranges::sort(first, first + std::ssize(step), {}, [&](EventId id) { return visual_.dag.rank(id); });
       if (step.size() >= kNarrowestTabled && step.size() <= kWidestTabled && visual_.dag.acyclic())

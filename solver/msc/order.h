@@ -26,6 +26,12 @@ struct Seam {
   std::vector<Dag::Vertex> last;   // come before all that later charts take from it
 };
 
+// An event with an `after`, and the events directly above it on its instance. It counts from the latest of them.
+struct Reaction {
+  EventId event;
+  std::vector<EventId> above;
+};
+
 struct Order {
   Dag dag;
   std::vector<Seam> seams;
@@ -46,6 +52,7 @@ class OrderedChart {
   [[nodiscard]] const Order& visual() const { return visual_; }
   // From `event` to `other`, by the constraint's index.
   [[nodiscard]] Direction direction(std::size_t constraint) const { return directions_[constraint]; }
+  [[nodiscard]] const std::vector<Reaction>& reactions() const { return reactions_; }
   // In visual order, for two events of one instance.
   [[nodiscard]] bool precedes(EventId a, EventId b) const;
 
@@ -61,12 +68,14 @@ class OrderedChart {
   void find_visual_order();
   void rank_steps();
   void find_directions();
+  void find_reactions();
 
   const Chart& chart_;
   std::vector<EventId> by_line_;
   std::vector<Line> lines_;
   Order visual_;
   std::vector<Direction> directions_;
+  std::vector<Reaction> reactions_;
   mutable std::map<std::pair<std::uint32_t, std::uint32_t>, WideStep> wide_steps_;  // by instance and step
 };
 

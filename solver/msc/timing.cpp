@@ -1,7 +1,5 @@
 #include "msc/timing.h"
 
-#include <fmt/format.h>
-
 #include <array>
 
 namespace taut {
@@ -29,86 +27,121 @@ const Placement& Timing::add(const OrderedChart& ordered, const Order& order, st
   const auto base = static_cast<std::uint32_t>(problem.network.points());
   const Placement& placed = placements_.emplace_back(Placement{&ordered, &order, base, std::move(context)});
   for (std::size_t count = 0; count < order.dag.size(); ++count) add_point();
-  for (const Dag::Vertex vertex : order.dag.sequence()) {
+  for (const Dag::Vertex vertex : rules_->waits() ? std::span<const Dag::Vertex>() : order.dag.sequence()) {
     for (const Dag::Vertex next : order.dag.successors(vertex))
       problem.add_order(placed.point(vertex), placed.point(next));
   }
   // Ties are allowed, so a cycle in the order would not contradict itself.
-  if (!order.dag.acyclic()) problem.add({}, {PointId(base), PointId(base)}, {});
-  add_seams(placed);
+  if (!order.dag.acyclic()) {
+    problem.add({}, {PointId(base), PointId(base)}, {});
+    is_void = true;
+  }
+  if (const PointId origin = held({Slot::Kind::origin}); origin.valid()) {
+    for (const PointId point : placed.minimal()) problem.add_order(origin, point);
+  }
+  if (!rules_->waits()) add_seams(placed);
   add_constraints(placed);
   add_timers(placed);
   add_links(placed);
+  add_reactions(placed);
+  if (rules_->waits()) add_steps(placed);
+  add_lasts(placed);
   return placed;
 }
 
+std::map<Slot, PointId>::iterator Timing::find(Slot::Kind kind, std::uint32_t id) {
+  const auto found = frontier.lower_bound({kind, id});
+  return found != frontier.end() && found->first.kind == kind && found->first.id == id ? found : frontier.end();
+}
+
+PointId Timing::start_of(InstanceId instance) {
+  const auto start = find(Slot::Kind::start, instance);
+  return start == frontier.end() ? PointId() : start->second;
+}
+
 void Timing::apply(WrittenId written, Pair pair) {
-  if (!rules_->applies(written)) return;
-  if (rules_->declarations.written[written].is_requirement()) {
-    problem.required.push_back({written, pair});
+  if (rules_->watches(written)) problem.required.push_back({written, pair});
+  if (!rules_->enforces(written)) return;
+  const IntervalSet& set = rules_->bounds.sets[written];
+  problem.uses.push_back({written, pair});
+  // With the unstated steps at their least, a lower end would discard timings that a longer step can mend.
+  const bool drops_lower_end = rules_->semantics == Semantics::least && !set.empty();
+  assume(written, pair, drops_lower_end ? Interval::up_to(set.hull().high) : set);
+}
+
+void Timing::assume(WrittenId written, Pair pair, const IntervalSet& allowed) {
+  problem.add(written, pair, allowed);
+  if (rules_->waits()) problem.assumed.push_back({written, pair});
+}
+
+// The pair leads to this event. `kind` is that of the step, if the set is a stated time.
+void Timing::apply_at(const Event& event, Step::Kind kind, WrittenId written, Pair pair) {
+  const Written& item = rules_->declarations.written[written];
+  if (rules_->waits() && item.role == Written::Role::stated) {
+    stated_.push_back({kind, pair, rules_->bounds.sets[written], written, &event});
     return;
   }
-  problem.add(written, pair, rules_->bounds.sets[written]);
-  problem.uses.push_back({written, pair});
+  if (rules_->holds_back(written)) holding_.push_back({written, pair});
+  apply(written, pair);
+  if (item.is_default && rules_->enforces(written)) problem.uses.back().event = event.position;
 }
 
-void Timing::finish() {
-  for (const auto& [slot, start] : frontier) {
-    if (slot.kind != Slot::Kind::timer) break;
-    const WrittenId duration(slot.detail);
-    const WrittenId requirement = rules_->declarations.written[duration].requirement;
-    if (!rules_->applies(requirement)) continue;
-    const Pair running{start, add_point()};
-    problem.add(duration, running, rules_->bounds.sets[duration]);
-    apply(requirement, running);
-  }
+void Timing::apply_to_length(WrittenId written, std::span<const PointId> points) {
+  const PointId first = earliest(points);
+  apply(written, {first, latest(points)});
 }
 
-PointId Timing::extreme(std::span<const PointId> points, Interval others) {
+PointId Timing::extreme(std::span<const PointId> points, Step::Kind kind) {
   if (points.size() == 1) return points.front();
+  const Interval others = kind == Step::Kind::earliest ? Interval::at_least(0) : Interval::up_to(kZero);
   const PointId result = add_point();
-  for (const PointId point : points) problem.add({}, {result, point}, others);
+  for (const PointId point : points) {
+    problem.add({}, {result, point}, others);
+    if (rules_->waits()) steps.push_back({kind, {point, result}});
+  }
   problem.add({}, {points.front(), result}, others);
   for (const PointId point : points.subspan(1)) problem.network.add_alternative({point, result}, others);
   return result;
 }
 
+PointId Timing::later_than(PointId point) {
+  const PointId result = add_point();
+  problem.add_order(point, result);
+  if (rules_->waits()) steps.push_back({Step::Kind::wait, {point, result}, Interval::at_least(0)});
+  return result;
+}
+
 void Timing::add_seams(const Placement& placed) {
-  if (const auto origin = frontier.find({Slot::Kind::origin}); origin != frontier.end()) {
-    for (const PointId point : placed.minimal()) problem.add_order(origin->second, point);
-  }
   for (const Seam& seam : placed.order->seams) {
-    PointId& held = frontier[Slot::of(seam)];
-    if (held.valid()) {
-      for (const Dag::Vertex event : seam.first) problem.add_order(held, placed.point(event));
+    PointId& point = frontier[Slot::of(seam)];
+    if (point.valid()) {
+      for (const Dag::Vertex event : seam.first) problem.add_order(point, placed.point(event));
     }
-    if (seam.last.size() == 1 && !(held.valid() && seam.first.empty())) {
-      held = placed.point(seam.last.front());
+    if (seam.last.size() == 1 && !(point.valid() && seam.first.empty())) {
+      point = placed.point(seam.last.front());
       continue;
     }
     const PointId after_all = add_point();
-    if (held.valid() && seam.first.empty()) problem.add_order(held, after_all);
+    if (point.valid() && seam.first.empty()) problem.add_order(point, after_all);
     for (const Dag::Vertex event : seam.last) problem.add_order(placed.point(event), after_all);
-    held = after_all;
+    point = after_all;
   }
 }
 
 void Timing::add_constraints(const Placement& placed) {
   const Chart& chart = placed.ordered->chart();
-  const auto apply_to_length = [&](WrittenId written, std::span<const PointId> points) {
-    const PointId first = earliest(points);
-    apply(written, {first, latest(points)});
-  };
-  for (std::size_t index = 0; const auto& [written, event, other] : chart.constraints) {
+  for (std::size_t index = 0; auto [written, earlier, later] : chart.constraints) {
     const OrderedChart::Direction direction = placed.ordered->direction(index++);
     if (!rules_->applies(written)) continue;
-    if (!other.valid()) {
-      apply(written, {frontier.at({Slot::Kind::origin}), placed.point(event)});
+    if (!later.valid()) {
+      apply(written, {frontier.at({Slot::Kind::origin}), placed.point(earlier)});
     } else if (direction == OrderedChart::Direction::unordered) {
-      apply_to_length(written, std::array{placed.point(event), placed.point(other)});
+      apply_to_length(written, std::array{placed.point(earlier), placed.point(later)});
     } else {
-      const Pair pair{placed.point(event), placed.point(other)};
-      apply(written, direction == OrderedChart::Direction::forward ? pair : pair.reversed());
+      if (direction == OrderedChart::Direction::backward) std::swap(earlier, later);
+      const Event& event = chart.events[later];
+      apply_at(event, event.kind == Event::Kind::receive ? Step::Kind::delay : Step::Kind::wait, written,
+               {placed.point(earlier), placed.point(later)});
     }
   }
   for (const auto& [written, coregion] : chart.lengths) {
@@ -118,52 +151,25 @@ void Timing::add_constraints(const Placement& placed) {
   }
 }
 
-void Timing::add_timers(const Placement& placed) {
-  const std::vector<Event>& events = placed.ordered->chart().events;
-  const Dag& visual = placed.ordered->visual().dag;
-  std::map<std::uint32_t, EventId> previous;
-  for (const Dag::Vertex id : visual.sequence()) {
-    if (id >= events.size() || !events[id].timer.valid() || !visual.acyclic()) continue;
-    const Event& event = events[id];
-    const Declarations::Timer& timer = rules_->declarations.timers[event.timer];
-    if (!timer.has_duration) continue;
-    const EventId before = std::exchange(previous[event.timer], EventId(id));
-    if (before.valid() && !placed.ordered->precedes(before, EventId(id))) {
-      throw Undecided(event.position,
-                      fmt::format("the events of timer {} are not ordered among themselves", timer.name));
-    }
-    const auto running = frontier.lower_bound({Slot::Kind::timer, event.timer});
-    if (running != frontier.end() && running->first.kind == Slot::Kind::timer && running->first.id == event.timer) {
-      const WrittenId duration(running->first.detail);
-      IntervalSet allowed = rules_->bounds.sets[duration];
-      if (event.kind != Event::Kind::timeout && !allowed.empty()) {
-        const Cut longest = allowed.hull().high;
-        allowed = Interval{Cut::below(0), longest.finite() ? Cut::above(longest.value()) : longest};
-      }
-      const Pair pair{running->second, placed.point(id)};
-      const WrittenId requirement = rules_->declarations.written[duration].requirement;
-      if (event.kind == Event::Kind::timeout || !requirement.valid()) problem.add(duration, pair, allowed);
-      apply(requirement, pair);
-      frontier.erase(running);
-    }
-    if (rules_->applies(event.duration)) frontier[{Slot::Kind::timer, event.timer, event.duration}] = placed.point(id);
+void Timing::add_reactions(const Placement& placed) {
+  const std::map<std::uint32_t, PointId> drawn_above = std::exchange(pauses_, {});
+  for (const auto& [id, above] : placed.ordered->reactions()) {
+    const Event& event = placed.ordered->chart().events[id];
+    if (!rules_->applies(event.after)) continue;
+    std::vector<PointId> points;
+    for (const EventId earlier : above) points.push_back(placed.point(earlier));
+    PointId previous = points.empty() ? held({Slot::Kind::last, event.instance}) : latest(points);
+    if (!previous.valid()) previous = drawn_above.contains(id) ? drawn_above.at(id) : start_of(event.instance);
+    if (previous.valid()) apply_at(event, Step::Kind::wait, event.after, {previous, placed.point(id)});
   }
 }
 
-void Timing::add_links(const Placement& placed) {
-  for (const auto& [link, event, opens, written] : placed.ordered->chart().links) {
-    if (written.valid() && rules_->declarations.written[written].is_requirement() && !rules_->applies(written))
-      continue;
-    const Slot slot{Slot::Kind::link, link};
-    if (opens) {
-      frontier[slot] = placed.point(event);
-    } else if (const auto start = frontier.extract(slot)) {
-      if (written.valid()) {
-        apply(written, {start.mapped(), placed.point(event)});
-      } else {
-        problem.add_order(start.mapped(), placed.point(event));
-      }
-    }
+void Timing::add_lasts(const Placement& placed) {
+  for (const Seam& seam : placed.ordered->visual().seams) {
+    if (!carries_last(seam.instance)) continue;
+    std::vector<PointId> points;
+    for (const Dag::Vertex event : seam.last) points.push_back(placed.point(event));
+    frontier[{Slot::Kind::last, seam.instance}] = latest(points);
   }
 }
 

@@ -5,36 +5,13 @@
 #pragma once
 
 #include <map>
+#include <set>
 
-#include "msc/order.h"
-#include "tcsp/problem.h"
+#include "msc/rules.h"
+#include "msc/slot.h"
+#include "msc/steps.h"
 
 namespace taut {
-
-struct Slot {
-  // The kinds from `origin` on are passive: they only keep later events from happening before them.
-  enum class Kind : std::uint8_t { timer, link, span, gap, top, bottom, origin, seam };
-
-  Kind kind;
-  std::uint32_t id = 0;
-  std::uint32_t detail = 0;  // a timer's duration, or a seam's sender
-
-  static Slot of(const Seam& seam) { return {Kind::seam, seam.instance, seam.sender}; }
-  [[nodiscard]] bool is_passive() const { return kind >= Kind::origin; }
-  friend auto operator<=>(Slot, Slot) = default;
-};
-
-struct Rules {
-  const Declarations& declarations;
-  const Bounds& bounds;
-  std::vector<bool> ignored{};  // by WrittenId, or empty
-  bool watches_requirements = false;
-
-  [[nodiscard]] bool applies(WrittenId id) const {
-    return id.valid() && (ignored.empty() || !ignored[id]) &&
-           (watches_requirements || !declarations.written[id].is_requirement());
-  }
-};
 
 // Where one chart's events lie in the network.
 struct Placement {
@@ -44,6 +21,7 @@ struct Placement {
   std::string context;  // goes before the names of its events
 
   [[nodiscard]] PointId point(Dag::Vertex event) const { return PointId(base + order->dag.rank(event)); }
+  [[nodiscard]] Dag::Vertex vertex(PointId point) const { return order->dag.sequence()[point - base]; }
   // The candidates for being the first event, and the last.
   [[nodiscard]] std::vector<PointId> minimal() const;
   [[nodiscard]] std::vector<PointId> maximal() const;
@@ -57,14 +35,26 @@ class Timing {
   // open, and the timer has a duration.
   const Placement& add(const OrderedChart& ordered, const Order& order, std::string context = {});
 
-  // The run ends here, so each timer that is required to stop, and still runs, expires.
-  void finish();
+  // The parts of a `par` are added one after another. Each of these instances goes on from the same point in every
+  // part, and after the last from the latest. `depth` counts the `par`s around this one.
+  void fork(std::span<const InstanceId> instances, std::uint32_t depth);
+  void end_part(std::span<const InstanceId> instances, std::uint32_t depth);
+  void join(std::span<const InstanceId> instances, std::uint32_t depth);
+  // Some path from here draws the timeout of this timer, if it is running.
+  void expect_timeout(TimerId timer);
+  void end_link(LinkId link);
+  void end_span(Slot span);
+  // No later event closes a slot other than these, which have only a kind and an id.
+  void end_all_but(const std::set<Slot>& closable);
 
   PointId add_point() { return problem.network.add_point(); }
+  // Between two points that need not be events.
   void apply(WrittenId written, Pair pair);
   // A point that is at the same time as the earliest, or the latest, of these.
-  PointId earliest(std::span<const PointId> points) { return extreme(points, Interval::at_least(0)); }
-  PointId latest(std::span<const PointId> points) { return extreme(points, Interval::up_to(kZero)); }
+  PointId earliest(std::span<const PointId> points) { return extreme(points, Step::Kind::earliest); }
+  PointId latest(std::span<const PointId> points) { return extreme(points, Step::Kind::order); }
+  // A point at any time from this one on.
+  PointId later_than(PointId point);
 
   [[nodiscard]] const Rules& rules() const { return *rules_; }
   [[nodiscard]] const std::vector<Placement>& placements() const { return placements_; }
@@ -73,15 +63,49 @@ class Timing {
   Problem problem;
   std::map<Slot, PointId> frontier;
 
+  // Only where events wait. The problem demands nothing else, apart from what it lists as assumed.
+  std::vector<Step> steps;
+  bool is_void = false;  // a step has no length, or the order a cycle
+
  private:
-  PointId extreme(std::span<const PointId> points, Interval others);
+  class Waiting;
+
+  [[nodiscard]] PointId held(Slot slot) const {
+    const auto found = frontier.find(slot);
+    return found == frontier.end() ? PointId() : found->second;
+  }
+  [[nodiscard]] bool carries_last(InstanceId instance) const {
+    return rules_->waits() || rules_->declarations.reacts_across_charts[instance];
+  }
+  // The slot of this kind and id, whatever its details.
+  [[nodiscard]] std::map<Slot, PointId>::iterator find(Slot::Kind kind, std::uint32_t id);
+  [[nodiscard]] PointId start_of(InstanceId instance);
+
+  PointId start_of_run();
+  PointId extreme(std::span<const PointId> points, Step::Kind kind);
+  void assume(WrittenId written, Pair pair, const IntervalSet& allowed);
+  void apply_at(const Event& event, Step::Kind kind, WrittenId written, Pair pair);
+  void apply_to_length(WrittenId written, std::span<const PointId> points);
   void add_seams(const Placement& placed);
   void add_constraints(const Placement& placed);
+  void add_reactions(const Placement& placed);
+  void add_lasts(const Placement& placed);
   void add_timers(const Placement& placed);
+  void end_timer(Slot timer, const Event& event, Pair pair);
   void add_links(const Placement& placed);
+  void close_link(const Placement& placed, Chart::LinkEnd end);
+  void keep_earliest(Slot slot, PointId point);
+  void miss(WrittenId written, PointId start);
+  // waiting.cpp: completes the steps of the newest chart, and adds their constraints.
+  void add_steps(const Placement& placed);
 
   const Rules* rules_;
   std::vector<Placement> placements_;
+  // Only while a chart is added: where its pauses begin, by event; its stated steps; and the sets whose lower ends may
+  // hold a step back.
+  std::map<std::uint32_t, PointId> pauses_;
+  std::vector<Step> stated_;
+  std::vector<Use> holding_;
 };
 
 }  // namespace taut

@@ -4,7 +4,7 @@ namespace taut {
 
 Automaton::Automaton(const FlatGraph& graph, const Rules& rules, Moves::Options options, bool fairness,
                      Control& control)
-    : moves_(graph, rules, options) {
+    : rules_(rules), moves_(graph, rules, options) {
   const auto number = [&](Place place) {
     const auto [known, is_new] = numbers_.try_emplace(std::move(place), places_.size());
     if (is_new) places_.push_back(&known->first);
@@ -28,30 +28,53 @@ Automaton::Automaton(const FlatGraph& graph, const Rules& rules, Moves::Options 
   std::erase_if(accepting_, [&](Digraph::ArcIndex arc) {
     return shape_.component(shape_.arcs()[arc].from) != shape_.component(shape_.arcs()[arc].to);
   });
-  moves_.relate_all(control);
+  if (options.relates) moves_.relate_all(control);
 }
 
-bool Automaton::settle_debts(Place& place, Digraph::ArcIndex arc) const {
+// Where requirements are judged, only what is assumed must close: a deadline or a timer may be left open for ever.
+void Automaton::note_debts(Place& place) const {
   const auto meet = [&](Slot debt, bool opens) {
     std::erase(place.open, debt);
     std::erase(place.owed, debt);
     if (opens) place.open.insert(std::ranges::lower_bound(place.open, debt), debt);
   };
+  const auto must_close = [&](WrittenId id) {
+    return rules_.waits() ? rules_.enforces(id) : !rules_.declarations.written[id].is_requirement();
+  };
+  const auto must_stop = [&](WrittenId duration) {
+    return !rules_.waits() ||
+           (duration.valid() && rules_.declarations.written[duration].role == Written::Role::assumed);
+  };
   const FlatNode& passed = graph()[place.node];
+  for (const LinkId link : passed.ended) meet({Slot::Kind::link, link}, false);
   if (passed.chart != nullptr) {
     const std::vector<Event>& events = passed.chart->chart().events;
     for (const Dag::Vertex id : passed.chart->visual().dag.sequence()) {
       if (id < events.size() && events[id].timer.valid())
-        meet({Slot::Kind::timer, events[id].timer}, events[id].kind == Event::Kind::start);
+        meet({Slot::Kind::timer, events[id].timer},
+             events[id].kind == Event::Kind::start && must_stop(events[id].duration));
+    }
+    for (const auto& [id, act, event] : passed.chart->chart().links) {
+      const Link& link = rules_.declarations.links[id];
+      const Slot debt{Slot::Kind::link, id};
+      const bool goes_on = link.kind == Link::Kind::firsts && act != Chart::LinkEnd::Act::ends;
+      if (link.is_span() && must_close(link.written) && !(goes_on && std::ranges::binary_search(place.open, debt)))
+        meet(debt, act == Chart::LinkEnd::Act::opens);
     }
   }
   if (passed.enters) meet({Slot::Kind::top, *passed.enters}, true);
   if (passed.leaves) meet({Slot::Kind::top, *passed.leaves}, false);
   for (const FlatNode::Tie& tie : passed.ties) {
-    if (tie.slot.kind == Slot::Kind::span) meet(tie.slot, tie.act == FlatNode::Tie::Act::open);
+    if (tie.slot.kind == Slot::Kind::span && must_close(WrittenId(tie.slot.id)))
+      meet(tie.slot, tie.act == FlatNode::Tie::Act::open);
   }
+}
+
+bool Automaton::settle_debts(Place& place, Digraph::ArcIndex arc) const {
+  note_debts(place);
   const Digraph& nodes = graph().shape();
-  const bool accepts = nodes.is_back(arc) && place.owed.empty();
+  // A path that stays in one part of a `par` never comes to the others.
+  const bool accepts = nodes.is_back(arc) && place.owed.empty() && graph()[place.node].parallel_depth == 0;
   if (accepts || nodes.component(nodes.arcs()[arc].from) != nodes.component(place.node)) place.owed = place.open;
   return accepts;
 }

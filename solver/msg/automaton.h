@@ -1,9 +1,9 @@
 // A flat graph as a finite automaton over frontiers. A location is a node that has just been passed, with the slots
 // that are open after it, and each arc carries the move of the node that it leads to.
 //
-// With fairness, a location also knows which timers and spans are open, and which of those have been open since the
-// last accepting arc (the breakpoint construction of Miyano and Hayashi, 1984). An infinite path is then a run exactly
-// if it takes accepting arcs for ever.
+// With fairness, a location also knows which timers, spans and links are open, and which of those have been open since
+// the last accepting arc (the breakpoint construction of Miyano and Hayashi, 1984). An infinite path is then a run
+// exactly if it takes accepting arcs for ever.
 #pragma once
 
 #include "msg/moves.h"
@@ -25,7 +25,10 @@ class Automaton {
   [[nodiscard]] bool is_cut(Location location) const {
     return slots(location).empty() || slots(location).front().is_passive();
   }
-  [[nodiscard]] bool is_final(Location location) const { return graph()[node(location)].is_final; }
+  // Requirements are also judged on a path that leads nowhere.
+  [[nodiscard]] bool is_final(Location location) const {
+    return graph()[node(location)].is_final || (rules_.waits() && graph().shape().leaving(node(location)).empty());
+  }
 
   [[nodiscard]] const Move& move(Digraph::ArcIndex arc) const { return *arc_moves_[arc]; }
   [[nodiscard]] const Relation& relation(Digraph::ArcIndex arc, Direction way) const {
@@ -47,9 +50,11 @@ class Automaton {
     friend auto operator<=>(const Place&, const Place&) = default;
   };
 
+  void note_debts(Place& place) const;
   // Returns whether the arc of the graph is accepting.
   bool settle_debts(Place& place, Digraph::ArcIndex arc) const;
 
+  const Rules& rules_;
   Moves moves_;
   std::map<Place, Location> numbers_;
   std::vector<const Place*> places_;

@@ -16,7 +16,7 @@ bool is_gap(const Graph& graph, const Digraph& shape, const Graph::Clause& claus
          shape.seek(clause.node, Direction::forward, meet);
 }
 
-ClauseMeaning interpret_span(const Graph& graph, const Digraph& shape, Graph::Clause clause) {
+ClauseMeaning interpret_span(const Graph& graph, const Digraph& shape, Graph::Clause clause, bool must_close) {
   // If the two alternate, the one that comes first is the nearer to the start.
   if (shape.distance(clause.other) < shape.distance(clause.node)) {
     clause = {clause.written, clause.other, clause.other_end, clause.node, clause.end};
@@ -25,7 +25,7 @@ ClauseMeaning interpret_span(const Graph& graph, const Digraph& shape, Graph::Cl
   const NodeId second = clause.other;
   auto walk = shape.seek(first, Direction::forward, [&](Digraph::Vertex node) {
     if (node == second) return Meeting::stop;
-    return node == first || graph.nodes[node].is_final ? Meeting::find : Meeting::pass;
+    return node == first || (must_close && graph.nodes[node].is_final) ? Meeting::find : Meeting::pass;
   });
   const char* fault = walk && walk->back() == first ? "{0} comes again before {1}" : "a run ends after {0} without {1}";
   if (!walk) {
@@ -52,7 +52,8 @@ Digraph shape_of(const Graph& graph) {
   return {graph.nodes.size(), std::move(arcs)};
 }
 
-std::vector<ClauseMeaning> interpret_clauses(const Graph& graph, const Digraph& shape) {
+std::vector<ClauseMeaning> interpret_clauses(const Graph& graph, const Digraph& shape,
+                                             const Declarations& declarations) {
   std::vector<ClauseMeaning> meanings;
   for (const Graph::Clause& clause : graph.clauses) {
     if (is_gap(graph, shape, clause)) {
@@ -60,7 +61,7 @@ std::vector<ClauseMeaning> interpret_clauses(const Graph& graph, const Digraph& 
     } else if (clause.node == clause.other) {
       meanings.push_back({ClauseMeaning::Kind::duration, clause});
     } else {
-      meanings.push_back(interpret_span(graph, shape, clause));
+      meanings.push_back(interpret_span(graph, shape, clause, !declarations.written[clause.written].is_requirement()));
     }
   }
   return meanings;

@@ -19,7 +19,9 @@ struct ClauseMeaning {
 // Vertices are the nodes.
 Digraph shape_of(const Graph& graph);
 
-// A proper clause costs only the nodes that lie between its ends.
-std::vector<ClauseMeaning> interpret_clauses(const Graph& graph, const Digraph& shape);
+// A proper clause costs only the nodes that lie between its ends. A run may end within a span that is required, which
+// then misses its deadline.
+std::vector<ClauseMeaning> interpret_clauses(const Graph& graph, const Digraph& shape,
+                                             const Declarations& declarations);
 
 }  // namespace taut

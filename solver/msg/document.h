@@ -33,8 +33,9 @@ struct Graph {
     Repetition repetition{};
     bool is_final = false;
     std::vector<NodeId> next{};
-    bool is_loop = false;  // an inline one, whatever its count
-    bool breaks = false;   // after it, the innermost loop or else the whole run ends
+    bool is_loop = false;         // an inline one, whatever its count
+    bool breaks = false;          // after it, the innermost loop or else the whole run ends
+    std::vector<LinkId> ended{};  // by a junction that follows all of their events
   };
   enum class End : std::uint8_t { top, bottom };
   // A duration, a gap or a span, as written on `node`.
@@ -50,7 +51,7 @@ struct Graph {
 
   std::vector<Node> nodes{Node{}};
   std::vector<Clause> clauses;
-  std::vector<LinkId> links;  // forgotten when a run leaves this graph
+  std::vector<LinkId> links;  // end at the latest when a run leaves this graph
 
   NodeId add(Node node) {
     nodes.push_back(std::move(node));
@@ -83,7 +84,10 @@ struct Document {
   std::vector<Diagram> diagrams;
   std::vector<DiagramId> roots;
   std::vector<Remark> warnings;
-  std::uint32_t links = 0;
+  // What would let a requirement pass by mistake. Asking for `requirements` is then refused.
+  std::vector<Remark> slips;
+  // Whether stated times must fit into timers even if nothing is required.
+  bool judges_limits = false;
   std::optional<std::uint64_t> arrows;  // of a sequence diagram: how many are drawn
 
   DiagramId add(Diagram diagram) {

@@ -38,10 +38,15 @@ class FlatGraph::Builder {
     Vertex loop_exit = 0;
     std::vector<const Graph*> since_loop{};  // those with links
   };
+  struct Members {
+    std::set<InstanceId> instances;
+    std::set<TimerId> timers;
+  };
   struct Plan {
     Digraph shape;
     std::unordered_map<std::uint32_t, std::vector<FlatNode::Tie>> ties;
     bool has_gaps = false;
+    std::vector<Slot> required_spans;
   };
 
   Vertex add(FlatNode node) {
@@ -50,6 +55,7 @@ class FlatGraph::Builder {
       throw Undecided(flat_.root().position,
                       "with references expanded and counted loops unrolled, the graph has more than 500000 nodes");
     }
+    node.parallel_depth = parallel_depth_;
     flat_.nodes_.push_back(std::move(node));
     return flat_.nodes_.size() - 1;
   }
@@ -79,14 +85,15 @@ class FlatGraph::Builder {
       throw Undecided(scope.position, fmt::format("the graph {} refers to itself", diagram.name));
     if (stack_.size() == 4 * kDeepestNesting) throw Undecided(scope.position, "references are nested too deep");
     stack_.push_back(id);
-    const Piece piece = add_graph(std::get<Graph>(diagram.body), plan_of(id), scope);
+    const auto* graph = std::get_if<Graph>(&diagram.body);
+    const Piece piece = graph != nullptr ? add_graph(*graph, plan_of(id), scope) : add_parallel(diagram, scope);
     stack_.pop_back();
     return piece;
   }
 
   const Order* order_of(const OrderedChart& chart) {
     if (reading_ != Reading::causal || !chart.visual().dag.acyclic()) return &chart.visual();
-    chart.chart().require_whole_messages();
+    chart.chart().require_whole_messages(document_.declarations);
     const auto [known, is_new] = flat_.causal_orders_.try_emplace(&chart);
     if (is_new) known->second = causal_order(chart, control_);
     return &known->second;
@@ -99,13 +106,15 @@ class FlatGraph::Builder {
     const auto& graph = std::get<Graph>(document_.diagrams[id].body);
     plan.shape = shape_of(graph);
     if (reading_ == Reading::untimed) return plan;
-    for (const auto& [kind, clause, fault, path] : interpret_clauses(graph, plan.shape)) {
-      if (reading_ != Reading::required && document_.declarations.written[clause.written].is_requirement()) continue;
+    for (const auto& [kind, clause, fault, path] : interpret_clauses(graph, plan.shape, document_.declarations)) {
+      const bool is_required = document_.declarations.written[clause.written].is_requirement();
+      if (reading_ != Reading::required && is_required) continue;
       if (kind == ClauseMeaning::Kind::improper) {
         throw Undecided(document_.declarations.written[clause.written].position, "this span is improper: " + fault);
       }
       const Slot slot{kind == ClauseMeaning::Kind::gap ? Slot::Kind::gap : Slot::Kind::span, clause.written};
       plan.has_gaps = plan.has_gaps || kind == ClauseMeaning::Kind::gap;
+      if (is_required && kind == ClauseMeaning::Kind::span) plan.required_spans.push_back(slot);
       if (kind == ClauseMeaning::Kind::duration) {
         plan.ties[clause.node].push_back({Act::measure, slot});
       } else {
@@ -130,22 +139,97 @@ class FlatGraph::Builder {
       pieces[id] =
           node.target.valid()
               ? add_reference(node, std::move(inner), gap_depth, ties == plan.ties.end() ? Ties() : ties->second)
-              : add_single({.name = node.name.empty() ? "" : inner.name, .position = inner.position});
+              : add_single(
+                    {.name = node.name.empty() ? "" : inner.name, .position = inner.position, .ended = node.ended});
     }
-    const Vertex exit = add({.gap_depth = gap_depth, .forgotten = graph.links});
+    const Vertex exit = add({.gap_depth = gap_depth, .ended = graph.links});
+    for (const Slot span : plan.required_spans)
+      flat_.nodes_[exit].ties.push_back({Act::end, {span.kind, span.id, static_cast<std::uint32_t>(stack_.size())}});
     for (Vertex id = 0; id < graph.nodes.size(); ++id) {
       if (!plan.shape.reachable(id)) continue;
       for (const NodeId next : graph.nodes[id].next) join(pieces[id], pieces[next]);
-      if (graph.nodes[id].breaks) add_break(pieces[id], graph, scope);
+      if (graph.nodes[id].breaks) add_break(pieces[id], graph.links, scope);
       if (graph.nodes[id].is_final) arcs_.push_back({pieces[id].exit, exit});
     }
     return {pieces[Graph::kInitial].entry, exit};
   }
 
-  void add_break(Piece piece, const Graph& graph, const Scope& scope) {
-    std::vector<LinkId> links = graph.links;
+  void add_break(Piece piece, std::vector<LinkId> links, const Scope& scope) {
     for (const Graph* around : scope.since_loop) std::ranges::copy(around->links, std::back_inserter(links));
-    arcs_.push_back({join(piece, add_single({.forgotten = std::move(links)})).exit, scope.loop_exit});
+    arcs_.push_back({join(piece, add_single({.ended = std::move(links)})).exit, scope.loop_exit});
+  }
+
+  // A `break` ends its own part. The other parts go on, as copies from which the run then leaves the loop.
+  Piece add_parallel(const Diagram& diagram, const Scope& scope) {
+    const std::vector<DiagramId>& operands = std::get<Parallel>(diagram.body).operands;
+    const Vertex fork = add({.position = diagram.position});
+    std::vector<Members> members;
+    std::vector<std::pair<Vertex, Vertex>> ends;  // of each part, without a break so far and with one
+    bool has_broken = false;
+    for (const DiagramId operand : operands) {
+      const auto [plain, broken] = ends.empty() ? std::pair(fork, fork) : ends.back();
+      ends.emplace_back(add({.position = diagram.position}), add({.position = diagram.position}));
+      Scope inner = scope;
+      inner.loop_exit = ends.back().second;
+      inner.since_loop.clear();
+      const std::size_t first_arc = arcs_.size();
+      add_part(operand, inner, plain, ends.back().first);
+      members.push_back(members_from(ends.back().second));
+      if (has_broken) add_part(operand, inner, broken, ends.back().second);
+      has_broken = std::ranges::count(std::span(arcs_).subspan(first_arc), inner.loop_exit, &Digraph::Arc::to) > 0;
+    }
+    if (operands.empty()) return {fork, fork};
+    const std::vector<InstanceId> shared = shared_among(members, diagram.position);
+    flat_.nodes_[fork].fork = std::make_shared<FlatNode::Fork>(FlatNode::Fork{FlatNode::Fork::Act::fork, shared});
+    for (std::size_t part = 0; part < ends.size(); ++part) {
+      auto end = std::make_shared<FlatNode::Fork>(FlatNode::Fork{FlatNode::Fork::Act::next});
+      if (part + 1 == ends.size()) *end = {FlatNode::Fork::Act::join, shared};
+      end->part = part + 1;
+      std::ranges::set_intersection(shared, members[part].instances, std::back_inserter(end->finished));
+      flat_.nodes_[ends[part].first].fork = flat_.nodes_[ends[part].second].fork = end;
+    }
+    if (has_broken) add_break({fork, ends.back().second}, {}, scope);
+    return {fork, ends.back().first};
+  }
+
+  void add_part(DiagramId operand, Scope scope, Vertex from, Vertex to) {
+    if (const std::string& name = document_.diagrams[operand].name; !name.empty())
+      scope.name += (scope.name.empty() ? "" : ".") + name;
+    ++parallel_depth_;
+    join(join({from, from}, add_diagram(operand, scope)), {to, to});
+    --parallel_depth_;
+  }
+
+  // Of the nodes from this one to the newest.
+  [[nodiscard]] Members members_from(Vertex first) const {
+    Members members;
+    std::set<const OrderedChart*> seen{nullptr};
+    for (const FlatNode& node : std::span(flat_.nodes_).subspan(first)) {
+      if (!seen.insert(node.chart).second) continue;
+      for (const Event& event : node.chart->chart().events) {
+        members.instances.insert(event.instance);
+        if (event.timer.valid()) members.timers.insert(event.timer);
+      }
+    }
+    return members;
+  }
+
+  std::vector<InstanceId> shared_among(const std::vector<Members>& parts, Position position) {
+    Members seen;
+    std::set<InstanceId> shared;
+    for (const Members& part : parts) {
+      for (const InstanceId instance : part.instances) {
+        if (!seen.instances.insert(instance).second) shared.insert(instance);
+      }
+      for (const TimerId id : part.timers) {
+        if (seen.timers.insert(id).second) continue;
+        flat_.shares_timers_ = true;
+        if (const Declarations::Timer& timer = document_.declarations.timers[id];
+            timer.has_duration && reading_ != Reading::untimed)
+          throw Undecided(position, fmt::format("two parts of this `par` have events of timer {}", timer.name));
+      }
+    }
+    return {shared.begin(), shared.end()};
   }
 
   using Ties = std::vector<FlatNode::Tie>;
@@ -175,6 +259,10 @@ class FlatGraph::Builder {
       piece = join(piece, add_repeated(node, scope));
       piece = join(piece, add_single({}));
       if (!ties.empty()) flat_.nodes_[piece.entry].enters = flat_.nodes_[piece.exit].leaves = depth;
+      for (const FlatNode::Tie& tie : ties) {
+        if (tie.act == Act::measure && document_.declarations.written[tie.slot.id].is_requirement())
+          flat_.nodes_[piece.entry].ties.push_back({Act::begin, tie.slot});
+      }
     }
     flat_.nodes_[piece.entry].gap_depth = gap_depth;
     flat_.nodes_[piece.entry].awaited = std::move(awaited);
@@ -221,7 +309,7 @@ class FlatGraph::Builder {
     const auto is_idle = [&](Vertex vertex) {
       const FlatNode& node = flat_.nodes_[vertex];
       return degrees[vertex] == 1 && node.chart == nullptr && node.name.empty() && !node.starts_loop && !node.round &&
-             !node.enters && node.gap_depth == UINT32_MAX && node.forgotten.empty() && node.ties.empty();
+             !node.enters && node.gap_depth == UINT32_MAX && node.ended.empty() && node.ties.empty() && !node.fork;
     };
     for (Digraph::Arc& arc : arcs_) {
       for (std::size_t steps = 0; steps < kDeepestNesting && is_idle(arc.to); ++steps) arc.to = onward[arc.to];
@@ -234,12 +322,28 @@ class FlatGraph::Builder {
   const Control& control_;
   std::vector<Digraph::Arc> arcs_;
   std::vector<DiagramId> stack_;
+  std::uint32_t parallel_depth_ = 0;
   std::unordered_map<std::uint32_t, Plan> plans_;
 };
 
 FlatGraph::FlatGraph(const Specification& specification, DiagramId root, Reading reading, const Control& control)
     : specification_(specification), root_(root), shape_(Builder(*this, reading, control).build()) {
+  require_parts_to_end();
   if (reading != Reading::untimed) require_absolute_times_first();
+  if (reading != Reading::required) return;
+  find_timeouts();
+  find_endings();
+}
+
+// The later parts would never be looked at.
+void FlatGraph::require_parts_to_end() const {
+  if (specification_.is_interleaved()) return;
+  const std::vector<bool> ends =
+      shape_.leading_to([&](Digraph::Vertex node) { return nodes_[node].parallel_depth == 0; });
+  for (Digraph::Vertex node = 0; node < nodes_.size(); ++node) {
+    if (shape_.reachable(node) && !ends[node])
+      throw Undecided(place_at_end_of(shape_.path_to(node)).position, "a part of `par` can never end from here");
+  }
 }
 
 Remark FlatGraph::place_at_end_of(std::span<const Digraph::Vertex> path) const {

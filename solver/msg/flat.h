@@ -1,6 +1,7 @@
 // One root with all its references expanded and its counted loops unrolled: a graph of basic charts and junctions.
 //
 // A reference to a graph becomes the nodes of that graph, between a junction that enters it and one that leaves it.
+// The parts of a `par` follow one another, between junctions that fork and join the frontier.
 #pragma once
 
 #include <map>
@@ -16,7 +17,8 @@ inline constexpr std::size_t kMostFlatNodes = 500'000;
 struct FlatNode {
   // What a clause does once both ends of a reference are known.
   struct Tie {
-    enum class Act : std::uint8_t { close, measure, open };
+    // `begin` stands where a reference is entered whose length is required, and `end` where a span's graph is left.
+    enum class Act : std::uint8_t { close, measure, open, begin, end };
     Act act;
     Slot slot;  // its id is the written set
     Graph::End end = Graph::End::top;
@@ -26,6 +28,15 @@ struct FlatNode {
     Position loop;
     std::uint64_t number;  // from 1
     std::uint64_t most;
+  };
+
+  // The beginning of a `par`, or the end of one of its parts.
+  struct Fork {
+    enum class Act : std::uint8_t { fork, next, join };
+    Act act;
+    std::vector<InstanceId> shared{};    // by several parts; not at `next`
+    std::vector<InstanceId> finished{};  // those of them that the part has
+    std::size_t part = 0;                // that has ended, from 1
   };
 
   std::string name{};  // with those of the references around it
@@ -41,12 +52,20 @@ struct FlatNode {
   // Gaps of this depth of nesting or more end unused here, except those that are `awaited`.
   std::uint32_t gap_depth = UINT32_MAX;
   std::vector<Slot> awaited{};
-  std::vector<LinkId> forgotten{};
+  std::vector<LinkId> ended{};
   // The depth of the timed reference that this junction enters, or leaves.
   std::optional<std::uint32_t> enters{};
   std::optional<std::uint32_t> leaves{};
   std::vector<Slot> tracked{};  // the first and last events so far of the timed references around this chart
   std::vector<Tie> ties{};      // sorted by their acts
+
+  std::uint32_t parallel_depth = 0;  // counts the `par`s around it
+  std::shared_ptr<const Fork> fork{};
+
+  // Only the reading `required` has these. The timers whose timeout is the next of their events on some path from here:
+  std::vector<TimerId> may_time_out{};
+  // Where a path has ended, or goes round for ever: all that can still be closed.
+  std::shared_ptr<const std::set<Slot>> closable{};
 };
 
 class FlatGraph {
@@ -55,7 +74,7 @@ class FlatGraph {
   enum class Reading : std::uint8_t { untimed, visual, required, causal };
 
   // Throws Undecided for an obstacle, a diagram that refers to itself, or too many nodes; and unless it is untimed,
-  // for an improper span or an absolute time that does not start its runs.
+  // for an improper span, an absolute time that does not start its runs, or a timer in two parts of a `par`.
   FlatGraph(const Specification& specification, DiagramId root, Reading reading, const Control& control);
 
   [[nodiscard]] const Specification& specification() const { return specification_; }
@@ -64,6 +83,11 @@ class FlatGraph {
   [[nodiscard]] const FlatNode& operator[](Digraph::Vertex node) const { return nodes_[node]; }
   // Vertex 0 is a plain junction.
   [[nodiscard]] const Digraph& shape() const { return shape_; }
+  [[nodiscard]] Itinerary itinerary(std::vector<Digraph::Vertex> nodes) const {
+    return {root_, std::move(nodes), specification_.is_interleaved()};
+  }
+  // Whether two parts of a `par` have events of one timer.
+  [[nodiscard]] bool shares_timers() const { return shares_timers_; }
   // The last node of the path that has a name, or else the start.
   [[nodiscard]] Remark place_at_end_of(std::span<const Digraph::Vertex> path) const;
 
@@ -71,11 +95,16 @@ class FlatGraph {
   class Builder;
 
   void require_absolute_times_first() const;
+  void require_parts_to_end() const;
+  // futures.cpp
+  void find_timeouts();
+  void find_endings();
 
   const Specification& specification_;
   DiagramId root_;
   std::vector<FlatNode> nodes_;
   std::map<const OrderedChart*, Order> causal_orders_;
+  bool shares_timers_ = false;
   Digraph shape_;
 };
 

@@ -3,6 +3,22 @@
 #include "tcsp/projection.h"
 
 namespace taut {
+namespace {
+
+// Whether the instance, if it begins in this node, does so without a message. Nothing if the node does not have it.
+std::optional<bool> initiative_of(InstanceId instance, const FlatNode& node) {
+  if (node.fork && std::ranges::binary_search(node.fork->shared, instance)) return true;
+  if (node.chart == nullptr) return std::nullopt;
+  const std::vector<Seam>& seams = node.chart->visual().seams;
+  const auto seam = std::ranges::lower_bound(seams, instance, {}, &Seam::instance);
+  if (seam == seams.end() || seam->instance != instance) return std::nullopt;
+  return std::ranges::any_of(seam->first, [&](Dag::Vertex id) {
+    const Event& event = node.chart->chart().events[id];
+    return event.kind != Event::Kind::receive || !event.partner.valid();
+  });
+}
+
+}  // namespace
 
 void Move::relate(Control& control) {
   if (!relation.pieces.empty()) return;
@@ -17,11 +33,26 @@ Moves::Moves(const FlatGraph& graph, const Rules& rules, Options options)
     : graph_(graph), rules_(rules), options_(options) {
   for (Digraph::Vertex node = 0; node < graph.shape().size(); ++node) {
     if (graph[node].chart == nullptr || !graph.shape().reachable(node)) continue;
-    if (graph[node].chart->chart().has_absolute_time()) lifetimes_[{Slot::Kind::origin}] = {0, UINT32_MAX};
-    for (const Seam& seam : graph[node].order->seams) {
-      Lifetime& life = lifetimes_[Slot::of(seam)];
-      life = {std::min(life.first, graph.shape().component(node)), std::max(life.last, graph.shape().component(node))};
+    const std::uint32_t here = graph.shape().component(node);
+    const Chart& chart = graph[node].chart->chart();
+    if (chart.has_absolute_time()) lifetimes_[{Slot::Kind::origin}] = {0, UINT32_MAX};
+    for (const Seam& seam : graph[node].order->seams)
+      (rules.waits() ? reading_[seam.instance] : lifetimes_[Slot::of(seam)]).include(here);
+    for (const auto& [event, above] : graph[node].chart->reactions()) {
+      if (above.empty()) reading_[chart.events[event].instance].include(here);
     }
+  }
+  if (rules.semantics == Semantics::least) find_initiators();
+}
+
+void Moves::find_initiators() {
+  for (const auto& entry : reading_) {
+    const InstanceId instance = entry.first;
+    static_cast<void>(graph_.shape().seek(0, Direction::forward, [&](Digraph::Vertex node) {
+      const std::optional<bool> initiates = initiative_of(instance, graph_[node]);
+      if (initiates == true) initiators_[instance].include(graph_.shape().component(node));
+      return initiates ? Digraph::Meeting::stop : Digraph::Meeting::pass;
+    }));
   }
 }
 
@@ -35,28 +66,67 @@ Move& Moves::at(Digraph::Vertex node, const Slots& before) {
   return *known;
 }
 
+bool Moves::is_needed(Lifetime life, Digraph::Vertex node) const {
+  const std::uint32_t here = graph_.shape().component(node);
+  return here < life.last || (here == life.last && graph_.shape().on_cycle(node));
+}
+
+bool Moves::is_needed(Slot slot, const Move& move) const {
+  if (slot.kind != Slot::Kind::last && slot.kind != Slot::Kind::start) return true;
+  if (slot.id != Slot::kEveryone) {
+    const auto life = reading_.find(InstanceId(slot.id));
+    return life != reading_.end() && is_needed(life->second, move.node);
+  }
+  return std::ranges::any_of(initiators_, [&](const auto& entry) {
+    const auto last = move.timing.frontier.lower_bound({Slot::Kind::last, entry.first});
+    const bool has_begun =
+        last != move.timing.frontier.end() && last->first.kind == Slot::Kind::last && last->first.id == entry.first;
+    return !has_begun && is_needed(entry.second, move.node);
+  });
+}
+
+Interval Moves::slack(Slot slot) const {
+  if (slot.is_passive()) return Interval::at_least(0);
+  if (options_.is_yes_or_no && slot.kind == Slot::Kind::span) {
+    const std::span<const Interval> pieces = rules_.bounds.sets[slot.id].pieces();
+    if (pieces.size() == 1 && !pieces.front().high.finite()) return Interval::at_least(0);
+  }
+  const auto is_only_watched = [&](WrittenId id) {
+    return rules_.watches(id) && !rules_.enforces(id) && !rules_.holds_back(id);
+  };
+  bool is_free = false;
+  if (slot.kind == Slot::Kind::timer) {
+    is_free = slot.variant == 0 && rules_.declarations.written[slot.detail].role != Written::Role::assumed;
+  } else if (slot.kind == Slot::Kind::link) {
+    const Link& link = rules_.declarations.links[slot.id];
+    is_free = link.is_ordered && is_only_watched(link.written);
+  } else if (slot.kind == Slot::Kind::span || slot.kind == Slot::Kind::gap) {
+    is_free = is_only_watched(WrittenId(slot.id));
+  }
+  if (!options_.extreme || !is_free) return Interval::closed(0, 0);
+  return options_.extreme == Extreme::greatest ? Interval::at_least(0) : Interval::up_to(kZero);
+}
+
 void Moves::choose_outputs(Move& move) const {
   Timing& timing = move.timing;
   for (const auto& [slot, point] : timing.frontier) {
-    if (!slot.is_passive()) move.after.push_back(slot);
+    if (!slot.is_passive() && is_needed(slot, move)) move.after.push_back(slot);
   }
   if (move.after.empty() && options_.cuts) return;
-  const std::uint32_t here = graph_.shape().component(move.node);
   for (const auto& [slot, life] : lifetimes_) {
-    const bool is_needed = here < life.last || (here == life.last && graph_.shape().on_cycle(move.node));
-    if (life.first <= here && is_needed) move.after.push_back(slot);
+    if (life.first > graph_.shape().component(move.node) || !is_needed(life, move.node)) continue;
+    move.after.push_back(slot);
+    if (graph_[move.node].parallel_depth == 0 && !graph_[move.node].fork) continue;
+    const Slot beyond{slot.kind, slot.id, slot.detail, UINT32_MAX};
+    for (auto copy = timing.frontier.upper_bound(slot); copy != timing.frontier.upper_bound(beyond); ++copy)
+      move.after.push_back(copy->first);
   }
   for (const Slot slot : move.after) {
-    move.outputs.push_back(timing.add_point());
     const auto held = timing.frontier.find(slot);
-    if (held == timing.frontier.end()) continue;
-    bool may_be_later = slot.is_passive();
-    if (options_.is_yes_or_no && slot.kind == Slot::Kind::span) {
-      const std::span<const Interval> pieces = rules_.bounds.sets[slot.id].pieces();
-      may_be_later = pieces.size() == 1 && !pieces.front().high.finite();
-    }
-    timing.problem.add({}, {held->second, move.outputs.back()},
-                       may_be_later ? Interval::at_least(0) : Interval::closed(0, 0));
+    move.held.push_back(held == timing.frontier.end() ? PointId() : held->second);
+    if (!options_.relates) continue;
+    move.outputs.push_back(timing.add_point());
+    if (move.held.back().valid()) timing.problem.add({}, {move.held.back(), move.outputs.back()}, slack(slot));
   }
 }
 

@@ -13,11 +13,14 @@ namespace taut {
 
 using Slots = std::vector<Slot>;  // sorted
 
+enum class Extreme : std::uint8_t { least, greatest };
+
 struct Move {
   Digraph::Vertex node;
   Timing timing;
   std::vector<PointId> inputs;
   std::vector<PointId> outputs{};
+  std::vector<PointId> held{};  // for each output, the point that it stands for; none if it is free
   Slots after{};
   // Both are empty until `relate` has run.
   Relation relation{};
@@ -33,6 +36,11 @@ class Moves {
     bool cuts = true;
     // Only the existence of timings matters, so a span without an upper bound may as well have started later.
     bool is_yes_or_no = false;
+    // Only the greatest, or the least, value of what is watched matters. Its start may then as well be later, or
+    // earlier, so that a zone includes those with less extreme values.
+    std::optional<Extreme> extreme{};
+    // Whether the moves are wanted as relations, and not only as networks.
+    bool relates = true;
   };
 
   // The graph and the rules must outlive this.
@@ -45,18 +53,27 @@ class Moves {
   void relate_all(Control& control);
 
  private:
-  // The first and the last component of the graph that use a passive slot.
+  // The first and the last component of the graph that use a passive slot, or read an instance's last event.
   struct Lifetime {
     std::uint32_t first = UINT32_MAX;
     std::uint32_t last = 0;
+
+    void include(std::uint32_t component) { *this = {std::min(first, component), std::max(last, component)}; }
   };
 
+  void find_initiators();
+  [[nodiscard]] bool is_needed(Lifetime life, Digraph::Vertex node) const;
+  [[nodiscard]] bool is_needed(Slot slot, const Move& move) const;
+  // How the point of an output may differ from the one that it stands for.
+  [[nodiscard]] Interval slack(Slot slot) const;
   void choose_outputs(Move& move) const;
 
   const FlatGraph& graph_;
   const Rules& rules_;
   Options options_;
-  std::map<Slot, Lifetime> lifetimes_;
+  std::map<Slot, Lifetime> lifetimes_;  // of the passive slots
+  std::map<InstanceId, Lifetime> reading_;
+  std::map<InstanceId, Lifetime> initiators_;  // whose first event may wait for nothing but the start of the run
   std::deque<Move> moves_;
   std::map<std::pair<Digraph::Vertex, Slots>, Move*> known_;
 };

@@ -1,6 +1,5 @@
 #include "msg/observing.h"
 
-#include "msg/tightening.h"
 #include "tcsp/projection.h"
 
 namespace taut {
@@ -23,24 +22,11 @@ class GraphObserver final : public Observer {
   GraphObserver(const Specification& specification, DiagramId root, const Rules& rules, const Settings& settings,
                 Control& control)
       : rules_(rules),
-        control_(control),
-        effort_(effort_for(settings)),
-        graph_(specification, root,
-               rules.watches_requirements ? FlatGraph::Reading::required : FlatGraph::Reading::visual, control),
-        automaton_(graph_, rules, {}, true, control),
-        runs_(automaton_, Reachable::Shortcut::limit, effort_, control) {}
+        graph_(specification, root, FlatGraph::Reading::visual, control),
+        finder_(graph_, rules, {}, settings, control) {}
 
-  Observed observe() override { return values_on_runs(runs_, &Problem::required, control_).values; }
-
-  // A value that only the limit of a loop has shown is looked for round by round.
   std::shared_ptr<const Specimen> find(WrittenId written, const IntervalSet& values) override {
-    constexpr Effort kFewRounds{.work = 1'000'000};
-    std::optional<Route> route = find_route(runs_, written, values);
-    for (std::size_t attempt = 0; !route && attempt < plain_runs_.size() && graph_.shape().has_cycle(); ++attempt) {
-      std::optional<Runs>& runs = plain_runs_[attempt];
-      if (!runs) runs.emplace(automaton_, Reachable::Shortcut::none, attempt == 0 ? kFewRounds : effort_, control_);
-      route = find_route(*runs, written, values);
-    }
+    const std::optional<Route> route = finder_.find(&Problem::uses, written, values);
     const std::optional<Route::Nodes> nodes = route ? route->spelled_out(graph_) : std::nullopt;
     if (!route || !nodes) return nullptr;
     auto specimen = std::make_shared<Specimen>(specimen_of(timing_of(graph_, rules_, *nodes)));
@@ -49,57 +35,15 @@ class GraphObserver final : public Observer {
   }
 
  private:
-  std::optional<Route> find_route(const Runs& runs, WrittenId written, const IntervalSet& values) {
-    const Digraph& shape = automaton_.shape();
-    const Reachable::Search& past = *runs.past().search;
-    const Reachable::Search& future = *runs.future().search;
-    const auto befores = plain_states(past, shape.size());
-    const auto afters = plain_states(future, shape.size());
-    for (Digraph::ArcIndex arc = 0; arc < shape.arcs().size(); ++arc) {
-      const auto [from, to] = shape.arcs()[arc];
-      const Move& move = automaton_.move(arc);
-      Network demanding = move.timing.problem.network;
-      if (afters[to].empty() || !demand_some_use(demanding, move.timing.problem, written, values)) continue;
-      const auto fits = [&](StateId before, const Zone& after) {
-        Network network = demanding;
-        add_zone(network, past[before].value.zone, move.inputs);
-        add_zone(network, after, move.outputs);
-        require_room(network);
-        return find_scenario(network, control_).has_value();
-      };
-      const Zone any_future = runs.future().possible[to].hull().value();
-      for (const StateId before : befores[from]) {
-        if (!fits(before, any_future)) continue;
-        const auto after =
-            std::ranges::find_if(afters[to], [&](StateId id) { return fits(before, future[id].value.zone); });
-        if (after == afters[to].end()) continue;
-        Route route = route_to(past, automaton_, before);
-        route.append({move.node});
-        for (StateId id = *after; future[id].parent.valid(); id = future[id].parent)
-          route.append({automaton_.move(future[id].value.trail.arc).node});
-        return route;
-      }
-    }
-    return std::nullopt;
-  }
-
   const Rules& rules_;
-  Control& control_;
-  Effort effort_;
   FlatGraph graph_;
-  Automaton automaton_;
-  Runs runs_;
-  std::array<std::optional<Runs>, 2> plain_runs_;
+  RunFinder finder_;
 };
 
 class RootsObserver final : public Observer {
  public:
-  RootsObserver(const Specification& specification, std::span<const WrittenId> requirements, const Settings& settings,
-                Control& control)
+  RootsObserver(const Specification& specification, const Settings& settings, Control& control)
       : rules_(specification.rules()) {
-    rules_.watches_requirements = !requirements.empty();
-    for (const Written& item : rules_.declarations.written) rules_.ignored.push_back(item.is_requirement());
-    for (const WrittenId id : requirements) rules_.ignored[id] = false;
     for (const DiagramId root : specification.document().roots) {
       const OrderedChart* chart = specification.chart(root);
       if (chart == nullptr) {
@@ -108,23 +52,8 @@ class RootsObserver final : public Observer {
       }
       Timing timing(rules_);
       timing.add(*chart, chart->visual());
-      timing.finish();
-      roots_.push_back(observe_specimen(specimen_of(timing), rules_.ignored.size(), settings, control));
+      roots_.push_back(observe_specimen(specimen_of(timing), control));
     }
-  }
-
-  Observed observe() override {
-    const std::vector<IntervalSet> none(rules_.ignored.size());
-    Observed all{none, none};
-    for (const auto& root : roots_) {
-      const Observed own = root->observe();
-      for (std::size_t id = 0; id < none.size(); ++id) {
-        all.certain[id] = all.certain[id] | own.certain[id];
-        all.possible[id] = all.possible[id] | own.possible[id];
-      }
-      if (all.doubt.empty()) all.doubt = own.doubt;
-    }
-    return all;
   }
 
   std::shared_ptr<const Specimen> find(WrittenId written, const IntervalSet& values) override {
@@ -141,9 +70,62 @@ class RootsObserver final : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> observe_diagrams(const Specification& specification, std::span<const WrittenId> requirements,
-                                           const Settings& settings, Control& control) {
-  return std::make_unique<RootsObserver>(specification, requirements, settings, control);
+RunFinder::RunFinder(const FlatGraph& graph, const Rules& rules, Moves::Options options, const Settings& settings,
+                     Control& control)
+    : control_(control),
+      effort_(effort_for(settings)),
+      automaton_(graph, rules, options, true, control),
+      runs_(automaton_, Reachable::Shortcut::limit, effort_, control) {}
+
+// A value that only the limit of a loop has shown is looked for round by round.
+std::optional<Route> RunFinder::find(Uses uses, WrittenId written, const IntervalSet& values) {
+  constexpr Effort kFewRounds{.work = 1'000'000};
+  std::optional<Route> route = find_among(runs_, uses, written, values);
+  for (std::size_t attempt = 0; !route && attempt < plain_runs_.size() && automaton_.shape().has_cycle(); ++attempt) {
+    std::optional<Runs>& runs = plain_runs_[attempt];
+    if (!runs) runs.emplace(automaton_, Reachable::Shortcut::none, attempt == 0 ? kFewRounds : effort_, control_);
+    route = find_among(*runs, uses, written, values);
+  }
+  return route;
+}
+
+std::optional<Route> RunFinder::find_among(const Runs& runs, Uses uses, WrittenId written, const IntervalSet& values) {
+  const Digraph& shape = automaton_.shape();
+  const Reachable::Search& past = *runs.past().search;
+  const Reachable::Search& future = *runs.future().search;
+  const auto befores = plain_states(past, shape.size());
+  const auto afters = plain_states(future, shape.size());
+  for (Digraph::ArcIndex arc = 0; arc < shape.arcs().size(); ++arc) {
+    const auto [from, to] = shape.arcs()[arc];
+    const Move& move = automaton_.move(arc);
+    Network demanding = move.timing.problem.network;
+    if (afters[to].empty() || !demand_some_use(demanding, move.timing.problem.*uses, written, values)) continue;
+    const auto fits = [&](StateId before, const Zone& after) {
+      Network network = demanding;
+      add_zone(network, past[before].value.zone, move.inputs);
+      add_zone(network, after, move.outputs);
+      require_room(network);
+      return find_scenario(network, control_).has_value();
+    };
+    const Zone any_future = runs.future().possible[to].hull().value();
+    for (const StateId before : befores[from]) {
+      if (!fits(before, any_future)) continue;
+      const auto after =
+          std::ranges::find_if(afters[to], [&](StateId id) { return fits(before, future[id].value.zone); });
+      if (after == afters[to].end()) continue;
+      Route route = route_to(past, automaton_, before);
+      route.append({move.node});
+      for (StateId id = *after; future[id].parent.valid(); id = future[id].parent)
+        route.append({automaton_.move(future[id].value.trail.arc).node});
+      return route;
+    }
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<Observer> observe_diagrams(const Specification& specification, const Settings& settings,
+                                           Control& control) {
+  return std::make_unique<RootsObserver>(specification, settings, control);
 }
 
 }  // namespace taut

@@ -44,7 +44,8 @@ std::vector<Digraph::Vertex> first_uses_of_charts(const FlatGraph& graph) {
 }
 
 void require_whole_messages(const FlatGraph& graph) {
-  for (const Digraph::Vertex node : first_uses_of_charts(graph)) graph[node].chart->chart().require_whole_messages();
+  for (const Digraph::Vertex node : first_uses_of_charts(graph))
+    graph[node].chart->chart().require_whole_messages(graph.specification().declarations());
 }
 
 Answer check_acyclic(const FlatGraph& graph, Control& /*control*/) {

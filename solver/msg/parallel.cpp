@@ -15,7 +15,6 @@ constexpr std::size_t kMostWork = 2'000'000;
 
 // Appends a chart to one operand. `last` holds the operand's newest step on each instance.
 void append(Chart& merged, const Chart& chart, std::map<std::uint32_t, std::vector<EventId>>& last) {
-  if (!chart.links.empty()) throw Undecided("`par` holds a constraint on, or across, a frame");
   const std::size_t base = merged.events.size();
   const auto moved = [&](EventId event) { return event.valid() ? EventId(base + event) : event; };
   for (Event event : chart.events) {
@@ -28,6 +27,7 @@ void append(Chart& merged, const Chart& chart, std::map<std::uint32_t, std::vect
   }
   for (const auto& [written, event, other] : chart.constraints)
     merged.constraints.push_back({written, moved(event), moved(other)});
+  for (const auto& [link, act, event] : chart.links) merged.links.push_back({link, act, moved(event)});
   for (Chart::Length length : chart.lengths) {
     std::ranges::transform(length.coregion, length.coregion.begin(), moved);
     merged.lengths.push_back(std::move(length));
@@ -106,9 +106,15 @@ class Expander {
     if (const auto* obstacle = std::get_if<Obstacle>(&body)) throw Undecided(obstacle->cause);
     if (depth > kDeepestNesting) throw Undecided("`par` holds a loop without a bound, or itself");
     const Graph graph = std::get<Graph>(body);
-    if (!graph.clauses.empty() || !graph.links.empty())
-      throw Undecided("`par` holds a constraint on, or across, a frame");
+    if (!graph.clauses.empty()) throw Undecided("`par` holds a constraint on a frame or a reference");
     return runs_from(graph, Graph::kInitial, depth + 1);
+  }
+
+  Unfoldings ending(const std::vector<LinkId>& links) {
+    if (links.empty()) return Unfoldings(1);
+    Chart chart;
+    for (const LinkId link : links) chart.links.push_back({link, Chart::LinkEnd::Act::ends});
+    return {{document_.add({"", {}, std::move(chart)})}};
   }
 
   Unfoldings runs_from(const Graph& graph, NodeId id, unsigned depth) {
@@ -118,7 +124,7 @@ class Expander {
     }
     if (node.breaks) throw Undecided("`par` holds a `break`");
     Unfoldings heads;
-    const Unfoldings once = node.target.valid() ? runs_of(node.target, depth) : Unfoldings(1);
+    const Unfoldings once = node.target.valid() ? runs_of(node.target, depth) : ending(node.ended);
     Unfoldings repeated(1);
     for (std::uint64_t count = 0;; ++count) {
       if (count >= node.repetition.least) heads.insert(heads.end(), repeated.begin(), repeated.end());
@@ -126,7 +132,7 @@ class Expander {
       if (count == node.repetition.most) break;
       repeated = joined(repeated, once);
     }
-    Unfoldings tails(node.is_final ? 1 : 0);
+    Unfoldings tails = node.is_final ? ending(graph.links) : Unfoldings();
     for (const NodeId next : node.next) std::ranges::move(runs_from(graph, next, depth + 1), std::back_inserter(tails));
     return joined(heads, tails);
   }

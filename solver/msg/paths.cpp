@@ -8,51 +8,6 @@
 namespace taut {
 namespace {
 
-// Lists the paths that cannot be made longer within the depth.
-class PathList {
- public:
-  PathList(const FlatGraph& graph, const Settings& settings)
-      : graph_(graph), depth_(settings.depth.value_or(kUsualUnfolding)) {}
-
-  // Empty at the end.
-  std::vector<Route::Nodes> next_batch() {
-    constexpr std::size_t kBatch = 256;
-    std::vector<Route::Nodes> batch;
-    while (!stack_.empty() && batch.size() < kBatch) {
-      const Branch branch = stack_.back();
-      stack_.pop_back();
-      path_.resize(branch.length);
-      path_.push_back(branch.node);
-      const std::size_t before = stack_.size();
-      for (const Digraph::ArcIndex arc : graph_.shape().leaving(branch.node)) {
-        const std::uint32_t laps = branch.laps + (graph_.shape().is_back(arc) ? 1 : 0);
-        was_cut_ = was_cut_ || laps > depth_;
-        if (laps <= depth_) stack_.push_back({graph_.shape().arcs()[arc].to, laps, path_.size()});
-      }
-      if (stack_.size() == before) batch.push_back(path_);
-    }
-    return batch;
-  }
-
-  [[nodiscard]] std::optional<Answer> doubt() const {
-    if (!was_cut_) return std::nullopt;
-    return Answer::unknown(fmt::format("only paths with up to {} rounds of loops were listed", depth_));
-  }
-
- private:
-  struct Branch {
-    Digraph::Vertex node = 0;
-    std::uint32_t laps = 0;
-    std::size_t length = 0;
-  };
-
-  const FlatGraph& graph_;
-  std::uint32_t depth_;
-  std::vector<Branch> stack_{1};
-  Route::Nodes path_;
-  bool was_cut_ = false;
-};
-
 // The first path without a timing, or the first run with one.
 std::optional<Route> find_path(const FlatGraph& graph, PathList& list, bool timed, const Settings& settings,
                                Control& control) {
@@ -74,6 +29,30 @@ std::optional<Route> find_path(const FlatGraph& graph, PathList& list, bool time
 }
 
 }  // namespace
+
+std::vector<Route::Nodes> PathList::next_batch() {
+  constexpr std::size_t kBatch = 256;
+  std::vector<Route::Nodes> batch;
+  while (!stack_.empty() && batch.size() < kBatch) {
+    const Branch branch = stack_.back();
+    stack_.pop_back();
+    path_.resize(branch.length);
+    path_.push_back(branch.node);
+    const std::size_t before = stack_.size();
+    for (const Digraph::ArcIndex arc : graph_.shape().leaving(branch.node)) {
+      const std::uint32_t laps = branch.laps + (graph_.shape().is_back(arc) ? 1 : 0);
+      was_cut_ = was_cut_ || laps > depth_;
+      if (laps <= depth_) stack_.push_back({graph_.shape().arcs()[arc].to, laps, path_.size()});
+    }
+    if (stack_.size() == before) batch.push_back(path_);
+  }
+  return batch;
+}
+
+std::optional<Answer> PathList::doubt() const {
+  if (!was_cut_) return std::nullopt;
+  return Answer::unknown(fmt::format("only paths with up to {} rounds of loops were listed", depth_));
+}
 
 Answer check_all_paths_in_turn(const FlatGraph& graph, const Settings& settings, Control& control) {
   PathList list(graph, settings);
@@ -102,7 +81,7 @@ Tightening tighten_runs_in_turn(const FlatGraph& graph, const Settings& settings
       if (!graph[batch[index].back()].is_final) return;
       const Problem problem = timing_of(graph, rules, batch[index]).problem;
       Targets targets;
-      for (const auto& [written, pair] : problem.uses) targets.add(pair, rules.bounds.sets[written]);
+      for (const Use& use : problem.uses) targets.add(use.pair, rules.bounds.sets[use.written]);
       require_room(problem.network);
       if (!tighten(problem.network, targets, control, settings.method)) return;
       const std::scoped_lock lock(mutex);
@@ -110,6 +89,7 @@ Tightening tighten_runs_in_turn(const FlatGraph& graph, const Settings& settings
       for (std::size_t use = 0; use < targets.size(); ++use) {
         IntervalSet& values = result.values[problem.uses[use].written];
         values = values | targets.values[use];
+        record_use(result.uses, problem.uses[use], targets.values[use]);
       }
     });
   }

@@ -4,12 +4,37 @@
 // paths only if none was cut short.
 #pragma once
 
-#include "msg/flat.h"
+#include "msg/route.h"
 
 namespace taut {
 
 // Without `--depth`, a path may close this many loops.
 inline constexpr std::uint32_t kUsualUnfolding = 3;
+
+// Lists the paths that cannot be made longer within the depth.
+class PathList {
+ public:
+  PathList(const FlatGraph& graph, const Settings& settings)
+      : graph_(graph), depth_(settings.depth.value_or(kUsualUnfolding)) {}
+
+  // Empty at the end.
+  std::vector<Route::Nodes> next_batch();
+  // `unknown`, if a path was cut short.
+  [[nodiscard]] std::optional<Answer> doubt() const;
+
+ private:
+  struct Branch {
+    Digraph::Vertex node = 0;
+    std::uint32_t laps = 0;
+    std::size_t length = 0;
+  };
+
+  const FlatGraph& graph_;
+  std::uint32_t depth_;
+  std::vector<Branch> stack_{1};
+  Route::Nodes path_;
+  bool was_cut_ = false;
+};
 
 Answer check_all_paths_in_turn(const FlatGraph& graph, const Settings& settings, Control& control);
 Answer check_some_run_in_turn(const FlatGraph& graph, const Settings& settings, Control& control);

@@ -13,7 +13,7 @@ namespace {
 
 void add_improper_spans(const Graph& graph, const Declarations& declarations, std::vector<Evidence>& found) {
   if (graph.clauses.empty()) return;
-  for (const auto& [kind, clause, fault, path] : interpret_clauses(graph, shape_of(graph))) {
+  for (const auto& [kind, clause, fault, path] : interpret_clauses(graph, shape_of(graph), declarations)) {
     if (kind != ClauseMeaning::Kind::improper) continue;
     std::vector<std::string_view> names;
     for (const Digraph::Vertex node : path) {
@@ -25,6 +25,13 @@ void add_improper_spans(const Graph& graph, const Declarations& declarations, st
                      .path = fmt::to_string(fmt::join(names, " ")),
                      .places = {{span.position, span.name}}});
   }
+}
+
+// The order of the parts of a `par` matters only to a timer that several of them have.
+std::vector<Evidence> improper_timers_of(const Specification& specification, DiagramId root, Control& control) {
+  const FlatGraph graph(specification, root, FlatGraph::Reading::untimed, control);
+  return graph.shares_timers() ? improper_timers_of(specification.interleaved(), root, control)
+                               : improper_timers(graph, control);
 }
 
 }  // namespace
@@ -42,15 +49,21 @@ Answer check_proper(const Specification& specification, Control& control) {
       answer.merge(Answer::unknown(Undecided(diagram.position, obstacle->cause).what()));
     }
   }
+  for (const Link& link : document.declarations.links) {
+    if (link.is_ordered) continue;
+    const Written& span = document.declarations.written[link.written];
+    found.push_back({.kind = "improper",
+                     .message = "a constraint joins two events that some path does not order",
+                     .places = {{span.position, span.name}}});
+  }
   for (const DiagramId root : document.declarations.timers.empty() ? std::vector<DiagramId>() : document.roots) {
     try {
-      std::ranges::move(improper_timers(FlatGraph(specification, root, FlatGraph::Reading::untimed, control), control),
-                        std::back_inserter(found));
+      std::ranges::move(improper_timers_of(specification, root, control), std::back_inserter(found));
     } catch (const Undecided& undecided) {
       answer.merge(Answer::unknown(undecided.what()));
     }
   }
-  // The operands of `par` stand in several charts, and a chart may be part of several roots.
+  // A chart may be part of several roots.
   std::set<Position> seen;
   std::erase_if(found, [&](const Evidence& evidence) { return !seen.insert(evidence.places.front().position).second; });
   std::ranges::stable_sort(found, {}, [](const Evidence& evidence) { return evidence.places.front().position; });

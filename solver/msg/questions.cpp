@@ -1,5 +1,7 @@
 #include "msg/questions.h"
 
+#include <fmt/format.h>
+
 #include "msc/basic.h"
 #include "msg/consistency.h"
 #include "msg/paths.h"
@@ -68,6 +70,21 @@ void name_unused(const Specification& specification, const std::set<Position>* u
   if (!evidence.places.empty()) result.answer.evidence.push_back(std::move(evidence));
 }
 
+// A `default` has the values of all its uses together, which hides it if one of them is narrowed.
+void name_narrowed_uses(const Specification& specification, Tightening& result) {
+  const Bounds& bounds = specification.bounds();
+  Evidence evidence{.kind = "narrowed", .message = "these messages cannot take all values of their default"};
+  for (const auto& [use, values] : result.uses) {
+    const auto [position, written] = use;
+    if (values == bounds.sets[written]) continue;
+    const Written& item = specification.declarations().written[written];
+    evidence.places.push_back(
+        {position, fmt::format("{} (line {}): {} → {}", item.name, item.position.line,
+                               bounds.scale.readable(bounds.sets[written]), bounds.scale.readable(values))});
+  }
+  if (!evidence.places.empty()) result.answer.evidence.push_back(std::move(evidence));
+}
+
 Tightening tighten_root(const Specification& specification, DiagramId root, const Settings& settings,
                         std::set<Position>& used, Control& control) {
   if (const OrderedChart* chart = specification.chart(root))
@@ -102,13 +119,14 @@ Answer check_weakly_consistent(const Specification& specification, const Setting
 
 Answer check_race_free(const Specification& specification, const Settings& settings, Control& control) {
   return merged(ask_each_root(specification, [&](DiagramId root) {
-    return check_races(FlatGraph(specification, root, FlatGraph::Reading::causal, control), settings, control);
+    return check_races(FlatGraph(specification.interleaved(), root, FlatGraph::Reading::causal, control), settings,
+                       control);
   }));
 }
 
 Answer check_untimed(const Specification& specification, std::span<const UntimedCheck> checks, Control& control) {
   return merged(ask_each_root(specification, [&](DiagramId root) {
-    const FlatGraph graph(specification, root, FlatGraph::Reading::untimed, control);
+    const FlatGraph graph(specification.interleaved(), root, FlatGraph::Reading::untimed, control);
     Answer answer;
     for (const UntimedCheck check : checks) answer.merge(check(graph, control));
     return answer;
@@ -123,14 +141,16 @@ Tightening tighten_diagrams(const Specification& specification, const Settings& 
     Tightening one = tighten_root(specification, root, settings, used, control);
     answers.push_back(std::move(one.answer));
     std::ranges::move(one.pairs, std::back_inserter(all.pairs));
+    all.uses.merge(one.uses);
     if (all.values.empty()) all.values.swap(one.values);
     for (std::size_t index = 0; index < one.values.size(); ++index) {
       if (!one.values[index].empty()) all.values[index] = all.values[index] | one.values[index];
     }
   }
   all.answer = merged_by_rank(std::move(answers), {Verdict::unknown, Verdict::holds});
-  if (all.answer.verdict == Verdict::holds)
-    name_unused(specification, settings.method == Method::learning ? &used : nullptr, all);
+  if (all.answer.verdict != Verdict::holds) return all;
+  name_narrowed_uses(specification, all);
+  name_unused(specification, settings.method == Method::learning ? &used : nullptr, all);
   return all;
 }
 

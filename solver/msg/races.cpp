@@ -23,7 +23,7 @@ class Swapper {
     }
     if (std::holds_alternative<Chart>(graph.root().body)) return;
     path_ = (sample.is_cut_before ? "… " : "") + Route(sample.path).text(graph) + (sample.is_cut_after ? " …" : "");
-    itinerary_ = {graph.root_id(), sample.path};
+    itinerary_ = graph.itinerary(sample.path);
   }
 
   void show(std::span<const Race* const> races, std::vector<Evidence>& evidence) {

@@ -92,8 +92,8 @@ std::string Route::text(const FlatGraph& graph) const {
 }
 
 Itinerary Route::itinerary(const FlatGraph& graph) const {
-  if (std::optional<Nodes> all = spelled_out(graph)) return {graph.root_id(), std::move(*all)};
-  Itinerary once{graph.root_id()};
+  if (std::optional<Nodes> all = spelled_out(graph)) return graph.itinerary(std::move(*all));
+  Itinerary once = graph.itinerary({});
   for (const auto& leg : legs_) std::ranges::copy(leg.items, std::back_inserter(once.nodes));
   return once;
 }
@@ -111,14 +111,16 @@ void show_lasso(const Route::Nodes& cycle, Evidence& evidence, const FlatGraph& 
   evidence.path =
       fmt::format("{}{}({})×∞", stem, stem.empty() ? "" : " ", Route({cycle.begin(), cycle.end() - 1}).text(graph));
   path.insert(path.end(), cycle.begin(), cycle.end());
-  evidence.itinerary = {graph.root_id(), std::move(path)};
+  evidence.itinerary = graph.itinerary(std::move(path));
 }
 
-Timing timing_of(const FlatGraph& graph, const Rules& rules, std::span<const Digraph::Vertex> nodes) {
+Timing timing_of(const FlatGraph& graph, const Rules& rules, std::span<const Digraph::Vertex> nodes,
+                 const std::function<void(const Timing&)>& before_each_node) {
   const bool is_basic = std::holds_alternative<Chart>(graph.root().body);
   Timing timing(rules);
   std::unordered_map<std::string_view, std::size_t> visits;
   for (const Digraph::Vertex node : nodes) {
+    if (before_each_node) before_each_node(timing);
     const std::string& name = graph[node].name;
     if (graph[node].chart == nullptr || is_basic) {
       visit(timing, graph[node]);

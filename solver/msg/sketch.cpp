@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <map>
 
 #include "msc/order.h"
 #include "msg/segments.h"
@@ -18,6 +18,10 @@ class Cutter {
       : document_(document), sketch_(sketch), whole_(sketch.chart), segments_(std::move(segments)) {
     for (const auto& frames : segments_.frames) charts_.emplace_back(frames.size() + 1);
     graphs_.resize(charts_.size());
+    frame_ranks_.resize(sketch.frames.size());
+    for (const auto& frames : segments_.frames) {
+      for (std::size_t rank = 0; const FrameId frame : frames) frame_ranks_[frame] = rank++;
+    }
     nodes_.resize(sketch.frames.size());
     for (std::size_t id = 0; id < sketch.chart.events.size(); ++id) {
       Chart& chart = chart_of(EventId(id));
@@ -35,15 +39,12 @@ class Cutter {
         if (together(earlier, later)) {
           (chart_of(earlier).*list).push_back({local_[earlier], local_[later]});
         } else {
-          link(earlier, later, {});
+          link_pair({Link::Kind::order}, earlier, later);
         }
       }
     }
     for (const Chart::Constraint& constraint : whole.constraints) distribute_constraint(constraint);
-    for (Chart::LinkEnd end : whole.links) {
-      Chart& chart = chart_of(std::exchange(end.event, local_[end.event]));
-      chart.links.push_back(end);
-    }
+    for (const Sketch::Span& span : sketch_.spans) link(span);
     for (Chart::Length length : whole.lengths) {
       Chart& chart = chart_of(length.coregion.front());
       for (EventId& event : length.coregion) event = local_[event];
@@ -71,6 +72,7 @@ class Cutter {
         const DiagramId target = document_.add({"", position, std::move(chart)});
         last = graph.add_after(last, {fmt::format("line{}", position.line), position, target});
       }
+      last = add_ending(scope, 2 * index, last);
       if (index == segments_.frames[scope].size()) break;
       const FrameId id = segments_.frames[scope][index++];
       nodes_[id] = graph.add_after(last, node_of(sketch_.frames[id]));
@@ -79,6 +81,7 @@ class Cutter {
       } else if (sketch_.frames[id].op != Operator::leave) {
         last = nodes_[id];
       }
+      last = add_ending(scope, (2 * index) - 1, last);
     }
     graph.nodes[last].next.push_back(end);
     for (const auto& [written, frame, frame_end, other, other_end] : sketch_.clauses) {
@@ -98,7 +101,7 @@ class Cutter {
   // From the event's own scope outward.
   [[nodiscard]] std::vector<ScopeId> scopes_around(EventId event) const {
     std::vector<ScopeId> scopes{sketch_.scopes[event]};
-    while (scopes.back() != Sketch::kWhole) scopes.push_back(sketch_.frames[sketch_.owners[scopes.back()]].scope);
+    while (scopes.back() != Sketch::kWhole) scopes.push_back(sketch_.around(scopes.back()));
     return scopes;
   }
 
@@ -107,7 +110,7 @@ class Cutter {
     if (!event.partner.valid()) return;
     const bool within = together(id, event.partner);
     chart_of(id).events[local_[id]].partner = within ? local_[event.partner] : EventId();
-    if (!within && event.kind == Event::Kind::send) link(id, event.partner, {});
+    if (!within && event.kind == Event::Kind::send) link_pair({Link::Kind::message}, id, event.partner);
   }
 
   void distribute_constraint(Chart::Constraint constraint) {
@@ -115,9 +118,9 @@ class Cutter {
     if (!other.valid() || together(event, other)) {
       chart_of(event).constraints.push_back({written, local_[event], other.valid() ? local_[other] : other});
     } else if (always_precedes(event, other)) {
-      link(event, other, written);
+      link_pair({Link::Kind::constraint, written}, event, other);
     } else if (always_precedes(other, event)) {
-      link(other, event, written);
+      link_pair({Link::Kind::constraint, written}, other, event);
       document_.declarations.written[written].name =
           sketch_.chart.events[other].name + " to " + sketch_.chart.events[event].name;
     } else {
@@ -128,6 +131,8 @@ class Cutter {
 
   // Uses only the messages that happen whenever both events do.
   [[nodiscard]] bool always_precedes(EventId a, EventId b) const {
+    const Sketch::Frame* parting = sketch_.parting(sketch_.scopes[a], sketch_.scopes[b]);
+    if (parting != nullptr && parting->op == Operator::par) return false;
     std::vector<bool> certain(sketch_.owners.size());
     for (const EventId event : {a, b}) {
       for (const ScopeId scope : scopes_around(event)) certain[scope] = true;
@@ -151,28 +156,45 @@ class Cutter {
     return seen[b];
   }
 
-  // The link lives as long as the innermost scope that holds both events.
-  void link(EventId earlier, EventId later, WrittenId written) {
+  void link_pair(Link pair, EventId earlier, EventId later) {
+    const bool is_timed = pair.written.valid();
     const Position position =
-        written.valid() ? document_.declarations.written[written].position : sketch_.chart.events[earlier].position;
-    std::array<std::vector<ScopeId>, 2> scopes{scopes_around(earlier), scopes_around(later)};
-    ScopeId common;
-    while (!scopes[0].empty() && !scopes[1].empty() && scopes[0].back() == scopes[1].back()) {
-      common = scopes[0].back();
-      for (auto& side : scopes) side.pop_back();
+        is_timed ? document_.declarations.written[pair.written].position : sketch_.chart.events[earlier].position;
+    const ScopeId common = sketch_.common(sketch_.scopes[earlier], sketch_.scopes[later]);
+    for (const EventId event : {earlier, later}) {
+      if (!is_timed && sketch_.scopes[event] != common) block(position, "an ordering crosses the border of a frame");
+      if (sketch_.lies_in(Operator::loop, sketch_.scopes[event], common))
+        block(position, "a constraint crosses the border of `loop`");
     }
-    for (const auto& side : scopes) {
-      for (const ScopeId scope : side) {
-        const Operator op = sketch_.frames[sketch_.owners[scope]].op;
-        if (!written.valid()) block(position, "an ordering crosses the border of a frame");
-        if (op == Operator::loop || op == Operator::par)
-          block(position, "a constraint crosses the border of `loop` or `par`");
-      }
+    link({pair, {earlier}, {later}});
+  }
+
+  // A scope's charts and frames take turns, and are counted from 0. This is the one that holds the event.
+  [[nodiscard]] std::size_t place_in(ScopeId scope, EventId event) const {
+    if (sketch_.scopes[event] == scope) return 2 * std::size_t{segments_.of_event[event]};
+    return (2 * frame_ranks_[sketch_.frame_in(scope, sketch_.scopes[event])]) + 1;
+  }
+
+  // The link lives within the innermost scope that holds all of its events, until the last of them is passed.
+  void link(const Sketch::Span& span) {
+    const LinkId id = document_.declarations.keep(span.link);
+    const std::vector<Chart::LinkEnd> ends = span.ends(id);
+    ScopeId common = sketch_.scopes[span.to.front()];
+    for (const Chart::LinkEnd end : ends) {
+      common = sketch_.common(common, sketch_.scopes[end.event]);
+      chart_of(end.event).links.push_back({id, end.act, local_[end.event]});
     }
-    const LinkId id(document_.links++);
     graphs_[common].links.push_back(id);
-    chart_of(earlier).links.push_back({id, local_[earlier], true, written});
-    chart_of(later).links.push_back({id, local_[later], false, written});
+    const bool closes_once = span.link.kind != Link::Kind::firsts && span.link.kind != Link::Kind::pause;
+    if (closes_once && sketch_.scopes[span.to.front()] == common) return;
+    std::size_t last = 0;
+    for (const Chart::LinkEnd end : ends) last = std::max(last, place_in(common, end.event));
+    endings_[{common, last}].push_back(id);
+  }
+
+  NodeId add_ending(ScopeId scope, std::size_t place, NodeId last) {
+    const auto links = endings_.find({scope, place});
+    return links == endings_.end() ? last : graphs_[scope].add_after(last, {.ended = links->second});
   }
 
   Graph::Node node_of(const Sketch::Frame& frame) {
@@ -204,9 +226,20 @@ class Cutter {
   std::vector<std::vector<Chart>> charts_;  // by scope and segment
   std::vector<Graph> graphs_;               // by scope
   std::vector<EventId> local_;
-  std::vector<NodeId> nodes_;  // by frame
+  std::vector<NodeId> nodes_;                                                     // by frame
+  std::vector<std::size_t> frame_ranks_;                                          // among those of their scope
+  std::map<std::pair<std::uint32_t, std::size_t>, std::vector<LinkId>> endings_;  // by scope and place
   std::optional<Remark> obstacle_;
 };
+
+Chart basic_chart(Document& document, Sketch sketch) {
+  for (const Sketch::Span& span : sketch.spans) {
+    const LinkId id = document.declarations.keep(span.link);
+    std::ranges::copy(span.ends(id), std::back_inserter(sketch.chart.links));
+    sketch.chart.links.push_back({id, Chart::LinkEnd::Act::ends});
+  }
+  return std::move(sketch.chart);
+}
 
 // What the sketch refers to must not become a root.
 DiagramId add_obstacle(Document& document, const Sketch& sketch, const Remark& obstacle, std::string name) {
@@ -221,9 +254,17 @@ DiagramId add_obstacle(Document& document, const Sketch& sketch, const Remark& o
 
 }  // namespace
 
+std::vector<Chart::LinkEnd> Sketch::Span::ends(LinkId id) const {
+  std::vector<Chart::LinkEnd> all;
+  for (const EventId event : to) all.push_back({id, Chart::LinkEnd::Act::closes, event});
+  for (const EventId event : from) all.push_back({id, Chart::LinkEnd::Act::opens, event});
+  std::ranges::stable_sort(all, std::less<std::uint32_t>(), &Chart::LinkEnd::event);
+  return all;
+}
+
 DiagramId add_sketch(Document& document, Sketch sketch, std::string name, Position position) {
   if (sketch.obstacle) return add_obstacle(document, sketch, *sketch.obstacle, std::move(name));
-  if (sketch.frames.empty()) return document.add({std::move(name), position, std::move(sketch.chart)});
+  if (sketch.frames.empty()) return document.add({std::move(name), position, basic_chart(document, std::move(sketch))});
   std::optional<Segments> segments = find_segments(sketch);
   if (!segments)
     return add_obstacle(document, sketch, {position, "the instances meet the frames in contradictory orders"},

@@ -38,6 +38,16 @@ struct Sketch {
     Graph::End other_end;
   };
 
+  // A link whose order the reader has looked at.
+  struct Span {
+    Link link;
+    std::vector<EventId> from;
+    std::vector<EventId> to;
+
+    // In the order of the text.
+    [[nodiscard]] std::vector<Chart::LinkEnd> ends(LinkId id) const;
+  };
+
   static constexpr ScopeId kWhole = ScopeId(0);
 
   Chart chart;
@@ -45,8 +55,37 @@ struct Sketch {
   std::vector<FrameId> owners{FrameId()};  // by scope
   std::vector<Frame> frames;
   std::vector<Clause> clauses;
+  std::vector<Span> spans;
   // The first thing that was read but cannot be analysed.
   std::optional<Remark> obstacle;
+
+  // The scope in which this one's frame stands.
+  [[nodiscard]] ScopeId around(ScopeId scope) const { return frames[owners[scope]].scope; }
+  // The innermost scope that holds both.
+  [[nodiscard]] ScopeId common(ScopeId a, ScopeId b) const {
+    // A scope is made after those around it.
+    while (a != b) (a > b ? a : b) = around(std::max(a, b));
+    return a;
+  }
+  // The frame of the outer scope that holds the inner one.
+  [[nodiscard]] FrameId frame_in(ScopeId outer, ScopeId inner) const {
+    while (around(inner) != outer) inner = around(inner);
+    return owners[inner];
+  }
+  // Whether the inner scope is, or lies in, an operand of such a frame within the outer one.
+  [[nodiscard]] bool lies_in(Operator op, ScopeId inner, ScopeId outer) const {
+    for (; inner != outer; inner = around(inner)) {
+      if (frames[owners[inner]].op == op) return true;
+    }
+    return false;
+  }
+  // The frame of which the two lie in different operands, if there is one.
+  [[nodiscard]] const Frame* parting(ScopeId a, ScopeId b) const {
+    const ScopeId both = common(a, b);
+    if (a == both || b == both) return nullptr;
+    const FrameId frame = frame_in(both, a);
+    return frame == frame_in(both, b) ? &frames[frame] : nullptr;
+  }
 };
 
 // Adds the diagram and its parts. Without frames it is a basic chart.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
 #include "msc/timing.h"
 #include "msg/document.h"
@@ -10,13 +11,7 @@ namespace taut {
 
 class Specification {
  public:
-  explicit Specification(Document document) : document_(std::move(document)), bounds_(document_.declarations.written) {
-    for (const Diagram& diagram : document_.diagrams) {
-      const auto* chart = std::get_if<Chart>(&diagram.body);
-      charts_.push_back(chart != nullptr ? std::make_unique<OrderedChart>(*chart) : nullptr);
-      if (chart != nullptr) name_in_order(*charts_.back());
-    }
-  }
+  explicit Specification(Document document);
 
   [[nodiscard]] const Document& document() const { return document_; }
   [[nodiscard]] const Declarations& declarations() const { return document_.declarations; }
@@ -25,19 +20,20 @@ class Specification {
   // Null unless the diagram is a basic chart.
   [[nodiscard]] const OrderedChart* chart(DiagramId id) const { return charts_[id].get(); }
 
+  // The same with each `par` multiplied out into charts, for the questions about the order of events in different
+  // parts. It is made on first use.
+  [[nodiscard]] const Specification& interleaved() const;
+  [[nodiscard]] bool is_interleaved() const { return is_interleaved_; }
+
  private:
-  // The reader names a constraint from the event that carries it, which may be the later one.
-  void name_in_order(const OrderedChart& ordered) {
-    const std::vector<Event>& events = ordered.chart().events;
-    for (std::size_t index = 0; const auto& [written, event, other] : ordered.chart().constraints) {
-      if (ordered.direction(index++) == OrderedChart::Direction::backward && other.valid())
-        document_.declarations.written[written].name = events[other].name + " to " + events[event].name;
-    }
-  }
+  void name_in_order(const OrderedChart& ordered);
 
   Document document_;
   Bounds bounds_;
   std::vector<std::unique_ptr<OrderedChart>> charts_;
+  bool is_interleaved_ = true;
+  mutable std::once_flag once_;
+  mutable std::unique_ptr<Specification> interleaved_;
 };
 
 }  // namespace taut

@@ -53,7 +53,7 @@ std::array<Observation, 2> observe_arc(const Runs& runs, Digraph::ArcIndex arc, 
   std::vector<IntervalSet> bounds;
   const Rules& rules = move.timing.rules();
   for (const Use& use : uses)
-    bounds.push_back(values_in_question(use.written, rules.declarations.written, rules.bounds));
+    bounds.push_back(rules.watches(use.written) ? IntervalSet::everything() : rules.bounds.sets[use.written]);
   // The hulls tell when the many pairs of zones have shown all that there is.
   if (past.size() * future.size() > 2)
     bounds = observe(move, uses, Federation(*past.hull()), Federation(*future.hull()), bounds, 1, control).values;
@@ -66,7 +66,7 @@ std::array<Observation, 2> observe_arc(const Runs& runs, Digraph::ArcIndex arc, 
 
 }  // namespace
 
-RunValues values_on_runs(const Runs& runs, std::vector<Use> Problem::* uses, Control& control) {
+RunValues values_on_runs(const Runs& runs, Uses uses, Control& control) {
   const Automaton& automaton = runs.automaton();
   const auto uses_on = [&](std::size_t arc) -> auto& { return automaton.move(arc).timing.problem.*uses; };
   std::vector<std::array<Observation, 2>> observations(automaton.shape().arcs().size());
@@ -81,6 +81,7 @@ RunValues values_on_runs(const Runs& runs, std::vector<Use> Problem::* uses, Con
   for (Digraph::ArcIndex arc = 0; arc < observations.size(); ++arc) {
     if (observations[arc][1].is_used) result.passed.push_back(automaton.move(arc).node);
     for (std::size_t index = 0; const Use& use : uses_on(arc)) {
+      record_use(result.uses, use, observations[arc][1].values[index]);
       certain[use.written] = certain[use.written] | observations[arc][0].values[index];
       possible[use.written] = possible[use.written] | observations[arc][1].values[index++];
     }
@@ -98,7 +99,8 @@ Tightening tighten_graph(const FlatGraph& graph, const Settings& settings, std::
     result.answer = Answer::with(Verdict::fails, explain_no_run(graph, settings, control));
     return result;
   }
-  auto [values, passed] = values_on_runs(runs, &Problem::uses, control);
+  auto [values, passed, uses] = values_on_runs(runs, &Problem::uses, control);
+  result.uses = std::move(uses);
   result.values = std::move(values.possible);
   if (!values.doubt.empty() || runs.future().certain.front().empty())
     result.answer = Answer::unknown(unfinished_after(runs.laps()));

@@ -15,10 +15,11 @@ namespace taut {
 struct RunValues {
   Observed values;
   std::vector<Digraph::Vertex> passed{};  // by some run, possibly
+  UseValues uses{};                       // possibly
 };
 
 // Of the constraints, or of the requirements.
-RunValues values_on_runs(const Runs& runs, std::vector<Use> Problem::* uses, Control& control);
+RunValues values_on_runs(const Runs& runs, Uses uses, Control& control);
 
 // Adds to `used` the positions of the nodes that some run may pass.
 Tightening tighten_graph(const FlatGraph& graph, const Settings& settings, std::set<Position>& used, Control& control);

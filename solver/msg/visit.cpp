@@ -14,8 +14,7 @@ class Ends {
   PointId at(Graph::End end) {
     if (firsts_.empty() && lasts_.empty()) {
       firsts_ = {timing_.add_point()};
-      lasts_ = {timing_.add_point()};
-      timing_.problem.add_order(firsts_.front(), lasts_.front());
+      lasts_ = {timing_.later_than(firsts_.front())};
     }
     std::vector<PointId>& points = candidates(end);
     points = {end == Graph::End::top ? timing_.earliest(points) : timing_.latest(points)};
@@ -41,7 +40,13 @@ void apply_tie(Timing& timing, const FlatNode::Tie& tie, Ends& ends) {
   if (!timing.rules().applies(written)) return;
   if (tie.act == FlatNode::Tie::Act::open) {
     timing.frontier[tie.slot] = ends.at(tie.end);
+  } else if (tie.act == FlatNode::Tie::Act::begin) {
+    // Only its presence counts.
+    timing.frontier[tie.slot] = timing.add_point();
+  } else if (tie.act == FlatNode::Tie::Act::end) {
+    timing.end_span(tie.slot);
   } else if (tie.act == FlatNode::Tie::Act::measure) {
+    timing.frontier.erase(tie.slot);
     const PointId top = ends.at(Graph::End::top);
     timing.apply(written, {top, ends.at(Graph::End::bottom)});
   } else if (const auto start = timing.frontier.extract(tie.slot)) {
@@ -49,14 +54,21 @@ void apply_tie(Timing& timing, const FlatNode::Tie& tie, Ends& ends) {
   }
 }
 
+void pass_fork(Timing& timing, const FlatNode::Fork& fork, std::uint32_t depth) {
+  if (fork.act == FlatNode::Fork::Act::fork) return timing.fork(fork.shared, depth);
+  timing.end_part(fork.finished, depth);
+  if (fork.act == FlatNode::Fork::Act::join) timing.join(fork.shared, depth);
+}
+
 }  // namespace
 
 void visit(Timing& timing, const FlatNode& node, std::string context) {
   std::erase_if(timing.frontier, [&](const auto& entry) {
     const Slot slot = entry.first;
-    if (slot.kind == Slot::Kind::link) return std::ranges::count(node.forgotten, slot.id) > 0;
     return slot.kind == Slot::Kind::gap && slot.detail >= node.gap_depth && std::ranges::count(node.awaited, slot) == 0;
   });
+  for (const LinkId link : node.ended) timing.end_link(link);
+  if (node.fork) pass_fork(timing, *node.fork, node.parallel_depth);
   Ends ends(timing);
   if (node.chart != nullptr && !node.chart->chart().events.empty()) {
     const Placement& placed = timing.add(*node.chart, *node.order, std::move(context));
@@ -70,7 +82,8 @@ void visit(Timing& timing, const FlatNode& node, std::string context) {
       ends.candidates(end_of(held.key())) = {held.mapped()};
   }
   for (const FlatNode::Tie& tie : node.ties) apply_tie(timing, tie, ends);
-  if (node.is_final) timing.finish();
+  for (const TimerId timer : node.may_time_out) timing.expect_timeout(timer);
+  if (node.closable && timing.rules().waits()) timing.end_all_but(*node.closable);
 }
 
 }  // namespace taut

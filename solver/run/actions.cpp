@@ -19,6 +19,23 @@ void write_first_chart(const std::filesystem::path& path, Report& report) {
   report.warnings.push_back({{}, "there is no run or trace, so no chart is written"});
 }
 
+// A bare `holds` would suggest that deadlines are met, even where none was looked at.
+std::string summary_of(const Job& job, const Report& report, Verdict verdict) {
+  const std::optional<Naming> sets = job.model.sets();
+  const auto judged = std::ranges::find(report.properties, "requirements", &Report::Property::name);
+  if (judged == report.properties.end()) {
+    if (!sets || verdict != Verdict::holds) return {};
+    return std::ranges::any_of(sets->written, &Written::is_requirement) ? "its requirements were not asked for"
+                                                                        : "no requirement is stated";
+  }
+  std::vector<std::string> parts;
+  for (const auto& [name, answer] : report.properties) {
+    if (answer.verdict == Verdict::fails && name != judged->name) parts.push_back("not " + name);
+  }
+  if (!judged->answer.summary.empty()) parts.push_back(judged->answer.summary);
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
 }  // namespace
 
 Answer guarded(const std::function<Answer()>& analyse) {
@@ -56,6 +73,7 @@ Answer do_check(const Job& job, Report& report) {
     overall.merge({answer.verdict, answer.reason});
   }
   if (overall.verdict != Verdict::unknown) overall.reason.clear();
+  overall.summary = summary_of(job, report, overall.verdict);
   if (request.chart) write_first_chart(*request.chart, report);
   return overall;
 }

@@ -4,6 +4,7 @@
 #include "msg/observing.h"
 #include "msg/questions.h"
 #include "msg/untimed.h"
+#include "requirements/charts.h"
 #include "run/actions.h"
 #include "run/models.h"
 
@@ -30,7 +31,9 @@ class DiagramModel final : public Model {
     return names;
   }
   [[nodiscard]] std::vector<std::string> usual_properties() const override {
-    return with_requirements({"proper", "consistent"});
+    std::vector<std::string> names{"proper", "consistent"};
+    if (has_something_to_judge(specification_, Control({.threads = 1}))) names.emplace_back("requirements");
+    return names;
   }
   [[nodiscard]] std::vector<Remark> warnings() const override { return specification_.document().warnings; }
   [[nodiscard]] std::map<std::string, std::string> counts() const override {
@@ -46,7 +49,7 @@ class DiagramModel final : public Model {
     if (property == "proper") return check_proper(specification_, control);
     if (property == "consistent") return check_consistent(specification_, settings, control);
     if (property == "weakly-consistent") return check_weakly_consistent(specification_, settings, control);
-    if (property == "requirements") return check_requirements(settings, control);
+    if (property == "requirements") return check_requirements(specification_, settings, control);
     if (property == "race-free") return check_race_free(specification_, settings, control);
     for (const auto& [name, check] : kUntimed) {
       if (property == name) return check_untimed(specification_, std::array{check}, control);
@@ -56,9 +59,8 @@ class DiagramModel final : public Model {
   Tightening tighten(const Settings& settings, Control& control) const override {
     return tighten_diagrams(specification_, settings, control);
   }
-  std::unique_ptr<Observer> observer(std::span<const WrittenId> requirements, const Settings& settings,
-                                     Control& control) const override {
-    return observe_diagrams(specification_, requirements, settings, control);
+  std::unique_ptr<Observer> observer(const Settings& settings, Control& control) const override {
+    return observe_diagrams(specification_, settings, control);
   }
   Answer act(const Job& job, Report& report) const override {
     if (job.request.action != Action::project) return Model::act(job, report);
@@ -70,7 +72,8 @@ class DiagramModel final : public Model {
       return {answer.verdict, answer.reason};
     }
     report.exported = to_fsm(machines::project(
-        FlatGraph(specification_, document.roots.front(), FlatGraph::Reading::untimed, job.control), job.control));
+        FlatGraph(specification_.interleaved(), document.roots.front(), FlatGraph::Reading::untimed, job.control),
+        job.control));
     if (report.exported.empty()) throw InputError({}, "the file has no event");
     return answer;
   }

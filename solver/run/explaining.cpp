@@ -1,4 +1,4 @@
-// `taut explain`: why a file has no timing, or why each of its sets is tightened as it is.
+// `taut explain`: what `check` finds, beside the source lines, and why each set is tightened as it is.
 #include <fmt/format.h>
 
 #include "run/actions.h"
@@ -13,6 +13,7 @@ void add_sources(std::string_view text, Answer& answer) {
   constexpr std::size_t kLongestSource = 160;
   const std::vector<SourceLine> lines = split_lines(text);
   for (Evidence& evidence : answer.evidence) {
+    evidence.is_brief = false;
     for (Remark& place : evidence.places) {
       if (place.position.line == 0 || place.position.line > lines.size()) continue;
       const std::string_view line = lines[place.position.line - 1].text;
@@ -45,7 +46,7 @@ void explain_values(const Job& job, const Tightening& found, const Settings& set
   const Naming sets = job.model.sets().value();
   const std::vector<WrittenId> chosen = chosen_sets(sets, found, job.request.lines);
   const std::size_t shown = job.request.lines.empty() ? std::min(chosen.size(), kMostExplainedUnasked) : chosen.size();
-  const std::unique_ptr<Observer> observer = job.model.observer({}, settings, job.control);
+  const std::unique_ptr<Observer> observer = job.model.observer(settings, job.control);
   const auto remark = [&](std::string message) {
     answer.evidence.push_back({.kind = "remark", .message = std::move(message)});
   };
@@ -66,16 +67,33 @@ void explain_values(const Job& job, const Tightening& found, const Settings& set
 
 }  // namespace
 
-Answer do_explain(const Job& job, Report& /*report*/) {
-  Settings settings = job.request.settings;
+Answer do_explain(const Job& job, Report& report) {
+  if (!job.model.sets()) throw InputError({}, "this kind of file has no intervals to explain");
+  Request request = job.request;
+  Settings& settings = request.settings;
   settings.conflict_budget = kNoConflictBudget;
-  const Tightening found = job.model.tighten(settings, job.control);
-  // A graph can have runs with a timing, and also a path without one.
-  Answer answer = job.model.check("consistent", settings, job.control);
-  if (answer.verdict != Verdict::fails) answer = {found.answer.verdict, found.answer.reason};
-  if (found.answer.verdict == Verdict::fails && answer.evidence.empty()) answer = found.answer;
-  if (found.answer.verdict == Verdict::holds && (answer.verdict == Verdict::holds || !job.request.lines.empty()))
-    explain_values(job, found, settings, answer);
+  Answer answer = do_check({job.name, job.text, request, job.model, job.control}, report);
+  // The conflict stands first, and a timing that merely exists explains nothing.
+  const auto consistent = std::ranges::find(report.properties, "consistent", &Report::Property::name);
+  const bool has_conflict = consistent != report.properties.end() && consistent->answer.verdict == Verdict::fails;
+  if (has_conflict) answer.evidence = std::move(consistent->answer.evidence);
+  std::erase_if(report.properties, [](const Report::Property& property) {
+    return property.name == "consistent" || (property.name == "proper" && property.answer.verdict == Verdict::holds);
+  });
+  for (Report::Property& property : report.properties) add_sources(job.text, property.answer);
+
+  Answer values = guarded([&] {
+    Tightening found = job.model.tighten(settings, job.control);
+    if (found.answer.verdict != Verdict::holds) return std::move(found.answer);
+    Answer explained;
+    // A graph can have runs with a timing, and also a path without one.
+    if (!has_conflict || !request.lines.empty()) explain_values(job, found, settings, explained);
+    return explained;
+  });
+  if (values.verdict == Verdict::unknown)
+    values.evidence = {{.kind = "remark", .message = "the values of the sets are not explained: " + values.reason}};
+  if (values.verdict != Verdict::fails || !has_conflict)
+    std::ranges::move(values.evidence, std::back_inserter(answer.evidence));
   add_sources(job.text, answer);
   return answer;
 }

@@ -5,7 +5,6 @@
 #include "formats/diagrams.h"
 #include "formats/z120.h"
 #include "run/models.h"
-#include "tcsp/requirements.h"
 
 namespace taut {
 namespace {
@@ -64,8 +63,7 @@ Tightening Model::tighten(const Settings& /*settings*/, Control& /*control*/) co
   refuse_command("has no intervals to tighten");
 }
 
-std::unique_ptr<Observer> Model::observer(std::span<const WrittenId> /*requirements*/, const Settings& /*settings*/,
-                                          Control& /*control*/) const {
+std::unique_ptr<Observer> Model::observer(const Settings& /*settings*/, Control& /*control*/) const {
   refuse_command("has no intervals to explain");
 }
 
@@ -73,16 +71,6 @@ std::string Model::exported() const { refuse_command("cannot be exported; networ
 
 std::string Model::picture(const Report& /*report*/, const PictureOptions& /*options*/) const {
   refuse_command("has no picture");
-}
-
-Answer Model::check_requirements(const Settings& settings, Control& control) const {
-  const Watch watch = [&](std::span<const WrittenId> watched) { return observer(watched, settings, control); };
-  return taut::check_requirements(sets().value(), watch, control);
-}
-
-std::vector<std::string> Model::with_requirements(std::vector<std::string> properties) const {
-  if (std::ranges::any_of(sets().value().written, &Written::is_requirement)) properties.emplace_back("requirements");
-  return properties;
 }
 
 bool has_known_format(const std::filesystem::path& name) { return find_format(name, {}) != nullptr; }

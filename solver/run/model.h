@@ -40,19 +40,13 @@ class Model {
   // The file's sets of times, if it has such.
   [[nodiscard]] virtual std::optional<Naming> sets() const { return std::nullopt; }
   virtual Tightening tighten(const Settings& settings, Control& control) const;
-  // Of the values of the constraints, and of these requirements.
-  virtual std::unique_ptr<Observer> observer(std::span<const WrittenId> requirements, const Settings& settings,
-                                             Control& control) const;
+  // Of the values of the constraints.
+  virtual std::unique_ptr<Observer> observer(const Settings& settings, Control& control) const;
 
   // An SMT-LIB script with one `check-sat` for each network or chart.
   [[nodiscard]] virtual std::string exported() const;
   // With what the report has found marked in it.
   [[nodiscard]] virtual std::string picture(const Report& report, const PictureOptions& options) const;
-
- protected:
-  // For a model with sets.
-  Answer check_requirements(const Settings& settings, Control& control) const;
-  [[nodiscard]] std::vector<std::string> with_requirements(std::vector<std::string> properties) const;
 };
 
 // Whether Taut reads files with this suffix, in any case.

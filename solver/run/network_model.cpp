@@ -1,5 +1,6 @@
 #include "formats/smtlib.h"
 #include "formats/tcsp.h"
+#include "requirements/networks.h"
 #include "run/models.h"
 
 namespace taut {
@@ -10,20 +11,21 @@ class NetworkModel final : public Model {
   explicit NetworkModel(NetworkFile file) : file_(std::move(file)) {}
 
   [[nodiscard]] std::vector<std::string> properties() const override { return {"consistent", "requirements"}; }
-  [[nodiscard]] std::vector<std::string> usual_properties() const override { return with_requirements({"consistent"}); }
+  [[nodiscard]] std::vector<std::string> usual_properties() const override {
+    return file_.problem.required.empty() ? std::vector<std::string>{"consistent"} : properties();
+  }
   [[nodiscard]] std::vector<Remark> warnings() const override { return file_.warnings; }
   [[nodiscard]] std::optional<Naming> sets() const override { return file_.naming(); }
 
   Answer check(std::string_view property, const Settings& settings, Control& control) const override {
-    return property == "requirements" ? check_requirements(settings, control)
+    return property == "requirements" ? check_requirements(file_.problem, file_.naming(), settings, control)
                                       : check_problem(file_.problem, file_.naming(), settings, control);
   }
   Tightening tighten(const Settings& settings, Control& control) const override {
     return tighten_problem(file_.problem, file_.naming(), settings, control);
   }
-  std::unique_ptr<Observer> observer(std::span<const WrittenId> /*requirements*/, const Settings& settings,
-                                     Control& control) const override {
-    return observe_specimen({file_.problem, file_.points}, file_.written.size(), settings, control);
+  std::unique_ptr<Observer> observer(const Settings& /*settings*/, Control& control) const override {
+    return observe_specimen({file_.problem, file_.points}, control);
   }
   [[nodiscard]] std::string exported() const override {
     return "(set-logic QF_RDL)\n" + to_smtlib(file_.problem, file_.naming()) + "(check-sat)\n";

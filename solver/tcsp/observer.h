@@ -1,9 +1,10 @@
-// What requirements and explanations ask of any model: the values of its written sets, and a network that shows one.
+// What explanations ask of any model: a network that shows a value of one of its written sets.
 #pragma once
 
 #include <memory>
 
 #include "tcsp/problem.h"
+#include "tcsp/schedule.h"
 
 namespace taut {
 
@@ -37,25 +38,29 @@ class Observer {
   Observer& operator=(const Observer&) = delete;
   virtual ~Observer() = default;
 
-  // Of the requirements that it watches.
-  virtual Observed observe() = 0;
-  // A specimen that may show one of these values of a constraint or a watched requirement. Null if none is found.
+  // A specimen that may show one of these values of a constraint. Null if none is found.
   virtual std::shared_ptr<const Specimen> find(WrittenId written, const IntervalSet& values) = 0;
 };
 
-// Makes an observer that watches these requirements.
-using Watch = std::function<std::unique_ptr<Observer>(std::span<const WrittenId>)>;
+std::unique_ptr<Observer> observe_specimen(Specimen specimen, Control& control);
 
-std::unique_ptr<Observer> observe_specimen(Specimen specimen, std::size_t written_sets, const Settings& settings,
-                                           Control& control);
+// Demands that one of these uses of the set has one of these values. False, with nothing added, if there is none.
+bool demand_some_use(Network& network, std::span<const Use> uses, WrittenId written, const IntervalSet& values);
 
-// A constraint takes only its given values, but a requirement may take any.
-inline IntervalSet values_in_question(WrittenId id, const std::vector<Written>& written, const Bounds& bounds) {
-  return written[id].is_requirement() ? IntervalSet::everything() : bounds.sets[id];
-}
+// A timing in which one of these uses of the set has one of these values.
+struct Example {
+  Pair pair;
+  Scenario scenario;  // of the problem's own constraints
+  Schedule schedule;
 
-// Demands that some use of the set has one of these values. False, with nothing added, if the problem has no use of it.
-bool demand_some_use(Network& network, const Problem& problem, WrittenId written, const IntervalSet& values);
+  [[nodiscard]] std::string value(const Scale& scale) const { return schedule.text(pair, scale); }
+};
+std::optional<Example> find_example(const Problem& problem, Uses uses, WrittenId written, const IntervalSet& values,
+                                    Control& control);
+
+// By WrittenId, the values that these uses take in any timing.
+std::vector<IntervalSet> values_of(const Problem& problem, Uses uses, std::size_t written_sets, Method method,
+                                   Control& control);
 
 // The values of a set that is not empty at one of its ends: the end itself, or the last tick before an open one.
 IntervalSet at_end(const IntervalSet& set, Cut end);

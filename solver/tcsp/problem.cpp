@@ -1,6 +1,5 @@
 #include "tcsp/problem.h"
 
-#include "tcsp/schedule.h"
 #include "tcsp/sums.h"
 
 namespace taut {
@@ -27,17 +26,18 @@ void require_room(const Network& network) {
 
 std::vector<Moment> show_schedule(const Network& network, const Scenario& scenario, const Naming& naming,
                                   Control& control) {
-  const Schedule schedule = checked_schedule(network, scenario, control);
-  std::vector<NamedPoint> points = naming.points();
+  return moments_of(checked_schedule(network, scenario, control), naming.points(), naming.bounds.scale);
+}
+
+std::vector<Moment> moments_of(const Schedule& schedule, std::vector<NamedPoint> points, const Scale& scale) {
   std::ranges::stable_sort(points, {}, [&](const NamedPoint& named) { return schedule.times[named.point]; });
   // Only differences count, and the origin of absolute times is named and never later than another named point.
   const Int128 origin = points.empty() ? 0 : schedule.times[points.front().point];
-  const int exponent = naming.bounds.scale.exponent() - schedule.places;
   std::vector<Moment> moments;
   moments.reserve(points.size());
   for (NamedPoint& named : points) {
     moments.push_back(
-        {std::move(named.name), named.position, decimal_text(schedule.times[named.point] - origin, exponent)});
+        {std::move(named.name), named.position, schedule.text(schedule.times[named.point] - origin, scale)});
   }
   return moments;
 }
@@ -84,7 +84,7 @@ Answer check_problem(const Problem& problem, const Naming& naming, const Setting
 Tightening tighten_problem(const Problem& problem, const Naming& naming, const Settings& settings, Control& control) {
   Tightening result{{}, std::vector<IntervalSet>(naming.written.size())};
   Targets targets;
-  for (const auto& [written, pair] : problem.uses) targets.add(pair, naming.bounds.sets[written]);
+  for (const Use& use : problem.uses) targets.add(use.pair, naming.bounds.sets[use.written]);
   if (settings.all_pairs) add_all_pairs(naming, targets, result.pairs);
   try {
     require_room(problem.network);
@@ -97,6 +97,7 @@ Tightening tighten_problem(const Problem& problem, const Naming& naming, const S
   }
   auto found = targets.values.begin();
   for (const Use& use : problem.uses) {
+    record_use(result.uses, use, *found);
     IntervalSet& values = result.values[use.written];
     values = values.empty() ? std::move(*found) : values | *found;
     ++found;

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/answer.h"
+#include "tcsp/schedule.h"
 #include "tcsp/settings.h"
 
 namespace taut {
@@ -12,13 +13,23 @@ namespace taut {
 struct Use {
   WrittenId written;
   Pair pair;
+  Position event{};  // that uses a `default`
 };
+
+// Adds to what is known of this use, if it is one of a `default`.
+inline void record_use(UseValues& known, const Use& use, const IntervalSet& values) {
+  if (use.event.line == 0) return;
+  IntervalSet& own = known[{use.event, use.written}];
+  own = own | values;
+}
 
 struct Problem {
   Network network;
   std::vector<WrittenId> causes;  // by constraint; not valid for what is taken for granted, such as a chart's order
   std::vector<Use> uses;
   std::vector<Use> required{};  // these bound nothing
+  std::vector<Use> missed{};    // deadlines whose second event does not come; both points are the first
+  std::vector<Use> assumed{};   // where events wait: those that can discard timings
 
   void add(WrittenId cause, Pair pair, const IntervalSet& values) {
     network.add(pair, values.pieces());
@@ -29,6 +40,8 @@ struct Problem {
     causes.emplace_back();
   }
 };
+
+using Uses = std::vector<Use> Problem::*;
 
 // A point that schedules show.
 struct NamedPoint {
@@ -47,7 +60,9 @@ struct Naming {
 // Throws Undecided if sums of the network's bounds could overflow.
 void require_room(const Network& network);
 
-// The times of the named points under a scenario of the network, earliest first. The checker has passed them.
+// The times of these points, earliest first.
+std::vector<Moment> moments_of(const Schedule& schedule, std::vector<NamedPoint> points, const Scale& scale);
+// The same under a scenario of the network. The checker has passed them.
 std::vector<Moment> show_schedule(const Network& network, const Scenario& scenario, const Naming& naming,
                                   Control& control);
 // The problem has no solution. The conflict leaves out what is taken for granted.

@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "base/time.h"
 #include "tcsp/network.h"
 
 namespace taut {
@@ -11,6 +12,13 @@ namespace taut {
 struct Schedule {
   std::vector<Int128> times;
   int places = 0;
+
+  [[nodiscard]] Int128 length(Pair pair) const { return times[pair.to] - times[pair.from]; }
+  [[nodiscard]] std::string text(Int128 length, const Scale& scale) const {
+    return decimal_text(length, scale.exponent() - places);
+  }
+  [[nodiscard]] std::string text(Pair pair, const Scale& scale) const { return text(length(pair), scale); }
+  [[nodiscard]] bool is_in(Int128 length, const IntervalSet& set) const;
 };
 
 // Constraints whose chosen intervals cannot all hold, and any fewer of which can.

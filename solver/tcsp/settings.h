@@ -15,6 +15,7 @@ struct Settings {
   Method method = Method::learning;
   bool all_pairs = false;
   std::uint64_t conflict_budget = kUsualConflictBudget;
+  bool shows_worst_cases = true;  // with their timings and terms
   // How many rounds of a graph's loops a search may take. Without it, the search ends after a fixed amount of work.
   std::optional<std::uint32_t> depth;
   std::optional<std::uint32_t> capacity{};  // of the queues between machines

@@ -28,7 +28,7 @@ TEST(Windows, AgreeWithTheSearchOverTheWholeNetwork) {
     timing.add(*specification.chart(DiagramId(0)), specification.chart(DiagramId(0))->visual());
     const Network& network = timing.problem.network;
     Targets whole;
-    for (const auto& [written, pair] : timing.problem.uses) whole.add(pair, specification.bounds().sets[written]);
+    for (const Use& use : timing.problem.uses) whole.add(use.pair, specification.bounds().sets[use.written]);
     Targets windowed = whole;
     const Strip strip = Strip::lay_out(network, whole.pairs).value();
 

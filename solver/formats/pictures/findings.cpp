@@ -22,8 +22,8 @@ Findings::Findings(const Report& report, const PictureOptions& options) : report
   for (const auto& [name, answer] : report.properties) {
     for (const Evidence& evidence : answer.evidence) {
       const bool is_fault = answer.verdict == Verdict::fails && evidence.kind != "met" &&
-                            evidence.kind != "ruled-out" && evidence.kind != "undecided-race" &&
-                            evidence.kind != "method" && evidence.kind != "remark";
+                            evidence.kind != "assumption" && evidence.kind != "ruled-out" &&
+                            evidence.kind != "undecided-race" && evidence.kind != "method" && evidence.kind != "remark";
       if (options.to_scale ? !evidence.schedule.empty()
                            : is_fault || (!fails && !(evidence.places.empty() && evidence.steps.empty())))
         all_.push_back(&evidence);
@@ -33,7 +33,8 @@ Findings::Findings(const Report& report, const PictureOptions& options) : report
         races_.emplace_back(evidence.places.front().position, evidence.places.back().position);
     }
   }
-  std::ranges::stable_partition(all_, [](const Evidence* evidence) { return evidence->kind != "schedule"; });
+  std::ranges::stable_sort(all_, {},
+                           [](const Evidence* own) { return std::pair(own->kind == "schedule", own->is_brief); });
   if (options.to_scale && all_.empty()) throw InputError({}, "there is no schedule to draw");
   if (options.finding > std::max<std::size_t>(1, all_.size()))
     throw InputError({}, fmt::format("there are only {} findings", all_.size()));

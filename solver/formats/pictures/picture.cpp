@@ -20,15 +20,18 @@ class GraphPicture {
       for (const Graph::Clause& clause : body != nullptr ? body->clauses : std::vector<Graph::Clause>())
         clauses_.emplace(body->nodes[clause.node].position, &document.declarations.written[clause.written]);
     }
-    std::map<std::tuple<Position, std::string_view, const OrderedChart*>, Digraph::Vertex> originals;
+    std::map<std::tuple<Position, std::string, const OrderedChart*>, Digraph::Vertex> originals;
     for (Digraph::Vertex id = 0; id < graph.shape().size(); ++id) {
       const FlatNode& node = graph[id];
-      const bool is_shown =
-          node.chart != nullptr || (!node.name.empty() && !node.starts_loop &&
-                                    (clauses_.contains(node.position) || findings.ink_at(node.position) == Ink::fault));
+      const bool is_shown = node.chart != nullptr || node.fork ||
+                            (!node.name.empty() && !node.starts_loop &&
+                             (clauses_.contains(node.position) || findings.ink_at(node.position) == Ink::fault));
       if (id == 0 || node.is_final) shown_[id] = id;
       if (is_shown && graph.shape().reachable(id))
-        shown_[id] = originals.try_emplace({node.position, node.name, node.chart}, id).first->second;
+        shown_[id] =
+            originals
+                .try_emplace({node.position, node.fork ? std::to_string(node.fork->part) : node.name, node.chart}, id)
+                .first->second;
     }
   }
 
@@ -63,6 +66,10 @@ class GraphPicture {
       return dot.node(id, "", ink,
                       id == 0 ? "shape=invtriangle style=solid width=0.3 height=0.2"
                               : "shape=triangle style=solid width=0.3 height=0.2");
+    if (node.fork) {
+      constexpr std::array kWords{"par", "and, at the same time", "end of par"};
+      return dot.node(id, kWords.at(static_cast<std::size_t>(node.fork->act)), ink, "style=dashed");
+    }
     std::string label = node.name;
     std::size_t count = 0;
     for (const Event& event :
@@ -93,10 +100,17 @@ FlatGraph flat_for_drawing(const Specification& specification, DiagramId root) {
   }
 }
 
+// A path is one of the graph in which it was found.
+FlatGraph flat_for_drawing(const Specification& specification, DiagramId root, const Evidence* finding) {
+  const bool has_path = finding != nullptr && !finding->itinerary.nodes.empty() && finding->itinerary.root == root;
+  return flat_for_drawing(has_path && finding->itinerary.is_interleaved ? specification.interleaved() : specification,
+                          root);
+}
+
 Panel draw_path(const FlatGraph& graph, std::span<const Digraph::Vertex> nodes, const Findings& findings,
                 bool to_scale) {
   Rules rules = graph.specification().rules();
-  rules.watches_requirements = true;
+  for (const Written& item : rules.declarations.written) rules.watched.push_back(item.is_requirement());
   const Scene scene(timing_of(graph, rules, nodes), findings);
   return to_scale ? draw_to_scale(scene, findings.chosen()->schedule, findings) : draw_in_rows(scene);
 }
@@ -117,7 +131,7 @@ std::string draw_diagrams(const Specification& specification, const Report& repo
   std::vector<Panel> panels{findings.caption()};
   std::string sources;
   for (const DiagramId root : specification.document().roots) {
-    const FlatGraph graph = flat_for_drawing(specification, root);
+    const FlatGraph graph = flat_for_drawing(specification, root, findings.chosen());
     const bool is_chosen = is_about(findings.chosen(), graph);
     const Route::Nodes path = is_chosen ? findings.chosen()->itinerary.nodes : Route::Nodes();
     if (options.to_scale && !is_chosen) continue;
@@ -172,7 +186,7 @@ std::string draw_network(const Problem& problem, const Naming& naming, const Rep
   DotGraph dot;
   for (const NamedPoint& named : naming.points()) dot.node(named.point, named.name + times[named.name]);
   for (const auto* uses : {&problem.uses, &problem.required}) {
-    for (const auto& [written, pair] : *uses) {
+    for (const auto& [written, pair, event] : *uses) {
       const Label label = findings.label_of(naming.written[written]);
       dot.arc(pair.from, pair.to, label.text, label.ink);
     }

@@ -147,7 +147,7 @@ class Arranger {
   void add_brackets() {
     place_extremes();
     for (const auto* uses : {&timing_.problem.uses, &timing_.problem.required}) {
-      for (const auto& [id, pair] : *uses) {
+      for (const auto& [id, pair, event] : *uses) {
         const Written& written = declarations_.written[id];
         const auto [first, last] = std::minmax(item_at_[pair.from], item_at_[pair.to]);
         if (first == Scene::kNone ||

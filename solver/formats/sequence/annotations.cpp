@@ -1,6 +1,7 @@
 // The timing of a sequence diagram: the statements of `taut:` comments, duration marks, and counts of loops.
 #include <fmt/format.h>
 
+#include "formats/deadlines.h"
 #include "formats/sequence/builder.h"
 #include "formats/sets.h"
 
@@ -32,6 +33,18 @@ Written read_duration(Scanner& scanner, Constants& constants) {
   return mark;
 }
 
+Written in_role(Written set, Written::Role role) {
+  set.role = role;
+  return set;
+}
+
+Written stated(Written set) { return in_role(std::move(set), Written::Role::stated); }
+
+Written stated_by_default(Written set) {
+  set.is_default = true;
+  return stated(std::move(set));
+}
+
 }  // namespace
 
 Written Builder::read_relative(Scanner& scanner) {
@@ -47,21 +60,23 @@ void Builder::read_annotation(Scanner& scanner) {
   if (scanner.accept("start")) return read_timer(scanner, Event::Kind::start, position);
   if (scanner.accept("stop")) return read_timer(scanner, Event::Kind::stop, position);
   if (scanner.accept("timeout")) return read_timer(scanner, Event::Kind::timeout, position);
-  if (scanner.sees("time") || scanner.sees("require") || scanner.sees("measure")) return read_span(scanner);
+  if (scanner.sees("time") || scanner.sees("require") || scanner.sees("assume") || scanner.sees("measure"))
+    return read_span(scanner);
   if (scanner.sees("delay") || scanner.sees("after") || scanner.sees("label")) return read_about_last(scanner);
   if (!scanner.accept("default"))
-    scanner.fail_expecting("const, unit, default, delay, after, label, start, stop, timeout, time, require or measure");
+    scanner.fail_expecting(
+        "const, unit, default, delay, after, label, start, stop, timeout, time, require, assume or measure");
   if (scanner.accept("delay")) {
-    default_delay_ = keep(read_relative(scanner), "delay of a message");
+    default_delay_ = keep(stated_by_default(read_relative(scanner)), "delay of a message");
   } else {
     if (!scanner.accept("after")) scanner.fail_expecting("`delay` or `after`");
-    default_after_ = keep(read_relative(scanner), "wait before a message");
+    default_after_ = keep(stated_by_default(read_relative(scanner)), "wait before a message");
   }
 }
 
 void Builder::label_last(std::string_view name, Position position) {
-  if (!draft_.labels.try_emplace(name, draft_.last).second)
-    throw InputError(position, fmt::format("the label {} is given twice", name));
+  if (!draft_.last.valid()) throw InputError(position, "this belongs directly below its message");
+  draft_.labels[name].push_back(draft_.last);
 }
 
 void Builder::read_about_last(Scanner& scanner) {
@@ -70,13 +85,13 @@ void Builder::read_about_last(Scanner& scanner) {
   const Event& event = draft_.sketch.chart.events[draft_.last];
   if (scanner.accept("label")) return label_last(scanner.word("a label"), position);
   if (scanner.accept("after")) {
-    draft_.timed[draft_.last].after = keep(read_relative(scanner), "wait before " + event.name);
+    draft_.timed[draft_.last].after = keep(stated(read_relative(scanner)), "wait before " + event.name);
     return;
   }
   if (event.kind != Event::Kind::send)
     scanner.fail("a delay belongs directly below a message between two participants");
   scanner.expect("delay");
-  draft_.timed[draft_.last].delay = keep(read_relative(scanner), "delay of" + event.name.substr(3));
+  draft_.timed[draft_.last].delay = keep(stated(read_relative(scanner)), "delay of" + event.name.substr(3));
 }
 
 void Builder::add_timer_event(Event::Kind kind, InstanceId instance, std::string_view name, Position position,
@@ -90,6 +105,7 @@ void Builder::add_timer_event(Event::Kind kind, InstanceId instance, std::string
       {},   known->second};
   if (duration) {
     duration->kind = Written::Kind::timer;
+    duration->role = Written::Role::limit;
     event.duration = keep(std::move(*duration), fmt::format("timer {}", name));
     timers[event.timer].has_duration = true;
   }
@@ -106,9 +122,15 @@ void Builder::read_timer(Scanner& scanner, Event::Kind kind, Position position) 
   const bool has_duration = kind == Event::Kind::start && sees_set(scanner);
   add_timer_event(kind, instance, name, position, has_duration ? std::optional(read_relative(scanner)) : std::nullopt);
   const Position required = scanner.position();
-  if (!has_duration || !scanner.accept("require")) return;
+  if (!scanner.sees("require") && !scanner.sees("assume")) return;
+  if (!has_duration) scanner.fail("this follows the start of a timer with a duration");
+  const bool is_assumed = same_letters(scanner.word(""), "assume");
   scanner.expect("stopped");
   std::vector<Written>& written = document_.declarations.written;
+  if (is_assumed) {
+    written.back().role = Written::Role::assumed;
+    return;
+  }
   written.push_back(stop_in_time(written.back(), required));
   written[written.size() - 2].requirement = WrittenId(written.size() - 1);
 }
@@ -117,6 +139,9 @@ void Builder::read_span(Scanner& scanner) {
   const Position position = scanner.position();
   const bool measures = scanner.accept("measure");
   const bool is_required = !measures && scanner.accept("require");
+  const bool is_assumed = !measures && !is_required && scanner.accept("assume");
+  if (scanner.sees("stopped"))
+    throw InputError(position, "this belongs directly after a timer's duration, without `;`");
   if (!measures) scanner.expect("time");
   std::string name;
   const auto read_end = [&](bool is_receipt) {
@@ -138,6 +163,8 @@ void Builder::read_span(Scanner& scanner) {
           ? Written{.kind = Written::Kind::measurement, .position = {}, .given = TimeInterval::at_least(0), .name = {}}
           : read_relative(scanner);
   if (is_required) set.kind = Written::Kind::requirement;
+  if (!measures && !is_required && !is_assumed) set.role = Written::Role::limit;
+  set.if_reached = read_if_reached(scanner, is_required);
   set.position = position;
   draft_.spans.push_back({keep(std::move(set), std::move(name)), from, to});
 }
@@ -151,6 +178,7 @@ std::optional<Written> Builder::read_mark(Cursor text, std::string_view ending) 
     Written mark = read_duration(scanner, trial);
     if (ending == ")") scanner.accept(')');
     if (ending == "later") scanner.accept(ending);
+    if (ending == "if reached") mark.if_reached = read_if_reached(scanner, true);
     if (scanner.at_end() && mark.kind == Written::Kind::relative) {
       constants_ = std::move(trial);
       return mark;
@@ -164,13 +192,15 @@ std::optional<Written> Builder::read_mark(Cursor text, std::string_view ending) 
 
 void Builder::pause(Cursor text) {
   if (std::optional<Written> mark = has_digit(text.text()) ? read_mark(text, "later") : std::nullopt)
-    draft_.pause = keep(std::move(*mark), "pause");
+    draft_.pause = keep(stated(std::move(*mark)), "pause");
 }
 
 void Builder::duration(Cursor from, Cursor to, Cursor text) {
   const bool is_required = text.accept_word("require");
-  std::optional<Written> mark = read_mark(text, "");
-  if (is_required && !mark) text.fail_expecting("a time such as `<= 2s`");
+  const bool is_assumed = !is_required && text.accept_word("assume");
+  std::optional<Written> mark = read_mark(text, is_required ? "if reached" : "");
+  if ((is_required || (is_assumed && has_digit(text.text()))) && !mark) text.fail_expecting("a time such as `<= 2s`");
+  if (mark && !is_required && !is_assumed) mark->role = Written::Role::limit;
   if (!mark)
     mark = {.kind = Written::Kind::measurement,
             .position = from.position(),
@@ -179,7 +209,8 @@ void Builder::duration(Cursor from, Cursor to, Cursor text) {
   if (is_required) mark->kind = Written::Kind::requirement;
   draft_.spans.push_back({keep(std::move(*mark), fmt::format("{} to {}", from.text(), to.text())),
                           {from.text(), from.position(), false},
-                          {to.text(), to.position(), true}});
+                          {to.text(), to.position(), true},
+                          true});
 }
 
 // `3 times`, `1..6`, `(1,6)` or `up to N times`. Any other loop may run any number of times, or not at all.

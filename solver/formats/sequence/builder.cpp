@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "msg/parallel.h"
-
 namespace taut::sequence {
 namespace {
 
@@ -160,7 +158,6 @@ void Builder::end_chart() {
 Document Builder::finish() && {
   constants_.add_warnings(document_.warnings);
   find_roots(document_);
-  expand_parallels(document_);
   return std::move(document_);
 }
 

@@ -2,68 +2,145 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
+#include "formats/sequence/idle_timers.h"
+#include "formats/sequence/outline.h"
+
 namespace taut::sequence {
 namespace {
 
-// Beyond the border of a frame, which event came last depends on the path. A link then carries its time.
-void add_reactions(Document& document, Draft& draft) {
+using Operator = Sketch::Operator;
+
+void add_stated_times(Declarations& declarations, Draft& draft) {
   Chart& chart = draft.sketch.chart;
-  std::map<std::uint32_t, std::vector<EventId>> lanes;
-  for (std::size_t id = 0; const Event& event : chart.events) lanes[event.instance].emplace_back(id++);
-  for (const auto& [instance, events] : lanes) {
-    const auto same_stretch = [&, &lane = events](std::size_t a, std::size_t b) {
-      return a < lane.size() && b < lane.size() && draft.timed[lane[a]].stretch == draft.timed[lane[b]].stretch;
-    };
-    const auto needs_link = [&, &lane = events](std::size_t index) {
-      const Timed& timed = draft.timed[lane[index]];
-      return timed.after.valid() && timed.stretch > 0 && !same_stretch(index - 1, index);
-    };
-    WrittenId linked;
-    for (std::size_t index = 0; index < events.size(); ++index) {
-      if (needs_link(index)) linked = draft.timed[events[index]].after;
+  for (std::size_t id = 0; id < draft.timed.size(); ++id) {
+    const Timed& timed = draft.timed[id];
+    Event& event = chart.events[id];
+    if (timed.delay.valid() && event.partner.valid())
+      chart.constraints.push_back({timed.delay, EventId(id), event.partner});
+    event.after = timed.after;
+    if (!timed.follows_at_once || timed.after.valid() || !declarations.timers[event.timer].has_duration) continue;
+    event.after = declarations.keep({.kind = Written::Kind::timer,
+                                     .position = event.position,
+                                     .given = TimeInterval::closed(0, 0),
+                                     .name = "wait before " + event.name,
+                                     .role = Written::Role::stated});
+  }
+}
+
+// Adds those events with an `after` of their own that, on some path, are the first of their participant.
+void find_late_starters(const Declarations& declarations, const Draft& draft, const Outline& outline, ScopeId scope,
+                        std::set<InstanceId>& begun, std::vector<EventId>& found) {
+  for (const auto& [step, event, id] : outline.items(scope)) {
+    if (event.valid()) {
+      const WrittenId after = draft.timed[event].after;
+      const bool is_first = begun.insert(draft.sketch.chart.events[event].instance).second;
+      if (is_first && event > 0 && after.valid() && !declarations.written[after].is_default) found.push_back(event);
+      continue;
     }
-    const LinkId link(document.links++);
-    for (std::size_t index = 0; index < events.size(); ++index) {
-      const WrittenId after = draft.timed[events[index]].after;
-      if (needs_link(index)) chart.links.push_back({link, events[index], false, after});
-      if (after.valid() && same_stretch(index - 1, index))
-        chart.constraints.push_back({after, events[index - 1], events[index]});
-      if (linked.valid() && !same_stretch(index, index + 1)) chart.links.push_back({link, events[index], true, linked});
+    const Sketch::Frame& frame = draft.sketch.frames[id];
+    std::map<InstanceId, std::size_t> counts;
+    for (const ScopeId operand : frame.operands) {
+      std::set<InstanceId> own = begun;
+      find_late_starters(declarations, draft, outline, operand, own, found);
+      for (const InstanceId instance : own) ++counts[instance];
+    }
+    if (frame.op == Operator::leave || frame.repetition.least == 0) continue;
+    for (const auto& [instance, count] : counts) {
+      if (frame.op == Operator::par || count == frame.operands.size()) begun.insert(instance);
     }
   }
 }
 
-EventId resolve(const Draft& draft, const End& end) {
+bool is_before_another_part(const Sketch& sketch, ScopeId scope) {
+  for (; scope != Sketch::kWhole; scope = sketch.around(scope)) {
+    const Sketch::Frame& frame = sketch.frames[sketch.owners[scope]];
+    if (frame.op == Operator::par && frame.operands.back() != scope) return true;
+  }
+  return false;
+}
+
+// Without an earlier event of its participant, an `after` counts from the event drawn above it. Below the border of a
+// frame, which one that is depends on the path. It never lies in another part of the same `par`.
+void add_pauses(const Declarations& declarations, Draft& draft, const Outline& outline) {
+  std::set<InstanceId> begun;
+  std::vector<EventId> starters;
+  find_late_starters(declarations, draft, outline, Sketch::kWhole, begun, starters);
+  const auto ends_stretch = [&](std::size_t id) { return draft.timed[id].stretch != draft.timed[id + 1].stretch; };
+  Sketch::Span across{{Link::Kind::pause}, {}, {}};
+  for (const EventId event : starters) {
+    if (ends_stretch(event - 1)) {
+      across.to.push_back(event);
+    } else {
+      draft.sketch.spans.push_back({{Link::Kind::pause}, {EventId(event - 1)}, {event}});
+    }
+  }
+  for (std::size_t id = 0; !across.to.empty() && id < across.to.back(); ++id) {
+    if (ends_stretch(id) && !is_before_another_part(draft.sketch, draft.sketch.scopes[id]))
+      across.from.emplace_back(id);
+  }
+  if (!across.from.empty()) draft.sketch.spans.push_back(std::move(across));
+}
+
+// In the order of the text.
+std::vector<EventId> resolve(const Draft& draft, const End& end) {
   const auto known = draft.labels.find(end.label);
   if (known == draft.labels.end()) throw InputError(end.position, fmt::format("no message is labelled {}", end.label));
-  const Event& event = draft.sketch.chart.events[known->second];
-  if (!end.is_receipt || event.kind != Event::Kind::send) return known->second;
-  if (!event.partner.valid())
+  std::set<EventId> events;
+  for (const EventId id : known->second) {
+    const Event& event = draft.sketch.chart.events[id];
+    const EventId meant = end.is_receipt && event.kind == Event::Kind::send ? event.partner : id;
+    if (meant.valid()) events.insert(meant);
+  }
+  if (events.empty())
     throw InputError(end.position, fmt::format("{0} is never received; {0}.sent is its sending", end.label));
-  return event.partner;
+  return {events.begin(), events.end()};
+}
+
+void add_span(Document& document, Draft& draft, const Outline& outline, Span span) {
+  const auto first_of = [&](const End& end) { return resolve(draft, {end.label, end.position, false}).front(); };
+  if (span.is_mark && first_of(span.to) < first_of(span.from)) std::swap(span.from.label, span.to.label);
+  std::vector<EventId> from = resolve(draft, span.from);
+  std::vector<EventId> to = resolve(draft, span.to);
+  const bool is_single = from.size() == 1 && to.size() == 1;
+  const bool is_in_one_chart = is_single && draft.timed[from.front()].stretch == draft.timed[to.front()].stretch;
+  // A basic chart finds the order of its constraints by itself.
+  bool is_ordered = (is_in_one_chart && from.front() <= to.front()) || outline.precedes(from, to);
+  if (!is_ordered && outline.precedes(to, from)) {
+    is_ordered = true;
+    std::swap(from, to);
+    if (const Written& item = document.declarations.written[span.written]; !item.is_measurement()) {
+      document.slips.push_back({item.position, fmt::format("this runs backward, since {} comes before {}; swap the two",
+                                                           span.to.label, span.from.label)});
+    }
+  }
+  if (is_in_one_chart) {
+    draft.sketch.chart.constraints.push_back({span.written, from.front(), to.front()});
+    return;
+  }
+  const bool opens_once =
+      !draft.sketch.lies_in(Operator::loop, draft.sketch.scopes[from.front()], outline.around(from, to));
+  const Link::Kind kind = is_single && is_ordered && opens_once ? Link::Kind::constraint : Link::Kind::firsts;
+  draft.sketch.spans.push_back({{kind, span.written, is_ordered}, std::move(from), std::move(to)});
 }
 
 }  // namespace
 
 void add_draft(Document& document, Draft draft) {
-  Sketch& sketch = draft.sketch;
-  for (std::size_t id = 0; id < draft.timed.size(); ++id) {
-    Timed& timed = draft.timed[id];
-    const Event& event = sketch.chart.events[id];
-    if (timed.delay.valid() && event.partner.valid())
-      sketch.chart.constraints.push_back({timed.delay, EventId(id), event.partner});
-    if (timed.follows_at_once && !timed.after.valid() && document.declarations.timers[event.timer].has_duration) {
-      timed.after = WrittenId(document.declarations.written.size());
-      document.declarations.written.push_back({.kind = Written::Kind::timer,
-                                               .position = event.position,
-                                               .given = TimeInterval::closed(0, 0),
-                                               .name = "wait before " + event.name});
+  document.judges_limits = true;
+  const Outline outline(draft);
+  add_stated_times(document.declarations, draft);
+  add_pauses(document.declarations, draft, outline);
+  std::ranges::move(idle_timers(draft, document.declarations), std::back_inserter(document.slips));
+  for (const Span& span : draft.spans) {
+    try {
+      add_span(document, draft, outline, span);
+    } catch (const Undecided& undecided) {
+      draft.sketch.obstacle = {document.declarations.written[span.written].position, undecided.what()};
     }
   }
-  add_reactions(document, draft);
-  for (const auto& [written, from, to] : draft.spans)
-    sketch.chart.constraints.push_back({written, resolve(draft, from), resolve(draft, to)});
-  add_sketch(document, std::move(sketch), "the diagram", draft.position);
+  add_sketch(document, std::move(draft.sketch), "the diagram", draft.position);
 }
 
 }  // namespace taut::sequence

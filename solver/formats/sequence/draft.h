@@ -31,6 +31,7 @@ struct Span {
   WrittenId written;
   End from;
   End to;
+  bool is_mark = false;  // which has no direction
 };
 struct Open {
   Block block;
@@ -43,7 +44,7 @@ struct Draft {
   std::vector<Timed> timed{};  // by event
   std::vector<Open> blocks{};
   std::vector<std::uint32_t> frame_steps{};
-  std::map<std::string_view, EventId> labels{};
+  std::map<std::string_view, std::vector<EventId>> labels{};
   std::vector<Span> spans{};
   ScopeId scope = Sketch::kWhole;
   std::uint32_t step = 0;

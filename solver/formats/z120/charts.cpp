@@ -8,6 +8,8 @@
 #include "formats/z120/context.h"
 #include "formats/z120/layout.h"
 #include "formats/z120/messages.h"
+#include "formats/z120/stated.h"
+#include "formats/z120/timers.h"
 
 namespace taut::z120 {
 namespace {
@@ -49,6 +51,7 @@ class ChartReader {
     resolve_labels();
     resolve_creations();
     match_messages(std::move(ends_), sketch_, context_.document);
+    mark_stated_times(sketch_, context_.document.declarations);
     return add_sketch(context_.document, std::move(sketch_), std::string(name.name), name.position);
   }
 
@@ -97,12 +100,16 @@ class ChartReader {
     return std::ranges::any_of(kEvents, [&](const auto& entry) { return scanner_.sees(entry.first); });
   }
 
+  [[nodiscard]] bool sees_clause() const {
+    return scanner_.sees("time") || scanner_.sees("require") || scanner_.sees("assume");
+  }
+
   bool read_structure() {
     if (scanner_.accept("label")) {
       require_no_label();
       label_ = context_.mention("a label");
       context_.end_statement();
-    } else if (scanner_.sees("time") || scanner_.sees("require")) {
+    } else if (sees_clause()) {
       read_clause();
     } else if (scanner_.accept("instance")) {
       read_instance();
@@ -206,7 +213,11 @@ class ChartReader {
     const std::string_view name = scanner_.peek() == ',' ? "" : append_word(event, "the name of a message");
     const std::string_view tag = append_tag(event);
     if (scanner_.peek() == '(') scanner_.skip_item();
-    if (!scanner_.accept(event.kind == Kind::send ? "to" : "from") || scanner_.peek() == ';') return;
+    if (!scanner_.accept(event.kind == Kind::send ? "to" : "from") || scanner_.peek() == ';') {
+      context_.document.slips.push_back(
+          {event.position, "this message names no other end; write `to lost` or `from found` if it has none"});
+      return;
+    }
     if (scanner_.accept("lost") || scanner_.accept("found")) {
       if (!scanner_.peek_word().empty() && !scanner_.sees("before") && !scanner_.sees("after") &&
           !scanner_.sees("comment") && !scanner_.sees("via"))
@@ -223,34 +234,11 @@ class ChartReader {
     append_word(event, "the name of a timer");
     append_tag(event);
     event.timer = context_.timer(event.instance, event.name.substr(name_start));
-    Written duration;
-    duration.position = scanner_.position();
-    if (is_old_start && scanner_.accept('(')) {
-      duration = read_single_time(scanner_, context_.constants);
-      scanner_.expect(')');
-    } else if (event.kind == Kind::start && (scanner_.peek() == '[' || sees_open_duration())) {
-      duration = read_set(scanner_, context_.constants);
-      if (duration.kind == Written::Kind::absolute)
-        throw InputError(duration.position, "a timer's duration is not an absolute time");
-    } else {
-      if (scanner_.peek() == '(') scanner_.skip_item();
-      return;
-    }
-    if (scanner_.peek() == '(') scanner_.skip_item();
-    duration.kind = Written::Kind::timer;
-    duration.name = "timer " + event.name.substr(name_start);
-    event.duration = context_.keep(std::move(duration));
+    std::optional<Written> duration = read_duration(context_, event.kind == Kind::start, is_old_start);
+    if (!duration) return;
+    duration->name = "timer " + event.name.substr(name_start);
+    event.duration = context_.keep(std::move(*duration));
     context_.document.declarations.timers[event.timer].has_duration = true;
-  }
-
-  // Round brackets hold parameters, but `(1,2]` can only be an interval.
-  [[nodiscard]] bool sees_open_duration() const {
-    Scanner ahead = scanner_;
-    if (!ahead.accept('(')) return false;
-    for (; std::string_view(";])").find(ahead.peek()) == std::string_view::npos && !ahead.at_end(); ahead.skip_item()) {
-      if (ahead.sees("inf")) return true;
-    }
-    return ahead.accept(']') || (ahead.accept(')') && ahead.accept('+'));
   }
 
   void finish_event(Event event) {
@@ -272,7 +260,7 @@ class ChartReader {
       for (bool more = true; more; more = scanner_.accept(','))
         orderings_.push_back({id, context_.mention("a label"), is_before});
     }
-    if (scanner_.sees("time") || scanner_.sees("require")) {
+    if (sees_clause()) {
       read_clause();
     } else {
       context_.end_statement();
@@ -283,14 +271,21 @@ class ChartReader {
     const Position start = scanner_.position();
     const Subject& subject = subjects_[current()];
     const bool is_required = scanner_.accept("require");
+    const bool is_assumed = !is_required && scanner_.accept("assume");
     if (subject.events.empty())
       throw InputError(start_, "this `time` statement follows no event and no coregion with events");
-    if (is_required && scanner_.accept("stopped")) {
+    if ((is_required || is_assumed) && scanner_.accept("stopped")) {
       const WrittenId duration = chart().events[subject.events.front()].duration;
-      if (!duration.valid() || subject.is_coregion)
-        throw InputError(start, "`require stopped` follows the start of a timer with a duration");
-      const WrittenId requirement = context_.keep(stop_in_time(context_.written(duration), start));
-      context_.written(duration).requirement = requirement;
+      if (!duration.valid() || subject.is_coregion) {
+        throw InputError(start, fmt::format("`{} stopped` follows the start of a timer with a duration",
+                                            is_required ? "require" : "assume"));
+      }
+      if (is_assumed) {
+        context_.written(duration).role = Written::Role::assumed;
+      } else {
+        const WrittenId requirement = context_.keep(stop_in_time(context_.written(duration), start));
+        context_.written(duration).requirement = requirement;
+      }
     } else {
       if (!scanner_.accept("time")) scanner_.fail_expecting("`time` or `stopped`");
       read_time(subject, is_required);

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "formats/deadlines.h"
 #include "formats/sets.h"
 
 namespace taut::z120 {
@@ -30,10 +31,7 @@ TimerId Context::timer(InstanceId instance, const std::string& name) {
   return known->second;
 }
 
-WrittenId Context::keep(Written written) {
-  document.declarations.written.push_back(std::move(written));
-  return WrittenId(document.declarations.written.size() - 1);
-}
+WrittenId Context::keep(Written written) { return document.declarations.keep(std::move(written)); }
 
 void Context::end_statement() {
   if (scanner.accept("comment")) {
@@ -66,6 +64,7 @@ WrittenId Context::read_timing(Position start, std::string name, bool is_require
   if (is_required && item.is_measurement()) throw InputError(start, "a requirement needs a set of times");
   if (scanner.accept('&') || scanner.accept('@'))
     name += fmt::format(" ({})", scanner.word("the name of a measurement"));
+  item.if_reached = read_if_reached(scanner, is_required);
   item.position = start;
   item.name = std::move(name);
   return keep(std::move(item));
@@ -78,12 +77,14 @@ Graph::End Context::read_end() {
 }
 
 bool Context::sees_clause() const {
-  return scanner.sees("time") || scanner.sees("top") || scanner.sees("bottom") || scanner.sees("require");
+  return scanner.sees("time") || scanner.sees("top") || scanner.sees("bottom") || scanner.sees("require") ||
+         scanner.sees("assume");
 }
 
 void Context::read_clauses(std::string_view owner, std::vector<ReferenceClause>& clauses) {
   while (sees_clause() && scanner.peek_after_word() != ':') {
     const bool is_required = scanner.accept("require");
+    if (!is_required) scanner.accept("assume");
     const bool is_duration = scanner.accept("time");
     const Graph::End end = is_duration ? Graph::End::top : read_end();
     for (bool more = true; more; more = scanner.accept(',')) {

@@ -1,7 +1,6 @@
 // The outer layers of a file: documents, their declarations, and the heads of charts.
 #include "formats/z120.h"
 #include "formats/z120/context.h"
-#include "msg/parallel.h"
 
 namespace taut {
 namespace z120 {
@@ -37,7 +36,6 @@ class DocumentReader {
     context_.constants.add_warnings(context_.document.warnings);
     context_.resolve_references();
     find_roots(context_.document);
-    expand_parallels(context_.document);
     return std::move(context_.document);
   }
 

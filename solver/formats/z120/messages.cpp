@@ -66,10 +66,12 @@ void match_messages(std::vector<MessageEnd> ends, Sketch& sketch, Document& docu
     const Event& event = events[end.event];
     if (event.partner.valid() || sketch.obstacle) continue;
     const bool is_send = event.kind == Event::Kind::send;
+    const std::string fault = fmt::format("{} does not {} this message", document.declarations.instances[end.peer],
+                                          is_send ? "receive" : "send");
     document.warnings.push_back(
-        {event.position,
-         fmt::format("{} does not {} this message, so it counts as {}", document.declarations.instances[end.peer],
-                     is_send ? "receive" : "send", is_send ? "lost" : "found")});
+        {event.position, fmt::format("{}, so it counts as {}", fault, is_send ? "lost" : "found")});
+    document.slips.push_back(
+        {event.position, fmt::format("{}; mend its name, or write `{}`", fault, is_send ? "to lost" : "from found")});
   }
 }
 

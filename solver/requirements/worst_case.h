@@ -1,7 +1,9 @@
-// Requirements: sets that every timing must keep to. Each is decided from the exact values of its difference.
+// Which of the values of a difference is the worst for a requirement.
 #pragma once
 
-#include "tcsp/observer.h"
+#include <optional>
+
+#include "base/interval_set.h"
 
 namespace taut {
 
@@ -13,11 +15,11 @@ struct WorstCase {
   std::optional<Int128> value{};
   std::optional<Int128> distance{};
   bool is_reached = true;
+  // Whether it is the greatest of the values, or the least. It is neither inside a gap of the required set.
+  std::optional<bool> is_greatest{};
 };
 
 // `values` is not empty. A lower end of 0 that is kept does not count as near, since most differences cannot be less.
 WorstCase worst_case(const IntervalSet& values, const IntervalSet& required);
-
-Answer check_requirements(const Naming& naming, const Watch& watch, Control& control);
 
 }  // namespace taut

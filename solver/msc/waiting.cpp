@@ -1,0 +1,155 @@
+// The steps of one chart, where what comes early waits.
+#include "msc/timing.h"
+
+namespace taut {
+
+PointId Timing::start_of_run() {
+  PointId& start = frontier[{Slot::Kind::start, Slot::kEveryone}];
+  if (!start.valid()) start = add_point();
+  return start;
+}
+
+class Timing::Waiting {
+ public:
+  Waiting(Timing& timing, const Placement& placed)
+      : timing_(timing),
+        rules_(timing.rules()),
+        placed_(placed),
+        events_(placed.ordered->chart().events),
+        dag_(placed.order->dag),
+        into_(dag_.size()) {}
+
+  void add() && {
+    for (Step& step : timing_.stated_) add_stated(std::move(step));
+    add_order();
+    for (std::size_t id = 0; id < events_.size(); ++id) add_unstated(EventId(id));
+    if (rules_.semantics == Semantics::least) shorten_unstated();
+    for (const Dag::Vertex vertex : dag_.sequence()) {
+      demand_latest(into_[vertex], timing_.problem);
+      std::ranges::move(into_[vertex], std::back_inserter(timing_.steps));
+    }
+  }
+
+ private:
+  static bool is_unstated(const Step& step) { return step.kind != Step::Kind::order && !step.written.valid(); }
+  [[nodiscard]] bool is_here(PointId point) const {
+    return point >= placed_.base && point - placed_.base < dag_.size();
+  }
+  [[nodiscard]] bool has(Dag::Vertex vertex, Step::Kind kind) const {
+    return std::ranges::count(into_[vertex], kind, &Step::kind) > 0;
+  }
+
+  // Two sets for one step must both hold.
+  void add_stated(Step step) {
+    std::vector<Step>& steps = into_[placed_.vertex(step.pair.to)];
+    auto same = step.kind == Step::Kind::order ? steps.end() : std::ranges::find(steps, step.kind, &Step::kind);
+    if (same == steps.end()) same = steps.insert(same, step);
+    if (!same->written.valid()) same->written = step.written;
+    same->lengths = same->lengths & step.lengths & Interval::at_least(0);
+    timing_.is_void = timing_.is_void || same->lengths.empty();
+  }
+
+  void add_order(PointId earlier, Dag::Vertex later) {
+    std::vector<Step>& steps = into_[later];
+    if (std::ranges::none_of(steps, [&](const Step& step) { return step.pair.from == earlier; }))
+      steps.push_back({Step::Kind::order, {earlier, placed_.point(later)}});
+  }
+
+  // Most receipts never wait, since their message is an answer to their participant's previous event.
+  void add_order() {
+    std::vector<Dag::Arc> waits;
+    std::vector<Dag::Arc> answers;
+    for (const Dag::Vertex vertex : dag_.sequence()) {
+      for (const Dag::Vertex next : dag_.successors(vertex)) {
+        const bool is_received = next < events_.size() && events_[next].kind == Event::Kind::receive;
+        const EventId sent = is_received ? events_[next].partner : EventId();
+        if (!sent.valid()) {
+          add_order(placed_.point(vertex), next);
+        } else if (sent != vertex) {
+          waits.emplace_back(vertex, next);
+          answers.emplace_back(vertex, sent);
+        }
+      }
+    }
+    const std::vector<bool> is_answer = dag_.reaches(answers);
+    for (std::size_t index = 0; const auto& [vertex, next] : waits) {
+      if (!is_answer[index++]) add_order(placed_.point(vertex), next);
+    }
+    for (const Seam& seam : placed_.order->seams) {
+      const PointId last = timing_.held({Slot::Kind::last, seam.instance});
+      for (const Dag::Vertex event : seam.first) {
+        if (last.valid()) add_order(last, event);
+      }
+    }
+  }
+
+  void add_unstated(EventId id) {
+    const Event& event = events_[id];
+    std::vector<Step>& steps = into_[id];
+    if (has(id, Step::Kind::delay) || has(id, Step::Kind::expiry)) return;
+    if (event.kind == Event::Kind::receive && event.partner.valid()) {
+      steps.push_back(
+          {Step::Kind::delay, {placed_.point(event.partner), placed_.point(id)}, Interval::at_least(0), {}, &event});
+      return;
+    }
+    if (has(id, Step::Kind::wait)) return;
+    if (steps.empty()) {
+      PointId start = timing_.start_of(event.instance);
+      if (!start.valid() && rules_.semantics == Semantics::least) start = timing_.start_of_run();
+      if (start.valid()) add_order(start, id);
+    }
+    for (Step& step : steps) step = {Step::Kind::wait, step.pair, Interval::at_least(0), {}, &event};
+  }
+
+  void shorten_unstated() {
+    for (const Use& use : timing_.holding_) hold_back(use);
+    for (std::vector<Step>& steps : into_) {
+      for (Step& step : steps) {
+        if (is_unstated(step)) step.lengths = Interval::closed(0, 0);
+      }
+    }
+  }
+
+  // The unstated step nearest to the pair's second point lasts until that point can reach its lower end. Where stated
+  // times alone lie between the two, an assumed lower end discards some of them instead.
+  void hold_back(const Use& use) {
+    const IntervalSet& set = rules_.bounds.sets[use.written];
+    const PointId first = is_here(use.pair.from) ? PointId(use.pair.from + 1) : PointId(placed_.base);
+    // For each point, how long the stated steps from there can take.
+    std::map<std::uint32_t, Cut, std::greater<>> longest{{use.pair.to, kZero}};
+    for (const auto& [point, rest] : longest) {
+      if (point < first) break;
+      std::vector<Step>& steps = into_[placed_.vertex(PointId(point))];
+      if (std::ranges::any_of(steps, is_unstated)) {
+        const Ticks lacking = rest.finite() ? set.hull().low.value() - rest.value() : 0;
+        if (lacking <= 0) return;
+        steps.push_back(
+            {Step::Kind::hold, {use.pair.from, PointId(point)}, Interval::closed(lacking, lacking), use.written});
+        return;
+      }
+      for (const Step& step : steps) {
+        if (step.pair.from >= point || step.lengths.empty()) continue;
+        // Beyond the lower end, the exact sum makes no difference.
+        const Cut sum = rest + step.lengths.hull().high;
+        Cut& known = longest.try_emplace(step.pair.from, kZero).first->second;
+        known = std::max(known, sum > set.hull().low ? Cut::infinity() : sum);
+      }
+    }
+    if (is_here(use.pair.from) && rules_.enforces(use.written)) timing_.problem.add(use.written, use.pair, set);
+  }
+
+  Timing& timing_;
+  const Rules& rules_;
+  const Placement& placed_;
+  const std::vector<Event>& events_;
+  const Dag& dag_;
+  std::vector<std::vector<Step>> into_;  // by vertex
+};
+
+void Timing::add_steps(const Placement& placed) {
+  if (placed.order->dag.acyclic()) Waiting(*this, placed).add();
+  stated_.clear();
+  holding_.clear();
+}
+
+}  // namespace taut

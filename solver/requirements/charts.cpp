@@ -1,0 +1,259 @@
+#include "requirements/charts.h"
+
+#include "requirements/assumptions.h"
+#include "requirements/terms.h"
+
+namespace taut {
+namespace {
+
+using Outcome = Judgement::Outcome;
+
+bool is_limit(const Specification& specification, WrittenId id) {
+  const Written& item = specification.declarations().written[id];
+  const IntervalSet& set = specification.bounds().sets[id];
+  return item.role == Written::Role::limit && !item.requirement.valid() && !set.empty() && set.hull().high.finite();
+}
+
+// The limits that some path comes to, apart from timers whose timeout another path draws.
+std::set<WrittenId> limits_on(const FlatGraph& graph) {
+  const Specification& specification = graph.specification();
+  std::set<WrittenId> limits;
+  const auto note = [&](WrittenId id) {
+    if (id.valid() && is_limit(specification, id)) limits.insert(id);
+  };
+  for (Digraph::Vertex node = 0; node < graph.shape().size(); ++node) {
+    if (graph[node].chart == nullptr || !graph.shape().reachable(node)) continue;
+    const Chart& chart = graph[node].chart->chart();
+    for (const Chart::Constraint& constraint : chart.constraints) note(constraint.written);
+    for (const Chart::LinkEnd& end : chart.links) note(specification.declarations().links[end.link].written);
+    std::map<TimerId, WrittenId> running;
+    for (const Dag::Vertex id : graph[node].chart->visual().dag.sequence()) {
+      if (id >= chart.events.size() || !chart.events[id].timer.valid()) continue;
+      const Event& event = chart.events[id];
+      const WrittenId ended = std::exchange(running[event.timer], event.duration);
+      if (event.kind != Event::Kind::timeout) note(ended);
+    }
+    for (const TimerId timer : graph[node].may_time_out) running.erase(timer);
+    for (const auto& [timer, duration] : running) note(duration);
+  }
+  return limits;
+}
+
+template <class Test>
+std::vector<WrittenId> sets_that(const Specification& specification, Test test) {
+  std::vector<WrittenId> found;
+  for (std::size_t id = 0; id < specification.bounds().sets.size(); ++id) {
+    if (test(WrittenId(id))) found.emplace_back(id);
+  }
+  return found;
+}
+
+// The surveys of all roots under one set of rules.
+class Surveys {
+ public:
+  // A root that cannot be surveyed leaves the others to be judged.
+  Surveys(std::span<const std::unique_ptr<FlatGraph>> graphs, std::string doubt, const Rules& rules,
+          const Settings& settings, Control& control, SurveyMethod method)
+      : doubt_(std::move(doubt)) {
+    for (const auto& graph : graphs) {
+      try {
+        auto survey = std::make_unique<Survey>(*graph, rules, settings, control);
+        const bool lists = settings.method != Method::learning && !graph->shape().has_cycle();
+        auto findings = survey->run(lists ? SurveyMethod::paths : method);
+        roots_.push_back({std::move(survey), std::move(findings)});
+      } catch (const Undecided& undecided) {
+        doubt_ = undecided.what();
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<const Survey*> surveys() const {
+    std::vector<const Survey*> all;
+    for (const Root& root : roots_) all.push_back(root.survey.get());
+    return all;
+  }
+
+  Judgement judge(WrittenId id, const IntervalSet& required) {
+    Survey::Finding all{.doubt = doubt_};
+    Survey* first = nullptr;
+    for (auto& [survey, findings] : roots_) {
+      const auto own = findings.find(id);
+      if (own == findings.end()) continue;
+      if (first == nullptr) first = survey.get();
+      const auto& [values, is_missed, may_be_missed, doubt] = own->second;
+      all = {{all.values.certain | values.certain, all.values.possible | values.possible,
+              all.values.are_extremes || values.are_extremes},
+             all.is_missed || is_missed,
+             all.may_be_missed || may_be_missed,
+             all.doubt.empty() ? doubt : all.doubt};
+    }
+    Judgement judgement = Judgement::of(id, required, all.values);
+    judgement.doubt = all.doubt;
+    if (all.is_missed) return {id, required, Outcome::missed};
+    if (judgement.fails()) return judgement;
+    if (all.may_be_missed || !doubt_.empty()) return {id, required, Outcome::undecided, {}, {}, {}, all.doubt};
+    if (first == nullptr) return {id, required, Outcome::no_path};
+    if (all.values.possible.empty()) return {id, required, Outcome::no_timing, {}, {}, first->explain_no_timing(id)};
+    return judgement;
+  }
+
+  // Returns the size of the run.
+  std::size_t show(Judgement& judgement) {
+    const bool is_missed = judgement.outcome == Outcome::missed;
+    for (const IntervalSet& values :
+         is_missed ? std::vector<IntervalSet>{Interval::closed(0, 0)} : judgement.values_to_show()) {
+      for (auto& [survey, findings] : roots_) {
+        const auto course = survey->find(is_missed ? &Problem::missed : &Problem::required, judgement.written, values);
+        if (!course) continue;
+        judgement.shown = evidence_of(*course, survey->graph());
+        if (is_endless(judgement)) judgement.shown.places = unbounded_steps(*course, survey->graph());
+        return course->schedule.times.size();
+      }
+    }
+    if (!judgement.worst.around.empty()) judgement.shown.message = "the run is too long to list";
+    for (auto& [survey, findings] : roots_) {
+      if (const auto course = is_endless(judgement) ? survey->sketch_endless(judgement.written) : std::nullopt)
+        judgement.shown.places = unbounded_steps(*course, survey->graph());
+    }
+    return 0;
+  }
+
+ private:
+  struct Root {
+    std::unique_ptr<Survey> survey;
+    std::map<WrittenId, Survey::Finding> findings;
+  };
+
+  static bool is_endless(const Judgement& judgement) {
+    return judgement.outcome == Outcome::violated && !judgement.worst.value && judgement.worst.is_greatest == true;
+  }
+
+  std::vector<Root> roots_;
+  std::string doubt_;
+};
+
+class Inquiry {
+ public:
+  Inquiry(const Specification& specification, const Settings& settings, Control& control, SurveyMethod method)
+      : specification_(specification),
+        written_(specification.declarations().written),
+        settings_(settings),
+        control_(control),
+        method_(method),
+        bounds_(specification.bounds()) {
+    for (const DiagramId root : specification.document().roots) {
+      try {
+        graphs_.push_back(std::make_unique<FlatGraph>(specification, root, FlatGraph::Reading::required, control));
+        limits_.merge(limits_on(*graphs_.back()));
+      } catch (const Undecided& undecided) {
+        doubt_ = undecided.what();
+      }
+    }
+  }
+
+  Answer run() && {
+    if (!limits_.empty()) judge_limits();
+    const std::vector<WrittenId> requirements =
+        sets_that(specification_, [&](WrittenId id) { return written_[id].is_requirement(); });
+    Surveys& panel =
+        real_.emplace(graphs_, doubt_, rules(Semantics::waiting, requirements), settings_, control_, method_);
+    for (const WrittenId id : requirements) judgements_.push_back(panel.judge(id, bounds_.sets[id]));
+    std::vector<Evidence> assumptions;
+    if (settings_.shows_worst_cases) {
+      show_worst_first(judgements_, [&](Judgement& judgement) {
+        return (written_[judgement.written].is_requirement() ? real_ : least_)->show(judgement);
+      });
+      assumptions = discarding_assumptions(panel.surveys(), [&] { return least().surveys(); }, control_);
+    }
+    Answer answer = answer_for(std::move(judgements_), written_, bounds_.scale);
+    if (!doubt_.empty() && answer.verdict == Verdict::holds) answer = Answer::unknown(doubt_);
+    if (!assumptions.empty()) {
+      answer.summary +=
+          assumptions.size() == 1 ? "; 1 assumption discards stated times" : "; assumptions discard stated times";
+    }
+    std::ranges::move(assumptions, std::back_inserter(answer.evidence));
+    return answer;
+  }
+
+ private:
+  [[nodiscard]] Rules rules(Semantics semantics, std::span<const WrittenId> watched) const {
+    const bool is_least = semantics == Semantics::least;
+    Rules rules{specification_.declarations(), is_least ? specification_.bounds() : bounds_};
+    rules.semantics = semantics;
+    rules.watched.resize(written_.size());
+    for (const WrittenId id : watched) rules.watched[id] = true;
+    for (const Written& item : written_) {
+      const bool is_left_out = item.kind == Written::Kind::absolute ||
+                               (item.kind == Written::Kind::relative && item.role == Written::Role::limit);
+      rules.ignored.push_back(item.is_measurement() || (is_least && is_left_out));
+    }
+    return rules;
+  }
+
+  Surveys& least() {
+    const std::vector<WrittenId> limits(limits_.begin(), limits_.end());
+    if (!least_) least_.emplace(graphs_, doubt_, rules(Semantics::least, limits), settings_, control_, method_);
+    return *least_;
+  }
+
+  void judge_limits() {
+    for (const WrittenId id : limits_) {
+      const IntervalSet& set = specification_.bounds().sets[id];
+      const bool is_timer = written_[id].kind == Written::Kind::timer;
+      const Cut longest = (is_timer ? until_expiry(set) : set).hull().high;
+      Judgement judgement = least().judge(id, Interval::up_to(longest));
+      if (judgement.outcome == Outcome::no_path) continue;
+      if (judgement.outcome == Outcome::no_timing) {
+        judgement = {id,
+                     {},
+                     Outcome::undecided,
+                     {},
+                     {},
+                     {},
+                     "the assumptions leave no timing in which the steps without a stated time are at their least"};
+      }
+      if (judgement.fails() && !is_timer) bounds_.sets[id].add({longest, Cut::infinity()});
+      judgements_.push_back(std::move(judgement));
+    }
+  }
+
+  const Specification& specification_;
+  const std::vector<Written>& written_;
+  const Settings& settings_;
+  Control& control_;
+  SurveyMethod method_;
+  Bounds bounds_;  // without the upper ends that the stated times pass
+  std::vector<std::unique_ptr<FlatGraph>> graphs_;
+  std::string doubt_;
+  std::set<WrittenId> limits_;
+  std::optional<Surveys> least_;
+  std::optional<Surveys> real_;
+  std::vector<Judgement> judgements_;
+};
+
+}  // namespace
+
+bool has_something_to_judge(const Specification& specification, const Control& control) {
+  if (std::ranges::any_of(specification.declarations().written, &Written::is_requirement)) return true;
+  const auto limits = sets_that(specification, [&](WrittenId id) { return is_limit(specification, id); });
+  if (!specification.document().judges_limits || limits.empty()) return false;
+  try {
+    return std::ranges::any_of(specification.document().roots, [&](DiagramId root) {
+      return !limits_on(FlatGraph(specification, root, FlatGraph::Reading::required, control)).empty();
+    });
+  } catch (const Undecided&) {
+    return true;
+  }
+}
+
+Answer check_requirements(const Specification& specification, const Settings& settings, Control& control,
+                          SurveyMethod method) {
+  if (!has_something_to_judge(specification, control)) refuse_for_want_of_requirements();
+  if (const std::vector<Remark>& slips = specification.document().slips; !slips.empty()) {
+    const Remark first = std::ranges::min(slips, {}, &Remark::position);
+    throw InputError(first.position, first.text);
+  }
+  return Inquiry(specification, settings, control, method).run();
+}
+
+}  // namespace taut

@@ -1,0 +1,142 @@
+#include "requirements/course.h"
+
+#include "msg/trail.h"
+
+namespace taut {
+namespace {
+
+// Enough decimal places that staying off every open end costs less than a tick in all.
+int places_for(std::span<const Step> steps) {
+  const auto open_ends = std::ranges::count_if(steps, [](const Step& step) {
+    const auto [low, high] = step.hull();
+    return low.is_above() || (high.finite() && !high.is_above());
+  });
+  int places = 0;
+  while (power_of_ten(places) <= 2 * open_ends) ++places;
+  return places;
+}
+
+Int128 just_above(Cut low, int places) { return (low.value() * power_of_ten(places)) + (low.is_above() ? 1 : 0); }
+
+// A step without an upper end begins its last interval.
+Int128 longest_of(const Step& step, int places) {
+  const Cut high = step.hull().high;
+  return high.finite() ? -just_above(high.mirror(), places) : just_above(step.lengths.pieces().back().low, places);
+}
+
+}  // namespace
+
+Courses::Courses(const Separations& separations, const Rules& rules)
+    : separations_(separations),
+      automaton_(separations.automaton()),
+      rules_(rules),
+      onward_(automaton_.shape().size()) {
+  const Digraph& shape = automaton_.shape();
+  std::vector<Automaton::Location> queue;
+  for (Automaton::Location location = 0; location < shape.size(); ++location) {
+    if (automaton_.is_final(location)) queue.push_back(location);
+  }
+  for (std::size_t head = 0; head < queue.size(); ++head) {
+    for (const Digraph::ArcIndex arc : shape.leaving(queue[head], Direction::backward)) {
+      const Automaton::Location from = shape.arcs()[arc].from;
+      if (onward_[from]) continue;
+      onward_[from] = arc;
+      queue.push_back(from);
+    }
+  }
+}
+
+bool Courses::ends(const Chain& chain) const {
+  const Automaton::Location location = automaton_.shape().arcs()[chain.site.arc].to;
+  return automaton_.is_final(location) || onward_[location];
+}
+
+Courses::Layout Courses::lay_out(const Chain& chain, std::uint64_t rounds) const {
+  const std::vector<Digraph::Arc>& arcs = automaton_.shape().arcs();
+  std::vector<const Chain::Leg*> legs;
+  for (const Chain::Leg& leg : chain.legs) {
+    for (std::uint64_t round = 1; round < rounds && leg.loop > 0; ++round) {
+      for (const Chain::Leg& inner : std::span(&leg, leg.loop)) legs.push_back(&inner);
+    }
+    legs.push_back(&leg);
+  }
+  Route::Nodes nodes = nodes_along(automaton_, separations_.arcs_to(arcs[legs.front()->arc].from));
+  const std::size_t first = nodes.size();
+  for (const Chain::Leg* leg : legs) nodes.push_back(automaton_.move(leg->arc).node);
+  for (auto arc = onward_[arcs[chain.site.arc].to]; arc; arc = onward_[arcs[*arc].to])
+    nodes.push_back(automaton_.move(*arc).node);
+
+  // A node adds the same steps and uses to a path as to its move.
+  std::vector<std::uint32_t> steps;
+  std::size_t use = 0;
+  std::size_t index = 0;
+  Timing timing = timing_of(automaton_.graph(), rules_, nodes, [&](const Timing& so_far) {
+    if (index >= first && index < first + legs.size()) {
+      for (const std::uint32_t step : legs[index - first]->steps) steps.push_back(so_far.steps.size() + step);
+      use = (so_far.problem.*chain.site.uses).size() + chain.site.index;
+    }
+    ++index;
+  });
+  const Pair pair = (timing.problem.*chain.site.uses)[use].pair;
+  return {{std::move(nodes), std::move(timing), pair}, std::move(steps)};
+}
+
+std::optional<Course> Courses::play(const Chain& chain, std::uint64_t rounds, Interval values) const {
+  Layout layout = lay_out(chain, rounds);
+  Course& course = layout.course;
+  const std::vector<Step>& steps = course.timing.steps;
+  const StepGraph graph(course.timing.problem.network.points(), steps);
+  const int places = places_for(steps);
+  std::vector<Int128> lengths;
+  for (const Step& step : steps) lengths.push_back(just_above(step.hull().low, places));
+  Int128 sum = 0;
+  for (const std::uint32_t step : layout.steps) sum += lengths[step] = longest_of(steps[step], places);
+  std::vector<Int128> times(course.timing.problem.network.points());
+  const auto length_of = [&](std::uint32_t step) { return lengths[step]; };
+  graph.play(times, length_of);
+
+  // A chain that begins with a free point, or with a step without an upper end, is as long as the values need.
+  const bool is_greatest = chain.extreme == Extreme::greatest;
+  const auto [earlier, later] = is_greatest ? course.pair : course.pair.reversed();
+  const Cut needed = is_greatest ? values.low : values.high.mirror();
+  const PointId beginning = layout.steps.empty() ? later : steps[layout.steps.front()].pair.from;
+  const Int128 target = needed.finite() ? (needed.value() + (needed.is_above() ? 1 : 0)) * power_of_ten(places) : 0;
+  if (const Int128 lacking = target + times[earlier] - times[beginning] - sum; needed.finite() && lacking > 0) {
+    if (!layout.steps.empty() && !steps[layout.steps.front()].hull().high.finite()) {
+      lengths[layout.steps.front()] += lacking;
+    } else if (graph.into(beginning).empty()) {
+      times[beginning] += lacking;
+    }
+    graph.play(times, length_of);
+  }
+  course.schedule = {std::move(times), places};
+  if (!course.schedule.is_in(course.schedule.length(course.pair), values)) return std::nullopt;
+  return std::move(course);
+}
+
+std::optional<Course> Courses::follow(const Chain& chain, Interval values, const Control& control) const {
+  constexpr std::uint64_t kMostRepeatedEvents = 5'000;
+  std::uint64_t repeated = 0;
+  for (const Chain::Leg& leg : chain.legs) {
+    for (const Chain::Leg& inner : std::span(&leg, leg.loop))
+      repeated += 1 + automaton_.move(inner.arc).timing.steps.size();
+  }
+  const std::uint64_t most = repeated == 0 ? 1 : 1 + (kMostRepeatedEvents / repeated);
+  std::uint64_t too_few = 0;
+  std::uint64_t rounds = 1;
+  std::optional<Course> course = play(chain, rounds, values);
+  while (!course && rounds < most) {
+    control.check();
+    too_few = std::exchange(rounds, std::min(most, 2 * rounds));
+    course = play(chain, rounds, values);
+  }
+  while (course && too_few + 1 < rounds) {
+    const std::uint64_t middle = too_few + ((rounds - too_few) / 2);
+    std::optional<Course> shorter = play(chain, middle, values);
+    (shorter ? rounds : too_few) = middle;
+    if (shorter) course = std::move(shorter);
+  }
+  return course;
+}
+
+}  // namespace taut

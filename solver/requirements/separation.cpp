@@ -1,0 +1,335 @@
+#include "requirements/separation.h"
+
+#include <ranges>
+#include <set>
+
+#include "requirements/leads.h"
+
+namespace taut {
+
+Separations::Separations(const Automaton& automaton)
+    : automaton_(automaton), parents_(automaton.shape().size(), UINT32_MAX), early_(automaton.shape().arcs().size()) {
+  // Arcs are numbered breadth first, so the first into a location comes from one that has its parent.
+  for (Digraph::ArcIndex arc = 0; arc < early_.size(); ++arc) {
+    const auto [from, to] = automaton.shape().arcs()[arc];
+    const Timing& timing = automaton.move(arc).timing;
+    const StepGraph& graph =
+        graphs_.try_emplace(&automaton.move(arc), timing.problem.network.points(), timing.steps).first->second;
+    std::vector<Int128>& times = early_[arc];
+    times.resize(timing.problem.network.points());
+    for (std::size_t slot = 0; slot < automaton.slots(from).size(); ++slot) {
+      if (const PointId held = automaton.move(parents_[from]).held[slot]; held.valid())
+        times[slot] = early_[parents_[from]][held];
+    }
+    graph.play(times, [&](std::uint32_t step) {
+      has_open_ends_ = has_open_ends_ || graph[step].hull().low.is_above();
+      return graph[step].hull().low.value();
+    });
+    parents_[to] = std::min(parents_[to], arc);
+  }
+}
+
+std::vector<Digraph::ArcIndex> Separations::arcs_to(Automaton::Location location) const {
+  std::vector<Digraph::ArcIndex> arcs;
+  for (; location != 0; location = automaton_.shape().arcs()[arcs.back()].from) arcs.push_back(parents_[location]);
+  std::ranges::reverse(arcs);
+  return arcs;
+}
+
+// Carries leads, and the chains from one point, backward through one move. The move's first points are its inputs.
+class Separations::Pass {
+ public:
+  // A chain from some point to where the pass began.
+  struct Tail {
+    Cut sum = kZero;
+    Cut cap = Cut::infinity();  // no beginning can make its separation greater
+    std::uint32_t rest = 0;
+    std::uint32_t step = UINT32_MAX;
+  };
+  struct Exit {
+    std::uint32_t slot;
+    std::uint32_t tail;
+  };
+
+  Pass(const Separations& separations, Digraph::ArcIndex arc, Cut best)
+      : graph_(separations.graphs_.at(&separations.automaton_.move(arc))),
+        early_(separations.early_[arc]),
+        inputs_(separations.automaton_.move(arc).inputs.size()),
+        is_early_reached_(!separations.has_open_ends_),
+        best_(best) {}
+
+  void lead_at(PointId point, Cut lead) {
+    Cut& known = open_[graph_.rank(point)].lead;
+    known = std::min(known, lead);
+    is_early_reached_ = is_early_reached_ && lead.is_above();
+    const Int128 own = lead.value() - early_[point];
+    early_lead_ = std::min(early_lead_.value_or(own), own);
+  }
+  void chain_from(PointId point, Cut cap) { add_tail(point, {.cap = cap}); }
+
+  // Returns the work.
+  std::uint64_t run(const Control& control) {
+    const bool has_chains = !tails_.empty();
+    std::uint64_t work = 1;
+    while (!open_.empty() && (!has_chains || growing_ > 0 || !exits_.empty())) {
+      control.check();
+      const auto entry = open_.extract(std::prev(open_.end()));
+      visit(graph_.ranked(entry.key()), entry.mapped());
+      work += 1 + entry.mapped().tails.size();
+    }
+    std::ranges::sort(leads_, {}, &Lead::slot);
+    return work;
+  }
+
+  // Over the inputs, for a chain of no length.
+  [[nodiscard]] const Leads& leads() const { return leads_; }
+  [[nodiscard]] const std::vector<Exit>& exits() const { return exits_; }
+  [[nodiscard]] const Tail& operator[](std::uint32_t tail) const { return tails_[tail]; }
+  [[nodiscard]] Cut best() const { return best_; }
+  // The one that reaches it, if this pass has raised it.
+  [[nodiscard]] std::optional<std::uint32_t> best_tail() const { return best_tail_; }
+
+  [[nodiscard]] std::vector<std::uint32_t> steps_of(std::uint32_t tail) const {
+    std::vector<std::uint32_t> steps;
+    for (; tail != 0; tail = tails_[tail].rest) steps.push_back(tails_[tail].step);
+    return steps;
+  }
+
+ private:
+  struct Point {
+    Cut lead = Cut::infinity();
+    std::vector<std::uint32_t> tails{};
+  };
+
+  void add_tail(PointId point, Tail tail) {
+    std::vector<std::uint32_t>& rivals = open_[graph_.rank(point)].tails;
+    const auto covers = [](const Tail& a, const Tail& b) { return a.sum >= b.sum && a.cap >= b.cap; };
+    if (std::ranges::any_of(rivals, [&](std::uint32_t rival) { return covers(tails_[rival], tail); })) return;
+    growing_ -= std::erase_if(rivals, [&](std::uint32_t rival) { return covers(tail, tails_[rival]); });
+    rivals.push_back(tails_.size());
+    tails_.push_back(tail);
+    ++growing_;
+  }
+
+  void reach(Cut value, std::uint32_t tail) {
+    if (value <= best_) return;
+    best_ = value;
+    best_tail_ = tail;
+  }
+
+  void visit(PointId point, const Point& here) {
+    growing_ -= here.tails.size();
+    for (const std::uint32_t tail : here.tails) grow(point, here.lead, tail);
+    if (!here.lead.finite()) return;
+    if (point < inputs_) leads_.push_back({point, here.lead});
+    for (const std::uint32_t step : steps_into(point)) {
+      Cut& known = open_[graph_.rank(graph_[step].pair.from)].lead;
+      known = std::min(known, checked_sum(here.lead, graph_[step].hull().low.mirror()));
+    }
+  }
+
+  // Any one of several bounds the earliest of them.
+  [[nodiscard]] std::span<const std::uint32_t> steps_into(PointId point) const {
+    return graph_.is_earliest(point) ? graph_.into(point).first(1) : graph_.into(point);
+  }
+
+  void grow(PointId point, Cut lead, std::uint32_t id) {
+    tails_[id].cap = std::min(tails_[id].cap, checked_sum(tails_[id].sum, lead));
+    const Tail tail = tails_[id];
+    // A free point can be as late as the chain needs.
+    const bool is_free = point >= inputs_ && graph_.into(point).empty();
+    reach(is_free ? tail.cap : std::min(tail.cap, after_early_past(point, tail.sum)), id);
+    if (tail.cap <= best_) return;
+    if (point < inputs_) exits_.push_back({point, id});
+    for (const std::uint32_t step : steps_into(point)) {
+      const Cut longest = graph_[step].hull().high;
+      if (longest.finite()) {
+        add_tail(graph_[step].pair.from, {checked_sum(tail.sum, longest), tail.cap, id, step});
+        continue;
+      }
+      tails_.push_back({longest, tail.cap, id, step});
+      return reach(tail.cap, tails_.size() - 1);
+    }
+  }
+
+  // The separation if all before the chain is as early as it can be, unless the chain's own points cap it.
+  [[nodiscard]] Cut after_early_past(PointId point, Cut sum) const {
+    if (!early_lead_) return Cut::infinity();
+    const Int128 value = std::clamp<Int128>(early_[point] + sum.value() + *early_lead_, -kMaxTicks, kMaxTicks);
+    if (magnitude(value) == kMaxTicks) throw Undecided("times grow beyond 2^60 of the finest decimal place");
+    return Cut::beside(static_cast<Ticks>(value), is_early_reached_ && sum.is_above());
+  }
+
+  const StepGraph& graph_;
+  const std::vector<Int128>& early_;
+  std::size_t inputs_;
+  bool is_early_reached_;
+  Cut best_;
+  std::optional<std::uint32_t> best_tail_;
+  std::optional<Int128> early_lead_;     // over time 0, if the earlier event has its early time
+  std::map<std::uint32_t, Point> open_;  // by rank
+  std::vector<Tail> tails_;
+  std::size_t growing_ = 0;
+  Leads leads_;
+  std::vector<Exit> exits_;
+};
+
+class Separations::Search {
+ public:
+  Search(const Separations& separations, Extreme extreme, const Control& control)
+      : separations_(separations),
+        automaton_(separations.automaton_),
+        shape_(automaton_.shape()),
+        extreme_(extreme),
+        control_(control) {}
+
+  std::optional<Chain> run(std::span<const Site> sites) {
+    constexpr std::uint64_t kMostWorkInLoops = 20'000'000;
+    for (const Site& site : sites) {
+      const Pair pair = (automaton_.move(site.arc).timing.problem.*site.uses)[site.index].pair;
+      const auto [earlier, later] = extreme_ == Extreme::greatest ? pair : pair.reversed();
+      states_.push_back({.site = site});
+      cross(states_.size() - 1, site.arc, later, {{earlier, kZero}});
+    }
+    for (std::uint64_t work_in_loops = 0; !waiting_.empty();) {
+      const std::uint32_t id = std::get<3>(waiting_.extract(waiting_.begin()).value());
+      const std::uint64_t before = work_;
+      if (!states_[id].is_outdone && states_[id].cap > best_.cap) expand(id);
+      if (states_[id].lap > 0) work_in_loops += work_ - before;
+      if (work_in_loops > kMostWorkInLoops) return std::nullopt;
+    }
+    return chain();
+  }
+
+ private:
+  static constexpr std::uint32_t kNone = UINT32_MAX;
+
+  // A chain from one slot of a location to a site. The first state of each search stands for the site itself.
+  struct State {
+    Automaton::Location location = 0;
+    std::uint32_t slot = 0;
+    Leads leads{};
+    Cut cap = Cut::infinity();
+    Int128 sum = 0;
+    std::uint32_t rest = kNone;
+    Chain::Leg leg{};
+    std::uint32_t lap = 0;
+    bool is_outdone = false;
+    Site site{};
+  };
+
+  void expand(std::uint32_t id) {
+    for (const Digraph::ArcIndex arc : shape_.leaving(states_[id].location, Direction::backward))
+      cross(id, arc, automaton_.move(arc).held[states_[id].slot], at_points(arc, states_[id].leads));
+  }
+
+  [[nodiscard]] Leads at_points(Digraph::ArcIndex arc, Leads leads) const {
+    for (Lead& lead : leads) lead.slot = automaton_.move(arc).held[lead.slot];
+    return leads;
+  }
+
+  // `leads` are over points of the arc's move.
+  void cross(std::uint32_t rest, Digraph::ArcIndex arc, PointId point, const Leads& leads) {
+    const StepGraph& graph = separations_.graphs_.at(&automaton_.move(arc));
+    // If the earlier event is the earliest of several, the separation is the greatest of those from each. Nothing but
+    // that event follows from such a point, so it has the only lead.
+    if (leads.size() == 1 && graph.is_earliest(PointId(leads.front().slot))) {
+      for (const std::uint32_t step : graph.into(PointId(leads.front().slot)))
+        cross(rest, arc, point, {{graph[step].pair.from, leads.front().lead}});
+      return;
+    }
+    Pass pass(separations_, arc, best_.cap);
+    for (const auto [at, lead] : leads) pass.lead_at(PointId(at), lead);
+    pass.chain_from(point, states_[rest].cap);
+    work_ += pass.run(control_);
+    if (const auto tail = pass.best_tail())
+      best_ = {.cap = pass.best(), .rest = rest, .leg = {arc, pass.steps_of(*tail)}};
+    for (const auto [slot, tail] : pass.exits()) {
+      if (pass[tail].cap <= best_.cap) continue;
+      const Automaton::Location from = shape_.arcs()[arc].from;
+      const bool stays =
+          states_[rest].rest != kNone && shape_.component(from) == shape_.component(states_[rest].location);
+      State state{from,
+                  slot,
+                  pass.leads(),
+                  pass[tail].cap,
+                  states_[rest].sum + pass[tail].sum.value(),
+                  rest,
+                  {arc, pass.steps_of(tail)},
+                  stays ? states_[rest].lap + (shape_.is_back(arc) ? 1 : 0) : 0};
+      for (Lead& lead : state.leads) lead.lead = checked_sum(lead.lead, pass[tail].sum);
+      admit(std::move(state));
+    }
+  }
+
+  void admit(State state) {
+    std::vector<std::uint32_t>& rivals = kept_[{state.location, state.slot}];
+    const auto covers = [&](const State& a, const State& b) {
+      work_ += 1 + a.leads.size();
+      return a.cap >= b.cap && outdoes(a.leads, b.leads);
+    };
+    if (std::ranges::any_of(rivals, [&](std::uint32_t rival) { return covers(states_[rival], state); })) return;
+    if (shape_.is_back(state.leg.arc)) accelerate(state);
+    std::erase_if(rivals,
+                  [&](std::uint32_t rival) { return states_[rival].is_outdone = covers(state, states_[rival]); });
+    rivals.push_back(states_.size());
+    // Late components first, and within one round of a loop the late locations, so that paths meet before they go on.
+    waiting_.emplace(~shape_.component(state.location), state.lap, ~shape_.level(state.location), states_.size());
+    states_.push_back(std::move(state));
+  }
+
+  // If the chain has been here before with no greater leads, the loop in between can be repeated at will. That cannot
+  // lower the cap, since each round has greater leads than the one before.
+  void accelerate(State& state) {
+    std::vector<Digraph::ArcIndex> loop{state.leg.arc};
+    for (std::uint32_t id = state.rest; states_[id].rest != kNone; id = states_[id].rest) {
+      const State& before = states_[id];
+      ++work_;
+      if (shape_.component(before.location) != shape_.component(state.location)) return;
+      if (before.location == state.location && before.slot == state.slot && outdoes(state.leads, before.leads)) {
+        const std::size_t count = state.leads.size();
+        drop_unbounded(state.leads, before.leads, state.sum - before.sum,
+                       [&](Leads leads) { return leads_before(loop, std::move(leads)); });
+        if (state.leads.size() < count) state.leg.loop = loop.size();
+        return;
+      }
+      if (before.leg.loop > 0) return;
+      loop.push_back(before.leg.arc);
+    }
+  }
+
+  Leads leads_before(std::span<const Digraph::ArcIndex> arcs, Leads leads) {
+    for (const Digraph::ArcIndex arc : arcs | std::views::reverse) {
+      Pass pass(separations_, arc, best_.cap);
+      for (const auto [at, lead] : at_points(arc, std::move(leads))) pass.lead_at(PointId(at), lead);
+      work_ += pass.run(control_);
+      leads = pass.leads();
+    }
+    return leads;
+  }
+
+  [[nodiscard]] Chain chain() const {
+    Chain chain{best_.cap, extreme_};
+    const State* state = &best_;
+    for (; state->rest != kNone; state = &states_[state->rest]) chain.legs.push_back(state->leg);
+    chain.site = state->site;
+    return chain;
+  }
+
+  const Separations& separations_;
+  const Automaton& automaton_;
+  const Digraph& shape_;
+  Extreme extreme_;
+  const Control& control_;
+  std::vector<State> states_;
+  std::map<std::pair<Automaton::Location, std::uint32_t>, std::vector<std::uint32_t>> kept_;
+  std::set<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, std::uint32_t>> waiting_;
+  State best_{.cap = Cut::minus_infinity()};  // its cap is reached
+  std::uint64_t work_ = 0;
+};
+
+std::optional<Chain> Separations::find(std::span<const Site> sites, Extreme extreme, const Control& control) const {
+  return Search(*this, extreme, control).run(sites);
+}
+
+}  // namespace taut

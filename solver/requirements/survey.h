@@ -1,0 +1,101 @@
+// The values of the watched sets over all runs of one graph, where events wait.
+//
+// Three methods share the work. Chains give the extremes in polynomial time, but ignore what is assumed; an extreme
+// stands if nothing assumed can bind, or if a run that meets the assumptions reaches it. What is left goes to the zones
+// of `tighten`. A few short paths are also solved one by one as networks, which gives their whole sets of values.
+#pragma once
+
+#include "msg/observing.h"
+#include "requirements/course.h"
+#include "requirements/judgement.h"
+
+namespace taut {
+
+// For comparing the methods: one of the slow ones alone. `paths` takes graphs without cycles.
+enum class SurveyMethod : std::uint8_t { all, paths, zones };
+
+class Survey {
+ public:
+  struct Finding {
+    Values values{};
+    // Whether the first event of a deadline can happen without the second, for certain and possibly.
+    bool is_missed = false;
+    bool may_be_missed = false;
+    std::string doubt{};
+  };
+
+  // The graph, and what the rules refer to, must outlive this. Throws Undecided.
+  Survey(const FlatGraph& graph, Rules rules, const Settings& settings, Control& control);
+  Survey(const Survey&) = delete;
+  Survey& operator=(const Survey&) = delete;
+  ~Survey() = default;
+
+  [[nodiscard]] const FlatGraph& graph() const { return graph_; }
+
+  // Of each watched set that is on a path. For a watched set that is no requirement, only the greatest value is looked
+  // for.
+  std::map<WrittenId, Finding> run(SurveyMethod method);
+
+  // After `run`: a course on which one of these uses of the set has one of these values. Nothing if it is too long.
+  std::optional<Course> find(Uses uses, WrittenId written, const IntervalSet& values);
+  // A path on which the greatest value of the set grows without end, with a few rounds and no schedule.
+  [[nodiscard]] std::optional<Course> sketch_endless(WrittenId written) const;
+  // Why no run has the events of this set.
+  Evidence explain_no_timing(WrittenId written);
+
+  // The sets that are assumed somewhere, and their extremes and a course to them if nothing were.
+  [[nodiscard]] std::vector<WrittenId> assumptions() const;
+  [[nodiscard]] std::optional<Chain> unassumed(WrittenId written, Extreme extreme) const;
+  [[nodiscard]] const Courses& courses() const { return courses_; }
+
+ private:
+  using Sites = std::map<WrittenId, std::vector<Site>>;
+  // What is known of one extreme, as an upper end of the difference, which is negated for the least.
+  struct End {
+    std::optional<Chain> chain{};
+    Cut certain = Cut::minus_infinity();
+    Cut possible = Cut::infinity();
+
+    [[nodiscard]] bool is_exact() const { return certain == possible; }
+  };
+  struct Watched {
+    std::array<End, 2> ends{};  // by Extreme
+    End miss{.possible = Cut::minus_infinity()};
+    std::optional<Values> whole{};
+    std::string doubt{};
+  };
+
+  [[nodiscard]] Sites sites_of(Uses uses) const;
+  [[nodiscard]] bool assumes_nothing() const;
+  void follow_chains();
+  void confirm(End& end) const;
+  [[nodiscard]] bool has_few_short_paths() const;
+  void list_paths();
+  void search_zones(std::optional<Extreme> extreme, const std::vector<WrittenId>& wanted);
+  [[nodiscard]] bool needs_whole_set(WrittenId written) const;
+  [[nodiscard]] Finding finding_of(WrittenId written) const;
+  std::optional<Course> solve(Route::Nodes nodes, Uses uses, WrittenId written, const IntervalSet& values);
+
+  const FlatGraph& graph_;
+  Rules rules_;
+  const Settings& settings_;
+  Control& control_;
+  Automaton automaton_;
+  Separations separations_;
+  Courses courses_;
+  Sites required_;
+  Sites missed_;
+  Sites assumed_;
+  bool are_chains_exact_ = false;
+  bool is_one_interval_ = false;  // whether each set of values has no gaps
+  std::map<WrittenId, Watched> watched_;
+  bool has_listed_ = false;
+  struct Zones {
+    Rules rules;
+    std::optional<Extreme> extreme;
+    std::unique_ptr<RunFinder> finder{};
+  };
+  std::deque<Zones> zones_;
+};
+
+}  // namespace taut
