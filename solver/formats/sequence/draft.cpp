@@ -20,7 +20,8 @@ void add_stated_times(Declarations& declarations, Draft& draft) {
     if (timed.delay.valid() && event.partner.valid())
       chart.constraints.push_back({timed.delay, EventId(id), event.partner});
     event.after = timed.after;
-    if (!timed.follows_at_once || timed.after.valid() || !declarations.timers[event.timer].has_duration) continue;
+    if (!timed.follows_at_once || timed.after.valid()) continue;
+    if (event.timer.valid() && !declarations.timers[event.timer].has_duration) continue;
     event.after = declarations.keep({.kind = Written::Kind::timer,
                                      .position = event.position,
                                      .given = TimeInterval::closed(0, 0),
