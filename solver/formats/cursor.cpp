@@ -9,6 +9,22 @@ bool is_name_character(char c) {
          static_cast<signed char>(c) < 0;
 }
 
+std::size_t continuation_at(std::string_view text) {
+  if (text.starts_with("\\\r\n")) return 3;
+  return text.starts_with("\\\n") || text.starts_with("\\\r") ? 2 : 0;
+}
+
+Cursor Cursor::continued(SourceLine lines) {
+  Cursor cursor(lines);
+  cursor.is_continued_ = true;
+  cursor.take(0);
+  return cursor;
+}
+
+std::size_t Cursor::blank_ahead() const {
+  return std::max(blank_at(text_), is_continued_ ? continuation_at(text_) : 0);
+}
+
 void Cursor::advance(std::size_t bytes) {
   for (std::size_t index = 0; index < bytes; ++index) {
     const char c = text_[index];
@@ -22,9 +38,10 @@ void Cursor::advance(std::size_t bytes) {
 }
 
 Cursor Cursor::take(std::size_t bytes) {
-  const Cursor taken({trimmed(text_.substr(0, bytes)), position_});
+  Cursor taken = *this;
+  taken.text_ = trimmed(text_.substr(0, bytes));
   advance(std::min(bytes, text_.size()));
-  for (std::size_t blank = blank_at(text_); blank > 0; blank = blank_at(text_)) advance(blank);
+  for (std::size_t blank = blank_ahead(); blank > 0; blank = blank_ahead()) advance(blank);
   return taken;
 }
 

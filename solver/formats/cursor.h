@@ -12,6 +12,9 @@ class Cursor {
   // Throws as `require_text` does.
   static Cursor whole(std::string_view file) { return Cursor({file.substr(require_text(file)), {1, 1}}); }
 
+  // Lines that each but the last end in a backslash. That and the end of its line then count as a blank.
+  static Cursor continued(SourceLine lines);
+
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] Position position() const { return position_; }
   [[nodiscard]] bool empty() const { return text_.empty(); }
@@ -41,12 +44,17 @@ class Cursor {
 
  private:
   void advance(std::size_t bytes);
+  [[nodiscard]] std::size_t blank_ahead() const;
 
   std::string_view text_;
   Position position_;
+  bool is_continued_ = false;
 };
 
 bool is_name_character(char c);
+
+// The length of the backslash and end of a line with which the text begins, or 0.
+std::size_t continuation_at(std::string_view text);
 
 inline bool has_digit(std::string_view text) { return text.find_first_of("0123456789") != std::string_view::npos; }
 

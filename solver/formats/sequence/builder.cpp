@@ -2,18 +2,18 @@
 
 #include <fmt/format.h>
 
-namespace taut::sequence {
-namespace {
+#include <set>
 
-// On one line, whichever way the format breaks lines.
+namespace taut::sequence {
+
 std::string one_line(std::string_view label) {
   std::string text;
   for (bool is_apart = false; !label.empty();) {
-    std::size_t gap = 0;
-    for (const std::string_view space : {"\\n", "<br>", "<br/>", "<br />", " ", "\t", "\r", "\n"}) {
-      if (space.front() == '<' ? same_letters(label.substr(0, space.size()), space) : label.starts_with(space))
-        gap = space.size();
+    if (const std::size_t joint = continuation_at(label)) {
+      label.remove_prefix(joint);
+      continue;
     }
+    const std::size_t gap = label.front() == ' ' || label.front() == '\t' ? 1 : line_break_at(label);
     if (gap == 0 && is_apart && !text.empty()) text += ' ';
     if (gap == 0 && !label.starts_with("\\\"")) text += label.front();
     is_apart = gap > 0;
@@ -22,12 +22,16 @@ std::string one_line(std::string_view label) {
   return text;
 }
 
-}  // namespace
+std::size_t line_break_at(std::string_view label) {
+  for (const std::string_view gap : {"\\n", "<br>", "<br/>", "<br />", "\r", "\n"}) {
+    if (gap.front() == '<' ? same_letters(label.substr(0, gap.size()), gap) : label.starts_with(gap)) return gap.size();
+  }
+  return 0;
+}
 
-void Builder::begin_chart(Position position) {
-  draft_ = {position};
-  parties_.clear();
-  spellings_.clear();
+Builder::Builder(std::string_view file, const Defines& defines)
+    : file_(file), mentions_taut_(lower_case(file).find("taut") != std::string::npos), constants_(defines) {
+  document_.arrows = 0;
 }
 
 InstanceId Builder::find(std::string_view name) const {
@@ -56,37 +60,11 @@ WrittenId Builder::keep(Written written, std::string name) {
 
 EventId Builder::add(Event event) {
   event.step = draft_.step++;
+  const WrittenId pause = event.timer.valid() ? take_pause(event.instance) : WrittenId();
   draft_.sketch.chart.events.push_back(std::move(event));
   draft_.sketch.scopes.push_back(draft_.scope);
-  draft_.timed.push_back({draft_.stretch});
+  draft_.timed.push_back({draft_.stretch, pause});
   return EventId(draft_.timed.size() - 1);
-}
-
-EventId Builder::send(const Arrow& arrow) {
-  if (!arrow.from.valid()) return {};
-  draft_.last = add({Event::Kind::send, arrow.from, 0, arrow.position, one_line("out " + std::string(arrow.label))});
-  draft_.timed.back().after = draft_.pause.valid() ? std::exchange(draft_.pause, {}) : default_after_;
-  draft_.timed.back().delay = default_delay_;
-  return draft_.last;
-}
-
-void Builder::receive(const Arrow& arrow, EventId sent) {
-  if (!arrow.to.valid() || arrow.is_lost) return;
-  const EventId id =
-      add({Event::Kind::receive, arrow.to, 0, arrow.position, one_line("in " + std::string(arrow.label)), sent});
-  if (sent.valid()) {
-    draft_.sketch.chart.events[sent].partner = id;
-  } else {
-    draft_.last = id;
-    draft_.timed.back().after = std::exchange(draft_.pause, {});
-  }
-}
-
-void Builder::crossing_messages(const Arrow& arrow) {
-  const Arrow back{arrow.to, arrow.from, arrow.label, arrow.position};
-  const EventId returned = send(back);
-  receive(arrow, send(arrow));
-  receive(back, returned);
 }
 
 void Builder::add_operand(FrameId frame) {
@@ -99,9 +77,12 @@ void Builder::add_operand(FrameId frame) {
 
 void Builder::open(Block block, Cursor label, Position position) {
   using Operator = Sketch::Operator;
+  settle_row();
   if (draft_.blocks.size() == kDeepestNesting) throw InputError(position, "this is nested more than 200 deep");
   draft_.blocks.push_back({block, position});
   if (block == Block::plain) return;
+  land_until(SIZE_MAX);
+  carry_pause_into_frame();
   Sketch::Frame frame{Operator::alt, position, "", draft_.scope};
   if (block == Block::par) frame.op = Operator::par;
   if (block == Block::leave) frame.op = Operator::leave;
@@ -123,19 +104,25 @@ bool Builder::has_operands() const {
 
 void Builder::next_operand(Position position) {
   if (!has_operands()) throw InputError(position, "no block with alternatives or parallel parts is open here");
+  settle_row();
+  land_until(SIZE_MAX);
+  carry_pause_into_operand();
   add_operand(draft_.blocks.back().frame);
 }
 
 void Builder::close(Position position) {
   if (draft_.blocks.empty()) throw InputError(position, "no block is open here");
+  settle_row();
   const Open open = draft_.blocks.back();
   draft_.blocks.pop_back();
   if (!open.frame.valid()) return;
+  land_until(SIZE_MAX);
   Sketch::Frame& frame = draft_.sketch.frames[open.frame];
   if (open.block == Block::alt && frame.operands.size() == 1) {
     frame.op = Sketch::Operator::opt;
     frame.repetition = {0, 1};
   }
+  end_pauses_of_frame(frame.op == Sketch::Operator::alt || frame.op == Sketch::Operator::par);
   draft_.scope = frame.scope;
   ++draft_.stretch;
   draft_.last = {};
@@ -145,17 +132,41 @@ void Builder::obstruct(Position position, std::string cause) {
   if (!draft_.sketch.obstacle) draft_.sketch.obstacle = {position, std::move(cause)};
 }
 
+// Evidence, pictures and exported machines know a participant by its name alone.
+void Builder::tell_parties_apart() {
+  std::vector<std::string>& instances = document_.declarations.instances;
+  std::map<std::string, std::size_t> uses;
+  for (const auto& [name, instance] : parties_) ++uses[instances[instance]];
+  std::set<std::string> taken;
+  for (const auto& [name, instance] : parties_) {
+    std::string& shown = instances[instance];
+    if (uses[shown] > 1 && shown != name) shown = fmt::format("{} ({})", one_line(name), shown);
+    while (!taken.insert(shown).second) shown += '\'';
+  }
+}
+
 void Builder::end_chart() {
+  settle_row();
+  land_until(SIZE_MAX);
   if (!draft_.blocks.empty()) throw InputError(draft_.blocks.back().position, "this block is never closed");
+  report_lost_pauses();
+  aim_spans();
+  tell_parties_apart();
   Sketch& sketch = draft_.sketch;
   for (std::size_t index = 0; Sketch::Frame & frame : sketch.frames) {
     for (const auto& [name, instance] : parties_) frame.entries.push_back({instance, draft_.frame_steps[index]});
     ++index;
   }
-  add_draft(document_, std::move(draft_));
+  drafts_.push_back(std::exchange(draft_, {}));
+  parties_.clear();
+  spellings_.clear();
+  arrows_ = {};
+  pauses_ = {};
+  subject_ = {};
 }
 
 Document Builder::finish() && {
+  for (Draft& draft : drafts_) add_draft(document_, std::move(draft));
   constants_.add_warnings(document_.warnings);
   find_roots(document_);
   return std::move(document_);

@@ -1,67 +1,170 @@
 // Mermaid's `sequenceDiagram`.
+//
+// A statement ends with its line or at a `;`, and `end` needs neither. Text also ends at a `#`, which begins a comment.
 #include "formats/diagrams.h"
-#include "formats/sequence/builder.h"
+#include "formats/sequence/readers.h"
 
 namespace taut {
 namespace sequence {
 namespace {
 
-// A `;` ends a statement, unless it ends a character's code such as `#59;`.
-std::size_t statement_length(std::string_view line) {
-  bool is_in_code = false;
-  for (std::size_t index = 0; index < line.size(); ++index) {
-    if ((line[index] == ';' && !is_in_code) || line.substr(index).starts_with("%%")) return index;
-    is_in_code = line[index] == '#' || line[index] == '&' || (is_in_code && is_name_character(line[index]));
+constexpr std::string_view kMermaidAdvice = "write it on a line of its own, behind `%% taut:`";
+
+// The length of the character's code, such as `#59;`, with which the text begins, or 0.
+std::size_t code_at(std::string_view text) {
+  if (!text.starts_with('#')) return 0;
+  std::size_t end = 1;
+  while (end < text.size() && text[end] > 0 && is_name_character(text[end])) ++end;
+  return end > 1 && text.substr(end).starts_with(';') ? end + 1 : 0;
+}
+
+// Up to the first of these characters that is no part of a code, or to a `%% taut:`. Mermaid draws the latter as text.
+std::size_t length_before(std::string_view text, std::string_view stops) {
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    const std::string_view rest = text.substr(index);
+    if (const std::size_t code = code_at(rest)) {
+      index += code - 1;
+    } else if (stops.find(rest.front()) != std::string_view::npos) {
+      return index;
+    } else if (Cursor comment({rest, {}}); comment.accept("%%") && comment.accept_word("taut") && comment.accept(":")) {
+      return index;
+    }
   }
-  return line.size();
+  return text.size();
+}
+
+struct MermaidArrow {
+  std::size_t start;
+  std::string_view spelling;
+};
+
+std::optional<std::string_view> arrow_at(std::string_view text) {
+  for (const std::string_view arrow : {"<<->>", "<<-->>", "->>",   "-->>", "->",   "-->",   "-x",     "--x",  "-)",
+                                       "--)",   "-|\\",   "--|\\", "-|/",  "--|/", "-\\\\", "--\\\\", "-//",  "--//",
+                                       "/|--",  "/|-",    "\\|--", "\\|-", "//--", "//-",   "\\\\--", "\\\\-"}) {
+    if (same_letters(text.substr(0, arrow.size()), arrow)) return arrow;
+  }
+  return std::nullopt;
+}
+
+// Mermaid would take the `-x` of `web-x->>db` for the arrow, and then fail. Here any other arrow goes first.
+std::optional<MermaidArrow> find_arrow(std::string_view head) {
+  std::optional<MermaidArrow> cross;
+  for (std::size_t index = head.find_first_of("<-/\\"); index < head.size();
+       index = head.find_first_of("<-/\\", index + 1)) {
+    const std::optional<std::string_view> arrow = arrow_at(head.substr(index));
+    if (arrow && !arrow->ends_with('x')) return MermaidArrow{index, *arrow};
+    if (arrow && !cross) cross = {index, *arrow};
+  }
+  return cross;
+}
+
+// Once a name has had one of `-/\()`, Mermaid takes a `()` behind it for a part of it.
+std::string_view without_central_connection(std::string_view sender) {
+  return sender.ends_with("()") && sender.find_first_of("-/\\()") == sender.size() - 2
+             ? trimmed(sender.substr(0, sender.size() - 2))
+             : sender;
 }
 
 class MermaidReader {
  public:
-  MermaidReader(std::string_view text, const Defines& defines) : lines_(split_lines(text)), builder_(text, defines) {}
+  MermaidReader(std::string_view text, Builder& builder) : lines_(split_lines(text)), builder_(builder) {}
 
-  Document read() && {
-    while (next_ < lines_.size()) read_line(Cursor(lines_[next_++]));
+  void read() && {
+    while (next_ < lines_.size()) {
+      line_ = Cursor(lines_[next_++]);
+      if (line_.accept("```")) continue;
+      if (!has_begun_ && line_.text() == "---") skip_front_matter();
+      while (!line_.empty()) read_item();
+    }
     if (!has_begun_) throw InputError({1, 1}, "the file has no `sequenceDiagram`");
     builder_.end_chart();
-    return std::move(builder_).finish();
   }
 
  private:
-  void skip_past(std::string_view closing, const Cursor& rest) {
-    for (std::string_view text = rest.text(); text.find(closing) == std::string_view::npos;
-         text = lines_[next_++].text) {
-      if (next_ == lines_.size()) rest.fail("this is never closed");
+  void next_line_of(Position opened) {
+    if (next_ == lines_.size()) throw InputError(opened, "this is never closed");
+    line_ = Cursor(lines_[next_++]);
+  }
+
+  void skip_front_matter() {
+    const Position opened = line_.position();
+    for (next_line_of(opened); line_.text() != "---" || line_.position().column > opened.column; next_line_of(opened))
+      builder_.expect_no_timing(line_, kMermaidAdvice);
+    line_.take(3);
+  }
+
+  // Mermaid removes whole lines of comment before it looks for the end.
+  void skip_past(std::string_view closing, Position opened) {
+    for (bool is_first = true;; is_first = false, next_line_of(opened)) {
+      if (!is_first && closing == "}" && line_.accept("%%")) {
+        builder_.comment(line_);
+        continue;
+      }
+      builder_.expect_no_timing(line_.take(line_.text().find(closing)), kMermaidAdvice);
+      if (line_.accept(closing)) return;
     }
   }
 
-  void read_line(Cursor line) {
-    if (line.accept("```")) return;
-    if (!has_begun_ && line.accept("---")) return skip_past("---", line);
-    if (line.accept("%%{")) return skip_past("}%%", line);
-    while (!line.empty()) {
-      if (line.accept("%%")) return builder_.comment(line);
-      if (!line.accept(";")) read_statement(line.take(statement_length(line.text())));
-    }
-  }
-
-  void read_statement(Cursor text) {
-    const Position position = text.position();
-    if (!has_begun_) {
-      if (!text.accept_word("sequencediagram")) text.fail_expecting("`sequenceDiagram`");
+  void read_item() {
+    const Position position = line_.position();
+    if (line_.accept(";")) return;
+    if (line_.accept("%%{")) return skip_past("}%%", position);
+    if (line_.accept("%%") || line_.accept("%") || (code_at(line_.text()) == 0 && line_.accept("#"))) {
+      builder_.comment(line_.take(SIZE_MAX));
+    } else if (has_begun_) {
+      read_statement();
+    } else if (line_.accept_word("sequencediagram")) {
       has_begun_ = true;
-      return builder_.begin_chart(position);
+      builder_.begin_chart(position);
+    } else {
+      builder_.expect_no_timing(line_, kMermaidAdvice);
+      line_.fail_expecting("`sequenceDiagram`");
     }
-    // A participant may be named like a keyword.
-    Cursor ahead = text;
-    ahead.take_name();
-    if (ahead.peek() == '-' && ahead.text().find(':') != std::string_view::npos) return read_message(text);
-    if (!read_block(text) && !read_decoration(text)) read_message(text);
   }
 
-  bool read_block(Cursor& text) {
+  // Mermaid draws a `%%` behind a statement as text. It is still meant as a remark, and no part of a name or count.
+  Cursor take_before(std::string_view stops) {
+    Cursor text = line_.take(length_before(line_.text(), stops));
+    builder_.expect_no_timing(text, kMermaidAdvice);
+    return text.take(std::min(text.text().find(" %%"), text.text().find("\t%%")));
+  }
+  Cursor take_text() {
+    const Cursor text = take_before(";#");
+    Cursor rest = text;
+    rest.accept(":");
+    return rest.accept("wrap:") || rest.accept("nowrap:") ? rest : text;
+  }
+  InstanceId party(const Cursor& name, std::string_view shown = {}) {
+    if (name.text().find_first_of("<>,") != std::string_view::npos)
+      name.fail("a participant's name cannot hold `<`, `>` or `,`");
+    return builder_.party(name.text(), name.position(), shown);
+  }
+
+  [[nodiscard]] std::optional<MermaidArrow> arrow_ahead() const {
+    return find_arrow(line_.text().substr(0, length_before(line_.text(), ":;")));
+  }
+
+  // A participant may be named like a keyword, as `link.layer` is. The label of a block may also look like a message.
+  [[nodiscard]] bool sees_party_like_keyword() const {
+    Cursor rest = line_;
+    const std::string_view word = rest.take_name();
+    const bool is_joined = rest.text().data() == word.data() + word.size();
+    if (rest.empty() || std::string_view("-.<(/\\").find(rest.peek()) == std::string_view::npos) return false;
+    if (Cursor(line_).accept_any("else and option") && builder_.has_operands()) return false;
+    const bool has_label = Cursor(line_).accept_any("alt opt critical par par_over loop break rect box title");
+    if (has_label && (!is_joined || (rest.peek() == '(' && !rest.accept("()")))) return false;
+    return arrow_ahead().has_value();
+  }
+
+  void read_statement() {
+    if (sees_party_like_keyword() || !(read_block() || read_about_party() || read_note() || skip_decoration()))
+      read_message();
+  }
+
+  bool read_block() {
     using Block = Builder::Block;
-    const Position position = text.position();
+    const Position position = line_.position();
     for (const auto& [words, block] :
          std::initializer_list<std::pair<std::string_view, Block>>{{"alt opt", Block::alt},
                                                                    {"critical", Block::critical},
@@ -69,13 +172,14 @@ class MermaidReader {
                                                                    {"loop", Block::loop},
                                                                    {"break", Block::leave},
                                                                    {"rect box", Block::plain}}) {
-      if (!text.accept_any(words)) continue;
-      builder_.open(block, text, position);
+      if (!line_.accept_any(words)) continue;
+      builder_.open(block, take_text(), position);
       return true;
     }
-    if (text.accept_any("else and option")) {
+    if (line_.accept_any("else and option")) {
+      take_text();
       builder_.next_operand(position);
-    } else if (text.accept_word("end")) {
+    } else if (line_.accept_word("end")) {
       builder_.close(position);
     } else {
       return false;
@@ -83,58 +187,109 @@ class MermaidReader {
     return true;
   }
 
-  bool read_decoration(Cursor& text) {
-    text.accept_word("create");
-    if (text.accept_any("participant actor")) {
-      const std::string folded = lower_case(text.text());
-      const Cursor name = text.take(std::min({folded.find(" as "), folded.find("\tas "), folded.find("@{")}));
-      if (text.accept("@{")) text.take(text.text().find('}') + 1);
-      builder_.party(name.text(), name.position(), text.accept_word("as") ? text.text() : "");
-    } else if (text.accept_word("note")) {
-      if (!text.accept_word("over") && !(text.accept_any("left right") && text.accept_word("of")))
-        text.fail_expecting("`over`, `left of` or `right of`");
-      const Cursor name = text.take_until(",:");
-      const InstanceId instance = builder_.party(name.text(), name.position());
-      if (text.accept(":")) builder_.note(instance, text);
-    } else if (text.accept_word("accdescr")) {
-      if (text.accept("{")) skip_past("}", text);
+  // A `#` is a part of the name, unless what follows it could not be.
+  Cursor take_declared_name() {
+    const std::string_view all = line_.text().substr(0, length_before(line_.text(), ";"));
+    const std::string folded = lower_case(all);
+    std::size_t end = std::min({folded.find(" as "), folded.find("\tas "), folded.find(" as\t"), all.find("@{")});
+    if (const std::size_t stop = all.find_first_of("<>:,@"); stop < end) end = std::min(end, all.rfind('#', stop));
+    Cursor name = line_.take(std::min(end, all.size()));
+    builder_.expect_no_timing(name, kMermaidAdvice);
+    return name.take(name.text().find(" %%"));
+  }
+
+  bool read_about_party() {
+    Cursor rest = line_;
+    rest.accept_word("create");
+    const bool declares = rest.accept_any("participant actor");
+    if (!declares && !(rest = line_).accept_any("activate deactivate destroy")) return false;
+    line_ = rest;
+    const Cursor name = take_declared_name();
+    if (const Position opened = line_.position(); line_.accept("@{")) skip_past("}", opened);
+    const std::string_view shown = line_.accept_word("as") ? take_text().text() : "";
+    if (declares) party(name, shown);
+    if (!declares && name.text().find('>') != std::string_view::npos)
+      name.fail("expected only the name of a participant");
+    return true;
+  }
+
+  bool read_note() {
+    Cursor rest = line_;
+    if (!rest.accept_word("note")) return false;
+    if (!rest.accept_word("over") && !(rest.accept_any("left right") && rest.accept_word("of"))) {
+      if (arrow_ahead()) return false;
+      rest.fail_expecting("`over`, `left of` or `right of`");
+    }
+    line_ = rest;
+    InstanceId instance = party(take_before(",:;"));
+    while (line_.accept(",")) {
+      if (party(take_before(",:;")) != instance) instance = {};
+    }
+    line_.accept(":");
+    builder_.note(instance, {take_text()});
+    return true;
+  }
+
+  bool skip_decoration() {
+    Cursor rest = line_;
+    if (rest.accept_any("acctitle accdescr") && (rest.peek() == ':' || rest.peek() == '{')) {
+      const Position opened = rest.position();
+      line_ = rest;
+      if (line_.take(1).text() == "{") {
+        skip_past("}", opened);
+      } else {
+        if (line_.empty()) throw InputError(opened, "no text follows, so Mermaid would take the next line for it");
+        builder_.expect_no_timing(line_.take(SIZE_MAX), kMermaidAdvice);
+      }
+    } else if (line_.accept_word("title")) {
+      if (line_.empty()) line_.fail("no title follows, so Mermaid would take the next line for it");
+      take_text();
+    } else if (!arrow_ahead() && line_.accept_any("link links properties details")) {
+      take_before(":;");
+      take_text();
+    } else if (!arrow_ahead() && line_.accept_word("autonumber")) {
+      take_text();
     } else {
-      return text.accept_any("activate deactivate destroy autonumber title acctitle link links properties details");
+      return false;
     }
     return true;
   }
 
-  void read_message(Cursor text) {
-    const Position position = text.position();
-    const std::string_view head = text.text().substr(0, text.text().find(':'));
-    std::size_t arrow = std::min({head.find("<<-"), head.find("->"), head.find("-)")});
-    if (arrow == std::string_view::npos) arrow = lower_case(head).find("-x");
-    if (arrow == std::string_view::npos) text.fail_expecting("a message, a note or a block");
-    if (arrow > 0 && head[arrow - 1] == '-') --arrow;
-    const InstanceId from = builder_.party(text.take(arrow).text(), position);
-    const bool is_mutual = text.accept("<<");
-    if (!text.accept("--")) text.accept("-");
-    const bool is_lost = text.accept("x") || text.accept("X");
-    if (!is_lost && !text.accept(">>") && !text.accept(">") && !text.accept(")"))
-      text.fail_expecting("the head of an arrow");
-    if (!text.accept("+")) text.accept("-");
-    const Cursor name = text.take_until(":");
-    text.accept(":");
-    const Builder::Arrow message{from, builder_.party(name.text(), name.position()), text.text(), position, is_lost};
-    is_mutual ? builder_.crossing_messages(message) : builder_.message(message);
+  void read_message() {
+    const Position position = line_.position();
+    const std::optional<MermaidArrow> found = arrow_ahead();
+    if (!found) {
+      builder_.expect_no_timing(line_, kMermaidAdvice);
+      line_.fail_expecting("a message, a note or a block");
+    }
+    const std::string_view spelling = found->spelling;
+    InstanceId from = party(Cursor({without_central_connection(line_.take(found->start).text()), position}));
+    line_.take(spelling.size());
+    if (!line_.accept("+") && !line_.accept("-")) line_.accept("()");
+    InstanceId to = party(take_before(":;"));
+    line_.accept(":");
+    if (spelling.front() == '/' || spelling.front() == '\\') std::swap(from, to);
+    builder_.add_to_row({from, to, take_text().text(), position, spelling.ends_with('x'), spelling.starts_with('<')});
+    builder_.end_row();
   }
 
   std::vector<SourceLine> lines_;
-  Builder builder_;
+  Builder& builder_;
   std::size_t next_ = 0;
+  Cursor line_{SourceLine{}};  // what is left of the current one
   bool has_begun_ = false;
 };
 
 }  // namespace
+
+void draw_mermaid(std::string_view text, Builder& builder) { MermaidReader(text, builder).read(); }
+
 }  // namespace sequence
 
 Document read_mermaid(std::string_view text, const Defines& defines) {
-  return sequence::MermaidReader(text, defines).read();
+  sequence::Builder builder(text, defines);
+  sequence::draw_mermaid(text, builder);
+  return std::move(builder).finish();
 }
 
 }  // namespace taut

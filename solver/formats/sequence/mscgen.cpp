@@ -1,10 +1,12 @@
 // mscgen, with the inline expressions of its dialect xu.
 #include "formats/diagrams.h"
-#include "formats/sequence/builder.h"
+#include "formats/sequence/readers.h"
 
 namespace taut {
 namespace sequence {
 namespace {
+
+constexpr std::string_view kMscgenAdvice = "write it in a comment, behind `# taut:`";
 
 Cursor& skip_to_token(Cursor& text, std::vector<Cursor>* comments = nullptr) {
   return text.skip_comments({"#", "//"}, comments);
@@ -12,9 +14,9 @@ Cursor& skip_to_token(Cursor& text, std::vector<Cursor>* comments = nullptr) {
 
 class MscgenReader {
  public:
-  MscgenReader(std::string_view text, const Defines& defines) : text_(Cursor::whole(text)), builder_(text, defines) {}
+  MscgenReader(std::string_view text, Builder& builder) : text_(Cursor::whole(text)), builder_(builder) {}
 
-  Document read() && {
+  void read() && {
     builder_.begin_chart(rest().position());
     if (!text_.accept_any("msc xu")) text_.fail_expecting("`msc`");
     expect("{");
@@ -26,14 +28,14 @@ class MscgenReader {
     }
     for (bool more = true; more; more = rest().accept(",")) {
       const Cursor name = take_word();
+      if (builder_.find(name.text()).valid()) name.fail("this entity is declared twice");
       entities_.push_back(builder_.party(name.text(), name.position(), read_attributes().label.text()));
     }
     expect(";");
     read_rows();
-    if (!rest().empty()) text_.fail_expecting("the end of the file");
+    if (!rest().empty()) fail_expecting("the end of the file");
     pass_on_comments();
     builder_.end_chart();
-    return std::move(builder_).finish();
   }
 
  private:
@@ -47,16 +49,36 @@ class MscgenReader {
   void pass_on_comments() {
     for (const Cursor& comment : std::exchange(comments_, {})) builder_.comment(comment);
   }
+  // One that opens the line of an arc could as well be about that arc.
+  void pass_on_comments_before_arc() {
+    const std::uint32_t line = rest().position().line;
+    for (const Cursor& comment : std::exchange(comments_, {})) {
+      if (comment.position().line == line && line != last_line_ && text_.peek() != '}') builder_.forget_last();
+      builder_.comment(comment);
+    }
+  }
   void expect(std::string_view symbol) {
-    if (!rest().accept(symbol)) text_.fail_expecting("`" + std::string(symbol) + "`");
+    last_line_ = rest().position().line;
+    if (!text_.accept(symbol)) fail_expecting("`" + std::string(symbol) + "`");
+  }
+  // The likely cause may be the comment sign of another tool.
+  [[noreturn]] void fail_expecting(std::string_view what) const {
+    builder_.expect_no_timing(Cursor(text_).take_until("\r\n"), kMscgenAdvice);
+    text_.fail_expecting(what);
   }
 
   Cursor take_word() {
-    if (rest().peek() == '"') return text_.take_quoted();
+    if (rest().peek() == '"') {
+      const Cursor quoted = text_.take_quoted();
+      builder_.expect_no_timing(quoted, kMscgenAdvice);
+      return quoted;
+    }
     const Position position = text_.position();
-    const bool is_number = text_.peek() >= '0' && text_.peek() <= '9';
+    // `1.5` is a number, and `1..b` a line between two entities.
+    const std::size_t digits = std::min(text_.text().find_first_not_of("0123456789"), text_.text().size());
+    const bool is_number = digits > 0 && !text_.text().substr(digits).starts_with("..");
     const Cursor word({text_.peek() == '*' ? text_.take(1).text() : text_.take_name(is_number ? "." : ""), position});
-    if (word.empty()) text_.fail_expecting("a name");
+    if (word.empty()) fail_expecting("a name");
     return word;
   }
 
@@ -75,8 +97,8 @@ class MscgenReader {
       const Cursor value = take_word();
       if (same_letters(name.text(), "label")) attributes.label = value;
       if (same_letters(name.text(), "arcskip")) {
-        const std::optional<Time> rows =
-            value.text().find_first_not_of("0123456789") == std::string_view::npos ? parse_time(value.text()) : 0;
+        const std::string_view digits = value.text().substr(0, value.text().find_first_not_of("0123456789"));
+        const std::optional<Time> rows = digits.empty() ? 0 : parse_time(digits);
         if (!rows) value.fail("this number is too large");
         attributes.rows_skipped = static_cast<std::size_t>(*rows / power_of_ten(kTimeDigits));
       }
@@ -87,21 +109,14 @@ class MscgenReader {
 
   // Up to and including `}`.
   void read_rows() {
-    for (rest(), pass_on_comments(); !text_.accept("}"); rest(), pass_on_comments()) {
-      for (bool more = true; more; more = rest().accept(",")) {
-        pass_on_comments();
-        read_arc();
+    for (pass_on_comments_before_arc(); !text_.accept("}"); pass_on_comments_before_arc()) {
+      for (read_arc(); rest().peek() == ','; read_arc()) {
+        expect(",");
+        pass_on_comments_before_arc();
       }
       expect(";");
-      deliver(++row_);
+      builder_.end_row();
     }
-    deliver(SIZE_MAX);
-  }
-
-  // The messages that arrive above the row after this one.
-  void deliver(std::size_t row) {
-    for (; !under_way_.empty() && under_way_.begin()->first <= row; under_way_.erase(under_way_.begin()))
-      builder_.receive(under_way_.begin()->second.first, under_way_.begin()->second.second);
   }
 
   [[nodiscard]] InstanceId entity(const Cursor& name) const {
@@ -113,13 +128,13 @@ class MscgenReader {
   void read_arc() {
     const Position position = rest().position();
     if (text_.accept("|||")) return static_cast<void>(read_attributes());
-    if (text_.accept("...")) return builder_.pause(read_attributes().label);
+    if (text_.accept("...")) return builder_.mark_pause(read_attributes().label);
     if (text_.accept("---")) return read_divider(position);
     const Cursor left = take_word();
     if (rest().accept_any("box abox rbox note")) {
       const InstanceId other = entity(take_word());
       const Cursor label = read_attributes().label;
-      if (entity(left) == other) builder_.note(other, label);
+      builder_.note(entity(left) == other ? other : InstanceId(), {label});
     } else if (!read_block(position)) {
       read_message(left);
     }
@@ -127,10 +142,9 @@ class MscgenReader {
 
   void read_divider(Position position) {
     Cursor label = read_attributes().label;
-    if (builder_.has_operands()) {
-      deliver(SIZE_MAX);
-      builder_.next_operand(position);
-    } else if (label.accept_any("if else alt opt loop") && !std::exchange(has_warned_, true)) {
+    if (builder_.has_operands()) return builder_.next_operand(position);
+    builder_.caption();
+    if (label.accept_any("if else alt opt loop") && !std::exchange(has_warned_, true)) {
       builder_.warn(
           position,
           "a divider is only a caption, so what it parts is read as one sequence; `a alt b { }` makes alternatives");
@@ -154,7 +168,6 @@ class MscgenReader {
     }
     if (!block) return false;
     static_cast<void>(entity(take_word()));
-    deliver(SIZE_MAX);
     builder_.open(*block, read_attributes().label, position);
     expect("{");
     read_rows();
@@ -162,42 +175,53 @@ class MscgenReader {
     return true;
   }
 
+  std::string_view take_shaft() {
+    for (const std::string_view shaft : {"<<=>>", "<<>>", "<<=", "=>>", "<->", "<=>", "<:>", "->", "<-", "=>", "<=",
+                                         ">>",    "<<",   ":>",  "<:",  "-x",  "x-",  "--",  "==", "..", "::"}) {
+      if (!same_letters(text_.text().substr(0, shaft.size()), shaft)) continue;
+      text_.take(shaft.size());
+      return shaft;
+    }
+    fail_expecting("an arrow such as `->`, or `box`");
+  }
+
   void read_message(const Cursor& left) {
-    const bool is_lost_left = text_.accept("x-") || text_.accept("X-");
-    const bool is_lost = is_lost_left || text_.accept("-x") || text_.accept("-X");
-    const std::string_view shaft = is_lost ? "" : text_.take(text_.text().find_first_not_of("<>=-:.")).text();
-    if (!is_lost && shaft.size() < 2) text_.fail_expecting("an arrow such as `->`, or `box`");
+    const std::string_view shaft = take_shaft();
     const Cursor right = take_word();
     const auto [label, rows_skipped] = read_attributes();
-    const bool points_left = is_lost_left || shaft.starts_with('<');
-    const bool points_right = (is_lost && !is_lost_left) || shaft.ends_with('>');
-    if (!points_left && !points_right)
+    const bool points_left = shaft.front() == '<' || shaft.front() == 'x';
+    const bool points_right = shaft.back() == '>' || shaft.back() == 'x';
+    if (!points_left && !points_right) {
+      builder_.forget_last();
       return builder_.warn(left.position(), "a line without a direction is no message");
+    }
     const InstanceId from = entity(points_right ? left : right);
     const Cursor& target = points_right ? right : left;
-    for (const InstanceId to : target.text() == "*" ? entities_ : std::vector{entity(target)}) {
-      if (target.text() == "*" && to == from) continue;
-      const Builder::Arrow arrow{from, to, label.text(), left.position(), is_lost};
-      if (points_left && points_right) {
-        builder_.crossing_messages(arrow);
-      } else if (rows_skipped == 0) {
-        builder_.message(arrow);
-      } else {
-        under_way_.emplace(row_ + 1 + rows_skipped, std::pair(arrow, builder_.send(arrow)));
-      }
-    }
+    std::vector<InstanceId> receivers = target.text() == "*" ? entities_ : std::vector{entity(target)};
+    if (target.text() == "*") std::erase(receivers, from);
+    if (receivers.empty()) return builder_.forget_last();
+    builder_.add_to_row({.from = from,
+                         .to = receivers.front(),
+                         .label = label.text(),
+                         .position = left.position(),
+                         .is_lost = shaft.find('x') != std::string_view::npos,
+                         .is_mutual = points_left && points_right,
+                         .also_to = {receivers.begin() + 1, receivers.end()},
+                         .rows_skipped = rows_skipped});
   }
 
   Cursor text_;
-  Builder builder_;
+  Builder& builder_;
   std::vector<Cursor> comments_;
   std::vector<InstanceId> entities_;
-  std::multimap<std::size_t, std::pair<Builder::Arrow, EventId>> under_way_;
-  std::size_t row_ = 0;
+  std::uint32_t last_line_ = 0;  // of the newest `;`, `,` or the like
   bool has_warned_ = false;
 };
 
 }  // namespace
+
+void draw_mscgen(std::string_view text, Builder& builder) { MscgenReader(text, builder).read(); }
+
 }  // namespace sequence
 
 bool looks_like_mscgen(std::string_view text) {
@@ -206,7 +230,9 @@ bool looks_like_mscgen(std::string_view text) {
 }
 
 Document read_mscgen(std::string_view text, const Defines& defines) {
-  return sequence::MscgenReader(text, defines).read();
+  sequence::Builder builder(text, defines);
+  sequence::draw_mscgen(text, builder);
+  return std::move(builder).finish();
 }
 
 }  // namespace taut
