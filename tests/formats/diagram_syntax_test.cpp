@@ -34,6 +34,7 @@ TEST(MermaidSyntax, EveryArrowGoesToItsHead) {
   for (const std::string arrow : {"/|-", "\\|--", "//-", "\\\\--"})
     EXPECT_EQ(mermaid_outline("a" + arrow + "b: x"), "b!x a?x") << arrow;
   EXPECT_EQ(mermaid_outline("a<<->>b: x"), "a!x b!x b?x a?x");
+  EXPECT_THAT(refusal_of(as_mermaid("my-db//-xray: x")), HasSubstr("2:6: behind a name with a `-`"));
 }
 
 TEST(MermaidSyntax, NamesMayLookLikeKeywordsAndLabelsLikeMessages) {

@@ -44,7 +44,7 @@ void Builder::read_comment(Cursor text) {
     if (Cursor rest = line; rest.accept_word("taut") && rest.accept(":")) {
       line = rest;
       has_begun = true;
-    } else if (!has_begun || !(sees_keyword(line) || line.text().find('[') != std::string_view::npos)) {
+    } else if (!has_begun || (!sees_keyword(line) && line.text().find('[') == std::string_view::npos)) {
       refuse_slip_in_comment(line, surroundings_in(*this, mentions_taut_));
       continue;
     }
@@ -79,7 +79,7 @@ void Builder::read_statement(Scanner& scanner) {
   read_annotation(scanner);
   if (is_delay) subject_.given_delay = last;
   if (is_after) subject_.given_after = last;
-  if (last != subject_.first || !(is_delay || is_after)) return;
+  if (last != subject_.first || (!is_delay && !is_after)) return;
   for (const EventId other : subject_.others) {
     Timed& timed = draft_.timed[other];
     if (is_delay) timed.delay = draft_.timed[last].delay;

@@ -22,13 +22,11 @@ std::size_t code_at(std::string_view text) {
 std::size_t length_before(std::string_view text, std::string_view stops) {
   for (std::size_t index = 0; index < text.size(); ++index) {
     const std::string_view rest = text.substr(index);
-    if (const std::size_t code = code_at(rest)) {
-      index += code - 1;
-    } else if (stops.find(rest.front()) != std::string_view::npos) {
+    const std::size_t code = code_at(rest);
+    if (code == 0 && stops.find(rest.front()) != std::string_view::npos) return index;
+    if (Cursor comment({rest, {}}); comment.accept("%%") && comment.accept_word("taut") && comment.accept(":"))
       return index;
-    } else if (Cursor comment({rest, {}}); comment.accept("%%") && comment.accept_word("taut") && comment.accept(":")) {
-      return index;
-    }
+    if (code > 0) index += code - 1;
   }
   return text.size();
 }
@@ -202,8 +200,8 @@ class MermaidReader {
     Cursor rest = line_;
     rest.accept_word("create");
     const bool declares = rest.accept_any("participant actor");
-    if (!declares && !(rest = line_).accept_any("activate deactivate destroy")) return false;
-    line_ = rest;
+    if (declares) line_ = rest;
+    if (!declares && !line_.accept_any("activate deactivate destroy")) return false;
     const Cursor name = take_declared_name();
     if (const Position opened = line_.position(); line_.accept("@{")) skip_past("}", opened);
     const std::string_view shown = line_.accept_word("as") ? take_text().text() : "";
@@ -263,12 +261,16 @@ class MermaidReader {
       line_.fail_expecting("a message, a note or a block");
     }
     const std::string_view spelling = found->spelling;
-    InstanceId from = party(Cursor({without_central_connection(line_.take(found->start).text()), position}));
+    const Cursor left = line_.take(found->start);
+    InstanceId from = party(Cursor({without_central_connection(left.text()), position}));
+    const bool goes_left = spelling.front() == '/' || spelling.front() == '\\';
+    if (goes_left && left.text().find('-') != std::string_view::npos)
+      line_.fail("behind a name with a `-`, Mermaid takes this arrow's head for a part of the name; turn the arrow");
     line_.take(spelling.size());
     if (!line_.accept("+") && !line_.accept("-")) line_.accept("()");
     InstanceId to = party(take_before(":;"));
     line_.accept(":");
-    if (spelling.front() == '/' || spelling.front() == '\\') std::swap(from, to);
+    if (goes_left) std::swap(from, to);
     builder_.add_to_row({from, to, take_text().text(), position, spelling.ends_with('x'), spelling.starts_with('<')});
     builder_.end_row();
   }

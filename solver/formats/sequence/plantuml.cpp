@@ -206,7 +206,8 @@ class PlantUmlReader {
     const Arrow& call = calls_.empty() ? *last_ : calls_.back();
     const Arrow answer{call.to, call.from, text.text(), position, call.is_lost, call.is_mutual, call.is_lost_back};
     deactivate();
-    draw(answer, joins_row, false);
+    // PlantUML gives an answer to or from the edge a row of its own.
+    draw(answer, joins_row && answer.from.valid() && answer.to.valid(), false);
     return true;
   }
 
@@ -295,7 +296,7 @@ class PlantUmlReader {
   // Of two participants that one line brings in, the one written first has the lesser index.
   [[nodiscard]] InstanceId beside(const Arrow& arrow, bool is_left) const {
     if (!arrow.from.valid() || !arrow.to.valid()) return arrow.to.valid() ? arrow.to : arrow.from;
-    const auto column = [&](InstanceId id) { return std::pair(columns_.at(id), std::uint32_t(id)); };
+    const auto column = [&](InstanceId id) { return std::pair(columns_.at(id), static_cast<std::uint32_t>(id)); };
     return (column(arrow.from) < column(arrow.to)) == is_left ? arrow.from : arrow.to;
   }
 

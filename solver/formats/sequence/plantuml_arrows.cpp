@@ -129,11 +129,11 @@ std::optional<ArrowLine> parse_arrow(Cursor text) {
   arrow.anchor = take_anchor(text);
   if (!accept_edge(text)) arrow.left.party = take_party(text);
   arrow.left.anchor = take_anchor(text);
-  const char* const shaft = text.text().data();
+  const std::string_view from_shaft = text.text();
   if (!take_shaft(text, arrow)) return std::nullopt;
   // In `A ->x B` the cross is a head, while `A ->x : hello` goes to x.
   const Signs mark(text.text());
-  const std::string_view taken(shaft, text.text().data());
+  const std::string_view taken = from_shaft.substr(0, from_shaft.size() - text.text().size());
   if (mark.sees("oxOX") && mark.sees(" \t[]?", 1) && trimmed(taken) == taken && !taken.ends_with(')')) {
     ArrowLine marked = arrow;
     marked.right.has_cross = mark.sees("xX");

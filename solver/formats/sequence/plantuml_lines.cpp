@@ -35,7 +35,7 @@ class PlantUmlSplitter {
   // From the start of `first` to the end of the newest line.
   [[nodiscard]] SourceLine through_newest(const SourceLine& first) const {
     const std::string_view last = lines_[next_ - 1].text;
-    return {{first.text.data(), last.data() + last.size()}, first.position};
+    return {{first.text.begin(), last.end()}, first.position};
   }
 
   void read_diagram(Position position) {
