@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/system/|/fuzz/fuzzer.cpp")
+list(FILTER sources EXCLUDE REGEX "/system/|/peers/|/fuzz/fuzzer.cpp")
 add_executable(taut_tests ${sources})
 target_include_directories(taut_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(taut_tests PRIVATE taut_api taut_batch taut_generators GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json
@@ -23,3 +23,8 @@ target_link_options(taut_fuzzer PRIVATE -fsanitize=fuzzer)
 # tests/system builds it as users do. Here the linters see it.
 add_executable(taut_example EXCLUDE_FROM_ALL system/example/example.cpp)
 target_link_libraries(taut_example PRIVATE taut::taut)
+
+# For tests/peers/compare.py.
+add_executable(taut_outline EXCLUDE_FROM_ALL peers/outline.cpp)
+target_include_directories(taut_outline PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(taut_outline PRIVATE taut_solver)
