@@ -96,7 +96,8 @@ Answer do_tighten(const Job& job, Report& report) {
   }
   if (answer.verdict == Verdict::fails) return answer;
   for (const auto& [from, to, values] : found->pairs) report.pairs.push_back({from, to, bounds.scale.text(values)});
-  if (job.request.output && job.request.action == Action::tighten) write_back(job, *found);
+  if (job.request.output && job.request.action == Action::tighten)
+    write_back(job, *found);
   return answer;
 }
 
@@ -115,7 +116,7 @@ Answer do_draw(const Job& job, Report& report) {
     }
   }
   report.answer = answer;
-  report.exported = job.model.picture(report, job.request.picture);
+  report.exported = job.model.picture(report, within_limits(job.request.picture, job.control));
   if (job.request.output) replace_file(*job.request.output, std::exchange(report.exported, {}));
   return {};
 }

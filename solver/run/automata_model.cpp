@@ -79,7 +79,8 @@ class AutomataModel final : public Model {
     };
     if (job.request.output) {
       const DotGraph dot = prefix_graph(*system_, *prefix);
-      replace_file(*job.request.output, job.request.picture.as_dot ? dot.source() : stacked_svg({dot.panel()}));
+      const PictureOptions options = within_limits(job.request.picture, job.control);
+      replace_file(*job.request.output, options.as_dot ? dot.source() : stacked_svg({dot.panel(options)}));
     }
     return job.request.properties.empty() ? Answer() : do_check(job, report);
   }

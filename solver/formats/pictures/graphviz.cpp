@@ -1,13 +1,12 @@
 #include "formats/pictures/graphviz.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
+#include <csignal>
 
 #include "formats/files.h"
 
@@ -29,27 +28,73 @@ class Spool {
   int descriptor_;
 };
 
-std::string run_dot(std::string_view source) {
+// `dot`, for no longer than this object or this process lives.
+class DotProcess {
+ public:
+  static constexpr int kNotFound = 127;
+
+  // posix_spawn cannot tie the child's life to ours.
+  DotProcess(const Spool& input, const Spool& output) : process_(fork()) {
+    if (process_ < 0) throw Undecided("cannot start Graphviz's `dot`: " + last_error());
+    // In a group of its own, Ctrl-C does not reach it, which would look like its failure. Both sides set the group, as
+    // either may run first.
+    setpgid(process_, process_);
+    if (process_ > 0) return;
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent_ && dup2(input.descriptor(), STDIN_FILENO) >= 0 &&
+        dup2(output.descriptor(), STDOUT_FILENO) >= 0) {
+      execlp("dot", "dot", "-Tsvg", nullptr);
+    }
+    _exit(kNotFound);
+  }
+  ~DotProcess() {
+    if (has_ended_) return;
+    kill(-process_, SIGKILL);
+    while (waitpid(process_, nullptr, 0) < 0 && errno == EINTR) continue;
+  }
+  DotProcess(const DotProcess&) = delete;
+  DotProcess& operator=(const DotProcess&) = delete;
+
+  // Returns the wait status.
+  int wait(const PictureOptions& options) {
+    int status = 0;
+    while (waitpid(process_, &status, WNOHANG) == 0) {
+      if (options.check_limits) options.check_limits();
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+    has_ended_ = true;
+    return status;
+  }
+
+ private:
+  pid_t parent_ = getpid();
+  pid_t process_;
+  bool has_ended_ = false;
+};
+
+std::string run_dot(std::string_view source, const PictureOptions& options) {
   const Spool input;
   const Spool output;
   write_file(input.path(), source);
-  posix_spawn_file_actions_t actions{};
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input.descriptor(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
-  std::array<std::string, 2> words{"dot", "-Tsvg"};
-  std::array<char*, 3> arguments{words[0].data(), words[1].data(), nullptr};
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw InputError({}, "this picture needs `dot` from Graphviz; --dot writes its source without it");
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  const int status = DotProcess(input, output).wait(options);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == DotProcess::kNotFound)
+    throw InputError({}, "this picture needs `dot` from Graphviz; --dot writes its source without it");
   if (status != 0) throw InputError({}, "Graphviz's `dot` failed; --dot writes its source");
   return read_file(output.path());
 }
 
 }  // namespace
+
+PictureOptions within_limits(PictureOptions options, const Control& control) {
+  using Clock = std::chrono::steady_clock;
+  options.check_limits = [&control, earliest = Clock::now() + std::chrono::seconds(1)] {
+    try {
+      if (Clock::now() >= earliest) control.check();
+    } catch (const Stopped& stopped) {
+      throw Undecided(fmt::format("{} while Graphviz's `dot` laid out the picture", stopped.what()));
+    }
+  };
+  return options;
+}
 
 void DotGraph::add(std::string_view subject, std::string_view label, Ink ink, std::string_view attributes) {
   const bool has_lines = label.find('\n') != std::string_view::npos;
@@ -82,10 +127,10 @@ std::string DotGraph::source() const {
          body_ + "}\n";
 }
 
-Panel DotGraph::panel() const {
+Panel DotGraph::panel(const PictureOptions& options) const {
   constexpr std::size_t kMostItems = 1500;
   if (items_ > kMostItems) throw InputError({}, "a picture takes at most 1500 nodes and arcs; --dot writes any number");
-  const std::string svg = run_dot(source());
+  const std::string svg = run_dot(source(), options);
   const auto points = [&](const std::string& name) { return std::stoi(svg.substr(svg.find(name) + name.size(), 12)); };
   const std::size_t start = svg.find("<g ");
   return {svg.substr(start, svg.rfind("</svg>") - start), {points("<svg width=\""), points(" height=\"")}};

@@ -1,9 +1,15 @@
 // Graphs, laid out by Graphviz's `dot`.
 #pragma once
 
+#include "base/control.h"
 #include "formats/pictures/canvas.h"
+#include "formats/pictures/options.h"
 
 namespace taut {
+
+// These options, for a picture that begins now and ends at the run's limits. It gets a second in any case, so that a
+// search that ended at a limit can still be shown.
+PictureOptions within_limits(PictureOptions options, const Control& control);
 
 class DotGraph {
  public:
@@ -13,8 +19,8 @@ class DotGraph {
            std::string_view attributes = {});
 
   [[nodiscard]] std::string source() const;
-  // Throws InputError if the graph is too large to read, or `dot` is missing.
-  [[nodiscard]] Panel panel() const;
+  // Throws InputError if the graph is too large to read, or `dot` is missing, and whatever `check_limits` throws.
+  [[nodiscard]] Panel panel(const PictureOptions& options) const;
 
  private:
   void add(std::string_view subject, std::string_view label, Ink ink, std::string_view attributes);

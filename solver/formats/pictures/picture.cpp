@@ -142,7 +142,7 @@ std::string draw_diagrams(const Specification& specification, const Report& repo
         sources += dot.source();
         continue;
       }
-      panels.push_back(dot.panel());
+      panels.push_back(dot.panel(options));
     }
     if (!path.empty()) {
       panels.push_back(draw_path(graph, path, findings, options.to_scale));
@@ -159,7 +159,7 @@ std::string draw_trace_or_graph(const Report& report, const PictureOptions& opti
   if (options.as_dot) return graph().source();
   const Findings findings(report, options);
   if (options.as_graph || findings.chosen() == nullptr || findings.chosen()->chart.empty())
-    return stacked_svg({findings.caption(), graph().panel()});
+    return stacked_svg({findings.caption(), graph().panel(options)});
   const Specification chart(read_z120(findings.chosen()->chart));
   Control control({.threads = 1});
   const FlatGraph flat(chart, chart.document().roots.front(), FlatGraph::Reading::untimed, control);
@@ -200,7 +200,7 @@ std::string draw_network(const Problem& problem, const Naming& naming, const Rep
               findings.ink_at(line), "style=dashed");
     }
   }
-  return options.as_dot ? dot.source() : stacked_svg({findings.caption(), dot.panel()});
+  return options.as_dot ? dot.source() : stacked_svg({findings.caption(), dot.panel(options)});
 }
 
 }  // namespace taut
