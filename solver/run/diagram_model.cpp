@@ -1,6 +1,7 @@
 #include "formats/fsm.h"
 #include "formats/smtlib.h"
 #include "machines/projection.h"
+#include "msg/causal_values.h"
 #include "msg/observing.h"
 #include "msg/questions.h"
 #include "msg/untimed.h"
@@ -58,6 +59,9 @@ class DiagramModel final : public Model {
   }
   Tightening tighten(const Settings& settings, Control& control) const override {
     return tighten_diagrams(specification_, settings, control);
+  }
+  std::optional<std::vector<IntervalSet>> causal_values(const Settings& settings, Control& control) const override {
+    return find_causal_values(specification_, settings, control);
   }
   std::unique_ptr<Observer> observer(const Settings& settings, Control& control) const override {
     return observe_diagrams(specification_, settings, control);

@@ -40,6 +40,11 @@ class Model {
   // The file's sets of times, if it has such.
   [[nodiscard]] virtual std::optional<Naming> sets() const { return std::nullopt; }
   virtual Tightening tighten(const Settings& settings, Control& control) const;
+  // Values within which the sets keep every race, where those are quick to find.
+  virtual std::optional<std::vector<IntervalSet>> causal_values(const Settings& /*settings*/,
+                                                                Control& /*control*/) const {
+    return std::nullopt;
+  }
   // Of the values of the constraints.
   virtual std::unique_ptr<Observer> observer(const Settings& settings, Control& control) const;
 
