@@ -113,8 +113,8 @@ Written stop_in_time(const Written& duration, Position position) {
   return requirement;
 }
 
-std::string rewrite_sets(std::string_view text, const std::vector<Written>& written, const Bounds& bounds,
-                         const std::vector<IntervalSet>& values) {
+std::string rewrite_sets(std::string_view text, const std::vector<Written>& written, const Scale& scale,
+                         const std::vector<std::optional<IntervalSet>>& replacements) {
   std::string result;
   result.reserve(text.size() + (text.size() / 8));
   std::size_t copied = 0;
@@ -123,10 +123,10 @@ std::string rewrite_sets(std::string_view text, const std::vector<Written>& writ
   std::ranges::sort(order, {}, [&](std::size_t index) { return written[index].offset; });
   for (const std::size_t index : order) {
     const Written& item = written[index];
-    if (!item.is_listed() || item.is_measurement() || values[index] == bounds.sets[index]) continue;
+    if (!replacements[index]) continue;
     result += text.substr(copied, item.offset - copied);
     if (item.kind == Written::Kind::absolute) result += '@';
-    result += bounds.scale.readable(values[index]);
+    result += scale.readable(*replacements[index]);
     result += comments_in(text.substr(item.offset, item.length));
     copied = item.offset + item.length;
   }

@@ -17,9 +17,8 @@ Written read_single_time(Scanner& scanner, Constants& constants);
 // The requirement that a timer with this duration is stopped, or restarted, before it can expire.
 Written stop_in_time(const Written& duration, Position position);
 
-// The text with each listed set replaced by its values. What already says the same keeps its spelling, and
-// measurements stay as they are.
-std::string rewrite_sets(std::string_view text, const std::vector<Written>& written, const Bounds& bounds,
-                         const std::vector<IntervalSet>& values);
+// The text with each set that has a replacement spelled anew. The replacements go by WrittenId.
+std::string rewrite_sets(std::string_view text, const std::vector<Written>& written, const Scale& scale,
+                         const std::vector<std::optional<IntervalSet>>& replacements);
 
 }  // namespace taut

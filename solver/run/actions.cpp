@@ -97,7 +97,7 @@ Answer do_tighten(const Job& job, Report& report) {
   if (answer.verdict == Verdict::fails) return answer;
   for (const auto& [from, to, values] : found->pairs) report.pairs.push_back({from, to, bounds.scale.text(values)});
   if (job.request.output && job.request.action == Action::tighten)
-    write_back(job, *found);
+    answer.merge(write_back(job, *found, answer.verdict));
   return answer;
 }
 
