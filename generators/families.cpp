@@ -50,7 +50,7 @@ SuiteMember suite_member(std::uint64_t seed, std::size_t index) {
   recipe.noise = random.percent(30) && share->family != "protocol" ? 10 : 0;
   recipe.open_ends = random.percent(25);
   const Family& family = *std::ranges::find(kFamilies, share->family, &Family::name);
-  return {fmt::format("{:03}/{}-{:06}.{}", index / 1000, family.name, index, family.suffix), family.write(recipe)};
+  return {fmt::format("{:03}/{}-{:06}.{}", index / 1000, family.name, index, family.suffix), &family, recipe};
 }
 
 }  // namespace taut

@@ -49,7 +49,10 @@ std::span<const Family> families();
 
 struct SuiteMember {
   std::string name;  // a relative path
-  std::string text;
+  const Family* family;
+  Recipe recipe;
+
+  [[nodiscard]] std::string text() const { return family->write(recipe); }
 };
 // Mostly small charts, with some graphs and networks, and rarely a large or hard one. About one in seven fails.
 SuiteMember suite_member(std::uint64_t seed, std::size_t index);

@@ -51,14 +51,8 @@ int run(const Generation& generation) {
     return 0;
   }
   for (std::size_t index = 0; index < generation.count; ++index) {
-    Recipe recipe = generation.recipe;
-    recipe.seed += index;
-    const Family* family = generation.family;
-    const auto [name, text] =
-        family == nullptr
-            ? suite_member(generation.recipe.seed, index)
-            : SuiteMember{fmt::format("{}-{}.{}", family->name, recipe.seed, family->suffix), family->write(recipe)};
-    write_file(*generation.out / name, text);
+    const SuiteMember member = generation.member(index);
+    write_file(*generation.out / member.name, member.text());
   }
   return 0;
 }

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "formats/outputs.h"
 #include "run/options.h"
 
 namespace taut {
@@ -68,6 +69,24 @@ void add_threads(CLI::App& command, unsigned& threads) {
       ->type_name("N");
 }
 
+void check_outputs(const Analysis& analysis) {
+  Outputs outputs;
+  for (const auto& path : {analysis.request.output, analysis.request.chart, analysis.request.dump}) {
+    if (!path) continue;
+    if (analysis.files.size() > 1) throw CLI::ValidationError("writing a file takes one input file");
+    outputs.add(*path);
+  }
+  for (const std::string& file : analysis.files) outputs.protect(file);
+}
+
+void check_outputs(const Generation& generation) {
+  // In a new folder there is nothing to lose.
+  if (std::error_code ignored; !generation.out || !std::filesystem::exists(*generation.out, ignored)) return;
+  Outputs outputs;
+  for (std::size_t index = 0; index < generation.count; ++index)
+    outputs.add(*generation.out / generation.member(index).name);
+}
+
 // `chosen` becomes the analysis once the command has been parsed.
 std::pair<CLI::App&, Analysis&> add_analysis(CLI::App& app, Action action, const char* name, const char* about,
                                              std::initializer_list<Kind> kinds, Command& chosen) {
@@ -86,9 +105,7 @@ std::pair<CLI::App&, Analysis&> add_analysis(CLI::App& app, Action action, const
   add_options(command, kinds, into(request));
   if (action != Action::export_smtlib) add_threads(command, request.resources.threads);
   command.callback([analysis, &chosen] {
-    const Request& asked = analysis->request;
-    if ((asked.output || asked.chart || asked.dump) && analysis->files.size() > 1)
-      throw CLI::ValidationError("writing a file takes one input file");
+    check_outputs(*analysis);
     chosen = *analysis;
   });
   return {command, *analysis};
@@ -256,6 +273,7 @@ void add_report(CLI::App& app, Command& chosen) {
       ->type_name("DIR");
   command.add_flag("--json", reporting->json, "One line of JSON for each problem, instead of the summary");
   command.add_flag("--full", reporting->whole, "Do not cut the summary's lists short");
+  command.add_option("--text", reporting->text, "Write the summary")->type_name("FILE");
   command.add_option("--csv", reporting->csv, "Write a table; - is standard output")->type_name("FILE");
   command.add_option("--junit", reporting->junit, "Write JUnit XML")->type_name("FILE");
   command.add_option("--html", reporting->html, "Write one page, with the evidence")->type_name("FILE");
@@ -307,11 +325,19 @@ void add_generate(CLI::App& app, Command& chosen) {
       if (generation.recipe.size > family->largest_size)
         throw CLI::ValidationError("--size", fmt::format("this family goes up to {}", family->largest_size));
     }
+    check_outputs(generation);
     chosen = generation;
   });
 }
 
 }  // namespace
+
+SuiteMember Generation::member(std::size_t index) const {
+  if (family == nullptr) return suite_member(recipe.seed, index);
+  Recipe own = recipe;
+  own.seed += index;
+  return {fmt::format("{}-{}.{}", family->name, own.seed, family->suffix), family, own};
+}
 
 Command parse_command_line(int count, char** arguments) {
   CLI::App app(kIntroduction, "taut");

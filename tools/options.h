@@ -26,6 +26,8 @@ struct Generation {
   Recipe recipe;
   std::size_t count = 0;
   std::optional<std::filesystem::path> out;
+
+  [[nodiscard]] SuiteMember member(std::size_t index) const;
 };
 
 struct SmtSolving {
@@ -36,6 +38,7 @@ struct SmtSolving {
 // An exit status, when all that was to do has been done: help, the version, or a complaint about usage.
 using Command = std::variant<int, Analysis, Generation, SmtSolving, Batching, Reporting>;
 
+// Throws InputError if an output would overwrite a file that must stay.
 Command parse_command_line(int count, char** arguments);
 
 }  // namespace taut

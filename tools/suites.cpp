@@ -7,6 +7,7 @@
 
 #include "batch/presenting.h"
 #include "formats/json_writer.h"
+#include "formats/outputs.h"
 #include "run/options.h"
 #include "terminal.h"
 
@@ -44,6 +45,7 @@ std::string json_of(const BatchProgress& end) {
         json.text(to_string(verdict), std::to_string(end.tally.verdicts[static_cast<std::size_t>(verdict)]));
       json.text("unexpected", std::to_string(end.tally.unexpected));
       json.text("resumed", std::to_string(end.resumed));
+      json.text("warned", std::to_string(end.tally.warned));
       json.text("unsolved", std::to_string(end.tally.unsolved));
     });
   });
@@ -74,6 +76,10 @@ class BatchDisplay {
   std::optional<std::chrono::milliseconds> last_line_;
 };
 
+void protect_problems(const Outputs& outputs, const Results& results) {
+  for (const Result& result : results.problems) outputs.protect(result.problem.file);
+}
+
 }  // namespace
 
 int run(const Batching& batching) {
@@ -91,11 +97,28 @@ int run(const Batching& batching) {
 }
 
 int run(const Reporting& reporting) {
+  using Writer = std::function<void(const Results&, const TextSink&)>;
+  const auto write_summary = [&](const Results& results, const TextSink& write) {
+    write(summary_of(results, reporting.whole));
+  };
+  // The page comes last, as its pictures take the longest.
+  const std::vector<std::pair<std::string, Writer>> wanted{{reporting.text, write_summary},
+                                                           {reporting.csv, write_csv},
+                                                           {reporting.junit, write_junit},
+                                                           {reporting.html, write_html}};
+  Outputs outputs;
+  for (const auto& [path, writer] : wanted) {
+    if (!path.empty() && path != "-") outputs.add(path);
+  }
   Results results(reporting.folders);
-  if (!reporting.against.empty()) compare(results, Results(reporting.against));
+  protect_problems(outputs, results);
+  if (!reporting.against.empty()) {
+    const Results before(reporting.against);
+    protect_problems(outputs, before);
+    compare(results, before);
+  }
   bool has_printed = reporting.json;
-  for (const auto& [path, writer] : {std::pair(reporting.csv, &write_csv), std::pair(reporting.junit, &write_junit),
-                                     std::pair(reporting.html, &write_html)}) {
+  for (const auto& [path, writer] : wanted) {
     has_printed = has_printed || path == "-";
     if (path == "-") {
       writer(results, print);

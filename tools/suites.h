@@ -15,6 +15,7 @@ struct Reporting {
   std::vector<std::string> against;
   bool json = false;
   bool whole = false;
+  std::string text;
   std::string csv;
   std::string junit;
   std::string html;

@@ -5,17 +5,40 @@
 #include "batch/plan.h"
 #include "batch/pool.h"
 #include "formats/files.h"
+#include "formats/outputs.h"
 
 namespace taut {
 namespace {
+
+std::filesystem::path stored_file(const Batch& batch, std::string_view suffix) {
+  return batch.out / (batch.shard.stem() + std::string(suffix));
+}
+
+// A journal would not outlast a crash if its folder did not. Opening the journal tells why a folder cannot be made.
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  if (!folder.has_relative_path() || std::filesystem::exists(folder, ignored)) return;
+  make_folder(folder.parent_path());
+  if (std::filesystem::create_directory(folder, ignored)) sync_entry(folder);
+}
+
+// Returns the path of the journal, once it is clear that neither that nor the plan will destroy anything.
+std::filesystem::path prepare_folder(const Batch& batch, const Suite& suite) {
+  Outputs outputs;
+  for (const std::string_view suffix : {kJournalSuffix, kPlanSuffix}) outputs.add_stored(stored_file(batch, suffix));
+  for (const std::string& path : batch.paths) outputs.protect(path);
+  for (std::size_t problem = 0; problem < suite.size(); ++problem) outputs.protect(suite[problem].file);
+  make_folder(batch.out);
+  return stored_file(batch, kJournalSuffix);
+}
 
 class BatchRun {
  public:
   explicit BatchRun(const Batch& batch)
       : batch_(batch),
         suite_(batch.paths, batch.options, batch.shard),
-        journal_(in_folder(kJournalSuffix)),
-        keys_(write_plan(in_folder(kPlanSuffix), suite_, batch.shard)),
+        journal_(prepare_folder(batch, suite_)),
+        keys_(write_plan(stored_file(batch, kPlanSuffix), suite_, batch.shard)),
         known_(suite_.size()) {}
 
   BatchProgress run() {
@@ -31,7 +54,7 @@ class BatchRun {
     };
     const auto finish = [&](std::size_t problem, Verdict verdict, std::string_view line) {
       journal_.append(line);
-      progress_.tally.add(verdict, suite_[problem].treatment.expected);
+      progress_.tally.add(verdict, suite_[problem].treatment.expected, has_warnings(line));
       --progress_.tally.unsolved;
     };
     if (go_on())
@@ -42,11 +65,10 @@ class BatchRun {
   }
 
  private:
-  [[nodiscard]] std::filesystem::path in_folder(std::string_view suffix) const {
-    std::error_code ignored;
-    std::filesystem::create_directories(batch_.out, ignored);
-    return batch_.out / (batch_.shard.stem() + std::string(suffix));
-  }
+  struct Known {
+    Verdict verdict;
+    bool has_warnings;
+  };
 
   [[nodiscard]] bool is_interrupted() const { return batch_.interrupt != nullptr && *batch_.interrupt; }
   [[nodiscard]] std::chrono::milliseconds elapsed() const {
@@ -83,14 +105,13 @@ class BatchRun {
     const auto problems_of = [&](const Record& record) {
       return std::ranges::equal_range(by_key, record.key, {}, key_of);
     };
-    progress_.damaged_lines = journal_
-                                  .resume([&](const JournalLine& line) {
-                                    for (const std::uint32_t problem : problems_of(line.record))
-                                      known_[problem] = still_counts(line.record, problem)
-                                                            ? std::optional(line.record.verdict)
-                                                            : std::nullopt;
-                                  })
-                                  .damaged;
+    const auto take_own = [&](const JournalLine& line) {
+      for (const std::uint32_t problem : problems_of(line.record)) {
+        known_[problem].reset();
+        if (still_counts(line.record, problem)) known_[problem] = Known{line.record.verdict, has_warnings(line.result)};
+      }
+    };
+    progress_.damaged_lines = journal_.resume(take_own).damaged;
     const std::string own_ending = "-of-" + std::to_string(batch_.shard.count) + std::string(kJournalSuffix);
     for (const auto& entry : std::filesystem::directory_iterator(batch_.out)) {
       const std::string name = entry.path().filename().string();
@@ -99,12 +120,13 @@ class BatchRun {
         for (const std::uint32_t problem : problems_of(line.record)) {
           if (known_[problem] || !still_counts(line.record, problem)) continue;
           journal_.append(std::string(line.whole) + '\n');
-          known_[problem] = line.record.verdict;
+          known_[problem] = Known{line.record.verdict, has_warnings(line.result)};
         }
       });
     }
     for (std::size_t problem = 0; problem < known_.size(); ++problem) {
-      if (known_[problem]) progress_.tally.add(*known_[problem], suite_[problem].treatment.expected);
+      if (const std::optional<Known>& known = known_[problem])
+        progress_.tally.add(known->verdict, suite_[problem].treatment.expected, known->has_warnings);
     }
   }
 
@@ -113,7 +135,7 @@ class BatchRun {
   Suite suite_;
   Journal journal_;
   std::vector<Key> keys_;
-  std::vector<std::optional<Verdict>> known_;
+  std::vector<std::optional<Known>> known_;
   BatchProgress progress_;
 };
 

@@ -47,11 +47,11 @@ bool differ_in_time(const Result& a, const Result& b) {
 
 void compare(Results& now, const Results& before) {
   // A suite that was moved or copied is matched by the paths below its root, where those are unique.
-  std::map<std::string, const Result*> by_name;
+  std::map<Result::Identity, const Result*> by_name;
   std::map<std::string, const Result*> below_root;
-  for (const Result& result : before.problems) by_name.emplace(result.name(), &result);
-  std::set<std::string> names;
-  for (const Result& result : now.problems) names.insert(result.name());
+  for (const Result& result : before.problems) by_name.emplace(result.identity(), &result);
+  std::set<Result::Identity> names;
+  for (const Result& result : now.problems) names.insert(result.identity());
   for (const auto& [name, result] : by_name) {
     if (names.contains(name)) continue;
     if (const auto [place, is_new] = below_root.emplace(result->problem.below_root + result->problem.label, result);
@@ -60,14 +60,14 @@ void compare(Results& now, const Results& before) {
   }
   std::array<Int128, 2> totals{};
   for (Result& result : now.problems) {
-    const Result* earlier = by_name.contains(result.name())
-                                ? by_name[result.name()]
+    const Result* earlier = by_name.contains(result.identity())
+                                ? by_name[result.identity()]
                                 : std::exchange(below_root[result.problem.below_root + result.problem.label], nullptr);
     if (earlier == nullptr) {
       result.changes.push_back({"added", "not in the earlier run"});
       continue;
     }
-    by_name.erase(earlier->name());
+    by_name.erase(earlier->identity());
     if (!result.record || !earlier->record) continue;
     const Report ours = now.report_of(result);
     const Report theirs = before.report_of(*earlier);
@@ -81,7 +81,7 @@ void compare(Results& now, const Results& before) {
   now.comparison.push_back(fmt::format("time of the problems that both runs solved: {} s → {} s",
                                        decimal_text(totals[0] / 1000, -3), decimal_text(totals[1] / 1000, -3)));
   for (const std::string& gap : before.gaps) now.comparison.push_back("the earlier run is incomplete: " + gap);
-  for (const auto& [name, result] : by_name) now.comparison.push_back("only in the earlier run: " + name);
+  for (const auto& [name, result] : by_name) now.comparison.push_back("only in the earlier run: " + result->name());
 }
 
 }  // namespace taut

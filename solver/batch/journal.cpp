@@ -51,6 +51,9 @@ bool is_of_later_version(const std::string& line) {
 
 }  // namespace
 
+// Within a string of JSON, the quotes would have backslashes.
+bool has_warnings(std::string_view line) { return line.find(R"("warnings":[)") != std::string_view::npos; }
+
 std::string journal_line(const Record& record, std::string_view result) {
   const std::string rest = fmt::format(
       R"(","key":"{}","verdict":"{}","killed":{},"time_limit_ms":{},"memory_limit":{},"microseconds":{}{}{}}})",
@@ -108,6 +111,7 @@ void Journal::fail(std::string_view what) const {
 JournalState Journal::resume(const std::function<void(const JournalLine&)>& visit) {
   const JournalState state = read_journal(path_, visit);
   if (ftruncate(descriptor_, static_cast<off_t>(state.length)) != 0) fail("cannot cut off a torn line");
+  if (state.length == 0) sync_entry(path_);
   return state;
 }
 

@@ -25,6 +25,9 @@ struct Record {
 // `result` is the JSON of a report, with the end of its line.
 std::string journal_line(const Record& record, std::string_view result);
 
+// Of a line, or of its result, without parsing it.
+bool has_warnings(std::string_view line);
+
 struct JournalLine {
   Record record;
   std::string_view whole;
@@ -45,7 +48,7 @@ JournalState read_journal(const std::filesystem::path& path, const std::function
 // The only writer of a journal. The lock is the kernel's, so it ends with its process however that ends.
 class Journal {
  public:
-  // All of these throw FileError.
+  // All of these throw FileError or InputError.
   explicit Journal(std::filesystem::path path);
   ~Journal();
   Journal(const Journal&) = delete;

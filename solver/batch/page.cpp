@@ -1,6 +1,5 @@
 // A suite's results as one page: page.html, with the data put in as JSON. The page makes text of it and nothing else.
-#include <fmt/format.h>
-
+#include "batch/illustrator.h"
 #include "batch/presenting.h"
 #include "formats/json_writer.h"
 
@@ -10,9 +9,6 @@ namespace {
 constexpr std::string_view kPage =
 #include "page.html.inc"
     ;
-constexpr std::chrono::milliseconds kLongestDrawing(2000);
-constexpr std::size_t kMostPictures = 100;
-constexpr std::size_t kLargestPicture = 400'000;
 constexpr std::string_view kDataMark = "DATA_GOES_HERE";
 
 // With no `<` in it, nothing can end the element that holds the data.
@@ -20,23 +16,6 @@ void write_data(JsonWriter json, const TextSink& write) {
   std::string safe;
   for (const char c : std::move(json).line()) c == '<' ? safe += "\\u003c" : safe += c;
   write(safe);
-}
-
-// Drawn afresh, if the file is still what it was and that is quick. Otherwise the page does without.
-std::string picture_of(const Result& result, const Report& report) {
-  Treatment treatment;
-  try {
-    read_manifest("problem " + report.options, {},
-                  [&](const Remark& /*path*/, const Treatment& read) { treatment = read; });
-  } catch (const InputError&) {
-    return {};
-  }
-  const Suite::Member member{result.problem.file, {}, treatment};
-  const std::optional<std::string> content = member.read();
-  if (!content || member.key(content) != result.problem.key) return {};
-  treatment.request.action = Action::draw;
-  treatment.request.resources.time_limit = kLongestDrawing;
-  return run_text(member.file, *content, treatment.request).exported;
 }
 
 }  // namespace
@@ -52,7 +31,7 @@ void write_html(const Results& results, const TextSink& write) {
     suite.objects("comparison", results.comparison, as_text);
   });
   write_data(std::move(suite), write);
-  for (std::size_t drawn = 0; const Result* result : results.worst_first()) {
+  for (Illustrator illustrator; const Result* result : results.worst_first()) {
     const Report report = results.report_of(*result);
     JsonWriter json;
     json.object("", [&] {
@@ -62,11 +41,9 @@ void write_html(const Results& results, const TextSink& write) {
       json.number("microseconds", result->microseconds());
       json.text("gist", gist_of(*result, report));
       json.text("details", details_of(report));
-      if (result->record && result->verdict() != Verdict::refused && result->verdict() != Verdict::unknown &&
-          std::chrono::microseconds(result->microseconds()) < kLongestDrawing / 4 && drawn++ < kMostPictures) {
-        if (const std::string svg = picture_of(*result, report); !svg.empty() && svg.size() <= kLargestPicture)
-          json.text("picture", svg);
-      }
+      json.texts("warnings", warnings_of(report));
+      const Illustration picture = illustrator.draw(*result, report);
+      picture.svg.empty() ? json.text("no_picture", picture.excuse) : json.text("picture", picture.svg);
       json.objects("changes", result->changes, [&](const Change& change) { json.text("text", change.text); });
     });
     write_data(std::move(json), write);

@@ -1,11 +1,38 @@
 #include "batch/plan.h"
 
+#include <boost/algorithm/hex.hpp>
 #include <nlohmann/json.hpp>
 
 #include "formats/files.h"
 #include "formats/json_writer.h"
 
 namespace taut {
+namespace {
+
+constexpr std::string_view kReplacement = "\uFFFD";
+
+// JSON cannot hold a byte that is not UTF-8, so a name that has one is also given in hexadecimal.
+void write_name(JsonWriter& json, const std::string& key, std::string_view name) {
+  json.text(key, name);
+  if (with_bytes_spelled(name) != name || name.find(kReplacement) != std::string_view::npos)
+    json.text(key + "_bytes", boost::algorithm::hex(std::string(name)));
+}
+
+PlannedProblem read_problem(const nlohmann::json& line) {
+  bool has_lost_bytes = false;
+  const auto name = [&](const std::string& key) {
+    if (line.contains(key + "_bytes")) return boost::algorithm::unhex(line.at(key + "_bytes").get<std::string>());
+    auto text = line.at(key).get<std::string>();
+    has_lost_bytes = has_lost_bytes || text.find(kReplacement) != std::string::npos;
+    return text;
+  };
+  PlannedProblem problem{name("file"), name("label"), name("below_root"), Key::parse(line.at("key").get<std::string>()),
+                         verdict_named(line.value("expect", ""))};
+  problem.has_lost_bytes = has_lost_bytes;
+  return problem;
+}
+
+}  // namespace
 
 std::vector<Key> write_plan(const std::filesystem::path& path, const Suite& suite, Shard shard) try {
   std::vector<Key> keys;
@@ -25,9 +52,9 @@ std::vector<Key> write_plan(const std::filesystem::path& path, const Suite& suit
       const Suite::Member member = suite[index];
       JsonWriter json;
       json.object("", [&] {
-        json.text("file", member.file);
-        json.text("label", member.treatment.label);
-        json.text("below_root", member.below_root);
+        write_name(json, "file", member.file);
+        write_name(json, "label", member.treatment.label);
+        write_name(json, "below_root", member.below_root);
         json.text("key", keys.emplace_back(member.key(member.read())).text());
         if (member.treatment.expected) json.text("expect", to_string(*member.treatment.expected));
       });
@@ -56,11 +83,7 @@ PlanHeading read_plan(std::istream& input, const std::function<void(PlannedProbl
         {first.at("shard"), first.at("shards")}, Key::parse(first.at("suite").get<std::string>()), first.at("started")};
     if (heading.shard.index >= heading.shard.count || heading.shard.count > kMostShards)
       throw std::out_of_range("shard");
-    for (auto left = first.at("problems").get<std::uint64_t>(); visit && left > 0; --left) {
-      const nlohmann::json line = next();
-      visit({line.at("file"), line.at("label"), line.at("below_root"), Key::parse(line.at("key").get<std::string>()),
-             verdict_named(line.value("expect", ""))});
-    }
+    for (auto left = first.at("problems").get<std::uint64_t>(); visit && left > 0; --left) visit(read_problem(next()));
     return heading;
   } catch (const InputError&) {
     throw;

@@ -20,6 +20,8 @@ struct PlannedProblem {
   std::string below_root;
   Key key;
   std::optional<Verdict> expected;
+  // The plan has U+FFFD in the name, and not the bytes that it stands for. Another problem may then be spelled alike.
+  bool has_lost_bytes = false;
 };
 
 // Reads every file of the suite, replaces the plan, and returns the key of each problem. Throws FileError.

@@ -16,6 +16,8 @@ void write_html(const Results& results, const TextSink& write);
 
 // Why a problem does not hold, in a line.
 std::string gist_of(const Result& result, const Report& report);
+// Each with its place.
+std::vector<std::string> warnings_of(const Report& report);
 // As `check` or `tighten` would print it.
 std::string details_of(const Report& report);
 

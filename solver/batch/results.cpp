@@ -70,9 +70,8 @@ Results::Results(std::span<const std::string> folders) {
     add_shard(path);
   }
   // Of one problem in several folders, the newest run counts.
-  std::ranges::stable_sort(problems, {},
-                           [](const Result& result) { return std::tie(result.problem.file, result.problem.label); });
-  problems.erase(std::ranges::unique(problems, {}, &Result::name).begin(), problems.end());
+  std::ranges::stable_sort(problems, {}, &Result::identity);
+  problems.erase(std::ranges::unique(problems, {}, &Result::identity).begin(), problems.end());
 
   for (const auto& [division, present] : divisions) {
     const auto missing = std::ranges::count(present, false);
@@ -100,6 +99,7 @@ void Results::add_shard(const fs::path& plan) {
       result.record = line.record;
       result.offset = line.result_offset;
       result.length = line.result.size();
+      result.has_warnings = has_warnings(line.result);
     }
   });
 }
@@ -107,7 +107,7 @@ void Results::add_shard(const fs::path& plan) {
 Tally Results::tally() const {
   Tally tally;
   for (const Result& result : problems) {
-    if (result.record) tally.add(result.verdict(), result.problem.expected);
+    if (result.record) tally.add(result.verdict(), result.problem.expected, result.has_warnings);
   }
   tally.unsolved = problems.size() - tally.solved();
   return tally;

@@ -15,14 +15,21 @@ struct Change {
 };
 
 struct Result {
+  using Identity = std::tuple<std::string_view, std::string_view, Key>;
+
   PlannedProblem problem;
   std::optional<Record> record{};  // none while it is not solved
   std::vector<Change> changes{};
   std::size_t journal = 0;
   std::uint64_t offset = 0;
   std::size_t length = 0;
+  bool has_warnings = false;
 
-  [[nodiscard]] std::string name() const { return problem.file + problem.label; }
+  [[nodiscard]] std::string name() const { return with_bytes_spelled(problem.file + problem.label); }
+  // Equal for the same problem in two runs, and never for two problems.
+  [[nodiscard]] Identity identity() const {
+    return {problem.file, problem.label, problem.has_lost_bytes ? problem.key : Key()};
+  }
   [[nodiscard]] Verdict verdict() const { return record ? record->verdict : Verdict::unknown; }
   [[nodiscard]] Verdict outcome() const { return record ? outcome_of(verdict(), problem.expected) : Verdict::unknown; }
   [[nodiscard]] std::uint64_t microseconds() const { return record ? record->microseconds : 0; }

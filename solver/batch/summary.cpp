@@ -20,6 +20,11 @@ std::string gist_of(const Answer& answer) {
                      lines.size() > kLinesNamed ? ", …" : "");
 }
 
+std::string with_place(const Remark& remark) {
+  const auto [line, column] = remark.position;
+  return line == 0 ? remark.text : fmt::format("{}:{}: {}", line, column, remark.text);
+}
+
 template <class Item, class Spell>
 void add_list(std::string& text, std::string_view heading, const std::vector<Item>& items, bool whole, Spell spell) {
   constexpr std::size_t kItemsShown = 20;
@@ -30,6 +35,16 @@ void add_list(std::string& text, std::string_view heading, const std::vector<Ite
   if (shown < items.size()) text += fmt::format("  and {} more, which --full shows\n", items.size() - shown);
 }
 
+std::vector<std::string> all_warnings(const Results& results) {
+  std::vector<std::string> lines;
+  for (const Result& result : results.problems) {
+    if (!result.has_warnings) continue;
+    for (const std::string& warning : warnings_of(results.report_of(result)))
+      lines.push_back(fmt::format("{}: {}", result.name(), warning));
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::string gist_of(const Result& result, const Report& report) {
@@ -38,14 +53,17 @@ std::string gist_of(const Result& result, const Report& report) {
     if (answer.verdict == report.answer.verdict && gist.empty() && answer.verdict == Verdict::fails)
       gist = fmt::format("{}: {}", name, gist_of(answer));
   }
-  if (report.refusal) {
-    const auto& [position, cause, source] = report.refusal->remark;
-    gist = position.line == 0 ? cause : fmt::format("{}:{}: {}", position.line, position.column, cause);
-  }
+  if (report.refusal) gist = with_place(report.refusal->remark);
   const std::optional<Verdict> expected = result.problem.expected;
   if (!result.record || !expected || expected == result.verdict()) return gist;
   return fmt::format("expected {}, but got {}{}{}", to_string(*expected), to_string(result.verdict()),
                      gist.empty() ? "" : ": ", gist);
+}
+
+std::vector<std::string> warnings_of(const Report& report) {
+  std::vector<std::string> lines;
+  std::ranges::transform(report.warnings, std::back_inserter(lines), with_place);
+  return lines;
 }
 
 std::string details_of(const Report& report) { return to_diagnostics(report) + to_text(report, {}); }
@@ -64,6 +82,8 @@ std::string summary_of(const Results& results, bool whole) {
       return fmt::format("{}: {}", result->name(), gist_of(*result, results.report_of(*result)));
     });
   }
+  const auto as_it_is = [](const std::string& line) { return line; };
+  add_list(text, "Warnings", all_warnings(results), whole, as_it_is);
   constexpr std::size_t kSlowestShown = 5;
   std::vector<const Result*> slowest = results.worst_first();
   std::erase_if(slowest, [](const Result* result) { return result->microseconds() < 1'000'000; });
@@ -73,7 +93,6 @@ std::string summary_of(const Results& results, bool whole) {
     return fmt::format("{}: {} s", result->name(), decimal_text(result->microseconds() / 100'000, -1));
   });
 
-  const auto as_it_is = [](const std::string& line) { return line; };
   std::vector<std::string> overall = results.comparison;
   if (!overall.empty() &&
       std::ranges::all_of(results.problems, [](const Result& result) { return result.changes.empty(); }))

@@ -12,7 +12,7 @@ namespace {
 
 // A spreadsheet would run a cell that begins like a formula.
 std::string csv_cell(std::string_view text) {
-  const std::string clean = printable(text);
+  const std::string clean = printable(as_utf8(text));
   const std::size_t first = clean.find_first_not_of(' ');
   std::string cell = first != std::string::npos && std::string_view("=+-@").find(clean[first]) != std::string_view::npos
                          ? "\"'"
@@ -21,12 +21,35 @@ std::string csv_cell(std::string_view text) {
   return cell += '"';
 }
 
+// XML has no spelling for control characters, U+FFFE and U+FFFF, and pugixml would write them all the same.
+std::string xml_line(std::string_view text) {
+  std::string safe;
+  for (const char c : printable(as_utf8(text))) {
+    safe += c;
+    if (safe.ends_with("\xEF\xBF\xBE") || safe.ends_with("\xEF\xBF\xBF")) safe.back() = '\xBD';  // now U+FFFD
+  }
+  return safe;
+}
+
+std::string xml_lines(const std::string& text) {
+  std::string safe;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) safe += xml_line(line) + '\n';
+  return safe;
+}
+
+void add_warnings(pugi::xml_node test, const Report& report) {
+  std::string text;
+  for (const std::string& warning : warnings_of(report)) text += fmt::format("warning: {}\n", xml_line(warning));
+  test.append_child("system-err").text() = text.c_str();
+}
+
 void add_fault(pugi::xml_node test, const char* kind, std::string_view type, std::string_view message,
                const std::string& details) {
   pugi::xml_node fault = test.append_child(kind);
   fault.append_attribute("type") = std::string(type).c_str();
-  fault.append_attribute("message") = printable(message).c_str();
-  fault.text() = details.c_str();
+  fault.append_attribute("message") = xml_line(message).c_str();
+  fault.text() = xml_lines(details).c_str();
 }
 
 }  // namespace
@@ -50,15 +73,17 @@ void write_json(const Results& results, const TextSink& write) {
 }
 
 void write_csv(const Results& results, const TextSink& write) {
-  write("name,file,verdict,expected,seconds,detail,changes\r\n");
-  for (const std::string& gap : results.gaps) write(fmt::format(",,incomplete,,,{},\r\n", csv_cell(gap)));
+  write("name,file,verdict,expected,seconds,detail,changes,warnings\r\n");
+  for (const std::string& gap : results.gaps) write(fmt::format(",,incomplete,,,{},,\r\n", csv_cell(gap)));
   for (const Result& result : results.problems) {
+    const Report report = results.report_of(result);
     std::vector<std::string_view> changes;
     for (const Change& change : result.changes) changes.emplace_back(change.text);
-    write(fmt::format("{},{},{},{},{},{},{}\r\n", csv_cell(result.name()), csv_cell(result.problem.file),
+    write(fmt::format("{},{},{},{},{},{},{},{}\r\n", csv_cell(result.name()), csv_cell(result.problem.file),
                       to_string(result.verdict()), result.problem.expected ? to_string(*result.problem.expected) : "",
-                      result.seconds(), csv_cell(gist_of(result, results.report_of(result))),
-                      csv_cell(fmt::to_string(fmt::join(changes, "; ")))));
+                      result.seconds(), csv_cell(gist_of(result, report)),
+                      csv_cell(fmt::to_string(fmt::join(changes, "; "))),
+                      csv_cell(fmt::to_string(fmt::join(warnings_of(report), "; ")))));
   }
 }
 
@@ -68,7 +93,7 @@ void write_junit(const Results& results, const TextSink& write) {
   const auto add_test = [&](std::string_view name, const std::string& seconds) {
     pugi::xml_node test = suite.append_child("testcase");
     test.append_attribute("classname") = "taut";
-    test.append_attribute("name") = printable(name).c_str();
+    test.append_attribute("name") = xml_line(name).c_str();
     test.append_attribute("time") = seconds.c_str();
     return test;
   };
@@ -79,12 +104,15 @@ void write_junit(const Results& results, const TextSink& write) {
   for (const Result& result : results.problems) {
     const pugi::xml_node test = add_test(result.name(), result.seconds());
     microseconds += result.microseconds();
-    if (result.outcome() == Verdict::holds) continue;
-    const bool fails = result.outcome() == Verdict::fails;
+    if (result.outcome() == Verdict::holds && !result.has_warnings) continue;
     const Report report = results.report_of(result);
-    add_fault(test, fails ? "failure" : "error", to_string(result.verdict()), gist_of(result, report),
-              details_of(report));
-    ++(fails ? failures : errors);
+    if (result.outcome() != Verdict::holds) {
+      const bool fails = result.outcome() == Verdict::fails;
+      add_fault(test, fails ? "failure" : "error", to_string(result.verdict()), gist_of(result, report),
+                details_of(report));
+      ++(fails ? failures : errors);
+    }
+    if (result.has_warnings) add_warnings(test, report);
   }
   suite.append_attribute("name") = "taut";
   suite.append_attribute("tests") = results.problems.size() + results.gaps.size();

@@ -6,7 +6,8 @@
 
 namespace taut {
 
-void Tally::add(Verdict verdict, std::optional<Verdict> expectation) {
+void Tally::add(Verdict verdict, std::optional<Verdict> expectation, bool has_warnings) {
+  warned += has_warnings ? 1 : 0;
   ++verdicts[static_cast<std::size_t>(verdict)];
   expected += expectation ? 1 : 0;
   unexpected += expectation && verdict != expectation ? 1 : 0;
@@ -20,6 +21,7 @@ std::string Tally::text() const {
   std::string text = fmt::format("{} hold{}, {} fail{}, {} refused, {} unknown", holding, holding == 1 ? "s" : "",
                                  failing, failing == 1 ? "s" : "", refused, unknown);
   if (expected > 0) text += fmt::format("; {} not as expected", unexpected);
+  if (warned > 0) text += fmt::format("; {} with warnings", warned);
   return text;
 }
 

@@ -19,9 +19,10 @@ struct Tally {
   std::uint64_t expected = 0;  // those that had an expected verdict
   std::uint64_t unexpected = 0;
   std::uint64_t unsolved = 0;
+  std::uint64_t warned = 0;          // those that have warnings
   Verdict outcome = Verdict::holds;  // of the solved
 
-  void add(Verdict verdict, std::optional<Verdict> expectation);
+  void add(Verdict verdict, std::optional<Verdict> expectation, bool has_warnings);
   [[nodiscard]] std::uint64_t solved() const;
   [[nodiscard]] Verdict status() const { return unsolved > 0 ? worse(outcome, Verdict::unknown) : outcome; }
   // Such as "12 hold, 1 fails".

@@ -1,5 +1,8 @@
 #include "formats/json_writer.h"
 
+#include <fmt/format.h>
+
+#include <bit>
 #include <nlohmann/json.hpp>
 
 namespace taut {
@@ -12,6 +15,19 @@ std::string json_string(std::string_view bytes) {
 }  // namespace
 
 std::string as_utf8(std::string_view bytes) { return nlohmann::json::parse(json_string(bytes)); }
+
+std::string with_bytes_spelled(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const auto first = static_cast<unsigned char>(bytes.front());
+    // In UTF-8, the leading ones of a character's first byte count its bytes.
+    const std::string_view character = bytes.substr(0, std::max(1, std::countl_one(first)));
+    const bool is_valid = first < 0x80 || as_utf8(character) == character;
+    is_valid ? text += character : text += fmt::format("\\x{:02X}", first);
+    bytes.remove_prefix(is_valid ? character.size() : 1);
+  }
+  return text;
+}
 
 std::string& JsonWriter::start(std::string_view key) {
   if (!out_.empty() && out_.back() != '{' && out_.back() != '[') out_ += ',';

@@ -11,6 +11,9 @@ namespace taut {
 // Bytes that are not UTF-8 become U+FFFD.
 std::string as_utf8(std::string_view bytes);
 
+// Bytes that are not UTF-8 are spelled as in `\xFF`, so that names which differ only in those still differ.
+std::string with_bytes_spelled(std::string_view bytes);
+
 class JsonWriter {
  public:
   // A key is empty within an array, and holds a space if any of it is a user's text. Bytes that are not UTF-8 become

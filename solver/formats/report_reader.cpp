@@ -1,4 +1,4 @@
-// A report, back from its JSON. Statistics, figures and the excerpt of a refusal are left out.
+// A report, back from its JSON. Statistics and the excerpt of a refusal are left out.
 #include <nlohmann/json.hpp>
 
 #include "formats/report.h"
@@ -16,7 +16,7 @@ auto read_list(const Json& json, const char* key, Read read) {
 }
 
 Position read_position(const Json& json) { return {json.value("line", 0U), json.value("column", 0U)}; }
-Remark read_remark(const Json& json) { return {read_position(json), json.at("text")}; }
+Remark read_remark(const Json& json) { return {read_position(json), json.at("text"), json.value("source", "")}; }
 
 Evidence read_evidence(const Json& json) {
   const auto read_moment = [](const Json& moment) {
@@ -28,6 +28,12 @@ Evidence read_evidence(const Json& json) {
   evidence.sum = json.value("sum", "");
   evidence.trace = json.value("trace", std::vector<std::string>());
   evidence.steps = json.value("steps", std::vector<std::vector<std::string>>());
+  // The figures stand among the other members, under names of their own.
+  constexpr std::array<std::string_view, 4> kNoFigures{"kind", "message", "path", "sum"};
+  for (const auto& member : json.items()) {
+    if (member.value().is_string() && std::ranges::count(kNoFigures, member.key()) == 0)
+      evidence.figures[member.key()] = member.value();
+  }
   return evidence;
 }
 
@@ -55,6 +61,7 @@ Report report_from_json(std::string_view line) {
   report.pairs = read_list(json, "pairs", [](const Json& item) {
     return Report::PairOfPoints{item.at("from"), item.at("to"), item.at("tight")};
   });
+  report.counts = json.value("counts", report.counts);
   return report;
 }
 

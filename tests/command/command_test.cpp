@@ -42,11 +42,12 @@ TEST(Command, ABadFileGetsACaretAndTheOthersStillRun) {
 TEST(Command, OutputKeepsTheLayoutAndTightensToItself) {
   const Sandbox box;
   box.write("a.tcsp", "# kept\r\nb - a in [ 1 , 2 ]  # too\r\n\r\nc - b in [1,2]\r\nc - a in [0,3]\r\nmeasure a - c");
-  EXPECT_EQ(box.run("chmod 640 a.tcsp; taut tighten -o a.tcsp a.tcsp && taut tighten -o b.tcsp a.tcsp").status, 0);
-  EXPECT_EQ(box.read("a.tcsp"),
+  box.write("b.tcsp", "old");
+  EXPECT_EQ(box.run("chmod 640 b.tcsp; taut tighten -o b.tcsp a.tcsp && taut tighten -o c.tcsp b.tcsp").status, 0);
+  EXPECT_EQ(box.read("b.tcsp"),
             "# kept\r\nb - a in [ 1 , 2 ]  # too\r\n\r\nc - b in [1,2]\r\nc - a in [2,3]\r\nmeasure a - c");
-  EXPECT_EQ(box.read("b.tcsp"), box.read("a.tcsp"));
-  EXPECT_EQ(box.run("stat -c %a a.tcsp; ls -A").out, "640\na.tcsp\nb.tcsp\n");
+  EXPECT_EQ(box.read("c.tcsp"), box.read("b.tcsp"));
+  EXPECT_EQ(box.run("stat -c %a b.tcsp; ls -A").out, "640\na.tcsp\nb.tcsp\nc.tcsp\n");
 }
 
 TEST(Command, OutputIsLeftAloneWithoutBehaviour) {

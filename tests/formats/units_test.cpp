@@ -52,8 +52,8 @@ TEST(Units, RangesAndRewrittenFilesKeepThem) {
   EXPECT_THROW(values_listed("1s..3s"), InputError);
   const Sandbox sandbox;
   sandbox.write("a.tcsp", "b - a in [0,1min]\nb - a in [20ms,1h]\n");
-  EXPECT_EQ(sandbox.run("taut tighten a.tcsp -o a.tcsp").status, 0);
-  EXPECT_EQ(sandbox.read("a.tcsp"), "b - a in [20ms,1min]\nb - a in [20ms,1min]\n");
+  EXPECT_EQ(sandbox.run("taut tighten a.tcsp -o b.tcsp").status, 0);
+  EXPECT_EQ(sandbox.read("b.tcsp"), "b - a in [20ms,1min]\nb - a in [20ms,1min]\n");
 }
 
 }  // namespace

@@ -36,8 +36,9 @@ TEST(Generators, UnplantedFamiliesLieAtThePhaseTransition) {
 TEST(Generators, ASuiteMixesKindsAndVerdicts) {
   std::map<Verdict, int> verdicts;
   for (std::size_t index = 0; index < 200; ++index) {
-    const auto [name, text] = suite_member(1, index);
-    ++verdicts[run_text(name, text, {.settings = {.conflict_budget = 0}, .resources = {.threads = 1}}).answer.verdict];
+    const SuiteMember member = suite_member(1, index);
+    ++verdicts[run_text(member.name, member.text(), {.settings = {.conflict_budget = 0}, .resources = {.threads = 1}})
+                   .answer.verdict];
   }
   EXPECT_EQ(verdicts[Verdict::refused], 0);
   EXPECT_GT(verdicts[Verdict::holds], 100);
