@@ -1,5 +1,5 @@
 #!/bin/bash
-# A job array on a real Slurm of one node, on the loopback of a network of its own. One task is killed on the way.
+# Job arrays on a real Slurm of one node, on the loopback of a network of its own.
 if ((EUID != 0)); then
   echo "Slurm needs root" >&2
   exit 77
@@ -38,6 +38,7 @@ SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
 ReturnToService=2
 MpiDefault=none
+MinJobAge=3600
 NodeName=$node NodeAddr=127.0.0.1 CPUs=3
 PartitionName=all Nodes=$node Default=YES
 END
@@ -45,26 +46,67 @@ slurmctld
 slurmd
 eventually 'sinfo -h -o %t 2>/dev/null | grep -q idle'
 
-taut generate chart --size 6 --count 60 --out suite
-taut generate dtp --size 300 >suite/chart-3-hard.tcsp
-read -r array _ < <("$source_folder/tools/taut-slurm" 3 night --cpus-per-task=1 -- suite --time-limit 8)
+state_of() { squeue -h --states=all -j "$1" -o %T; }
+# Runs `taut-slurm` by a relative path.
+submit() { read -r array report < <(./taut-slurm "$@"); }
+drain() { eventually '[[ -z $(squeue -h) ]]'; }
+ln -s "$source_folder/tools/taut-slurm" .
 
-eventually 'grep -qs hard.tcsp night/*.plan'
-stem=$(basename "$(grep -l hard.tcsp night/*.plan)" .plan)
-task=$(cut -d- -f2 <<<"$stem")
-eventually "[[ -s night/$stem.jsonl ]]"
-pkill -9 -f "taut batch --out $work/night --shard $task/3"
-expect "INCOMPLETE: .*$stem is unfinished|INCOMPLETE: missing" taut report night
+# Slurm gives the array's own number to its last task. That task gets the hard problem, and is killed.
+taut generate chart --size 6 --count 60 --out suite
+task=2 stem=shard-2-of-3
+mkdir probe
+for number in $(seq 100); do
+  hard=chart-3-hard-$number.tcsp
+  touch "probe/$hard"
+  taut batch "probe/$hard" --out probed --shard $task/3 >/dev/null 2>&1 || break
+done
+taut generate dtp --size 300 >"suite/$hard"
+submit 3 night --cpus-per-task=1 --export=NONE -- suite --time-limit 8
+
+eventually "[[ -s night/$stem.jsonl && \$(state_of ${array}_0) == COMPLETED && \$(state_of ${array}_1) == COMPLETED ]]"
+expect "^$array\$" squeue -h -j "${array}_$task" -o %A
+kill -9 "$(lslocks --noheadings --raw --output PID,PATH | awk -v end="/$stem.jsonl" 'index($2, end) { print $1 }')"
+expect "INCOMPLETE: $stem is unfinished" taut report night
 
 # Slurm would let a requeued job wait for two minutes. It must wait a little, or its new credential counts as revoked.
-eventually "squeue -h -j ${array}_$task -o %T | grep -q PENDING"
+eventually "[[ \$(state_of ${array}_$task) == PENDING ]]"
+for other in 0 1; do expect '^COMPLETED$' state_of "${array}_$other"; done
 sleep 3
 eventually "scontrol update JobId=${array}_$task StartTime=now"
-eventually '[[ -z $(squeue -h) ]]'
+drain
 
 expect '^61 problems solved: 60 hold, 0 fail, 0 refused, 1 unknown' cat night/report.txt ||
   { tail night/logs/* controller.log node.log >&2; exit 1; }
+expect '^COMPLETED$' state_of "${array}_$task"
 expect 'to solve, [1-9][0-9]* solved before' cat "night/logs/shard-$task.log"
 expect '^61$' grep -c . <(cat night/*.jsonl)
-expect '"threads":"1"' grep hard.tcsp night/*.jsonl
+expect '"threads":"1"' grep "$hard" night/*.jsonl
 expect 'tests="61"' cat night/report.xml
+
+# A task that cannot do its work fails. One that has found a bad file has done its work.
+mkdir small
+echo 'b - a in [1,2]' >small/good.tcsp
+echo 'b - a' >small/bad.tcsp
+submit 1 mistyped -- smal
+drain
+expect '^FAILED$' state_of "${array}_0"
+submit 1 refused -- small
+drain
+expect '^COMPLETED$' state_of "${array}_0"
+expect '^FAILED$' state_of "$report"
+
+rm small/bad.tcsp
+mkdir elsewhere
+reports=()
+for options in '-a 0-1%1 -D elsewhere' '-a0-1 -Delsewhere' '--array 0-1 --chdir /' '--arr=0-1 --chdir=/ --export NIL'; do
+  read -ra words <<<"$options"
+  submit 2 "spelled-${#reports[@]}" "${words[@]}" -- small
+  reports+=("$report")
+done
+drain
+for index in "${!reports[@]}"; do
+  expect '^1 problem solved: 1 holds' cat "spelled-$index/report.txt"
+  expect '^N/A COMPLETED$' squeue -h --states=all -j "${reports[index]}" -o '%K %T'
+done
+expect 'good.tcsp.*"picture"' cat spelled-0/report.html
