@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(taut VERSION 0.1.0 DESCRIPTION "An exact, parallel timing verifier for protocol specifications" LANGUAGES CXX)
+project(taut VERSION 0.2.0 DESCRIPTION "An exact, parallel timing verifier for protocol specifications" LANGUAGES CXX)
 
 option(TAUT_COMMAND "Build the command, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(TAUT_TESTS "Build the tests" OFF)

@@ -100,5 +100,18 @@ TEST_F(Batches, StoredResultsOfFormat1StillOpen) {
               AllOf(HasSubstr("2 problems solved: 1 holds, 1 fails"), HasSubstr("polling.mpr: consistent")));
 }
 
+// Taut 0.1 wrote this journal, about the network below.
+TEST_F(Batches, WhatAnEarlierVersionSolvedOpensWholeAndIsSolvedAgain) {
+  box.write("old.tcsp", "b - a in [1,2]\nB - b in [3,4]\n");
+  ASSERT_EQ(run("cp -r \"$SOURCE/tests/batch/version-0.1\" o; chmod -R u+w o").status, 0);
+  const std::string journal = box.read("o/shard-0-of-1.jsonl");
+  nlohmann::json shown = reported().at("old.tcsp");
+  shown.erase("name");
+  EXPECT_EQ(shown, nlohmann::json::parse(journal)["result"]);
+  EXPECT_THAT(run("taut batch old.tcsp --out o").out, testing::ContainsRegex("solved 1 .* and 0 before"));
+  EXPECT_THAT(box.read("o/shard-0-of-1.jsonl"), testing::StartsWith(journal));
+  EXPECT_THAT(run("taut batch old.tcsp --out o").out, HasSubstr("and 1 before"));
+}
+
 }  // namespace
 }  // namespace taut::test

@@ -33,6 +33,10 @@ git -C repository init -q -b main
 git -C repository add .
 git -C repository -c user.name=test -c user.email=test@example.org commit -qm "The library"
 cp -r "$source_folder/tests/system/example" example
+# A program that asks for an earlier release gets this one.
+cp -r example earlier
+sed -i -E 's/find_package\(taut [0-9.]+/find_package(taut 0.1/' earlier/CMakeLists.txt
+cmake -S earlier -B configured -G Ninja "-DCMAKE_PREFIX_PATH=$work/moved" >/dev/null
 for way in "-DCMAKE_PREFIX_PATH=$work/moved" "-DTAUT_URL=file://$work/repository"; do
   rm -rf built
   cmake -S example -B built -G Ninja -DCMAKE_UNITY_BUILD=ON "$way" >/dev/null

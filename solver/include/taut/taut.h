@@ -91,7 +91,7 @@ class Problem {
   std::string read_error_;
 };
 
-// Such as "0.1.0".
+// Such as "0.2.0".
 std::string_view version();
 
 }  // namespace taut::inline v1

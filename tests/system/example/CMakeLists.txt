@@ -7,7 +7,7 @@ if(TAUT_URL)
   FetchContent_Declare(taut GIT_REPOSITORY ${TAUT_URL} GIT_TAG main)
   FetchContent_MakeAvailable(taut)
 else()
-  find_package(taut 0.1 REQUIRED)
+  find_package(taut 0.2 REQUIRED)
 endif()
 
 add_executable(example example.cpp)
