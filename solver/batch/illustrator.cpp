@@ -22,6 +22,8 @@ Illustration draw_afresh(const PlannedProblem& problem, const std::string& optio
   const std::optional<std::string> content = member.read();
   if (!content) return left_out("its file cannot be read from here");
   if (member.key(content) != problem.key) return left_out("its file or the version of Taut has changed");
+  // The batch has accepted these names, although perhaps only other files mention them.
+  for (const auto& [name, value] : treatment.request.defines) treatment.request.mentioned_elsewhere.push_back(name);
   treatment.request.action = Action::draw;
   treatment.request.resources = {.threads = 1, .time_limit = kLongestDrawing};
   Report drawn = run_text(member.file, *content, treatment.request);

@@ -59,6 +59,12 @@ TEST_F(Reports, WarningsReachEveryFormat) {
     EXPECT_THAT(run(fmt::format("taut report o {}", format)).out, HasSubstr("differ only in case")) << format;
 }
 
+TEST_F(Reports, AFileIsDrawnAlthoughOnlyAnotherMentionsTheDefinedName) {
+  box.write("s/p10.tcsp", "const T = 1\nb - a in [T]\n");
+  EXPECT_THAT(run("taut batch s/p1[01].tcsp --define T=2 --out o; taut report o --html -").out,
+              AllOf(HasSubstr("2 hold"), Not(HasSubstr("\"no_picture\""))));
+}
+
 TEST_F(Reports, JunitHasNoCharacterThatXmlForbids) {
   const std::string odd = "\xEF\xBF\xBF\xEF\xBF\xBE\x01\x0B\xED\xA0\x80";
   box.write("s/" + odd + ".tcsp", kFails);
