@@ -116,7 +116,14 @@ Answer do_draw(const Job& job, Report& report) {
     }
   }
   report.answer = answer;
-  report.exported = job.model.picture(report, within_limits(job.request.picture, job.control));
+  try {
+    report.exported = job.model.picture(report, within_limits(job.request.picture, job.control));
+  } catch (const Undecided& undecided) {
+    // The findings were for the picture, and would bury the reason why there is none.
+    report.properties.clear();
+    report.constraints.reset();
+    return Answer::unknown(undecided.what());
+  }
   if (job.request.output) replace_file(*job.request.output, std::exchange(report.exported, {}));
   return {};
 }

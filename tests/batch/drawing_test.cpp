@@ -22,7 +22,7 @@ TEST_F(EndlessDot, EndsAtALimitOrAnInterrupt) {
         std::pair("taut draw s/p10.tcsp -o a.svg & has_started; kill -INT $!;", "interrupted while")}) {
     const Finished finished = run_with_it(std::string(script) + " wait $!; echo $?; has_ended; ls -A");
     EXPECT_EQ(finished.out, "3\nbin\ns\nstarted\n");
-    EXPECT_THAT(finished.err, HasSubstr(cause));
+    EXPECT_THAT(finished.err, AllOf(HasSubstr(cause), Not(HasSubstr("tightened"))));
   }
 }
 
