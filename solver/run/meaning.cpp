@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "run/actions.h"
 
 namespace taut {
@@ -49,7 +51,10 @@ std::optional<Remark> change_between(const std::string& property, const Answer& 
 }  // namespace
 
 Meaning::Meaning(const Model& model, const Settings& settings, Control& control)
-    : model_(model), settings_{.method = settings.method, .depth = settings.depth}, control_(control) {}
+    : model_(model),
+      settings_{.method = settings.method, .depth = settings.depth},
+      control_(control),
+      has_requirements_(has_requirements(model)) {}
 
 Answer Meaning::ask(const Model& model, const std::string& property) {
   Answer answer = guarded([&] { return model.check(property, settings_, control_); });
@@ -62,17 +67,6 @@ const Answer& Meaning::own_answer(const std::string& property) {
   return answers_.at(property);
 }
 
-bool Meaning::judges(Position position) {
-  if (judged_) return judged_->contains(position);
-  judged_.emplace();
-  if (!has_requirements(model_)) return false;
-  for (const Evidence& evidence : own_answer("requirements").evidence) {
-    if (evidence.figures.contains("margin") && !evidence.places.empty())
-      judged_->insert(evidence.places.front().position);
-  }
-  return judged_->contains(position);
-}
-
 std::optional<std::vector<IntervalSet>> Meaning::causal_values() {
   auto values = model_.causal_values(settings_, control_);
   control_.check();
@@ -81,12 +75,12 @@ std::optional<std::vector<IntervalSet>> Meaning::causal_values() {
 
 std::optional<Remark> Meaning::change_of_answers(const Model& other) {
   std::vector<std::string> properties{"consistent"};
-  if (has_requirements(model_)) properties.emplace_back("requirements");
+  if (has_requirements_) properties.emplace_back("requirements");
   for (const std::string& property : properties) {
     if (auto change = change_between(property, own_answer(property), ask(other, property))) return change;
   }
   // A set that had no upper end may get one, which the stated times must then fit.
-  if (!has_requirements(model_) && has_requirements(other) && ask(other, "requirements").verdict != Verdict::holds)
+  if (!has_requirements_ && has_requirements(other) && ask(other, "requirements").verdict != Verdict::holds)
     return Remark{{}, "it would add a requirement that does not hold"};
   return std::nullopt;
 }

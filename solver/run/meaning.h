@@ -3,8 +3,6 @@
 // needed.
 #pragma once
 
-#include <set>
-
 #include "run/model.h"
 
 namespace taut {
@@ -14,8 +12,10 @@ class Meaning {
  public:
   Meaning(const Model& model, const Settings& settings, Control& control);
 
-  // Whether the set at this place is a deadline that `requirements` gives a margin to.
-  bool judges(Position position);
+  // Whether the set is a deadline for the stated times. Narrowed, it would lose its margin.
+  [[nodiscard]] bool judges(const Written& item) const {
+    return has_requirements_ && item.role == Written::Role::limit;
+  }
 
   // As `Model::causal_values`.
   std::optional<std::vector<IntervalSet>> causal_values();
@@ -33,8 +33,8 @@ class Meaning {
   const Model& model_;
   Settings settings_;
   Control& control_;
+  bool has_requirements_;
   std::map<std::string, Answer> answers_;
-  std::optional<std::set<Position>> judged_;
 };
 
 }  // namespace taut

@@ -112,10 +112,10 @@ class Narrowing {
     return is_rewritable(sets_.written[id]) && !values_[id].empty() && values_[id] != sets_.bounds.sets[id];
   }
 
-  Replacements narrowed_to(const std::vector<IntervalSet>& values) {
+  [[nodiscard]] Replacements narrowed_to(const std::vector<IntervalSet>& values) const {
     Replacements replacements = defined_;
     for (std::size_t id = 0; id < values.size(); ++id) {
-      if (can_narrow(id) && values[id] != sets_.bounds.sets[id] && !meaning_.judges(sets_.written[id].position))
+      if (can_narrow(id) && values[id] != sets_.bounds.sets[id] && !meaning_.judges(sets_.written[id]))
         replacements[id] = values[id];
     }
     return replacements;

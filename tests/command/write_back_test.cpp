@@ -67,6 +67,16 @@ TEST(WriteBack, AWorstCaseIsKept) {
   EXPECT_EQ(written_back(text), text);
 }
 
+TEST(WriteBack, ADeadlineKeepsItsMarginAndAnAssumptionIsNarrowed) {
+  const auto diagram = [](std::string_view assumed) {
+    return fmt::format(
+        "sequenceDiagram\np->>q: ask\n%% taut: delay [1,2]; label a\nq->>p: tell\n"
+        "%% taut: after [3]; delay [1,2]; label t\n%% taut: time a to t [0,40]\n%% taut: assume time a to t {}\n",
+        assumed);
+  };
+  EXPECT_EQ(written_back(diagram("[0,30]")), diagram("[5,7]"));
+}
+
 TEST(WriteBack, ALongChartKeepsItsRaces) {
   const std::string text = planted_chart({.size = 60, .pieces = 1});
   const auto races_in = [](const std::string& chart) {
