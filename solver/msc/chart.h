@@ -26,7 +26,8 @@ struct Link {
 
   Kind kind = Kind::order;
   WrittenId written{};
-  bool is_ordered = true;  // otherwise it is about a distance
+  bool is_ordered = true;     // otherwise it is about a distance
+  bool is_sequential = true;  // whether the first opening and the first closing on a path are also the earliest
 
   [[nodiscard]] bool is_span() const { return kind >= Kind::constraint; }
 };

@@ -5,11 +5,6 @@
 
 namespace taut {
 
-void Timing::keep_earliest(Slot slot, PointId point) {
-  PointId& known = frontier[slot];
-  known = known.valid() ? earliest(std::array{known, point}) : point;
-}
-
 void Timing::add_links(const Placement& placed) {
   for (const Chart::LinkEnd end : placed.ordered->chart().links) {
     const Link& link = rules_->declarations.links[end.link];
@@ -18,7 +13,9 @@ void Timing::add_links(const Placement& placed) {
       end_link(end.link);
     } else if (link.kind == Link::Kind::firsts) {
       const Slot::Kind kind = end.act == Chart::LinkEnd::Act::opens ? Slot::Kind::link : Slot::Kind::reached;
-      keep_earliest({kind, end.link}, placed.point(end.event));
+      const auto [known, is_first] = frontier.try_emplace({kind, end.link}, placed.point(end.event));
+      if (!is_first && !link.is_sequential)
+        known->second = earliest(std::array{known->second, placed.point(end.event)});
     } else if (end.act == Chart::LinkEnd::Act::opens) {
       frontier[{Slot::Kind::link, end.link}] = placed.point(end.event);
     } else {

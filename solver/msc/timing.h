@@ -94,7 +94,6 @@ class Timing {
   void end_timer(Slot timer, const Event& event, Pair pair);
   void add_links(const Placement& placed);
   void close_link(const Placement& placed, Chart::LinkEnd end);
-  void keep_earliest(Slot slot, PointId point);
   void miss(WrittenId written, PointId start);
   // waiting.cpp: completes the steps of the newest chart, and adds their constraints.
   void add_steps(const Placement& placed);

@@ -9,6 +9,12 @@ using Outcome = Judgement::Outcome;
 
 std::string in_tenths(Int128 tenths, const Scale& scale) { return decimal_text(tenths, scale.exponent() - 1); }
 
+// Where loops reach no fixed point, the verdict may be proved by a bound.
+bool is_exact(const Judgement& judgement) {
+  const IntervalSet& other = judgement.worst.is_met ? judgement.values.certain : judgement.values.possible;
+  return !other.empty() && worst_case(other, judgement.required).value == judgement.worst.value;
+}
+
 std::string worst_text(const Judgement& judgement, bool is_implied, const Scale& scale) {
   const WorstCase& worst = judgement.worst;
   if (!worst.value || !worst.distance) {
@@ -26,9 +32,7 @@ std::string worst_text(const Judgement& judgement, bool is_implied, const Scale&
     text = fmt::format("the worst case {} {}, {} {}", worst.is_reached ? "is" : "approaches", value,
                        worst.is_met ? "with a margin of" : "which misses by", distance);
   }
-  const IntervalSet& other = worst.is_met ? judgement.values.certain : judgement.values.possible;
-  if (other.empty() || worst_case(other, judgement.required).value != worst.value)
-    text += worst.is_met ? " or more" : ", and more rounds may be worse";
+  if (!is_exact(judgement)) text += worst.is_met ? " or more" : ", and more rounds may be worse";
   return text;
 }
 
@@ -38,6 +42,7 @@ void add_worst_case(const Judgement& judgement, bool is_implied, const Scale& sc
   const std::string remark = std::exchange(evidence.message, worst_text(judgement, is_implied, scale));
   if (!is_implied) figures["values"] = scale.text(worst.is_met ? judgement.values.possible : judgement.values.certain);
   if (!is_implied && judgement.values.are_extremes) figures["values_are"] = "extremes";
+  if (!is_exact(judgement)) figures["worst_is"] = "bound";
   figures["margin"] = worst.is_met ? "inf" : "-inf";
   if (worst.value && worst.distance) {
     figures["worst"] = in_tenths(*worst.value, scale);
@@ -65,10 +70,9 @@ Evidence evidence_for(Judgement judgement, const Written& item, const Scale& sca
   }
   evidence.message.insert(0, evidence.kind + ": ");
   if (is_implied) evidence.figures["implied_by"] = item.kind == Written::Kind::timer ? "timer" : "time";
-  const std::string demand =
-      is_implied ? "the stated times must fit into " + item.name + " in" : item.name + " must be in";
-  evidence.places.insert(evidence.places.begin(),
-                         {item.position, fmt::format("{} {}", demand, scale.readable(judgement.required))});
+  const std::string demand = is_implied ? "allows " + scale.readable(judgement.required.hull().high.value())
+                                        : "must be in " + scale.readable(judgement.required);
+  evidence.places.insert(evidence.places.begin(), {item.position, item.name + " " + demand});
   return evidence;
 }
 

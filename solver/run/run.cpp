@@ -34,6 +34,7 @@ Answer act(const Job& job, Report& report) {
 void refuse(Report& report, const InputError& error, std::string_view text) {
   report.answer = {Verdict::refused};
   report.constraints.reset();
+  report.counts.clear();
   report.refusal = {{error.position, error.what()}, excerpt_at(text, error.position)};
 }
 

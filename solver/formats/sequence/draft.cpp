@@ -71,10 +71,17 @@ void add_pauses(const Declarations& declarations, Draft& draft, const Outline& o
   const auto ends_stretch = [&](std::size_t id) { return draft.timed[id].stretch != draft.timed[id + 1].stretch; };
   Sketch::Span across{{Link::Kind::pause}, {}, {}};
   for (const EventId event : starters) {
-    if (ends_stretch(event - 1)) {
+    // Several participants may wait for one pause, and none of them waits for another.
+    std::size_t first = event;
+    for (std::size_t id = event; id > 0 && !ends_stretch(id - 1); --id) {
+      if (draft.sketch.chart.events[id - 1].kind == Event::Kind::receive) break;
+      if (draft.timed[id - 1].after == draft.timed[event].after) first = id - 1;
+    }
+    if (first == 0) continue;
+    if (ends_stretch(first - 1)) {
       across.to.push_back(event);
     } else {
-      draft.sketch.spans.push_back({{Link::Kind::pause}, {EventId(event - 1)}, {event}});
+      draft.sketch.spans.push_back({{Link::Kind::pause}, {EventId(first - 1)}, {event}});
     }
   }
   for (std::size_t id = 0; !across.to.empty() && id < across.to.back(); ++id) {
@@ -97,6 +104,17 @@ std::vector<EventId> resolve(const Draft& draft, const End& end) {
   if (events.empty())
     throw InputError(end.position, fmt::format("{0} is never received; {0}.sent is its sending", end.label));
   return {events.begin(), events.end()};
+}
+
+// Whether any two of these that one path has happen in the order of the path.
+bool are_sequential(const Sketch& sketch, std::span<const EventId> events) {
+  const bool is_one_instance = std::ranges::all_of(events, [&](EventId id) {
+    return sketch.chart.events[id].instance == sketch.chart.events[events.front()].instance;
+  });
+  return is_one_instance && std::ranges::adjacent_find(events, [&](EventId a, EventId b) {
+                              const Sketch::Frame* parting = sketch.parting(sketch.scopes[a], sketch.scopes[b]);
+                              return parting != nullptr && parting->op == Operator::par;
+                            }) == events.end();
 }
 
 void add_span(Document& document, Draft& draft, const Outline& outline, Span span) {
@@ -123,7 +141,8 @@ void add_span(Document& document, Draft& draft, const Outline& outline, Span spa
   const bool opens_once =
       !draft.sketch.lies_in(Operator::loop, draft.sketch.scopes[from.front()], outline.around(from, to));
   const Link::Kind kind = is_single && is_ordered && opens_once ? Link::Kind::constraint : Link::Kind::firsts;
-  draft.sketch.spans.push_back({{kind, span.written, is_ordered}, std::move(from), std::move(to)});
+  const bool is_sequential = are_sequential(draft.sketch, from) && are_sequential(draft.sketch, to);
+  draft.sketch.spans.push_back({{kind, span.written, is_ordered, is_sequential}, std::move(from), std::move(to)});
 }
 
 }  // namespace

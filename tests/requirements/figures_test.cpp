@@ -1,5 +1,3 @@
-#include "tcsp/requirements.h"
-
 #include <fmt/format.h>
 
 #include "support/answers.h"
