@@ -39,7 +39,7 @@ Evidence read_evidence(const Json& json) {
 
 Answer read_answer(const Json& json) {
   return {verdict_named(json.at("verdict").get<std::string>()).value(), json.value("reason", ""),
-          read_list(json, "evidence", read_evidence)};
+          read_list(json, "evidence", read_evidence), json.value("summary", "")};
 }
 
 }  // namespace

@@ -24,8 +24,9 @@ class TextWriter {
 
   std::string write(const Report& report) && {
     in_seconds_ = report.in_seconds;
-    const Answer& all = report.answer;
-    line(0, fmt::format("{}: {}{}", report.file, verdict_of(all), all.summary.empty() ? "" : " (" + all.summary + ")"));
+    Answer headline{report.answer.verdict, report.answer.reason};
+    headline.reason += (headline.reason.empty() || report.answer.summary.empty() ? "" : "; ") + report.answer.summary;
+    line(0, fmt::format("{}: {}", report.file, verdict_of(headline)));
     for (const auto& [name, answer] : report.properties) {
       line(2, fmt::format("{}: {}", name, verdict_of(answer)));
       write_evidence(4, answer.evidence);

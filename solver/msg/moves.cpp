@@ -73,6 +73,7 @@ bool Moves::is_needed(Lifetime life, Digraph::Vertex node) const {
 
 bool Moves::is_needed(Slot slot, const Move& move) const {
   if (slot.kind != Slot::Kind::last && slot.kind != Slot::Kind::start) return true;
+  if (!options_.influential.empty()) return options_.influential[move.node].contains(slot);
   if (slot.id != Slot::kEveryone) {
     const auto life = reading_.find(InstanceId(slot.id));
     return life != reading_.end() && is_needed(life->second, move.node);

@@ -41,6 +41,8 @@ class Moves {
     std::optional<Extreme> extreme{};
     // Whether the moves are wanted as relations, and not only as networks.
     bool relates = true;
+    // By node, if given: the only slots of the kinds `last` and `start` that matter after it.
+    std::span<const std::set<Slot>> influential{};
   };
 
   // The graph and the rules must outlive this.

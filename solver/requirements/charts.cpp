@@ -204,13 +204,10 @@ class Inquiry {
       Judgement judgement = least().judge(id, Interval::up_to(longest));
       if (judgement.outcome == Outcome::no_path) continue;
       if (judgement.outcome == Outcome::no_timing) {
-        judgement = {id,
-                     {},
-                     Outcome::undecided,
-                     {},
-                     {},
-                     {},
-                     "the assumptions leave no timing in which the steps without a stated time are at their least"};
+        const Undecided doubt(
+            written_[id].position,
+            "the assumptions leave no timing in which the steps without a stated time are at their least");
+        judgement = {.written = id, .required = {}, .doubt = doubt.what()};
       }
       if (judgement.fails() && !is_timer) bounds_.sets[id].add({longest, Cut::infinity()});
       judgements_.push_back(std::move(judgement));

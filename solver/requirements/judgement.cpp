@@ -64,6 +64,7 @@ Evidence evidence_for(Judgement judgement, const Written& item, const Scale& sca
     evidence.figures["margin"] = "-inf";
   } else if (judgement.outcome == Outcome::missed) {
     evidence.message = "its first event can happen, and its second never; `if reached` allows that";
+    evidence.sum.clear();
     evidence.figures = {{"margin", "-inf"}};
   } else {
     add_worst_case(judgement, is_implied, scale, evidence);
@@ -99,11 +100,12 @@ std::string summary_of(std::span<const Judgement* const> judgements, std::string
   const std::size_t unused = count([](const Judgement* own) { return own->outcome == Outcome::no_path; });
   const std::string all = counted(judgements.size(), noun);
   const std::string distance = scale.readable(in_tenths(tightest.worst.distance.value_or(0), scale));
-  if (failing > 0) {
-    return fmt::format("{}{} violated{}", failing < judgements.size() ? fmt::format("{} of ", failing) : "", all,
-                       tightest.worst.distance ? (failing > 1 ? ", by up to " : ", by ") + distance : "");
-  }
-  if (open > 0) return fmt::format("{} of {} undecided", open, all);
+  const auto share = [&](std::size_t part) {
+    return part < judgements.size() ? fmt::format("{} of {}", part, all) : all;
+  };
+  const std::string miss = tightest.worst.distance ? (failing > 1 ? ", by up to " : ", by ") + distance : "";
+  if (failing > 0) return share(failing) + " violated" + miss;
+  if (open > 0) return share(open) + " undecided";
   return fmt::format("{} met{}{}", all, tightest.worst.distance ? ", least margin " + distance : "",
                      unused > 0 ? fmt::format(", {} on no path", unused) : "");
 }
@@ -137,10 +139,14 @@ void show_worst_first(std::span<Judgement> judgements, const std::function<std::
   std::ranges::stable_sort(order, {}, urgency_of);
   for (std::size_t events = 0; Judgement * judgement : order) {
     if (judgement->outcome > Outcome::missed) continue;
-    if (events < kMostEventsShown) {
-      events += show(*judgement);
-    } else {
+    if (events >= kMostEventsShown) {
       judgement->shown.message = "its timing is left out, since the others fill 500000 rows";
+      continue;
+    }
+    try {
+      events += show(*judgement);
+    } catch (const Undecided& undecided) {
+      judgement->shown.message = fmt::format("its timing is left out, since {}", undecided.what());
     }
   }
 }
@@ -159,8 +165,7 @@ Answer answer_for(std::vector<Judgement> judgements, const std::vector<Written>&
   for (Judgement& own : judgements) {
     const Written& item = written[own.written];
     if (own.outcome == Outcome::undecided) {
-      answer.merge(
-          Answer::unknown(own.doubt.starts_with("line ") ? own.doubt : Undecided(item.position, own.doubt).what()));
+      answer.merge(Answer::unknown(own.doubt));
       continue;
     }
     own.shown.is_brief = !own.fails() && (fails || &own != tightest);

@@ -52,7 +52,7 @@ class Separations::Pass {
   };
 
   Pass(const Separations& separations, Digraph::ArcIndex arc, Cut best)
-      : graph_(separations.graphs_.at(&separations.automaton_.move(arc))),
+      : graph_(separations.steps_of(arc)),
         early_(separations.early_[arc]),
         inputs_(separations.automaton_.move(arc).inputs.size()),
         is_early_reached_(!separations.has_open_ends_),
@@ -230,7 +230,7 @@ class Separations::Search {
 
   // `leads` are over points of the arc's move.
   void cross(std::uint32_t rest, Digraph::ArcIndex arc, PointId point, const Leads& leads) {
-    const StepGraph& graph = separations_.graphs_.at(&automaton_.move(arc));
+    const StepGraph& graph = separations_.steps_of(arc);
     // If the earlier event is the earliest of several, the separation is the greatest of those from each. Nothing but
     // that event follows from such a point, so it has the only lead.
     if (leads.size() == 1 && graph.is_earliest(PointId(leads.front().slot))) {

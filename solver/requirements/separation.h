@@ -47,6 +47,7 @@ class Separations {
   explicit Separations(const Automaton& automaton);
 
   [[nodiscard]] const Automaton& automaton() const { return automaton_; }
+  [[nodiscard]] const StepGraph& steps_of(Digraph::ArcIndex arc) const { return graphs_.at(&automaton_.move(arc)); }
   // The path that a chain takes to its first leg.
   [[nodiscard]] std::vector<Digraph::ArcIndex> arcs_to(Automaton::Location location) const;
 

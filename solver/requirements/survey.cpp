@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "msg/paths.h"
+#include "requirements/influence.h"
 #include "tcsp/checker.h"
 
 namespace taut {
@@ -17,10 +18,12 @@ Cut end_of(const IntervalSet& values, Extreme extreme) {
   return extreme == Extreme::greatest ? values.hull().high : values.hull().low.mirror();
 }
 
-// The values at or next to an extreme that is not endless.
-IntervalSet next_to(Cut end, Extreme extreme) {
+// The values at or next to an extreme. For one that is endless, those beyond the set.
+IntervalSet near_extreme(Cut end, Extreme extreme, const IntervalSet& set) {
   if (end == Cut::minus_infinity()) return {};
-  const IntervalSet near = at_end(Interval::up_to(end), end);
+  const Cut border = end_of(set, extreme);
+  const IntervalSet near = end.finite() ? at_end(Interval::up_to(end), end)
+                                        : Interval{border.finite() ? Cut::above(border.value()) : kZero, end};
   return extreme == Extreme::greatest ? near : near.negated();
 }
 
@@ -71,56 +74,75 @@ bool Survey::assumes_nothing() const {
 }
 
 void Survey::follow_chains() {
-  bool is_plain = true;
+  bool is_void = false;
   is_one_interval_ = automaton_.shape().arcs().size() + 1 == automaton_.shape().size() &&
                      std::ranges::all_of(required_, [](const auto& entry) { return entry.second.size() == 1; });
   for (Digraph::ArcIndex arc = 0; arc < automaton_.shape().arcs().size(); ++arc) {
     const Timing& timing = automaton_.move(arc).timing;
-    is_plain = is_plain && !timing.is_void && std::ranges::count(timing.steps, Step::Kind::earliest, &Step::kind) == 0;
+    is_void = is_void || timing.is_void;
+    has_earliest_ = has_earliest_ || std::ranges::count(timing.steps, Step::Kind::earliest, &Step::kind) > 0;
     is_one_interval_ =
         is_one_interval_ && automaton_.shape().leaving(automaton_.shape().arcs()[arc].from).size() == 1 &&
         std::ranges::all_of(timing.steps, [](const Step& step) { return step.lengths.pieces().size() == 1; });
   }
-  are_chains_exact_ = is_plain && assumes_nothing();
+  are_chains_exact_ = !is_void && !has_earliest_ && assumes_nothing();
   is_one_interval_ = is_one_interval_ && are_chains_exact_;
 
   struct Task {
     End* end;
     std::span<const Site> sites;
     Extreme extreme;
+    WrittenId written;
   };
   std::vector<Task> tasks;
   for (const auto& [written, sites] : required_) {
     for (const Extreme extreme : kExtremes) {
       if (extreme == Extreme::greatest || rules_.declarations.written[written].is_requirement())
-        tasks.push_back({&watched_[written].ends.at(index_of(extreme)), sites, extreme});
+        tasks.push_back({&watched_[written].ends.at(index_of(extreme)), sites, extreme, written});
     }
   }
-  for (const auto& [written, sites] : missed_) tasks.push_back({&watched_[written].miss, sites, Extreme::greatest});
+  for (const auto& [written, sites] : missed_)
+    tasks.push_back({&watched_[written].miss, sites, Extreme::greatest, written});
   control_.workers().for_each(tasks.size(), [&](std::size_t index) {
     End& end = *tasks[index].end;
     end.chain = separations_.find(tasks[index].sites, tasks[index].extreme, control_);
     if (!end.chain) return;
     end.possible = end.chain->bound;
-    confirm(end);
+    confirm(end, tasks[index].written);
   });
 }
 
-void Survey::confirm(End& end) const {
+// A chain that gains without end in a loop does so after any past, unless something later is assumed.
+bool Survey::gains_freely(const Chain& chain, const Course& course) const {
+  const auto loop = std::ranges::find_if(chain.legs, [](const Chain::Leg& leg) { return leg.loop > 0; });
+  if (chain.bound.finite() || loop == chain.legs.end() || has_earliest_) return false;
+  const std::size_t before =
+      separations_.arcs_to(automaton_.shape().arcs()[chain.legs.front().arc].from).size() + (loop - chain.legs.begin());
+  const Timing past = timing_of(graph_, rules_, std::span(course.nodes).first(before));
+  return past.problem.assumed.size() == course.timing.problem.assumed.size();
+}
+
+void Survey::confirm(End& end, WrittenId written) const {
   constexpr std::size_t kMostPointsToSolve = 200;
   const Chain& chain = *end.chain;
   if (are_chains_exact_) end.certain = chain.bound;
   if (are_chains_exact_ || !courses_.ends(chain)) return;
-  if (chain.bound.finite() && chain.bound.is_above()) {
-    const std::optional<Course> course = courses_.follow(chain, next_to(chain.bound, chain.extreme).hull(), control_);
-    if (course && meets(course->timing.problem.network, course->schedule)) end.certain = chain.bound;
+  const IntervalSet values = near_extreme(chain.bound, chain.extreme, rules_.bounds.sets[written]);
+  if (const std::optional<Course> course = courses_.follow(chain, values.hull(), control_);
+      course && meets(course->timing.problem.network, course->schedule)) {
+    const Int128 length =
+        course->schedule.length(chain.extreme == Extreme::greatest ? course->pair : course->pair.reversed());
+    if (course->schedule.places == 0) end.certain = Cut::above(static_cast<Ticks>(length));
+    if (chain.bound.finite() && chain.bound.is_above()) end.certain = chain.bound;
   }
   if (end.is_exact()) return;
   Course course = courses_.path_of(chain);
   Problem& problem = course.timing.problem;
   if (problem.network.points() > kMostPointsToSolve) return;
   problem.required = {{WrittenId(0), course.pair}};
-  end.certain = end_of(values_of(problem, &Problem::required, 1, Method::learning, control_).front(), chain.extreme);
+  const IntervalSet taken = values_of(problem, &Problem::required, 1, Method::learning, control_).front();
+  end.certain =
+      !taken.empty() && gains_freely(chain, course) ? chain.bound : std::max(end.certain, end_of(taken, chain.extreme));
 }
 
 bool Survey::has_few_short_paths() const {
@@ -169,16 +191,27 @@ void Survey::list_paths() {
   has_listed_ = true;
 }
 
+RunFinder& Survey::add_zones(std::optional<Extreme> extreme, const std::vector<WrittenId>& wanted) {
+  Zones& zones = zones_.emplace_back(Zones{rules_, extreme});
+  zones.rules.watched.assign(rules_.watched.size(), false);
+  std::vector<Site> sites;
+  for (const auto& [written, own] : assumed_) sites.insert(sites.end(), own.begin(), own.end());
+  for (const WrittenId written : wanted) {
+    zones.rules.watched[written] = true;
+    if (required_.contains(written)) std::ranges::copy(required_.at(written), std::back_inserter(sites));
+  }
+  if (method_ == SurveyMethod::all) zones.influential = influential_slots(separations_, sites);
+  const Moves::Options options{.extreme = extreme, .influential = zones.influential};
+  zones.finder = std::make_unique<RunFinder>(graph_, zones.rules, options, settings_, control_);
+  return *zones.finder;
+}
+
 // Without an extreme, it looks for the whole sets.
 void Survey::search_zones(std::optional<Extreme> extreme, const std::vector<WrittenId>& wanted) {
   if (wanted.empty()) return;
-  Zones& zones = zones_.emplace_back(Zones{rules_, extreme});
-  zones.rules.watched.assign(rules_.watched.size(), false);
-  for (const WrittenId written : wanted) zones.rules.watched[written] = true;
-  zones.finder =
-      std::make_unique<RunFinder>(graph_, zones.rules, Moves::Options{.extreme = extreme}, settings_, control_);
-  const Observed values = zones.finder->observe(&Problem::required);
-  const Observed misses = missed_.empty() ? Observed() : zones.finder->observe(&Problem::missed);
+  const RunFinder& finder = add_zones(extreme, wanted);
+  const Observed values = finder.observe(&Problem::required);
+  const Observed misses = missed_.empty() ? Observed() : finder.observe(&Problem::missed);
   const auto narrow = [](End& end, const Observed& observed, WrittenId written, Extreme side) {
     end.certain = std::max(end.certain, end_of(observed.certain[written], side));
     end.possible = std::min(end.possible, end_of(observed.possible[written], side));
@@ -195,7 +228,8 @@ void Survey::search_zones(std::optional<Extreme> extreme, const std::vector<Writ
       is_settled = is_settled && values.certain[written] == values.possible[written];
     }
     if (is_settled) continue;
-    watched.doubt = values.doubt.empty() ? misses.doubt : values.doubt;
+    const Position position = rules_.declarations.written[written].position;
+    watched.doubt = Undecided(position, values.doubt.empty() ? misses.doubt : values.doubt).what();
     open.push_back(written);
   }
   // The search may end without the differences that the others keep open.
@@ -212,6 +246,7 @@ bool Survey::needs_whole_set(WrittenId written) const {
 }
 
 std::map<WrittenId, Survey::Finding> Survey::run(SurveyMethod method) {
+  method_ = method;
   for (const auto& [written, sites] : required_) watched_[written];
   for (const auto& [written, sites] : missed_) watched_[written].miss.possible = kZero;
   for (auto& [written, watched] : watched_) {
@@ -234,13 +269,20 @@ std::map<WrittenId, Survey::Finding> Survey::run(SurveyMethod method) {
   }
   const bool is_open = !whole.empty() || !open[0].empty() || !open[1].empty();
   const bool is_worth_listing = is_open || (has_requirement && !is_one_interval_);
-  if (method == SurveyMethod::paths ||
-      (method == SurveyMethod::all && ((is_open && std::holds_alternative<Chart>(graph_.root().body)) ||
-                                       (is_worth_listing && has_few_short_paths())))) {
-    list_paths();
-  } else {
-    search_zones(std::nullopt, whole);
-    for (const Extreme extreme : kExtremes) search_zones(extreme, open.at(index_of(extreme)));
+  const bool is_basic = std::holds_alternative<Chart>(graph_.root().body);
+  const bool lists = method == SurveyMethod::all ? (is_open && is_basic) || (is_worth_listing && has_few_short_paths())
+                                                 : method == SurveyMethod::paths;
+  try {
+    if (lists) {
+      list_paths();
+    } else {
+      search_zones(Extreme::greatest, open[1]);
+      search_zones(Extreme::least, open[0]);
+      search_zones(std::nullopt, whole);
+    }
+  } catch (const Undecided& undecided) {
+    // What the chains have shown may decide all the same.
+    for (auto& [written, watched] : watched_) watched.doubt = undecided.what();
   }
   std::map<WrittenId, Finding> findings;
   for (const auto& [written, watched] : watched_) findings[written] = finding_of(written);
@@ -256,18 +298,15 @@ Survey::Finding Survey::finding_of(WrittenId written) const {
   }
   const auto& [least, greatest] = watched.ends;
   const Cut none = Cut::minus_infinity();
-  const Interval required =
-      rules_.bounds.sets[written].empty() ? Interval::closed(0, 0) : rules_.bounds.sets[written].hull();
-  // An endless extreme alone stands for the values beyond the set.
-  const auto alone = [&](Cut end, Extreme extreme) {
-    if (end == none || end.finite()) return next_to(end, extreme);
-    const Cut border = extreme == Extreme::greatest ? required.high : required.low.mirror();
-    const IntervalSet beyond = Interval{border.finite() ? Cut::above(border.value()) : kZero, Cut::infinity()};
-    return extreme == Extreme::greatest ? beyond : beyond.negated();
-  };
-  finding.values.certain = least.certain != none && greatest.certain != none
-                               ? Interval{least.certain.mirror(), greatest.certain}
-                               : alone(least.certain, Extreme::least) | alone(greatest.certain, Extreme::greatest);
+  const IntervalSet& set = rules_.bounds.sets[written];
+  finding.values.certain =
+      least.certain != none && greatest.certain != none
+          ? Interval{least.certain.mirror(), greatest.certain}
+          : near_extreme(least.certain, Extreme::least, set) | near_extreme(greatest.certain, Extreme::greatest, set);
+  // A value between the extremes need not be taken.
+  if (needs_whole_set(written))
+    finding.values.certain =
+        near_extreme(least.certain, Extreme::least, set) | near_extreme(greatest.certain, Extreme::greatest, set);
   finding.values.possible = Interval{least.possible.mirror(), greatest.possible};
   finding.values.are_extremes = !is_one_interval_ && least.possible.mirror().value() != greatest.possible.value();
   return finding;
@@ -289,7 +328,9 @@ std::optional<Course> Survey::find(Uses uses, WrittenId written, const IntervalS
     if (!end->chain || !(are_chains_exact_ || courses_.ends(*end->chain))) continue;
     const Chain& chain = *end->chain;
     const Interval piece = chain.extreme == Extreme::greatest ? values.pieces().back() : values.pieces().front();
-    if (end_of(piece, chain.extreme) != chain.bound) continue;
+    if (chain.bound.finite() ? end_of(piece, chain.extreme) != chain.bound
+                             : end_of(piece, chain.extreme) != end->certain)
+      continue;
     std::optional<Course> course = courses_.follow(chain, piece, control_);
     if (course && meets(course->timing.problem.network, course->schedule)) return course;
     if (end->is_exact() &&
@@ -304,7 +345,7 @@ std::optional<Course> Survey::find(Uses uses, WrittenId written, const IntervalS
     }
   }
   for (Zones& zones : zones_ | std::views::reverse) {
-    if (!zones.rules.watches(written)) continue;
+    if (!zones.finder || !zones.rules.watches(written)) continue;
     const std::optional<Route> route = zones.finder->find(uses, written, values);
     std::optional<Route::Nodes> nodes = route ? route->spelled_out(graph_) : std::nullopt;
     if (std::optional<Course> course = nodes ? solve(std::move(*nodes), uses, written, values) : std::nullopt)

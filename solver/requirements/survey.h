@@ -68,9 +68,11 @@ class Survey {
   [[nodiscard]] Sites sites_of(Uses uses) const;
   [[nodiscard]] bool assumes_nothing() const;
   void follow_chains();
-  void confirm(End& end) const;
+  [[nodiscard]] bool gains_freely(const Chain& chain, const Course& course) const;
+  void confirm(End& end, WrittenId written) const;
   [[nodiscard]] bool has_few_short_paths() const;
   void list_paths();
+  RunFinder& add_zones(std::optional<Extreme> extreme, const std::vector<WrittenId>& wanted);
   void search_zones(std::optional<Extreme> extreme, const std::vector<WrittenId>& wanted);
   [[nodiscard]] bool needs_whole_set(WrittenId written) const;
   [[nodiscard]] Finding finding_of(WrittenId written) const;
@@ -86,13 +88,16 @@ class Survey {
   Sites required_;
   Sites missed_;
   Sites assumed_;
+  bool has_earliest_ = false;
   bool are_chains_exact_ = false;
   bool is_one_interval_ = false;  // whether each set of values has no gaps
   std::map<WrittenId, Watched> watched_;
+  SurveyMethod method_ = SurveyMethod::all;
   bool has_listed_ = false;
   struct Zones {
     Rules rules;
     std::optional<Extreme> extreme;
+    std::vector<std::set<Slot>> influential{};
     std::unique_ptr<RunFinder> finder{};
   };
   std::deque<Zones> zones_;

@@ -52,7 +52,7 @@ std::optional<Remark> change_between(const std::string& property, const Answer& 
 
 Meaning::Meaning(const Model& model, const Settings& settings, Control& control)
     : model_(model),
-      settings_{.method = settings.method, .depth = settings.depth},
+      settings_{.method = settings.method, .shows_worst_cases = false, .depth = settings.depth},
       control_(control),
       has_requirements_(has_requirements(model)) {}
 
