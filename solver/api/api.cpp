@@ -40,6 +40,7 @@ Result result_of(const Report& report) {
     result.constraints.push_back({place_of({position, name}), given, tight});
   result.text = to_diagnostics(report) + to_text(report, {});
   result.in_seconds = report.in_seconds;
+  result.summary = report.answer.summary;
   result.json = to_json(report);
   return result;
 }

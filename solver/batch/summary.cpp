@@ -8,13 +8,16 @@ namespace {
 
 std::string gist_of(const Answer& answer) {
   if (answer.verdict == Verdict::unknown) return answer.reason;
-  if (answer.verdict == Verdict::holds || answer.evidence.empty()) return {};
+  if (answer.verdict == Verdict::holds) return answer.summary;
+  if (answer.evidence.empty()) return {};
   constexpr std::size_t kLinesNamed = 6;
   const Evidence& first = answer.evidence.front();
   std::vector<std::uint32_t> lines;
   for (const Remark& place : first.places) lines.push_back(place.position.line);
   lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
   if (lines.empty()) return first.message;
+  if (first.kind == "violated" && !first.sum.empty())
+    return fmt::format("{} (line {}): {}", first.message, lines.front(), first.sum);
   return fmt::format("{} (line{} {}{})", first.message, lines.size() > 1 ? "s" : "",
                      fmt::join(std::span(lines).first(std::min(lines.size(), kLinesNamed)), ", "),
                      lines.size() > kLinesNamed ? ", …" : "");

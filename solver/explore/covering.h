@@ -3,7 +3,7 @@
 // States wait in the order of their laps, which count the loops closed on the way, and then of their locations'
 // levels. So where paths meet, all of them have arrived before the survivors go on. The states of one lap and level
 // form a wave. They are expanded as parallel tasks, and so are the locations sifted, each with its arrivals in order:
-// the outcome is independent of the threads. The first lap always ends; later ones stop at a limit on depth or on work.
+// the outcome is independent of the threads. Laps after the first stop at a limit on depth or on work.
 #pragma once
 
 #include <map>
@@ -22,6 +22,8 @@ struct Effort {
   std::uint64_t work = 100'000'000;
   // With it, work is not limited.
   std::optional<std::uint32_t> laps{};
+  // Whether the first lap stops at the limit on work too.
+  bool is_firm = false;
 };
 
 template <class Value>
@@ -68,8 +70,8 @@ class CoveringSearch {
     constexpr std::uint64_t kFirstLaps = 32;
     while (!waiting_.empty() && !goal_.valid()) {
       const std::uint32_t lap = waiting_.begin()->first.first;
-      if (lap > 0 && laps_ == 0) effort.work += kFirstLaps * work_;
-      if (effort.laps ? lap > *effort.laps : lap > 0 && work_ > effort.work) break;
+      if (lap > 0 && laps_ == 0 && !effort.is_firm) effort.work += kFirstLaps * work_;
+      if (effort.laps ? lap > *effort.laps : (lap > 0 || effort.is_firm) && work_ > effort.work) break;
       laps_ = lap;
       advance(std::move(waiting_.extract(waiting_.begin()).mapped()));
     }

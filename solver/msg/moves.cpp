@@ -20,11 +20,11 @@ std::optional<bool> initiative_of(InstanceId instance, const FlatNode& node) {
 
 }  // namespace
 
-void Move::relate(Control& control) {
+void Move::relate(Control& control, std::size_t most_pieces) {
   if (!relation.pieces.empty()) return;
   std::vector<PointId> points = inputs;
   points.insert(points.end(), outputs.begin(), outputs.end());
-  relation = {inputs.size(), outputs.size(), project(timing.problem.network, points, control)};
+  relation = {inputs.size(), outputs.size(), project(timing.problem.network, points, control, most_pieces)};
   if (relation.pieces.size() <= kMostPiecesToCompose) relation.pieces.merge();
   inverse = relation.inverse();
 }
@@ -134,7 +134,7 @@ void Moves::choose_outputs(Move& move) const {
 void Moves::relate_all(Control& control) {
   control.plan(moves_.size());
   control.workers().for_each(moves_.size(), [&](std::size_t index) {
-    moves_[index].relate(control);
+    moves_[index].relate(control, options_.most_pieces);
     control.advance(1);
   });
 }

@@ -26,7 +26,7 @@ struct Move {
   Relation relation{};
   Relation inverse{};
 
-  void relate(Control& control);
+  void relate(Control& control, std::size_t most_pieces = SIZE_MAX);
 };
 
 class Moves {
@@ -41,6 +41,8 @@ class Moves {
     std::optional<Extreme> extreme{};
     // Whether the moves are wanted as relations, and not only as networks.
     bool relates = true;
+    // Of the relation of one move. Beyond it, Undecided is thrown.
+    std::size_t most_pieces = SIZE_MAX;
     // By node, if given: the only slots of the kinds `last` and `start` that matter after it.
     std::span<const std::set<Slot>> influential{};
   };

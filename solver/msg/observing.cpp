@@ -17,20 +17,38 @@ std::vector<std::vector<StateId>> plain_states(const Reachable::Search& search, 
   return states;
 }
 
+Passage passage_through(const Runs& runs, StateId before, Digraph::ArcIndex arc, StateId after) {
+  Passage passage{&runs.automaton()};
+  const auto follow = [&](const Reachable::Search& search, StateId id) {
+    for (; id.valid(); id = search[id].parent) {
+      passage.zones.push_back(search[id].value.zone);
+      if (search[id].parent.valid()) passage.arcs.push_back(search[id].value.trail.arc);
+    }
+  };
+  follow(*runs.past().search, before);
+  std::ranges::reverse(passage.zones);
+  std::ranges::reverse(passage.arcs);
+  passage.site = passage.arcs.size();
+  passage.arcs.push_back(arc);
+  follow(*runs.future().search, after);
+  return passage;
+}
+
 class GraphObserver final : public Observer {
  public:
   GraphObserver(const Specification& specification, DiagramId root, const Rules& rules, const Settings& settings,
                 Control& control)
       : rules_(rules),
         graph_(specification, root, FlatGraph::Reading::visual, control),
-        finder_(graph_, rules, {}, settings, control) {}
+        finder_(graph_, rules, {}, effort_for(settings), control) {}
 
   std::shared_ptr<const Specimen> find(WrittenId written, const IntervalSet& values) override {
-    const std::optional<Route> route = finder_.find(&Problem::uses, written, values);
-    const std::optional<Route::Nodes> nodes = route ? route->spelled_out(graph_) : std::nullopt;
-    if (!route || !nodes) return nullptr;
-    auto specimen = std::make_shared<Specimen>(specimen_of(timing_of(graph_, rules_, *nodes)));
-    route->show_in(specimen->frame, graph_);
+    const std::optional<Passage> passage = finder_.find(&Problem::uses, written, values);
+    if (!passage) return nullptr;
+    const Route route = passage->route();
+    auto specimen = std::make_shared<Specimen>(
+        specimen_of(timing_of(graph_, rules_, nodes_along(*passage->automaton, passage->arcs))));
+    route.show_in(specimen->frame, graph_);
     return specimen;
   }
 
@@ -70,26 +88,27 @@ class RootsObserver final : public Observer {
 
 }  // namespace
 
-RunFinder::RunFinder(const FlatGraph& graph, const Rules& rules, Moves::Options options, const Settings& settings,
+RunFinder::RunFinder(const FlatGraph& graph, const Rules& rules, Moves::Options options, Effort effort,
                      Control& control)
     : control_(control),
-      effort_(effort_for(settings)),
+      effort_(effort),
       automaton_(graph, rules, options, true, control),
       runs_(automaton_, Reachable::Shortcut::limit, effort_, control) {}
 
 // A value that only the limit of a loop has shown is looked for round by round.
-std::optional<Route> RunFinder::find(Uses uses, WrittenId written, const IntervalSet& values) {
-  constexpr Effort kFewRounds{.work = 1'000'000};
-  std::optional<Route> route = find_among(runs_, uses, written, values);
-  for (std::size_t attempt = 0; !route && attempt < plain_runs_.size() && automaton_.shape().has_cycle(); ++attempt) {
+std::optional<Passage> RunFinder::find(Uses uses, WrittenId written, const IntervalSet& values) {
+  const Effort few_rounds{.work = 1'000'000, .is_firm = effort_.is_firm};
+  std::optional<Passage> passage = find_among(runs_, uses, written, values);
+  for (std::size_t attempt = 0; !passage && attempt < plain_runs_.size() && automaton_.shape().has_cycle(); ++attempt) {
     std::optional<Runs>& runs = plain_runs_[attempt];
-    if (!runs) runs.emplace(automaton_, Reachable::Shortcut::none, attempt == 0 ? kFewRounds : effort_, control_);
-    route = find_among(*runs, uses, written, values);
+    if (!runs) runs.emplace(automaton_, Reachable::Shortcut::none, attempt == 0 ? few_rounds : effort_, control_);
+    passage = find_among(*runs, uses, written, values);
   }
-  return route;
+  return passage;
 }
 
-std::optional<Route> RunFinder::find_among(const Runs& runs, Uses uses, WrittenId written, const IntervalSet& values) {
+std::optional<Passage> RunFinder::find_among(const Runs& runs, Uses uses, WrittenId written,
+                                             const IntervalSet& values) {
   const Digraph& shape = automaton_.shape();
   const Reachable::Search& past = *runs.past().search;
   const Reachable::Search& future = *runs.future().search;
@@ -113,11 +132,7 @@ std::optional<Route> RunFinder::find_among(const Runs& runs, Uses uses, WrittenI
       const auto after =
           std::ranges::find_if(afters[to], [&](StateId id) { return fits(before, future[id].value.zone); });
       if (after == afters[to].end()) continue;
-      Route route = route_to(past, automaton_, before);
-      route.append({move.node});
-      for (StateId id = *after; future[id].parent.valid(); id = future[id].parent)
-        route.append({automaton_.move(future[id].value.trail.arc).node});
-      return route;
+      return passage_through(runs, before, arc, *after);
     }
   }
   return std::nullopt;

@@ -5,18 +5,28 @@
 
 namespace taut {
 
+// A run through an automaton, with a zone before and after each arc. One arc has the value that was asked for.
+struct Passage {
+  const Automaton* automaton;
+  std::vector<Digraph::ArcIndex> arcs{};
+  // Up to that arc, the run so far reaches all of each zone. From it on, all of each zone can go on along the rest.
+  std::vector<Zone> zones{};
+  std::size_t site = 0;
+
+  [[nodiscard]] Route route() const { return Route(nodes_along(*automaton, arcs)); }
+};
+
 class RunFinder {
  public:
   // The graph and the rules must outlive this. Throws Undecided.
-  RunFinder(const FlatGraph& graph, const Rules& rules, Moves::Options options, const Settings& settings,
-            Control& control);
+  RunFinder(const FlatGraph& graph, const Rules& rules, Moves::Options options, Effort effort, Control& control);
 
   [[nodiscard]] Observed observe(Uses uses) const { return values_on_runs(runs_, uses, control_).values; }
   // A run on which one of these uses of the set can have one of these values.
-  std::optional<Route> find(Uses uses, WrittenId written, const IntervalSet& values);
+  std::optional<Passage> find(Uses uses, WrittenId written, const IntervalSet& values);
 
  private:
-  std::optional<Route> find_among(const Runs& runs, Uses uses, WrittenId written, const IntervalSet& values);
+  std::optional<Passage> find_among(const Runs& runs, Uses uses, WrittenId written, const IntervalSet& values);
 
   Control& control_;
   Effort effort_;

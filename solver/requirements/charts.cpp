@@ -163,11 +163,11 @@ class Inquiry {
       show_worst_first(judgements_, [&](Judgement& judgement) {
         return (written_[judgement.written].is_requirement() ? real_ : least_)->show(judgement);
       });
-      assumptions = discarding_assumptions(panel.surveys(), [&] { return least().surveys(); }, control_);
+      assumptions = list_assumptions();
     }
     Answer answer = answer_for(std::move(judgements_), written_, bounds_.scale);
     if (!doubt_.empty() && answer.verdict == Verdict::holds) answer = Answer::unknown(doubt_);
-    if (!assumptions.empty()) {
+    if (!assumptions.empty() && assumptions.front().kind == "assumption") {
       answer.summary +=
           assumptions.size() == 1 ? "; 1 assumption discards stated times" : "; assumptions discard stated times";
     }
@@ -196,12 +196,19 @@ class Inquiry {
     return *least_;
   }
 
+  // A limit that is reached here does not undo the verdict.
+  std::vector<Evidence> list_assumptions() {
+    try {
+      return discarding_assumptions(real_->surveys(), [&] { return least().surveys(); }, control_);
+    } catch (const Undecided& undecided) {
+      return {{.kind = "remark", .message = std::string("the assumptions are not listed, since ") + undecided.what()}};
+    }
+  }
+
   void judge_limits() {
     for (const WrittenId id : limits_) {
-      const IntervalSet& set = specification_.bounds().sets[id];
-      const bool is_timer = written_[id].kind == Written::Kind::timer;
-      const Cut longest = (is_timer ? until_expiry(set) : set).hull().high;
-      Judgement judgement = least().judge(id, Interval::up_to(longest));
+      const IntervalSet required = required_of(id, specification_.rules());
+      Judgement judgement = least().judge(id, required);
       if (judgement.outcome == Outcome::no_path) continue;
       if (judgement.outcome == Outcome::no_timing) {
         const Undecided doubt(
@@ -209,7 +216,8 @@ class Inquiry {
             "the assumptions leave no timing in which the steps without a stated time are at their least");
         judgement = {.written = id, .required = {}, .doubt = doubt.what()};
       }
-      if (judgement.fails() && !is_timer) bounds_.sets[id].add({longest, Cut::infinity()});
+      if (judgement.fails() && written_[id].kind != Written::Kind::timer)
+        bounds_.sets[id] = bounds_.sets[id] | required.complement();
       judgements_.push_back(std::move(judgement));
     }
   }

@@ -1,6 +1,7 @@
 #include "requirements/course.h"
 
 #include "msg/trail.h"
+#include "requirements/extremes.h"
 
 namespace taut {
 namespace {
@@ -96,9 +97,8 @@ std::optional<Course> Courses::play(const Chain& chain, std::uint64_t rounds, In
   graph.play(times, length_of);
 
   // A chain that begins with a free point, or with a step without an upper end, is as long as the values need.
-  const bool is_greatest = chain.extreme == Extreme::greatest;
-  const auto [earlier, later] = is_greatest ? course.pair : course.pair.reversed();
-  const Cut needed = is_greatest ? values.low : values.high.mirror();
+  const auto [earlier, later] = toward(chain.extreme, course.pair);
+  const Cut needed = chain.extreme == Extreme::greatest ? values.low : values.high.mirror();
   const PointId beginning = layout.steps.empty() ? later : steps[layout.steps.front()].pair.from;
   const Int128 target = needed.finite() ? (needed.value() + (needed.is_above() ? 1 : 0)) * power_of_ten(places) : 0;
   if (const Int128 lacking = target + times[earlier] - times[beginning] - sum; needed.finite() && lacking > 0) {

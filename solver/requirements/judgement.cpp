@@ -29,10 +29,12 @@ std::string worst_text(const Judgement& judgement, bool is_implied, const Scale&
         fmt::format("the stated times alone {} {}, which {} {}{}", worst.is_reached ? "take up to" : "approach", value,
                     worst.is_met ? "leaves" : "is too long by", distance, worst.is_met ? " for other steps" : "");
   } else {
-    text = fmt::format("the worst case {} {}, {} {}", worst.is_reached ? "is" : "approaches", value,
+    const char* bound = worst.is_met ? "is no worse than" : "is no better than";
+    const char* exactly = worst.is_reached ? "is" : "approaches";
+    text = fmt::format("the worst case {} {}, {} {}", is_exact(judgement) ? exactly : bound, value,
                        worst.is_met ? "with a margin of" : "which misses by", distance);
   }
-  if (!is_exact(judgement)) text += worst.is_met ? " or more" : ", and more rounds may be worse";
+  if (!is_exact(judgement)) text += is_implied ? " (a bound, not the exact figure)" : " or more";
   return text;
 }
 
@@ -128,6 +130,10 @@ Judgement Judgement::of(WrittenId written, IntervalSet required, Values values) 
 std::vector<IntervalSet> Judgement::values_to_show() const {
   std::vector<IntervalSet> wanted;
   if (!worst.around.empty()) wanted.push_back(worst.around);
+  if (outcome == Outcome::met && values.certain != values.possible) {
+    const IntervalSet reached = worst_case(values.certain, required).around;
+    if (!reached.empty() && reached != worst.around) wanted = {reached};
+  }
   if (outcome == Outcome::violated) wanted.push_back(values.certain - required);
   return wanted;
 }

@@ -3,6 +3,7 @@
 #include <ranges>
 #include <set>
 
+#include "requirements/extremes.h"
 #include "requirements/leads.h"
 
 namespace taut {
@@ -187,7 +188,7 @@ class Separations::Search {
     constexpr std::uint64_t kMostWorkInLoops = 20'000'000;
     for (const Site& site : sites) {
       const Pair pair = (automaton_.move(site.arc).timing.problem.*site.uses)[site.index].pair;
-      const auto [earlier, later] = extreme_ == Extreme::greatest ? pair : pair.reversed();
+      const auto [earlier, later] = toward(extreme_, pair);
       states_.push_back({.site = site});
       cross(states_.size() - 1, site.arc, later, {{earlier, kZero}});
     }

@@ -14,6 +14,9 @@ namespace taut {
 // For comparing the methods: one of the slow ones alone. `paths` takes graphs without cycles.
 enum class SurveyMethod : std::uint8_t { all, paths, zones };
 
+// Of a requirement its set, and of a limit all up to its upper end.
+IntervalSet required_of(WrittenId written, const Rules& rules);
+
 class Survey {
  public:
   struct Finding {
@@ -66,17 +69,28 @@ class Survey {
   };
 
   [[nodiscard]] Sites sites_of(Uses uses) const;
+  [[nodiscard]] bool needs_whole_set(WrittenId written) const;
+  [[nodiscard]] bool is_open_at(WrittenId written, Extreme extreme) const;
+  [[nodiscard]] bool is_decided(WrittenId written) const;
+  [[nodiscard]] bool has_searched(WrittenId written, std::optional<Extreme> extreme) const;
+  void attempt(const std::function<void()>& search);
+  void close_by_zones();
+  [[nodiscard]] Finding finding_of(WrittenId written) const;
+
+  // survey_chains.cpp
   [[nodiscard]] bool assumes_nothing() const;
   void follow_chains();
   [[nodiscard]] bool gains_freely(const Chain& chain, const Course& course) const;
-  void confirm(End& end, WrittenId written) const;
+  void confirm(End& end, WrittenId written, std::size_t sites) const;
+
+  // survey_solvers.cpp
   [[nodiscard]] bool has_few_short_paths() const;
   void list_paths();
-  RunFinder& add_zones(std::optional<Extreme> extreme, const std::vector<WrittenId>& wanted);
-  void search_zones(std::optional<Extreme> extreme, const std::vector<WrittenId>& wanted);
-  [[nodiscard]] bool needs_whole_set(WrittenId written) const;
-  [[nodiscard]] Finding finding_of(WrittenId written) const;
-  std::optional<Course> solve(Route::Nodes nodes, Uses uses, WrittenId written, const IntervalSet& values);
+  RunFinder& add_zones(std::optional<Extreme> extreme, const std::vector<WrittenId>& wanted, bool is_decided);
+  void search_zones(std::optional<Extreme> extreme, const std::vector<WrittenId>& wanted, bool is_decided);
+
+  // survey_examples.cpp
+  [[nodiscard]] std::optional<Course> find_along(const End& end, const IntervalSet& values) const;
 
   const FlatGraph& graph_;
   Rules rules_;
@@ -88,6 +102,7 @@ class Survey {
   Sites required_;
   Sites missed_;
   Sites assumed_;
+  bool is_one_path_ = false;
   bool has_earliest_ = false;
   bool are_chains_exact_ = false;
   bool is_one_interval_ = false;  // whether each set of values has no gaps

@@ -35,7 +35,7 @@ std::optional<Zone> zone_of(std::size_t size, const Scenario& scenario, std::spa
 
 }  // namespace
 
-Federation project(Network network, std::span<const PointId> points, Control& control) {
+Federation project(Network network, std::span<const PointId> points, Control& control, std::size_t most_rounds) {
   require_room(network);
   if (network.is_simple()) {
     std::optional<Zone> only = zone_of(network.points(), network.hulls(), points, control);
@@ -44,6 +44,7 @@ Federation project(Network network, std::span<const PointId> points, Control& co
   Federation result;
   const std::size_t given = network.size();
   while (std::optional<Scenario> scenario = find_scenario(network, control)) {
+    if (most_rounds-- == 0) throw Undecided("the events of one chart can wait for each other in too many ways");
     scenario->resize(given);
     Zone zone = zone_of(network.points(), *scenario, points, control).value();
     const std::vector<Edge> edges = zone.essential_edges();

@@ -9,7 +9,9 @@
 
 namespace taut {
 
-Federation project(Network network, std::span<const PointId> points, Control& control);
+// Throws Undecided after so many rounds.
+Federation project(Network network, std::span<const PointId> points, Control& control,
+                   std::size_t most_rounds = SIZE_MAX);
 
 // Demands that these points, in this order, lie in the zone.
 void add_zone(Network& network, const Zone& zone, std::span<const PointId> points);

@@ -5,7 +5,8 @@
 namespace taut::test {
 namespace {
 
-// Runs each `$ command` of a page's console blocks, and expects the lines below it. Returns how many there were.
+// Runs each `$ command` of a page's console blocks, which `> ` continues, and expects the lines below it. Returns how
+// many there were.
 std::size_t follow(const std::string& page, const Sandbox& sandbox) {
   std::vector<std::pair<std::string, std::string>> steps;
   std::istringstream lines(read_file(std::string(TAUT_SOURCE "/docs/") + page));
@@ -15,6 +16,8 @@ std::size_t follow(const std::string& page, const Sandbox& sandbox) {
       is_console = line == "```console";
     } else if (is_console && line.starts_with("$ ")) {
       steps.emplace_back(line.substr(2), "");
+    } else if (is_console && line.starts_with('>') && steps.back().second.empty()) {
+      steps.back().first += '\n' + line.substr(std::min<std::size_t>(2, line.size()));
     } else if (is_console) {
       steps.back().second += line + '\n';
     }
@@ -37,6 +40,11 @@ TEST(Manual, TheTutorialShowsWhatItsCommandsPrintAndDraw) {
 TEST(Manual, ThePagesOfModelsShowWhatTheirCommandsPrint) {
   for (const std::string page : {"automata.md", "machines.md", "clocks.md", "processes.md"})
     EXPECT_EQ(follow(page, Sandbox()), 1) << page;
+}
+
+TEST(Manual, ThePagesOfDiagramsShowWhatTheirCommandsPrint) {
+  for (const std::string page : {"recipes.md", "diagrams.md", "requirements.md"})
+    EXPECT_GT(follow(page, Sandbox()), 1) << page;
 }
 
 TEST(Manual, TheExamplesOfModelsMeetTheirManifest) {

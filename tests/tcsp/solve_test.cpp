@@ -6,6 +6,7 @@
 #include "support/enumeration.h"
 #include "tcsp/blocks.h"
 #include "tcsp/checker.h"
+#include "tcsp/farthest.h"
 #include "tcsp/witnessing.h"
 
 namespace taut::test {
@@ -51,6 +52,26 @@ TEST_P(Solve, EveryExactMethodAgreesWithEnumeration) {
     ASSERT_TRUE(!expected || targets.values == *expected);
   }
   EXPECT_THAT(consistent, AllOf(testing::Gt(30), testing::Lt(190)));
+}
+
+TEST(Farthest, BoundsADifferenceAndIsExactWhereItGivesAScenario) {
+  const Control control({.threads = 1});
+  std::size_t exact = 0;
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    SCOPED_TRACE(seed);
+    const Network network = small_network(seed).problem.network;
+    const std::vector<Pair> pairs = all_pairs(network).pairs;
+    const auto expected = values_by_enumeration(network, pairs);
+    for (std::size_t index = 0; index < pairs.size(); ++index) {
+      const std::optional<Farthest> found = find_farthest(network, pairs[index], control);
+      const Cut greatest = expected ? (*expected)[index].hull().high : Cut::minus_infinity();
+      ASSERT_TRUE(!found || found->bound >= greatest);
+      if (!found || !found->scenario) continue;
+      ASSERT_TRUE(found->bound == greatest);
+      ++exact;
+    }
+  }
+  EXPECT_GT(exact, 100);
 }
 
 TEST_P(Solve, ValuesThatAreNotAskedAboutStayPossible) {

@@ -63,6 +63,7 @@ struct Result {
   std::string text;                     // as the command prints it
   std::string json;
   bool in_seconds = false;  // the problem has units
+  std::string summary{};    // what was proved of the requirements: how many, and the least margin
 };
 
 class Problem {
