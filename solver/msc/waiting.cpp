@@ -49,10 +49,12 @@ class Timing::Waiting {
     timing_.is_void = timing_.is_void || same->lengths.empty();
   }
 
+  [[nodiscard]] bool follows(PointId earlier, Dag::Vertex later) const {
+    return std::ranges::any_of(into_[later], [&](const Step& step) { return step.pair.from == earlier; });
+  }
+
   void add_order(PointId earlier, Dag::Vertex later) {
-    std::vector<Step>& steps = into_[later];
-    if (std::ranges::none_of(steps, [&](const Step& step) { return step.pair.from == earlier; }))
-      steps.push_back({Step::Kind::order, {earlier, placed_.point(later)}});
+    if (!follows(earlier, later)) into_[later].push_back({Step::Kind::order, {earlier, placed_.point(later)}});
   }
 
   // Most receipts never wait, since their message is an answer to their participant's previous event.
@@ -78,7 +80,10 @@ class Timing::Waiting {
     for (const Seam& seam : placed_.order->seams) {
       const PointId last = timing_.held({Slot::Kind::last, seam.instance});
       for (const Dag::Vertex event : seam.first) {
-        if (last.valid()) add_order(last, event);
+        // Two slots may hold one point. Their steps stay apart, so that a chart has the same steps after any past.
+        const bool reacts = event < events_.size() && rules_.applies(events_[event].after);
+        if (last.valid() && reacts && has(event, Step::Kind::wait) && follows(last, event)) continue;
+        if (last.valid()) into_[event].push_back({Step::Kind::order, {last, placed_.point(event)}});
       }
     }
   }

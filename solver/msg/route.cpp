@@ -115,7 +115,7 @@ void show_lasso(const Route::Nodes& cycle, Evidence& evidence, const FlatGraph& 
 }
 
 Timing timing_of(const FlatGraph& graph, const Rules& rules, std::span<const Digraph::Vertex> nodes,
-                 const std::function<void(const Timing&)>& before_each_node) {
+                 const std::function<void(Timing&)>& before_each_node) {
   const bool is_basic = std::holds_alternative<Chart>(graph.root().body);
   Timing timing(rules);
   std::unordered_map<std::string_view, std::size_t> visits;

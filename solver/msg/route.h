@@ -43,6 +43,6 @@ void show_lasso(const Route::Nodes& cycle, Evidence& evidence, const FlatGraph& 
 
 // The network of a path. Its events are named after their nodes, and after the visit if there are several.
 Timing timing_of(const FlatGraph& graph, const Rules& rules, std::span<const Digraph::Vertex> nodes,
-                 const std::function<void(const Timing&)>& before_each_node = nullptr);
+                 const std::function<void(Timing&)>& before_each_node = nullptr);
 
 }  // namespace taut

@@ -67,17 +67,29 @@ Courses::Layout Courses::lay_out(const Chain& chain, std::uint64_t rounds) const
   for (auto arc = onward_[arcs[chain.site.arc].to]; arc; arc = onward_[arcs[*arc].to])
     nodes.push_back(automaton_.move(*arc).node);
 
-  // A node adds the same steps and uses to a path as to its move.
+  // A node adds the same steps and uses to a path as to its move, once the slots that nothing reads are dropped.
   std::vector<std::uint32_t> steps;
   std::size_t use = 0;
   std::size_t index = 0;
-  Timing timing = timing_of(automaton_.graph(), rules_, nodes, [&](const Timing& so_far) {
+  std::optional<std::size_t> expected;
+  const auto check_steps = [&](const Timing& so_far) {
+    if (std::exchange(expected, std::nullopt).value_or(so_far.steps.size()) != so_far.steps.size())
+      throw std::logic_error("a node has other steps on a path than in its move");
+  };
+  Timing timing = timing_of(automaton_.graph(), rules_, nodes, [&](Timing& so_far) {
+    check_steps(so_far);
     if (index >= first && index < first + legs.size()) {
+      const Slots& kept = automaton_.slots(arcs[legs[index - first]->arc].from);
+      std::erase_if(so_far.frontier, [&](const auto& entry) {
+        return !entry.first.is_passive() && !std::ranges::binary_search(kept, entry.first);
+      });
+      expected = so_far.steps.size() + automaton_.move(legs[index - first]->arc).timing.steps.size();
       for (const std::uint32_t step : legs[index - first]->steps) steps.push_back(so_far.steps.size() + step);
       use = (so_far.problem.*chain.site.uses).size() + chain.site.index;
     }
     ++index;
   });
+  check_steps(timing);
   const Pair pair = (timing.problem.*chain.site.uses)[use].pair;
   return {{std::move(nodes), std::move(timing), pair}, std::move(steps)};
 }

@@ -23,6 +23,8 @@ std::string worst_text(const Judgement& judgement, bool is_implied, const Scale&
   }
   const std::string value = scale.readable(in_tenths(*worst.value, scale));
   const std::string distance = scale.readable(in_tenths(*worst.distance, scale));
+  const bool is_tie = !worst.is_met && *worst.distance == 0 && is_exact(judgement);
+  if (is_tie) return fmt::format("the worst case is {}, which ties with an end that is left out", value);
   std::string text;
   if (is_implied) {
     text =
@@ -105,7 +107,8 @@ std::string summary_of(std::span<const Judgement* const> judgements, std::string
   const auto share = [&](std::size_t part) {
     return part < judgements.size() ? fmt::format("{} of {}", part, all) : all;
   };
-  const std::string miss = tightest.worst.distance ? (failing > 1 ? ", by up to " : ", by ") + distance : "";
+  std::string miss = tightest.worst.distance ? (failing > 1 ? ", by up to " : ", by ") + distance : "";
+  if (tightest.worst.distance == 0) miss = ", at a tie";
   if (failing > 0) return share(failing) + " violated" + miss;
   if (open > 0) return share(open) + " undecided";
   return fmt::format("{} met{}{}", all, tightest.worst.distance ? ", least margin " + distance : "",

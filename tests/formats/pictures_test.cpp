@@ -62,7 +62,7 @@ TEST(Pictures, AScheduleIsToScale) {
 }
 
 TEST(Pictures, UsersTextStaysText) {
-  const std::string label = R"(<script>"&amp;\N</svg>)";
+  const std::string label = R"(<script>"&amp\N</svg>)";
   for (const std::string frame : {"", "opt\nb->>a: y\nend"}) {
     const Strings texts = texts_in(drawn(("sequenceDiagram\na->>b: " + label + "\xFF\x01\n").append(frame)));
     EXPECT_EQ(std::ranges::count_if(

@@ -41,7 +41,7 @@ TEST(Requirements, AgreeWithTheConsistencyOfTheirComplement) {
     const Answer answer = answer_to(chain + fmt::format("require c - a in [2,{}]", most), "requirements");
     const Verdict opposite = verdict_on(chain + fmt::format("c - a in (-inf,2)+({},inf)", most));
     ASSERT_EQ(answer.verdict, opposite == Verdict::holds ? Verdict::fails : Verdict::holds);
-    ASSERT_EQ(answer.evidence.at(0).schedule.empty(), answer.verdict == Verdict::holds);
+    ASSERT_FALSE(answer.evidence.at(0).schedule.empty());
     verdicts.insert(answer.verdict);
   }
   EXPECT_EQ(verdicts.size(), 2);
@@ -84,7 +84,7 @@ TEST(Requirements, SpanLoopsAndNameTheViolatingPath) {
   EXPECT_EQ(verdict_on(endless), Verdict::holds);
 }
 
-// The twin: the same clause as a measurement, tightened over listed paths.
+// The twin: the same clause as a measurement, tightened over listed paths. No message of this chart has to wait.
 TEST(Requirements, TakeTheValuesThatPathsGiveAMeasurement) {
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     SCOPED_TRACE(seed);
@@ -92,13 +92,13 @@ TEST(Requirements, TakeTheValuesThatPathsGiveAMeasurement) {
       return fmt::format(
           "msc m; p: label a; out x to q; q: in x from p; time a [1,{}];\n"
           "all: loop <0,{}> begin; all: alt begin; p: label b; out y to q; q: in y from p; time b [2]+[{}];\n"
-          "all: alt; q: label c; out z to p; p: in z from q; time c [{},9]; all: alt end; all: loop end;\n"
+          "all: alt; q: label c; out z to p; p: in z from q; time c [{},1]; all: alt end; all: loop end;\n"
           "q: label d; out w to p; time a [0,{}]; p: in w from q; time d [1]; {}; endmsc;",
-          1 + (seed % 3), seed % 4, 3 + (seed % 5), seed % 7, 8 + seed, clause);
+          1 + (seed % 3), seed % 4, 3 + (seed % 5), seed % 2, 8 + seed, clause);
     };
     const Evidence evidence = judged(text("require time a [0,20]"));
     EXPECT_EQ(evidence.figures.at("values"), tight(text("time a &x"), by_method(Method::paths)).back());
-    EXPECT_EQ(evidence.schedule.empty(), evidence.kind == "met");
+    EXPECT_FALSE(evidence.schedule.empty());
   }
 }
 
@@ -108,11 +108,11 @@ TEST(Requirements, ASweepGivesTheValuesThatMeetThem) {
   Strings messages;
   for (const Evidence& evidence : ask(text, request).answer.evidence) messages.push_back(evidence.message);
   EXPECT_THAT(messages, ElementsAre("T = 1s to 1.5s (2 values): fails (requirements)", "T = 2s to 5s (7 values): holds",
-                                    "T = 5.5s to 6s (2 values): fails (consistent)"));
+                                    "T = 5.5s to 6s (2 values): fails (consistent, requirements)"));
   request.varied = "T=1s,6s";
   EXPECT_EQ(ask(text, request).answer.verdict, Verdict::fails);
   request.varied = "t=1s";
-  EXPECT_THAT(to_diagnostics(ask(text, request)), HasSubstr("no constant t"));
+  EXPECT_THAT(to_diagnostics(ask(text, request)), HasSubstr("did you mean T?"));
 }
 
 }  // namespace

@@ -178,7 +178,7 @@ TEST(Meaning, ExplainSweepAndDrawFollowCheck) {
   EXPECT_THAT(to_text(explained, {}), HasSubstr("90 (line 8)"));
   EXPECT_THAT(to_text(ask(text, {.action = Action::sweep, .varied = "D=91,92"}), {}),
               AllOf(HasSubstr("D = 91: fails"), HasSubstr("D = 92: holds"), HasSubstr("90 (line 8)")));
-  EXPECT_THAT(ask(text, {.action = Action::draw, .picture = {.to_scale = true}}).exported, HasSubstr(">92<"));
+  EXPECT_THAT(ask(text, {.action = Action::draw, .picture = {.to_scale = true}}).exported, HasSubstr("90 (line 8)"));
 }
 
 }  // namespace

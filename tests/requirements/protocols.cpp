@@ -92,7 +92,8 @@ class Author {
     const Parts answered{message(callee, caller),
                          {.kind = Kind::stop, .from = caller, .to = timer, .delay = set, .is_bounded = way >= 2}};
     const Part timeout{.kind = Kind::timeout, .from = caller, .to = timer, .delay = set};
-    if (way == 3) return parts.push_back({.kind = Kind::alt, .operands = {answered, {timeout}}});
+    if (way == 3)
+      return parts.push_back({.kind = Kind::alt, .operands = {answered, {timeout, message(caller, callee)}}});
     parts.push_back(answered.front());
     parts.push_back(way == 0 ? timeout : answered.back());
   }

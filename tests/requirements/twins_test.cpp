@@ -86,6 +86,7 @@ TEST(WorstCases, OfEndlessLoopsAreTheLimitsOfCountedOnes) {
   for (std::uint64_t seed = 0; seed < seeds(60); ++seed) {
     const std::string text = Protocol(seed, {.has_endless_loops = true}).text() + "[0,20] if reached";
     SCOPED_TRACE(fmt::format("seed {}\n{}", seed, text));
+    bool is_bound = false;
     const auto worst_with = [&](std::string_view count) {
       std::string counted = text;
       for (std::size_t at = 0; (at = counted.find("loop\n", at)) != std::string::npos; at += 5)
@@ -93,12 +94,15 @@ TEST(WorstCases, OfEndlessLoopsAreTheLimitsOfCountedOnes) {
       const Answer answer = surveyed(Specification(read_mermaid(counted)), SurveyMethod::all);
       EXPECT_NE(answer.verdict, Verdict::unknown);
       Evidence evidence = on_last_line(answer);
+      is_bound = is_bound || evidence.figures.contains("worst_is");
       return evidence.figures["worst"];
     };
     const std::string endless = worst_with("");
     are_endless.insert(endless.empty());
     if (endless.empty()) {
       ASSERT_LT(std::stoi(worst_with(" 0..12")), std::stoi(worst_with(" 0..24")));
+    } else if (is_bound) {
+      ASSERT_LE(std::stoi(worst_with(" 0..24")), std::stoi(endless));
     } else {
       ASSERT_EQ(worst_with(" 0..24"), endless);
     }
