@@ -9,13 +9,13 @@
 
 #include "base/random.h"
 
-namespace taut {
+namespace taut::bench {
 namespace {
 
 template <class Lane>
-Matrix<Lane> complete_graph(std::size_t size) {
+dbm::Matrix<Lane> complete_graph(std::size_t size) {
   Random random(1);
-  Matrix<Lane> matrix(size);
+  dbm::Matrix<Lane> matrix(size);
   for (std::size_t from = 0; from < size; ++from) {
     for (std::size_t to = 0; to < size; ++to) matrix.lower(from, to, static_cast<Lane>(random.between(1, 1000)));
   }
@@ -24,8 +24,8 @@ Matrix<Lane> complete_graph(std::size_t size) {
 
 template <class Lane, class Close>
 void time_closure(benchmark::State& state, Close close_matrix) {
-  const Matrix<Lane> given = complete_graph<Lane>(state.range(0));
-  Matrix<Lane> matrix;
+  const dbm::Matrix<Lane> given = complete_graph<Lane>(state.range(0));
+  dbm::Matrix<Lane> matrix;
   for ([[maybe_unused]] const auto round : state) {
     state.PauseTiming();
     matrix = given;
@@ -39,7 +39,7 @@ void time_closure(benchmark::State& state, Close close_matrix) {
 template <class Lane>
 void closure_taut(benchmark::State& state) {
   Control control({.threads = static_cast<unsigned>(state.range(1))});
-  time_closure<Lane>(state, [&](Matrix<Lane>& matrix) { benchmark::DoNotOptimize(close(matrix, control)); });
+  time_closure<Lane>(state, [&](dbm::Matrix<Lane>& matrix) { benchmark::DoNotOptimize(dbm::close(matrix, control)); });
   state.SetLabel(best_kernels<Lane>().name);
 }
 
@@ -61,21 +61,21 @@ void plain_loop(std::int32_t* cells, std::size_t size, std::size_t stride) {
 
 void closure_plain_loop(benchmark::State& state) {
   time_closure<std::int32_t>(
-      state, [](Matrix<std::int32_t>& matrix) { plain_loop(matrix.row(0), matrix.size(), matrix.stride()); });
+      state, [](dbm::Matrix<std::int32_t>& matrix) { plain_loop(matrix.row(0), matrix.size(), matrix.stride()); });
 }
 
 void closure_boost_graph(benchmark::State& state) {
   const boost::adjacency_list<> vertices(state.range(0));
-  time_closure<std::int32_t>(state, [&](Matrix<std::int32_t>& matrix) {
+  time_closure<std::int32_t>(state, [&](dbm::Matrix<std::int32_t>& matrix) {
     std::vector<std::int32_t*> rows(matrix.size());
     for (std::size_t from = 0; from < rows.size(); ++from) rows[from] = matrix.row(from);
     boost::floyd_warshall_initialized_all_pairs_shortest_paths(vertices, rows, std::less(), std::plus(),
-                                                               Matrix<std::int32_t>::kNoPath, 0);
+                                                               dbm::Matrix<std::int32_t>::kNoPath, 0);
   });
 }
 
 void closure_peak_rate(benchmark::State& state) {
-  Lanes<std::int32_t> sink(kVectorBytes);
+  dbm::Lanes<std::int32_t> sink(dbm::kVectorBytes);
   std::uint64_t pairs = 0;
   for ([[maybe_unused]] const auto round : state) pairs += best_kernels<std::int32_t>().spin(1'000'000, sink.data());
   state.SetItemsProcessed(static_cast<std::int64_t>(pairs));
@@ -88,4 +88,4 @@ BENCHMARK(closure_boost_graph)->Arg(1024)->ArgName("n");
 BENCHMARK(closure_peak_rate)->ThreadRange(1, 2)->UseRealTime();
 
 }  // namespace
-}  // namespace taut
+}  // namespace taut::bench

@@ -4,22 +4,23 @@
 #include "generators/generators.h"
 #include "run/run.h"
 
-namespace taut {
+namespace taut::bench {
 namespace {
 
-void solver(benchmark::State& state, Action action, std::string_view name, Method method = Method::learning) {
+void solver(benchmark::State& state, run::Action action, std::string_view name,
+            tcsp::Method method = tcsp::Method::learning) {
   constexpr std::uint64_t kSeeds = 4;
-  const Family& family = *std::ranges::find(families(), name, &Family::name);
+  const generators::Family& family = *std::ranges::find(generators::families(), name, &generators::Family::name);
   std::vector<std::string> texts;
   for (std::uint64_t seed = 1; seed <= kSeeds; ++seed)
     texts.push_back(family.write({.seed = seed, .size = static_cast<std::size_t>(state.range(0))}));
-  const Request request{.action = action,
-                        .format = std::string(family.suffix),
-                        .settings = {.method = method},
-                        .resources = {.threads = 1}};
+  const run::Request request{.action = action,
+                             .format = std::string(family.suffix),
+                             .settings = {.method = method},
+                             .resources = {.threads = 1}};
   Statistics counted;
   for ([[maybe_unused]] const auto round : state) {
-    for (const std::string& text : texts) counted += run_text("", text, request).statistics;
+    for (const std::string& text : texts) counted += run::run_text("", text, request).statistics;
   }
   state.SetItemsProcessed(state.iterations() * std::ssize(texts));
   for (const auto& [key, field] : Statistics::fields()) {
@@ -28,14 +29,15 @@ void solver(benchmark::State& state, Action action, std::string_view name, Metho
   }
 }
 
-BENCHMARK_CAPTURE(solver, check_dtp, Action::check, "dtp")->Arg(40);
-BENCHMARK_CAPTURE(solver, check_scattered, Action::check, "scattered")->Arg(50);
-BENCHMARK_CAPTURE(solver, check_job_shop, Action::check, "job-shop")->Arg(10);
-BENCHMARK_CAPTURE(solver, check_protocol, Action::check, "protocol")->Arg(1000);
-BENCHMARK_CAPTURE(solver, tighten_planted, Action::tighten, "planted")->Arg(10)->Arg(30);
-BENCHMARK_CAPTURE(solver, tighten_planted_by_backtracking, Action::tighten, "planted", Method::backtracking)->Arg(10);
-BENCHMARK_CAPTURE(solver, tighten_chart, Action::tighten, "chart")->Arg(1000);
-BENCHMARK_CAPTURE(solver, tighten_protocol, Action::tighten, "protocol")->Arg(1000);
+BENCHMARK_CAPTURE(solver, check_dtp, run::Action::check, "dtp")->Arg(40);
+BENCHMARK_CAPTURE(solver, check_scattered, run::Action::check, "scattered")->Arg(50);
+BENCHMARK_CAPTURE(solver, check_job_shop, run::Action::check, "job-shop")->Arg(10);
+BENCHMARK_CAPTURE(solver, check_protocol, run::Action::check, "protocol")->Arg(1000);
+BENCHMARK_CAPTURE(solver, tighten_planted, run::Action::tighten, "planted")->Arg(10)->Arg(30);
+BENCHMARK_CAPTURE(solver, tighten_planted_by_backtracking, run::Action::tighten, "planted", tcsp::Method::backtracking)
+    ->Arg(10);
+BENCHMARK_CAPTURE(solver, tighten_chart, run::Action::tighten, "chart")->Arg(1000);
+BENCHMARK_CAPTURE(solver, tighten_protocol, run::Action::tighten, "protocol")->Arg(1000);
 
 }  // namespace
-}  // namespace taut
+}  // namespace taut::bench

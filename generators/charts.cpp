@@ -5,7 +5,7 @@
 
 #include "generators/sets.h"
 
-namespace taut {
+namespace taut::generators {
 namespace {
 
 class ChartWriter {
@@ -68,4 +68,4 @@ class ChartWriter {
 
 std::string planted_chart(const Recipe& recipe) { return ChartWriter(recipe).write(); }
 
-}  // namespace taut
+}  // namespace taut::generators

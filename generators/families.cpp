@@ -5,7 +5,7 @@
 
 #include "generators/sets.h"
 
-namespace taut {
+namespace taut::generators {
 namespace {
 
 constexpr std::array<Family, 7> kFamilies{{
@@ -53,4 +53,4 @@ SuiteMember suite_member(std::uint64_t seed, std::size_t index) {
   return {fmt::format("{:03}/{}-{:06}.{}", index / 1000, family.name, index, family.suffix), &family, recipe};
 }
 
-}  // namespace taut
+}  // namespace taut::generators

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-namespace taut {
+namespace taut::generators {
 
 struct Recipe {
   std::uint64_t seed = 1;
@@ -57,4 +57,4 @@ struct SuiteMember {
 // Mostly small charts, with some graphs and networks, and rarely a large or hard one. About one in seven fails.
 SuiteMember suite_member(std::uint64_t seed, std::size_t index);
 
-}  // namespace taut
+}  // namespace taut::generators

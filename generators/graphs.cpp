@@ -5,7 +5,7 @@
 
 #include "generators/sets.h"
 
-namespace taut {
+namespace taut::generators {
 namespace {
 
 struct Exchange {
@@ -126,4 +126,4 @@ std::string protocol_graph(const Recipe& recipe) {
 
 std::string tangled_graph(const Recipe& recipe) { return TangleWriter(recipe).write(); }
 
-}  // namespace taut
+}  // namespace taut::generators

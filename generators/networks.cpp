@@ -6,7 +6,7 @@
 
 #include "generators/sets.h"
 
-namespace taut {
+namespace taut::generators {
 namespace {
 
 using PointPairs = std::set<std::pair<std::size_t, std::size_t>>;
@@ -100,4 +100,4 @@ std::string job_shop(const Recipe& recipe) {
   return text;
 }
 
-}  // namespace taut
+}  // namespace taut::generators

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <deque>
 
-namespace taut {
+namespace taut::generators {
 
 std::string set_around(Random& random, std::int64_t value, Spread spread, const Recipe& recipe) {
   const auto [width, floor] = spread;
@@ -33,4 +33,4 @@ std::string set_around(Random& random, std::int64_t value, Spread spread, const 
   return text;
 }
 
-}  // namespace taut
+}  // namespace taut::generators

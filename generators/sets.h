@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "generators/generators.h"
 
-namespace taut {
+namespace taut::generators {
 
 struct Spread {
   std::int64_t width;
@@ -14,4 +14,4 @@ struct Spread {
 // The text of a union of intervals. One of them holds `value`, unless the recipe's noise moves it.
 std::string set_around(Random& random, std::int64_t value, Spread spread, const Recipe& recipe);
 
-}  // namespace taut
+}  // namespace taut::generators

@@ -4,10 +4,10 @@
 
 #include <CLI/CLI.hpp>
 
-#include "formats/outputs.h"
 #include "run/options.h"
+#include "text/outputs.h"
 
-namespace taut {
+namespace taut::command {
 namespace {
 
 constexpr const char* kIntroduction =
@@ -35,11 +35,11 @@ Examples:
 
 Exit status: 0 holds, 1 fails, 2 refused, 3 unknown. `taut COMMAND --help` lists a command's options.)";
 
-using Kind = Option::Kind;
-using TakeOption = std::function<void(const Option&, const std::string& value)>;
+using Kind = run::Option::Kind;
+using TakeOption = std::function<void(const run::Option&, const std::string& value)>;
 
 void add_options(CLI::App& command, std::initializer_list<Kind> kinds, const TakeOption& take) {
-  for (const Option& option : request_options()) {
+  for (const run::Option& option : run::request_options()) {
     if (std::ranges::count(kinds, option.kind) == 0) continue;
     const std::string name(option.name);
     const auto take_each = [take, &option, name](const std::vector<std::string>& values) {
@@ -59,8 +59,8 @@ void add_options(CLI::App& command, std::initializer_list<Kind> kinds, const Tak
   }
 }
 
-TakeOption into(Request& request) {
-  return [&request](const Option& option, const std::string& value) { option.apply(request, value); };
+TakeOption into(run::Request& request) {
+  return [&request](const run::Option& option, const std::string& value) { option.apply(request, value); };
 }
 
 void add_threads(CLI::App& command, unsigned& threads) {
@@ -70,7 +70,7 @@ void add_threads(CLI::App& command, unsigned& threads) {
 }
 
 void check_outputs(const Analysis& analysis) {
-  Outputs outputs;
+  text::Outputs outputs;
   for (const auto& path : {analysis.request.output, analysis.request.chart, analysis.request.dump}) {
     if (!path) continue;
     if (analysis.files.size() > 1) throw CLI::ValidationError("writing a file takes one input file");
@@ -82,16 +82,16 @@ void check_outputs(const Analysis& analysis) {
 void check_outputs(const Generation& generation) {
   // In a new folder there is nothing to lose.
   if (std::error_code ignored; !generation.out || !std::filesystem::exists(*generation.out, ignored)) return;
-  Outputs outputs;
+  text::Outputs outputs;
   for (std::size_t index = 0; index < generation.count; ++index)
     outputs.add(*generation.out / generation.member(index).name);
 }
 
 // `chosen` becomes the analysis once the command has been parsed.
-std::pair<CLI::App&, Analysis&> add_analysis(CLI::App& app, Action action, const char* name, const char* about,
+std::pair<CLI::App&, Analysis&> add_analysis(CLI::App& app, run::Action action, const char* name, const char* about,
                                              std::initializer_list<Kind> kinds, Command& chosen) {
   const auto analysis = std::make_shared<Analysis>();
-  Request& request = analysis->request;
+  run::Request& request = analysis->request;
   request.action = action;
   CLI::App& command = *app.add_subcommand(name, about);
   CLI::Option* files = command.add_option("files", analysis->files)->required()->type_name("FILE");
@@ -103,7 +103,7 @@ std::pair<CLI::App&, Analysis&> add_analysis(CLI::App& app, Action action, const
     command.add_flag("--statistics", analysis->text.statistics, "Say what the solver did");
   }
   add_options(command, kinds, into(request));
-  if (action != Action::export_smtlib) add_threads(command, request.resources.threads);
+  if (action != run::Action::export_smtlib) add_threads(command, request.resources.threads);
   command.callback([analysis, &chosen] {
     check_outputs(*analysis);
     chosen = *analysis;
@@ -113,7 +113,7 @@ std::pair<CLI::App&, Analysis&> add_analysis(CLI::App& app, Action action, const
 
 void add_check(CLI::App& app, Command& chosen) {
   const auto [command, analysis] =
-      add_analysis(app, Action::check, "check", "Decide properties, with evidence",
+      add_analysis(app, run::Action::check, "check", "Decide properties, with evidence",
                    {Kind::checking, Kind::reading, Kind::solving, Kind::bounding, Kind::limit}, chosen);
   command
       .add_option("--chart", analysis.request.chart,
@@ -122,17 +122,17 @@ void add_check(CLI::App& app, Command& chosen) {
 }
 
 void add_tighten(CLI::App& app, Command& chosen) {
-  const auto [command, analysis] =
-      add_analysis(app, Action::tighten, "tighten", "Find the values that each constraint and measurement can take",
-                   {Kind::tightening, Kind::reading, Kind::solving, Kind::bounding, Kind::limit}, chosen);
+  const auto [command, analysis] = add_analysis(
+      app, run::Action::tighten, "tighten", "Find the values that each constraint and measurement can take",
+      {Kind::tightening, Kind::reading, Kind::solving, Kind::bounding, Kind::limit}, chosen);
   command.add_option("-o,--output", analysis.request.output, "Write the input here, with its intervals tightened")
       ->type_name("FILE");
 }
 
 void add_explain(CLI::App& app, Command& chosen) {
-  const auto [command, analysis] =
-      add_analysis(app, Action::explain, "explain", "Say why constraints conflict, or what forces each tightened bound",
-                   {Kind::reading, Kind::solving, Kind::bounding, Kind::limit}, chosen);
+  const auto [command, analysis] = add_analysis(app, run::Action::explain, "explain",
+                                                "Say why constraints conflict, or what forces each tightened bound",
+                                                {Kind::reading, Kind::solving, Kind::bounding, Kind::limit}, chosen);
   command.add_option("--line", analysis.request.lines, "Only the sets on this line; may be repeated")
       ->allow_extra_args(false)
       ->type_name("N");
@@ -140,7 +140,7 @@ void add_explain(CLI::App& app, Command& chosen) {
 
 void add_sweep(CLI::App& app, Command& chosen) {
   const auto [command, analysis] =
-      add_analysis(app, Action::sweep, "sweep", "Find the values of a constant for which the properties hold",
+      add_analysis(app, run::Action::sweep, "sweep", "Find the values of a constant for which the properties hold",
                    {Kind::checking, Kind::reading, Kind::solving, Kind::bounding, Kind::limit}, chosen);
   command.add_option("--vary", analysis.request.varied, "As in T1=100ms..2s:50ms, or T300=100ms,200ms,400ms")
       ->required()
@@ -150,9 +150,9 @@ void add_sweep(CLI::App& app, Command& chosen) {
 
 void add_draw(CLI::App& app, Command& chosen) {
   const auto [command, analysis] =
-      add_analysis(app, Action::draw, "draw", "Draw a file as SVG, with what `check` finds in it",
+      add_analysis(app, run::Action::draw, "draw", "Draw a file as SVG, with what `check` finds in it",
                    {Kind::checking, Kind::reading, Kind::solving, Kind::bounding, Kind::limit}, chosen);
-  PictureOptions& picture = analysis.request.picture;
+  draw::PictureOptions& picture = analysis.request.picture;
   command.add_option("-o,--output", analysis.request.output, "Default: standard output")->type_name("FILE");
   command.add_flag("--schedule", picture.to_scale, "One schedule, with time to scale");
   command.add_option("--finding", picture.finding, "Draw the path or schedule of this finding. Default: 1")
@@ -170,14 +170,15 @@ void add_steps(CLI::App& command, Analysis& analysis, const char* about) {
 
 void add_explore(CLI::App& app, Command& chosen) {
   const auto [command, analysis] =
-      add_analysis(app, Action::explore, "explore", "Count the states of automata, machines or logical clocks",
+      add_analysis(app, run::Action::explore, "explore", "Count the states of automata, machines or logical clocks",
                    {Kind::reading, Kind::bounding, Kind::limit}, chosen);
   add_steps(command, analysis, "Logical clocks: count the schedules of this length, and their deadlocks");
 }
 
 void add_schedule(CLI::App& app, Command& chosen) {
-  const auto [command, analysis] = add_analysis(app, Action::schedule, "schedule", "Make a schedule of logical clocks",
-                                                {Kind::reading, Kind::limit}, chosen);
+  const auto [command, analysis] =
+      add_analysis(app, run::Action::schedule, "schedule", "Make a schedule of logical clocks",
+                   {Kind::reading, Kind::limit}, chosen);
   add_steps(command, analysis, "Its length. Default: 20");
   command
       .add_option("--policy", analysis.request.policies,
@@ -191,10 +192,10 @@ void add_schedule(CLI::App& app, Command& chosen) {
 }
 
 void add_unfold(CLI::App& app, Command& chosen) {
-  const auto [command, analysis] =
-      add_analysis(app, Action::unfold, "unfold", "Build the finite complete prefix of a network of timed automata",
-                   {Kind::checking, Kind::reading, Kind::limit}, chosen);
-  analysis.request.settings.method = Method::unfolding;
+  const auto [command, analysis] = add_analysis(app, run::Action::unfold, "unfold",
+                                                "Build the finite complete prefix of a network of timed automata",
+                                                {Kind::checking, Kind::reading, Kind::limit}, chosen);
+  analysis.request.settings.method = tcsp::Method::unfolding;
   command.add_option("--events", analysis.request.events, "Does some run have these events, as in e2@1.5,e3?")
       ->type_name("LIST");
   command.add_option("-o,--output", analysis.request.output, "Draw the prefix here, as SVG")->type_name("FILE");
@@ -202,17 +203,17 @@ void add_unfold(CLI::App& app, Command& chosen) {
 }
 
 void add_project(CLI::App& app, Command& chosen) {
-  add_analysis(app, Action::project, "project", "Write a realizable graph as one machine for each instance",
+  add_analysis(app, run::Action::project, "project", "Write a realizable graph as one machine for each instance",
                {Kind::reading, Kind::limit}, chosen);
 }
 
 void add_export(CLI::App& app, Command& chosen) {
-  add_analysis(app, Action::export_smtlib, "export", "Write a network or a chart as SMT-LIB, for any solver to check",
-               {Kind::reading}, chosen);
+  add_analysis(app, run::Action::export_smtlib, "export",
+               "Write a network or a chart as SMT-LIB, for any solver to check", {Kind::reading}, chosen);
 }
 
 void add_smt(CLI::App& app, Command& chosen) {
-  const auto given = std::make_shared<std::pair<std::string, Request>>();
+  const auto given = std::make_shared<std::pair<std::string, run::Request>>();
   CLI::App& command = *app.add_subcommand("smt", "Be an SMT-LIB solver for QF_IDL and QF_RDL");
   command.add_option("file", given->first, "Default: standard input")->type_name("FILE");
   add_options(command, {Kind::limit}, into(given->second));
@@ -220,19 +221,19 @@ void add_smt(CLI::App& app, Command& chosen) {
   command.callback([given, &chosen] { chosen = SmtSolving{given->first, given->second.resources}; });
 }
 
-Shard read_shard(std::string_view text) try {
+batch::Shard read_shard(std::string_view text) try {
   const std::size_t slash = text.find('/');
   const auto count = static_cast<std::uint32_t>(
-      read_count(slash == std::string_view::npos ? "" : text.substr(slash + 1), 1, kMostShards));
-  return {static_cast<std::uint32_t>(read_count(text.substr(0, slash), 0, count - 1)), count};
+      run::read_count(slash == std::string_view::npos ? "" : text.substr(slash + 1), 1, batch::kMostShards));
+  return {static_cast<std::uint32_t>(run::read_count(text.substr(0, slash), 0, count - 1)), count};
 } catch (const InputError&) {
   throw CLI::ValidationError("--shard", "takes I/N, where I counts from 0 and is below N, and N is at most 100000");
 }
 
 void add_batch(CLI::App& app, Command& chosen) {
   const auto batching = std::make_shared<Batching>();
-  Batch* const batch = &batching->batch;
-  GivenOptions& options = batch->options;
+  batch::Batch* const batch = &batching->batch;
+  batch::GivenOptions& options = batch->options;
   CLI::App& command = *app.add_subcommand("batch", "Solve a whole suite; run again, it resumes");
   command.add_option("paths", batch->paths, "Folders, files or manifests (.suite)")->required()->type_name("PATH");
   command.add_option("--out", batch->out, "The folder for the results")->required()->type_name("DIR");
@@ -252,9 +253,10 @@ void add_batch(CLI::App& app, Command& chosen) {
       ->type_name("N");
   command.add_flag("--json", batching->json, "End with the counts as JSON; `report --json` has each result");
   command.add_flag("--retry", batch->retries, "Solve the undecided problems again, although their limits are the same");
-  add_options(
-      command, {Kind::checking, Kind::tightening, Kind::reading, Kind::solving, Kind::bounding, Kind::limit},
-      [&](const Option& option, const std::string& value) { options.push_back({std::string(option.name), value}); });
+  add_options(command, {Kind::checking, Kind::tightening, Kind::reading, Kind::solving, Kind::bounding, Kind::limit},
+              [&](const run::Option& option, const std::string& value) {
+                options.push_back({std::string(option.name), value});
+              });
   add_threads(command, batch->threads);
   command.footer(R"(Unless said otherwise, each problem gets 10min and 4G. A manifest has one path on each line:
   defaults --time-limit 30s
@@ -288,11 +290,11 @@ void add_generate(CLI::App& app, Command& chosen) {
     std::optional<std::size_t> count;
   };
   const auto given = std::make_shared<Given>();
-  Recipe& recipe = given->generation.recipe;
+  generators::Recipe& recipe = given->generation.recipe;
   CLI::App& command = *app.add_subcommand("generate", "Write seeded random problems, the same on every platform");
   std::vector<std::string> names{"suite"};
   std::string list = "Families, and what --size counts:\n";
-  for (const Family& family : families()) {
+  for (const generators::Family& family : generators::families()) {
     names.emplace_back(family.name);
     list += fmt::format("  {:<11}{} (default {})\n", family.name, family.about, family.usual_size);
   }
@@ -316,8 +318,8 @@ void add_generate(CLI::App& app, Command& chosen) {
   command.add_option("--count", given->count, "So many files. Default: 1, or 1000 for a suite")->needs(out);
   command.callback([given, &chosen] {
     Generation& generation = given->generation;
-    const auto family = std::ranges::find(families(), given->name, &Family::name);
-    generation.family = family == families().end() ? nullptr : &*family;
+    const auto family = std::ranges::find(generators::families(), given->name, &generators::Family::name);
+    generation.family = family == generators::families().end() ? nullptr : &*family;
     generation.count = given->count.value_or(generation.family == nullptr ? 1000 : 1);
     if (generation.family == nullptr && !generation.out) throw CLI::RequiredError("For a suite, --out");
     if (generation.family != nullptr) {
@@ -332,9 +334,9 @@ void add_generate(CLI::App& app, Command& chosen) {
 
 }  // namespace
 
-SuiteMember Generation::member(std::size_t index) const {
-  if (family == nullptr) return suite_member(recipe.seed, index);
-  Recipe own = recipe;
+generators::SuiteMember Generation::member(std::size_t index) const {
+  if (family == nullptr) return generators::suite_member(recipe.seed, index);
+  generators::Recipe own = recipe;
   own.seed += index;
   return {fmt::format("{}-{}.{}", family->name, own.seed, family->suffix), family, own};
 }
@@ -360,4 +362,4 @@ Command parse_command_line(int count, char** arguments) {
   return static_cast<int>(Verdict::refused);
 }
 
-}  // namespace taut
+}  // namespace taut::command

@@ -6,28 +6,28 @@
 #include "generators/generators.h"
 #include "suites.h"
 
-namespace taut {
+namespace taut::command {
 
 struct Analysis {
   std::vector<std::string> files;
-  Request request;
+  run::Request request;
   bool json = false;
-  TextOptions text;
+  write::TextOptions text;
 
   // A script or a picture, in place of a report.
   [[nodiscard]] bool prints_product() const {
-    return request.action == Action::export_smtlib || request.action == Action::draw ||
-           request.action == Action::project;
+    return request.action == run::Action::export_smtlib || request.action == run::Action::draw ||
+           request.action == run::Action::project;
   }
 };
 
 struct Generation {
-  const Family* family = nullptr;  // none for a suite
-  Recipe recipe;
+  const generators::Family* family = nullptr;  // none for a suite
+  generators::Recipe recipe;
   std::size_t count = 0;
   std::optional<std::filesystem::path> out;
 
-  [[nodiscard]] SuiteMember member(std::size_t index) const;
+  [[nodiscard]] generators::SuiteMember member(std::size_t index) const;
 };
 
 struct SmtSolving {
@@ -41,4 +41,4 @@ using Command = std::variant<int, Analysis, Generation, SmtSolving, Batching, Re
 // Throws InputError if an output would overwrite a file that must stay.
 Command parse_command_line(int count, char** arguments);
 
-}  // namespace taut
+}  // namespace taut::command

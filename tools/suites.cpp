@@ -6,12 +6,12 @@
 #include <cstdlib>
 
 #include "batch/presenting.h"
-#include "formats/json_writer.h"
-#include "formats/outputs.h"
 #include "run/options.h"
 #include "terminal.h"
+#include "text/outputs.h"
+#include "write/json_writer.h"
 
-namespace taut {
+namespace taut::command {
 namespace {
 
 std::string clock_text(std::uint64_t seconds) {
@@ -19,15 +19,15 @@ std::string clock_text(std::uint64_t seconds) {
 }
 
 // The time left is at the pace of this run so far.
-std::string state_of(const BatchProgress& progress) {
-  const Tally& tally = progress.tally;
+std::string state_of(const batch::BatchProgress& progress) {
+  const batch::Tally& tally = progress.tally;
   const std::uint64_t fresh = tally.solved() - progress.resumed;
   const std::string left =
       fresh == 0 ? "" : ", " + clock_text(progress.elapsed.count() * tally.unsolved / fresh / 1000) + " left";
   return fmt::format("{}/{}{}: {}", tally.solved(), tally.solved() + tally.unsolved, left, tally.text());
 }
 
-std::string text_of(const BatchProgress& end) {
+std::string text_of(const batch::BatchProgress& end) {
   std::string text = fmt::format("solved {} in {} s, and {} before: {}\n", end.tally.solved() - end.resumed,
                                  decimal_text(end.elapsed.count() / 10, -2), end.resumed, end.tally.text());
   if (end.tally.unsolved > 0)
@@ -35,8 +35,8 @@ std::string text_of(const BatchProgress& end) {
   return text;
 }
 
-std::string json_of(const BatchProgress& end) {
-  JsonWriter json;
+std::string json_of(const batch::BatchProgress& end) {
+  write::JsonWriter json;
   json.object("", [&] {
     json.number("format", 1);
     json.text("verdict", to_string(end.tally.status()));
@@ -54,10 +54,10 @@ std::string json_of(const BatchProgress& end) {
 
 class BatchDisplay {
  public:
-  void operator()(const BatchProgress& progress) {
+  void operator()(const batch::BatchProgress& progress) {
     constexpr std::uint64_t kBarWidth = 16;
     constexpr std::chrono::seconds kLineEvery(30);
-    const Tally& tally = progress.tally;
+    const batch::Tally& tally = progress.tally;
     if (!last_line_) {
       if (progress.damaged_lines > 0)
         complain(fmt::format("warning: {} damaged lines of the journal are ignored\n", progress.damaged_lines));
@@ -76,46 +76,46 @@ class BatchDisplay {
   std::optional<std::chrono::milliseconds> last_line_;
 };
 
-void protect_problems(const Outputs& outputs, const Results& results) {
-  for (const Result& result : results.problems) outputs.protect(result.problem.file);
+void protect_problems(const text::Outputs& outputs, const batch::Results& results) {
+  for (const batch::Result& result : results.problems) outputs.protect(result.problem.file);
 }
 
 }  // namespace
 
-int run(const Batching& batching) {
-  Batch batch = batching.batch;
+int carry_out(const Batching& batching) {
+  batch::Batch batch = batching.batch;
   if (const char* given = std::getenv("SLURM_CPUS_PER_TASK"); given != nullptr && batch.threads == 0)
-    batch.threads = read_count(given, 1, 1024);
+    batch.threads = run::read_count(given, 1, 1024);
   // A write beyond a quota is to fail like any other, and workers are to be waited for whatever our parent did.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
   batch.interrupt = catch_interrupts();
   batch.on_progress = BatchDisplay();
-  const BatchProgress end = run_batch(batch);
+  const batch::BatchProgress end = batch::run_batch(batch);
   print(batching.json ? json_of(end) : text_of(end));
   return static_cast<int>(end.tally.status());
 }
 
-int run(const Reporting& reporting) {
-  using Writer = std::function<void(const Results&, const TextSink&)>;
-  const auto write_summary = [&](const Results& results, const TextSink& write) {
-    write(summary_of(results, reporting.whole));
+int carry_out(const Reporting& reporting) {
+  using Writer = std::function<void(const batch::Results&, const text::TextSink&)>;
+  const auto write_summary = [&](const batch::Results& results, const text::TextSink& write) {
+    write(batch::summary_of(results, reporting.whole));
   };
   // The page comes last, as its pictures take the longest.
   const std::vector<std::pair<std::string, Writer>> wanted{{reporting.text, write_summary},
-                                                           {reporting.csv, write_csv},
-                                                           {reporting.junit, write_junit},
-                                                           {reporting.html, write_html}};
-  Outputs outputs;
+                                                           {reporting.csv, batch::write_csv},
+                                                           {reporting.junit, batch::write_junit},
+                                                           {reporting.html, batch::write_html}};
+  text::Outputs outputs;
   for (const auto& [path, writer] : wanted) {
     if (!path.empty() && path != "-") outputs.add(path);
   }
-  Results results(reporting.folders);
+  batch::Results results(reporting.folders);
   protect_problems(outputs, results);
   if (!reporting.against.empty()) {
-    const Results before(reporting.against);
+    const batch::Results before(reporting.against);
     protect_problems(outputs, before);
-    compare(results, before);
+    batch::compare(results, before);
   }
   bool has_printed = reporting.json;
   for (const auto& [path, writer] : wanted) {
@@ -123,14 +123,14 @@ int run(const Reporting& reporting) {
     if (path == "-") {
       writer(results, print);
     } else if (!path.empty()) {
-      replace_file(path, [&](const TextSink& write) { writer(results, write); });
+      text::replace_file(path, [&](const text::TextSink& write) { writer(results, write); });
     }
   }
-  if (reporting.json) write_json(results, print);
-  if (!has_printed) print(summary_of(results, reporting.whole));
+  if (reporting.json) batch::write_json(results, print);
+  if (!has_printed) print(batch::summary_of(results, reporting.whole));
   for (const std::string& gap : has_printed ? results.gaps : std::vector<std::string>())
     complain(fmt::format("INCOMPLETE: {}\n", gap));
   return static_cast<int>(results.status());
 }
 
-}  // namespace taut
+}  // namespace taut::command

@@ -3,10 +3,10 @@
 
 #include "batch/batch.h"
 
-namespace taut {
+namespace taut::command {
 
 struct Batching {
-  Batch batch;
+  batch::Batch batch;
   bool json = false;
 };
 
@@ -21,7 +21,7 @@ struct Reporting {
   std::string html;
 };
 
-int run(const Batching& batching);
-int run(const Reporting& reporting);
+int carry_out(const Batching& batching);
+int carry_out(const Reporting& reporting);
 
-}  // namespace taut
+}  // namespace taut::command

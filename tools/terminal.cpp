@@ -12,7 +12,7 @@
 
 #include "base/descriptor.h"
 
-namespace taut {
+namespace taut::command {
 namespace {
 
 std::atomic<bool> interrupted = false;
@@ -46,7 +46,7 @@ class StandardInput : public std::streambuf {
   // 0 only at the end, or after an interrupt.
   ssize_t read_some() {
     while (!interrupted) {
-      const ssize_t count = read(STDIN_FILENO, buffer_.data(), buffer_.size());
+      const ssize_t count = ::read(STDIN_FILENO, buffer_.data(), buffer_.size());
       if (count >= 0) return count;
       if (errno == EINTR) continue;
       // Whoever shares the pipe may have told it not to block.
@@ -110,4 +110,4 @@ void complain(std::string_view text) {
   write_to(STDERR_FILENO, text);
 }
 
-}  // namespace taut
+}  // namespace taut::command

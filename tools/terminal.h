@@ -8,7 +8,7 @@
 
 #include "base/control.h"
 
-namespace taut {
+namespace taut::command {
 
 // From now on SIGINT and SIGTERM set this flag. Another, a second or more after the first, ends the process.
 const std::atomic<bool>* catch_interrupts();
@@ -26,4 +26,4 @@ std::function<void(const Progress&)> progress_line(const std::string& label);
 void print(std::string_view text);
 void complain(std::string_view text);
 
-}  // namespace taut
+}  // namespace taut::command

@@ -1,59 +1,55 @@
 // The installed API, in terms of the library's own types.
 #include <fmt/format.h>
 
-#include "formats/files.h"
-#include "formats/sets.h"
 #include "run/run.h"
-
-// The installed header has names of its own for these, so it comes after everything that uses ours.
-namespace taut {
-using InnerVerdict = Verdict;
-}
 #include "taut/taut.h"
+#include "text/files.h"
+#include "text/sets.h"
 
 namespace taut::inline v1 {
 namespace {
 
 Place place_of(const Remark& remark) { return {remark.position.line, remark.position.column, remark.text}; }
 
-void add_evidence(const std::string& property, const Answer& answer, Result& result) {
-  for (const Evidence& evidence : answer.evidence) {
+void add_evidence(const std::string& property, const evidence::Answer& answer, Result& result) {
+  for (const evidence::Evidence& evidence : answer.evidence) {
     Result::Evidence shown{property, evidence.kind, evidence.message, evidence.path,  {},
                            {},       evidence.sum,  evidence.figures, evidence.trace, evidence.steps};
     std::ranges::transform(evidence.places, std::back_inserter(shown.places), place_of);
-    for (const Moment& moment : evidence.schedule) shown.schedule.emplace_back(moment.name, moment.time);
+    for (const evidence::Moment& moment : evidence.schedule) shown.schedule.emplace_back(moment.name, moment.time);
     result.evidence.push_back(std::move(shown));
   }
 }
 
-Result result_of(const Report& report) {
+Result result_of(const write::Report& report) {
   Result result;
-  result.verdict = static_cast<Verdict>(report.answer.verdict);
+  result.verdict = report.answer.verdict;
   result.reason = place_of(report.refusal ? report.refusal->remark : Remark{{}, report.answer.reason});
   std::ranges::transform(report.warnings, std::back_inserter(result.warnings), place_of);
   add_evidence("", report.answer, result);
   for (const auto& [name, answer] : report.properties) {
-    result.properties[name] = static_cast<Verdict>(answer.verdict);
+    result.properties[name] = answer.verdict;
     add_evidence(name, answer, result);
   }
-  for (const auto& [position, name, given, tight] : report.constraints.value_or(std::vector<Report::Constraint>()))
+  for (const auto& [position, name, given, tight] :
+       report.constraints.value_or(std::vector<write::Report::Constraint>()))
     result.constraints.push_back({place_of({position, name}), given, tight});
-  result.text = to_diagnostics(report) + to_text(report, {});
+  result.text = write::to_diagnostics(report) + write::to_text(report, {});
   result.in_seconds = report.in_seconds;
   result.summary = report.answer.summary;
-  result.json = to_json(report);
+  result.json = write::to_json(report);
   return result;
 }
 
-Result answer(const std::filesystem::path& name, std::string_view text, const std::string& read_error, Request request,
-              const Options& options) {
+Result answer(const std::filesystem::path& name, std::string_view text, const std::string& read_error,
+              run::Request request, const Options& options) {
   constexpr unsigned kMostThreads = 1024;
   const auto refused = [&](const std::string& cause) {
-    return result_of({.file = name.string(), .answer = {InnerVerdict::refused}, .refusal = {{{{}, cause}, {}}}});
+    return result_of({.file = name.string(), .answer = {Verdict::refused}, .refusal = {{{{}, cause}, {}}}});
   };
   if (!read_error.empty()) return refused(read_error);
-  if (options.capacity == 0U || options.capacity > kLargestCapacity)
-    return refused(fmt::format("a capacity is from 1 to {}", kLargestCapacity));
+  if (options.capacity == 0U || options.capacity > explain::kLargestCapacity)
+    return refused(fmt::format("a capacity is from 1 to {}", explain::kLargestCapacity));
   std::atomic<bool> cancelled = false;
   const std::stop_callback on_cancel(options.cancel, [&] { cancelled = true; });
   request.defines = options.constants;
@@ -62,14 +58,14 @@ Result answer(const std::filesystem::path& name, std::string_view text, const st
                        .memory_limit = options.memory_limit,
                        .interrupt = &cancelled};
   if (options.time_limit) request.resources.time_limit = std::min(*options.time_limit, kLongestTimeLimit);
-  return result_of(run_text(name, text, request));
+  return result_of(run::run_text(name, text, request));
 }
 
 // Whether `read` takes all of the text.
 template <class Read>
 bool is_only(std::string_view text, Read read) {
   try {
-    Scanner scanner(text, Scanner::Style::lines);
+    text::Scanner scanner(text, text::Scanner::Style::lines);
     read(scanner);
     return scanner.at_end() && text.find('#') == std::string_view::npos;
   } catch (const InputError&) {
@@ -83,7 +79,7 @@ Problem Problem::load(const std::filesystem::path& path) {
   Problem problem;
   problem.name_ = path;
   try {
-    problem.text_ = read_file(path);
+    problem.text_ = text::read_file(path);
   } catch (const InputError& error) {
     problem.read_error_ = error.what();
   }
@@ -98,9 +94,10 @@ Problem Problem::parse(std::string text, std::string_view format) {
 }
 
 Problem& Problem::add_line(std::string_view later, std::string_view earlier, const std::string& line) {
-  if (!same_letters(name_.extension().string(), ".tcsp")) throw std::invalid_argument("only a network can be added to");
+  if (!text::same_letters(name_.extension().string(), ".tcsp"))
+    throw std::invalid_argument("only a network can be added to");
   for (const std::string_view name : {later, earlier}) {
-    if (!is_only(name, [](Scanner& scanner) { scanner.word(""); }))
+    if (!is_only(name, [](text::Scanner& scanner) { scanner.word(""); }))
       throw std::invalid_argument(fmt::format("`{}` is no name of a point", name));
   }
   text_.append(text_.empty() || text_.ends_with('\n') ? "" : "\n").append(line) += '\n';
@@ -108,8 +105,8 @@ Problem& Problem::add_line(std::string_view later, std::string_view earlier, con
 }
 
 Problem& Problem::constrain(std::string_view later, std::string_view earlier, std::string_view set) {
-  Constants none;
-  if (!is_only(set, [&](Scanner& scanner) { read_set(scanner, none); }))
+  text::Constants none;
+  if (!is_only(set, [&](text::Scanner& scanner) { text::read_set(scanner, none); }))
     throw std::invalid_argument(fmt::format("`{}` is no set of times", set));
   return add_line(later, earlier, fmt::format("{} - {} in {}", later, earlier, set));
 }
@@ -123,7 +120,7 @@ Result Problem::check(const Options& options, std::vector<std::string> propertie
 }
 
 Result Problem::tighten(const Options& options) const {
-  return answer(name_, text_, read_error_, {.action = Action::tighten}, options);
+  return answer(name_, text_, read_error_, {.action = run::Action::tighten}, options);
 }
 
 std::string_view version() { return TAUT_VERSION; }

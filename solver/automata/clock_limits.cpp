@@ -8,7 +8,7 @@
 namespace taut::automata {
 namespace {
 
-using LimitMap = std::map<std::uint32_t, ClockLimits>;
+using LimitMap = std::map<std::uint32_t, dbm::ClockLimits>;
 
 // No smaller than the magnitude of any value that the term can have.
 Int128 extent_of(const System& system, TermId id) {
@@ -50,9 +50,9 @@ std::pair<std::uint32_t, std::uint32_t> clocks_of(const System& system, ClockNam
   return {array.first, array.first + array.size};
 }
 
-bool raise(LimitMap& map, std::uint32_t clock, ClockLimits more) {
+bool raise(LimitMap& map, std::uint32_t clock, dbm::ClockLimits more) {
   if (more.lower < 0 && more.upper < 0) return false;
-  ClockLimits& limits = map[clock];
+  dbm::ClockLimits& limits = map[clock];
   const bool rises = more.lower > limits.lower || more.upper > limits.upper;
   limits = {std::max(limits.lower, more.lower), std::max(limits.upper, more.upper)};
   return rises;
@@ -93,7 +93,7 @@ class LimitFinder {
     for (const auto& [name, comparison, bound] : guard.tests) {
       const std::int64_t limit = constant(bound);
       const bool is_upper = comparison == Term::Op::less || comparison == Term::Op::at_most;
-      const ClockLimits limits{is_upper ? -1 : limit, is_upper || comparison == Term::Op::equal ? limit : -1};
+      const dbm::ClockLimits limits{is_upper ? -1 : limit, is_upper || comparison == Term::Op::equal ? limit : -1};
       for (auto [clock, end] = clocks_of(system_, name); clock < end; ++clock) {
         raise(map, clock, limits);
         raise(anywhere_, clock, limits);
@@ -116,7 +116,7 @@ class LimitFinder {
       if (statement.kind != Statement::Kind::copy) return;
       for (auto [copy, end] = clocks_of(system_, statement.clock); copy < end; ++copy) {
         for (auto [source, last] = clocks_of(system_, statement.source); source < last; ++source) {
-          const ClockLimits limits = anywhere_[copy];
+          const dbm::ClockLimits limits = anywhere_[copy];
           rises = raise(before, source, limits) || rises;
           rises = raise(anywhere_, source, limits) || rises;
         }

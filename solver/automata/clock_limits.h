@@ -9,7 +9,7 @@ namespace taut::automata {
 
 struct ActiveClock {
   std::uint32_t clock;
-  ClockLimits limits;
+  dbm::ClockLimits limits;
 };
 
 struct StaticLimits {

@@ -15,24 +15,25 @@ Configurations::Configurations(const Tables& tables, Options options, unsigned w
   }
 }
 
-std::pair<std::unique_ptr<Configurations::Search>, StateId> Configurations::search(const Tables& tables,
-                                                                                   Options options, Control& control) {
+std::pair<std::unique_ptr<Configurations::Search>, explore::StateId> Configurations::search(const Tables& tables,
+                                                                                            Options options,
+                                                                                            Control& control) {
   auto search = std::make_unique<Search>(Configurations(tables, options, control.workers().size()), control);
   const Configurations& space = search->space();
   Scratch scratch(tables);
   for (const Values& initial : tables.initial_states()) {
     scratch.stepper.next = initial;
-    scratch.zone = Zone(1).project(std::vector(space.points_, PointId(0)));
+    scratch.zone = dbm::Zone(1).project(std::vector(space.points_, PointId(0)));
     std::optional<Value> value = space.arrive(tables.members, scratch) ? space.meet(scratch) : std::nullopt;
     if (!value) continue;
-    value->zone = std::make_shared<Zone>(scratch.zone);
+    value->zone = std::make_shared<dbm::Zone>(scratch.zone);
     search->seed(space.location_of(scratch), std::move(*value));
   }
-  const StateId goal = search->run({.laps = UINT32_MAX});
+  const explore::StateId goal = search->run({.laps = UINT32_MAX});
   return {std::move(search), goal};
 }
 
-Path Configurations::path_to(const Search& search, StateId id) {
+Path Configurations::path_to(const Search& search, explore::StateId id) {
   Path path;
   for (; search[id].parent.valid(); id = search[id].parent) path.transitions.push_back(search[id].value.last);
   path.initial = search[id].value.state;
@@ -42,10 +43,10 @@ Path Configurations::path_to(const Search& search, StateId id) {
 
 std::uint32_t Configurations::location_of(Scratch& scratch) const {
   tables_.pack(scratch.stepper.next, scratch.packed.data());
-  return StateSet::hash(scratch.packed.data(), tables_.width()) >> 32;
+  return explore::StateSet::hash(scratch.packed.data(), tables_.width()) >> 32;
 }
 
-bool Configurations::restrict(Zone& zone, std::span<const ClockBound> bounds) const {
+bool Configurations::restrict(dbm::Zone& zone, std::span<const ClockBound> bounds) const {
   return std::ranges::all_of(bounds, [&](const ClockBound& bound) {
     const Pair value{origins_[bound.clock], dates_[bound.process]};
     const Pair pair = bound.is_upper ? value : value.reversed();
@@ -53,7 +54,7 @@ bool Configurations::restrict(Zone& zone, std::span<const ClockBound> bounds) co
   });
 }
 
-bool Configurations::begin(const Values& state, const Zone& zone, const Transition& transition,
+bool Configurations::begin(const Values& state, const dbm::Zone& zone, const Transition& transition,
                            Scratch& scratch) const {
   if (!scratch.stepper.is_enabled(state, transition)) return false;
   scratch.zone = zone;
@@ -73,7 +74,7 @@ bool Configurations::finish(const Values& state, const Transition& transition, S
   return arrive(scratch.moving, scratch);
 }
 
-void Configurations::reset(Zone& zone, PointId now, const std::vector<Reset>& resets) const {
+void Configurations::reset(dbm::Zone& zone, PointId now, const std::vector<Reset>& resets) const {
   const auto copy = [&](const Reset& change, PointId source) {
     const PointId origin = origins_[change.clock];
     for (std::size_t point = 0; point < points_; ++point) {
@@ -95,7 +96,7 @@ void Configurations::reset(Zone& zone, PointId now, const std::vector<Reset>& re
   for (const Reset& change : resets) copy(change, now);
 }
 
-bool Configurations::can_meet(const Zone& zone) const {
+bool Configurations::can_meet(const dbm::Zone& zone) const {
   const std::size_t last = tables_.members.size();
   for (std::size_t from = 1; from <= last; ++from) {
     for (std::size_t to = 1; to <= last; ++to) {
@@ -107,7 +108,7 @@ bool Configurations::can_meet(const Zone& zone) const {
 
 // Making all dates one point, now, adds only the paths through it.
 std::optional<Configurations::Value> Configurations::meet(Scratch& scratch) const {
-  const Zone& zone = scratch.zone;
+  const dbm::Zone& zone = scratch.zone;
   if (!can_meet(zone)) return std::nullopt;
   ActiveClocks& active = scratch.active;
   active.find(scratch.stepper.next);
@@ -130,7 +131,7 @@ std::optional<Configurations::Value> Configurations::meet(Scratch& scratch) cons
       Cut bound = scratch.to_now[row] + scratch.from_now[column];
       if (row > 0 && column > 0) bound = std::min(bound, zone.bound(point(row), point(column)));
       scratch.clocks.at(row, column) =
-          bound.finite() ? (2 * bound.value()) + (bound.is_above() ? 1 : 0) : ClockZone<std::int64_t>::kNone;
+          bound.finite() ? (2 * bound.value()) + (bound.is_above() ? 1 : 0) : dbm::ClockZone<std::int64_t>::kNone;
     }
   }
   scratch.clocks.extrapolate(active.limits);
@@ -148,18 +149,18 @@ bool Configurations::arrive(std::span<const std::uint32_t> processes, Scratch& s
   return restrict(scratch.zone, stepper.invariant);
 }
 
-void Configurations::expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors,
-                            unsigned slot) const {
+void Configurations::expand(const Search& search, explore::StateId id,
+                            std::vector<explore::Symbolic<Value>>& successors, unsigned slot) const {
   constexpr std::uint32_t kMostProgress = 1'000'000;
   const Value& from = search[id].value;
   if (search[id].lap > kMostProgress) throw Undecided("a configuration has more than a million events");
   if (!scratches_[slot]) scratches_[slot] = std::make_unique<Scratch>(tables_);
   Scratch& scratch = *scratches_[slot];
-  std::shared_ptr<const Zone> zone = options_.keeps_dates ? from.zone : std::exchange(from.zone, nullptr);
-  if (const StateId parent = search[id].parent; parent.valid() && !options_.keeps_dates) {
+  std::shared_ptr<const dbm::Zone> zone = options_.keeps_dates ? from.zone : std::exchange(from.zone, nullptr);
+  if (const explore::StateId parent = search[id].parent; parent.valid() && !options_.keeps_dates) {
     begin(search[parent].value.state, *zone, from.last, scratch);
     finish(search[parent].value.state, from.last, scratch);
-    zone = std::make_shared<Zone>(scratch.zone);
+    zone = std::make_shared<dbm::Zone>(scratch.zone);
   }
   scratch.stepper.for_each_transition(from.state, [&](const Transition& transition) {
     bool has_begun = false;
@@ -170,7 +171,7 @@ void Configurations::expand(const Search& search, StateId id, std::vector<Symbol
       if (options_.records) from.extensions.push_back({transition, value ? value->dates : Interval{kZero, kZero}});
       if (!value) return;
       value->last = transition;
-      value->zone = options_.keeps_dates ? std::make_shared<Zone>(scratch.zone) : zone;
+      value->zone = options_.keeps_dates ? std::make_shared<dbm::Zone>(scratch.zone) : zone;
       successors.push_back(
           {std::move(*value), location_of(scratch), search[id].lap + tables_.progress(transition), id});
     } catch (const StepError& error) {

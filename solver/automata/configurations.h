@@ -27,10 +27,10 @@ class Configurations {
     Interval dates;
     std::vector<std::int64_t> clocks;  // the cells of the extrapolated zone at equal dates
     // Most are cut off at once. So unless dates are kept this is the parent's zone, and is dropped when it is extended.
-    mutable std::shared_ptr<const Zone> zone{};
+    mutable std::shared_ptr<const dbm::Zone> zone{};
     mutable std::vector<Extension> extensions{};
   };
-  using Search = CoveringSearch<Configurations>;
+  using Search = explore::CoveringSearch<Configurations>;
   struct Options {
     bool keeps_dates = false;  // then nothing is extrapolated, and the group must have no cycle
     bool records = false;      // the extensions
@@ -40,8 +40,9 @@ class Configurations {
   Configurations(const Tables& tables, Options options, unsigned workers);
 
   // The search, run to its end or its goal. Returns that too.
-  static std::pair<std::unique_ptr<Search>, StateId> search(const Tables& tables, Options options, Control& control);
-  static Path path_to(const Search& search, StateId id);
+  static std::pair<std::unique_ptr<Search>, explore::StateId> search(const Tables& tables, Options options,
+                                                                     Control& control);
+  static Path path_to(const Search& search, explore::StateId id);
   [[nodiscard]] const Tables& tables() const { return tables_; }
   // The first in the file, of the steps that can be reached.
   [[nodiscard]] const std::optional<StepError>& error() const { return shared_->error; }
@@ -50,13 +51,15 @@ class Configurations {
   static std::uint64_t weight(const Value& /*value*/) { return 0; }
   [[nodiscard]] bool covers(const Value& a, const Value& b, std::uint64_t& /*work*/) const {
     if (a.state != b.state) return false;
-    return options_.keeps_dates ? a.zone->includes(*b.zone)
-                                : ClockZone<std::int64_t>::includes(a.clocks.data(), b.clocks.data(), a.clocks.size());
+    return options_.keeps_dates
+               ? a.zone->includes(*b.zone)
+               : dbm::ClockZone<std::int64_t>::includes(a.clocks.data(), b.clocks.data(), a.clocks.size());
   }
-  [[nodiscard]] bool is_goal(const Symbolic<Value>& state) const {
+  [[nodiscard]] bool is_goal(const explore::Symbolic<Value>& state) const {
     return options_.goal != nullptr && options_.goal->of(state.value.state, tables_.members) == options_.goal->all();
   }
-  void expand(const Search& search, StateId id, std::vector<Symbolic<Value>>& successors, unsigned slot) const;
+  void expand(const Search& search, explore::StateId id, std::vector<explore::Symbolic<Value>>& successors,
+              unsigned slot) const;
 
  private:
   // For one thread. A step leaves its result in `stepper.next` and `zone`.
@@ -65,10 +68,10 @@ class Configurations {
 
     Stepper stepper;
     ActiveClocks active;
-    std::vector<StateWord> packed;
-    Zone zone;
+    std::vector<explore::StateWord> packed;
+    dbm::Zone zone;
     std::vector<std::uint32_t> moving;
-    ClockZone<std::int64_t> clocks;
+    dbm::ClockZone<std::int64_t> clocks;
     std::vector<Cut> to_now;
     std::vector<Cut> from_now;
   };
@@ -77,14 +80,14 @@ class Configurations {
     std::optional<StepError> error;
   };
 
-  bool restrict(Zone& zone, std::span<const ClockBound> bounds) const;
+  bool restrict(dbm::Zone& zone, std::span<const ClockBound> bounds) const;
   // The two halves of a step. Each is false if it cannot be taken.
-  bool begin(const Values& state, const Zone& zone, const Transition& transition, Scratch& scratch) const;
+  bool begin(const Values& state, const dbm::Zone& zone, const Transition& transition, Scratch& scratch) const;
   bool finish(const Values& state, const Transition& transition, Scratch& scratch) const;
-  void reset(Zone& zone, PointId now, const std::vector<Reset>& resets) const;
+  void reset(dbm::Zone& zone, PointId now, const std::vector<Reset>& resets) const;
   // Lets the processes wait where they have come. False if they cannot be there.
   bool arrive(std::span<const std::uint32_t> processes, Scratch& scratch) const;
-  [[nodiscard]] bool can_meet(const Zone& zone) const;
+  [[nodiscard]] bool can_meet(const dbm::Zone& zone) const;
   // Nothing if its dates cannot be equal.
   std::optional<Value> meet(Scratch& scratch) const;
   // A hash of the state, which two may share.

@@ -66,13 +66,13 @@ class OwnerFinder {
 
 bool has_cycle(const System& system) {
   std::vector<std::uint32_t> firsts{1};
-  std::vector<Digraph::Arc> arcs;
+  std::vector<explore::Digraph::Arc> arcs;
   for (const Process& process : system.processes) firsts.push_back(firsts.back() + process.locations.size());
   for (const Edge& edge : system.edges) {
     arcs.push_back({0, firsts[edge.process] + edge.from});
     arcs.push_back({firsts[edge.process] + edge.from, firsts[edge.process] + edge.to});
   }
-  return Digraph(firsts.back(), std::move(arcs)).has_cycle();
+  return explore::Digraph(firsts.back(), std::move(arcs)).has_cycle();
 }
 
 bool all_can_wait(const System& system, const StaticLimits& limits) {

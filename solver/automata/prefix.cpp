@@ -22,7 +22,7 @@ class Folder {
   void add(const Configurations::Search& search) {
     std::vector<Indices> cuts(search.size());
     for (std::size_t index = 0; index < search.size(); ++index) {
-      const auto& state = search[StateId(index)];
+      const auto& state = search[explore::StateId(index)];
       if (state.parent.valid()) {
         cuts[index] = cuts[state.parent];
         prefix_.events[extend(cuts[index], search[state.parent].value.state, state.value.last)].is_cutoff = false;
@@ -156,9 +156,9 @@ Interval Prefix::dates_of(const Indices& held, std::span<const Constraint> guard
   };
   for (const std::uint32_t event : past) demand(events[event].consumed, events[event].guard, point(event));
   demand(held, guard, PointId(past.size() + 1));
-  Targets targets;
+  tcsp::Targets targets;
   targets.add({PointId(0), PointId(past.size() + 1)}, IntervalSet::everything());
-  return tighten(network, targets, control) ? targets.values.front().hull() : Interval{kZero, kZero};
+  return tcsp::tighten(network, targets, control) ? targets.values.front().hull() : Interval{kZero, kZero};
 }
 
 void Prefix::find_representatives(Control& control) {

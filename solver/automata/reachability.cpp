@@ -12,7 +12,7 @@ namespace {
 // Configurations of the groups so far that have some labels, and the dates at which they can all be held.
 struct Combination {
   Interval dates;
-  std::vector<StateId> chosen;
+  std::vector<explore::StateId> chosen;
 };
 using Combinations = std::map<std::uint64_t, std::vector<Combination>>;
 
@@ -20,7 +20,7 @@ Combinations combine(const Combinations& before, const Configurations::Search& s
                      bool keeps_dates, Control& control) {
   Combinations after;
   for (std::size_t index = 0; index < search.size(); ++index) {
-    const Configurations::Value& value = search[StateId(index)].value;
+    const Configurations::Value& value = search[explore::StateId(index)].value;
     const std::uint64_t own = labels.of(value.state, search.space().tables().members);
     for (const auto& [bits, combinations] : before) {
       control.check();
@@ -60,7 +60,7 @@ Reached search_unfolding(const Tables& whole, const Labels& labels, Control& con
   for (std::size_t group = tables.size(); group-- > 0;) {
     later[group] = later[group + 1];
     for (std::size_t id = 0; id < searches[group]->size(); ++id)
-      later[group] |= labels.of((*searches[group])[StateId(id)].value.state, grouping.groups[group]);
+      later[group] |= labels.of((*searches[group])[explore::StateId(id)].value.state, grouping.groups[group]);
     if (const auto& error = searches[group]->space().error();
         error && (!reached.error || error->position < reached.error->position))
       reached.error = error;
@@ -73,8 +73,8 @@ Reached search_unfolding(const Tables& whole, const Labels& labels, Control& con
     });
   }
   if (combinations.empty()) return reached;
-  reached.path = {(*searches.front())[StateId(0)].value.state, {}};
-  for (std::size_t group = 0; const StateId id : combinations.begin()->second.front().chosen) {
+  reached.path = {(*searches.front())[explore::StateId(0)].value.state, {}};
+  for (std::size_t group = 0; const explore::StateId id : combinations.begin()->second.front().chosen) {
     Path own = Configurations::path_to(*searches[group], id);
     for (const std::uint32_t process : grouping.groups[group++]) reached.path->initial[process] = own.initial[process];
     std::ranges::move(own.transitions, std::back_inserter(reached.path->transitions));
@@ -82,8 +82,8 @@ Reached search_unfolding(const Tables& whole, const Labels& labels, Control& con
   return reached;
 }
 
-Evidence show_checked(const Tables& tables, Path path, bool is_local, const std::vector<std::string>& labels,
-                      std::string message, Control& control) {
+evidence::Evidence show_checked(const Tables& tables, Path path, bool is_local, const std::vector<std::string>& labels,
+                                std::string message, Control& control) {
   const TimedRun run = find_dates(tables, std::move(path), is_local, control);
   if (!is_run_to(tables.system, run, labels)) throw std::logic_error("the checker rejected a run");
   return show_run(tables.system, run, std::move(message));
@@ -91,24 +91,26 @@ Evidence show_checked(const Tables& tables, Path path, bool is_local, const std:
 
 }  // namespace
 
-Answer check_never(const System& system, const std::vector<std::string>& labels, Method method, Control& control) {
+evidence::Answer check_never(const System& system, const std::vector<std::string>& labels, tcsp::Method method,
+                             Control& control) {
   const Labels wanted(system, labels);
   const StaticLimits limits(system);
   const Tables tables(system, limits);
   const std::optional<Remark> obstacle = obstacle_to_unfolding(system);
-  if (obstacle && method == Method::unfolding)
+  if (obstacle && method == tcsp::Method::unfolding)
     throw InputError(obstacle->position, "this network cannot be unfolded: " + obstacle->text);
-  bool unfolds = method == Method::unfolding || (method != Method::zones && !obstacle && has_concurrent_syncs(system));
+  bool unfolds =
+      method == tcsp::Method::unfolding || (method != tcsp::Method::zones && !obstacle && has_concurrent_syncs(system));
   Reached reached = unfolds ? search_unfolding(tables, wanted, control) : search_zones(tables, wanted, control);
   // A group by itself may come to an error that the others leave no time for.
   if (unfolds && reached.error && !reached.path) {
     reached = search_zones(tables, wanted, control);
     unfolds = false;
   }
-  Evidence how{.kind = "method", .message = unfolds ? "by the unfolding" : "by zones"};
-  if (obstacle && method != Method::zones)
+  evidence::Evidence how{.kind = "method", .message = unfolds ? "by the unfolding" : "by zones"};
+  if (obstacle && method != tcsp::Method::zones)
     how.message += fmt::format(", as {} (line {})", obstacle->text, obstacle->position.line);
-  Answer answer{reached.path ? Verdict::fails : Verdict::holds};
+  evidence::Answer answer{reached.path ? Verdict::fails : Verdict::holds};
   if (reached.path) {
     answer.evidence.push_back(show_checked(tables, std::move(*reached.path), unfolds, labels,
                                            fmt::format("this run reaches {}", fmt::join(labels, ", ")), control));
@@ -121,16 +123,16 @@ Answer check_never(const System& system, const std::vector<std::string>& labels,
   return answer;
 }
 
-Answer check_error_free(const System& system, std::uint64_t& discrete_states, Control& control) {
+evidence::Answer check_error_free(const System& system, std::uint64_t& discrete_states, Control& control) {
   const StaticLimits limits(system);
   const Tables tables(system, limits);
   Reached reached = search_zones(tables, Labels(system, {}), control);
   discrete_states = reached.discrete_states;
   if (!reached.error) return {};
-  Evidence evidence =
+  evidence::Evidence evidence =
       show_checked(tables, std::move(*reached.path_to_error), false, {}, "after this run a step is in error", control);
   evidence.places.push_back({reached.error->position, reached.error->what()});
-  return Answer::with(Verdict::fails, std::move(evidence));
+  return evidence::Answer::with(Verdict::fails, std::move(evidence));
 }
 
 }  // namespace taut::automata

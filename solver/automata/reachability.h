@@ -2,16 +2,17 @@
 #pragma once
 
 #include "automata/system.h"
-#include "base/answer.h"
-#include "tcsp/settings.h"
+#include "evidence/answer.h"
+#include "explain/settings.h"
 
 namespace taut::automata {
 
 // No reachable state has all these labels. Throws InputError if the method cannot take the network, or if there is no
 // such state but a reachable step is in error.
-Answer check_never(const System& system, const std::vector<std::string>& labels, Method method, Control& control);
+evidence::Answer check_never(const System& system, const std::vector<std::string>& labels, tcsp::Method method,
+                             Control& control);
 
 // No reachable step is in error. The count is that of the reachable locations and integers.
-Answer check_error_free(const System& system, std::uint64_t& discrete_states, Control& control);
+evidence::Answer check_error_free(const System& system, std::uint64_t& discrete_states, Control& control);
 
 }  // namespace taut::automata

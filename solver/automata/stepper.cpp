@@ -58,15 +58,16 @@ void Tables::find_progress() {
   progress_.resize(system.edges.size());
   for (const std::uint32_t process : members) {
     const std::vector<Location>& locations = system.processes[process].locations;
-    std::vector<Digraph::Arc> arcs;
+    std::vector<explore::Digraph::Arc> arcs;
     for (const std::uint32_t edge : edges[process])
       arcs.push_back({system.edges[edge].from + 1, system.edges[edge].to + 1});
     for (std::uint32_t index = 0; index < locations.size(); ++index) {
       if (locations[index].is_initial) arcs.push_back({0, index + 1});
     }
-    const Digraph shape(locations.size() + 1, arcs);
+    const explore::Digraph shape(locations.size() + 1, arcs);
     std::uint32_t height = 0;
-    for (Digraph::Vertex vertex = 0; vertex < shape.size(); ++vertex) height = std::max(height, shape.level(vertex));
+    for (explore::Digraph::Vertex vertex = 0; vertex < shape.size(); ++vertex)
+      height = std::max(height, shape.level(vertex));
     for (std::size_t arc = 0; const std::uint32_t edge : edges[process]) {
       progress_[edge] = shape.level(arcs[arc].to) - shape.level(arcs[arc].from) + (shape.is_back(arc) ? height : 0);
       ++arc;
@@ -90,13 +91,13 @@ std::vector<Values> Tables::initial_states() const {
   return states;
 }
 
-void Tables::pack(const Values& values, StateWord* state) const {
+void Tables::pack(const Values& values, explore::StateWord* state) const {
   std::fill_n(state, width(), 0);
   for (std::size_t index = 0; const auto& [field, least] : fields_)
-    state[field.word] |= static_cast<StateWord>(std::int64_t{values[index++]} - least) << field.shift;
+    state[field.word] |= static_cast<explore::StateWord>(std::int64_t{values[index++]} - least) << field.shift;
 }
 
-void Tables::unpack(const StateWord* state, Values& values) const {
+void Tables::unpack(const explore::StateWord* state, Values& values) const {
   values.resize(fields_.size());
   for (std::size_t index = 0; const auto& [field, least] : fields_)
     values[index++] = static_cast<std::int32_t>(field.get(state) + least);
@@ -194,7 +195,7 @@ void ActiveClocks::find(const Values& state) {
         clocks.push_back(clock);
         limits.push_back(own);
       } else {
-        ClockLimits& all = limits[places_[clock]];
+        dbm::ClockLimits& all = limits[places_[clock]];
         all = {std::max(all.lower, own.lower), std::max(all.upper, own.upper)};
       }
     }

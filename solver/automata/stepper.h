@@ -32,8 +32,8 @@ class Tables {
   // Throws Undecided if there are more than a million.
   [[nodiscard]] std::vector<Values> initial_states() const;
   [[nodiscard]] std::size_t width() const { return packing_.width(); }
-  void pack(const Values& values, StateWord* state) const;
-  void unpack(const StateWord* state, Values& values) const;
+  void pack(const Values& values, explore::StateWord* state) const;
+  void unpack(const explore::StateWord* state, Values& values) const;
   [[nodiscard]] const Location& location(const Values& values, std::uint32_t process) const {
     return system.processes[process].locations[values[process]];
   }
@@ -60,8 +60,8 @@ class Tables {
   void find_exits();
   void find_progress();
 
-  Packing packing_;
-  std::vector<std::pair<Field, std::int32_t>> fields_;  // each with its least value
+  explore::Packing packing_;
+  std::vector<std::pair<explore::Field, std::int32_t>> fields_;  // each with its least value
   std::vector<std::vector<Exits>> exits_;
   std::vector<std::uint32_t> weak_syncs_;
   std::vector<std::uint32_t> progress_;
@@ -109,7 +109,7 @@ class ActiveClocks {
 
   // By place. The first entry stands for zero.
   std::vector<std::uint32_t> clocks{0};
-  std::vector<ClockLimits> limits;
+  std::vector<dbm::ClockLimits> limits;
 
  private:
   const Tables& tables_;

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "tcsp/problem.h"
+#include "explain/networks.h"
 #include "tcsp/schedule.h"
 
 namespace taut::automata {
@@ -81,8 +81,8 @@ class DateNetwork {
 
 TimedRun find_dates(const Tables& tables, Path path, bool is_local, Control& control) {
   const Network network = DateNetwork(tables, path, is_local).network;
-  require_room(network);
-  const Schedule schedule = checked_schedule(network, network.hulls(), control);
+  tcsp::require_room(network);
+  const Schedule schedule = tcsp::checked_schedule(network, network.hulls(), control);
   std::vector<std::size_t> order(path.transitions.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t index) { return schedule.times[index + 1]; });
@@ -103,8 +103,8 @@ std::string name_of(const System& system, const Transition& transition) {
   return fmt::to_string(fmt::join(names, "/"));
 }
 
-Evidence show_run(const System& system, const TimedRun& run, std::string message, int shift) {
-  Evidence evidence{"run", std::move(message)};
+evidence::Evidence show_run(const System& system, const TimedRun& run, std::string message, int shift) {
+  evidence::Evidence evidence{"run", std::move(message)};
   evidence.chart = "msc run;\n";
   for (const Process& process : system.processes) evidence.chart += fmt::format("  inst {};\n", process.name);
   for (std::size_t index = 0, messages = 0; const Transition& transition : run.path.transitions) {

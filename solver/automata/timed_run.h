@@ -2,7 +2,7 @@
 #pragma once
 
 #include "automata/zone_search.h"
-#include "base/answer.h"
+#include "evidence/answer.h"
 
 namespace taut::automata {
 
@@ -22,7 +22,7 @@ TimedRun find_dates(const Tables& tables, Path path, bool is_local, Control& con
 bool is_run_to(const System& system, const TimedRun& run, const std::vector<std::string>& labels);
 
 // The run's steps with their dates, and as a Z.120 chart. Dates are shown `shift` decimal places smaller.
-Evidence show_run(const System& system, const TimedRun& run, std::string message, int shift = 0);
+evidence::Evidence show_run(const System& system, const TimedRun& run, std::string message, int shift = 0);
 
 // "t2", or "appr/appr1" where the members of a sync have different events.
 std::string name_of(const System& system, const Transition& transition);

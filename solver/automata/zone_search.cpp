@@ -10,7 +10,7 @@ namespace {
 // The successors of one state and zone, for one thread.
 template <class Lane>
 class Successor {
-  using Clocks = ClockZone<Lane>;
+  using Clocks = dbm::ClockZone<Lane>;
 
  public:
   explicit Successor(const Tables& tables) : stepper(tables), tables_(tables), before_(tables), after_(tables) {}
@@ -37,7 +37,7 @@ class Successor {
     stepper.fire(state, transition);
     return arrive(*now, false);
   }
-  void load(const StateWord* packed, const Lane* cells) {
+  void load(const explore::StateWord* packed, const Lane* cells) {
     tables_.unpack(packed, state);
     before_.find(state);
     source.load(before_.clocks.size(), cells);
@@ -136,7 +136,7 @@ class ZoneSearch {
 
     Successor<Lane> successor;
     ZoneStore<Lane>::Heap heap;
-    std::vector<StateWord> packed;
+    std::vector<explore::StateWord> packed;
     std::vector<std::vector<const Node*>> made;  // by progress
     std::uint64_t expanded = 0;
   };
@@ -216,9 +216,9 @@ class ZoneSearch {
 Reached search_in_lanes(const Tables& tables, const Labels& labels, bool is_shared, Control& control) {
   const std::size_t clocks = System::elements_of(tables.system.clocks);
   const std::int64_t largest = tables.limits.largest + 1;
-  if (ClockZone<std::int16_t>::fits(clocks, largest))
+  if (dbm::ClockZone<std::int16_t>::fits(clocks, largest))
     return ZoneSearch<std::int16_t>(tables, labels, is_shared, control).run();
-  if (ClockZone<std::int32_t>::fits(clocks, largest))
+  if (dbm::ClockZone<std::int32_t>::fits(clocks, largest))
     return ZoneSearch<std::int32_t>(tables, labels, is_shared, control).run();
   return ZoneSearch<std::int64_t>(tables, labels, is_shared, control).run();
 }

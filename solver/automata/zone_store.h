@@ -28,7 +28,9 @@ class ZoneStore {
     std::atomic<Node*> rival = nullptr;  // the next older one of that state
 
     // A copy follows each node, so reading it needs no lock.
-    [[nodiscard]] const StateWord* state() const { return reinterpret_cast<const StateWord*>(this + 1); }
+    [[nodiscard]] const explore::StateWord* state() const {
+      return reinterpret_cast<const explore::StateWord*>(this + 1);
+    }
   };
 
   // One thread's share of the nodes and zones. They all last only as long as each heap does.
@@ -43,7 +45,7 @@ class ZoneStore {
    private:
     friend ZoneStore;
 
-    Lane* copy(const ClockZone<Lane>& zone) {
+    Lane* copy(const dbm::ClockZone<Lane>& zone) {
       if (spare_.size() <= zone.size()) spare_.resize(zone.size() + 1);
       std::vector<Lane*>& spare = spare_[zone.size()];
       if (spare.empty()) spare.push_back(static_cast<Lane*>(cells_.allocate(zone.cells().size_bytes())));
@@ -71,9 +73,9 @@ class ZoneStore {
   }
 
   // The new node, or none if a known zone includes this one, and whether it is the first of its state.
-  std::pair<const Node*, bool> add(const StateWord* state, const ClockZone<Lane>& zone, const Node* parent,
-                                   std::uint32_t choice, Heap& heap) {
-    const std::uint64_t hash = StateSet::hash(state, width_);
+  std::pair<const Node*, bool> add(const explore::StateWord* state, const dbm::ClockZone<Lane>& zone,
+                                   const Node* parent, std::uint32_t choice, Heap& heap) {
+    const std::uint64_t hash = explore::StateSet::hash(state, width_);
     Shard& shard = *shards_[hash % kShards];
     tbb::spin_mutex::scoped_lock lock(shard.mutex);
     const auto [index, is_new] = shard.states.insert(state, hash);
@@ -92,8 +94,8 @@ class ZoneStore {
       return {};
     }
     const bool is_first = first == nullptr;
-    void* const room = heap.nodes_.allocate(sizeof(Node) + (width_ * sizeof(StateWord)), alignof(Node));
-    std::memcpy(static_cast<std::byte*>(room) + sizeof(Node), state, width_ * sizeof(StateWord));
+    void* const room = heap.nodes_.allocate(sizeof(Node) + (width_ * sizeof(explore::StateWord)), alignof(Node));
+    std::memcpy(static_cast<std::byte*>(room) + sizeof(Node), state, width_ * sizeof(explore::StateWord));
     first = new (room) Node{parent, choice, false, cells, first};
     for (Node* smaller : heap.smaller_) {
       if (!smaller->is_dropped.exchange(true)) heap.dropped_.emplace_back(zone.size(), smaller->cells);
@@ -107,15 +109,15 @@ class ZoneStore {
     explicit Shard(std::size_t width) : states(width) {}
 
     tbb::spin_mutex mutex;
-    StateSet states;
+    explore::StateSet states;
     std::vector<Node*> firsts;
   };
 
   // Among the rivals from `first` to before `end`, or to the last if `end` was dropped. Notes those that it includes.
   static bool is_included(std::span<const Lane> cells, Node* first, const Node* end, std::vector<Node*>& smaller) {
     for (Node* node = first; node != end && node != nullptr; node = node->rival.load(std::memory_order_acquire)) {
-      if (ClockZone<Lane>::includes(node->cells, cells.data(), cells.size())) return true;
-      if (ClockZone<Lane>::includes(cells.data(), node->cells, cells.size())) smaller.push_back(node);
+      if (dbm::ClockZone<Lane>::includes(node->cells, cells.data(), cells.size())) return true;
+      if (dbm::ClockZone<Lane>::includes(cells.data(), node->cells, cells.size())) smaller.push_back(node);
     }
     return false;
   }

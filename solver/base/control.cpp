@@ -6,14 +6,14 @@
 #include <fstream>
 #include <utility>
 
-namespace taut {
+namespace taut::inline base {
 namespace {
 
 using namespace std::chrono_literals;
 
-const char* describe(Limit limit) {
-  if (limit == Limit::time) return "the time limit was reached";
-  return limit == Limit::memory ? "the memory limit was reached" : "interrupted";
+const char* describe(Halt limit) {
+  if (limit == Halt::time) return "the time limit was reached";
+  return limit == Halt::memory ? "the memory limit was reached" : "interrupted";
 }
 
 }  // namespace
@@ -25,7 +25,7 @@ std::uint64_t resident_bytes_of(const std::string& process) {
   return resident * sysconf(_SC_PAGESIZE);
 }
 
-Stopped::Stopped(Limit limit) : Undecided(describe(limit)) {}
+Stopped::Stopped(Halt limit) : Undecided(describe(limit)) {}
 
 Control::Control(Resources resources)
     : resources_(std::move(resources)), workers_(resources_.threads, resources_.allowance) {
@@ -38,7 +38,7 @@ void Control::check_room(std::uint64_t bytes) const {
   constexpr std::uint64_t kLeftToTheWatchdog = 1 << 20;
   if (resources_.memory_limit && bytes > kLeftToTheWatchdog &&
       resident_bytes_of("self") + bytes > *resources_.memory_limit) {
-    throw Stopped(Limit::memory);
+    throw Stopped(Halt::memory);
   }
 }
 
@@ -60,10 +60,10 @@ void Control::watch(const std::stop_token& stop) {
   std::condition_variable_any never;
   std::unique_lock lock(mutex);
   Workers::Duration next_report = 1s;
-  while (reached_ == Limit::none && !never.wait_for(lock, stop, 5ms, [&] { return stop.stop_requested(); })) {
+  while (reached_ == Halt::none && !never.wait_for(lock, stop, 5ms, [&] { return stop.stop_requested(); })) {
     const Workers::Duration elapsed = workers_.elapsed();
-    if (resources_.time_limit && elapsed >= *resources_.time_limit) reached_ = Limit::time;
-    if (resources_.memory_limit && resident_bytes_of("self") > *resources_.memory_limit) reached_ = Limit::memory;
+    if (resources_.time_limit && elapsed >= *resources_.time_limit) reached_ = Halt::time;
+    if (resources_.memory_limit && resident_bytes_of("self") > *resources_.memory_limit) reached_ = Halt::memory;
     if (resources_.on_progress && elapsed >= next_report) {
       next_report = elapsed + 250ms;
       resources_.on_progress({std::chrono::floor<std::chrono::seconds>(elapsed), done_, planned_, statistics()});
@@ -71,4 +71,4 @@ void Control::watch(const std::stop_token& stop) {
   }
 }
 
-}  // namespace taut
+}  // namespace taut::inline base

@@ -16,13 +16,13 @@
 #include "base/statistics.h"
 #include "base/workers.h"
 
-namespace taut {
+namespace taut::inline base {
 
-enum class Limit : std::uint8_t { none, time, memory, interrupted };
+enum class Halt : std::uint8_t { none, time, memory, interrupted };
 
 class Stopped : public Undecided {
  public:
-  explicit Stopped(Limit limit);
+  explicit Stopped(Halt limit);
 };
 
 struct Progress {
@@ -56,9 +56,9 @@ class Control {
 
   // Throws Stopped once a limit is reached.
   void check() const {
-    if (const Limit limit = reached_.load(std::memory_order_relaxed); limit != Limit::none) throw Stopped(limit);
+    if (const Halt limit = reached_.load(std::memory_order_relaxed); limit != Halt::none) throw Stopped(limit);
     if (resources_.interrupt != nullptr && resources_.interrupt->load(std::memory_order_relaxed)) {
-      throw Stopped(Limit::interrupted);
+      throw Stopped(Halt::interrupted);
     }
   }
   // Throws Stopped if this many more bytes would pass the memory limit.
@@ -74,7 +74,7 @@ class Control {
 
   // The counters have a cache line of their own, away from what `check` reads.
   alignas(64) std::array<std::atomic<std::uint64_t>, Statistics::fields().size()> counters_{};
-  std::atomic<Limit> reached_ = Limit::none;
+  std::atomic<Halt> reached_ = Halt::none;
   Resources resources_;
   Workers workers_;
   std::atomic<std::uint64_t> planned_ = 0;
@@ -82,4 +82,4 @@ class Control {
   std::jthread watchdog_;
 };
 
-}  // namespace taut
+}  // namespace taut::inline base

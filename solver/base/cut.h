@@ -8,7 +8,7 @@
 #include <compare>
 #include <cstdint>
 
-namespace taut {
+namespace taut::inline base {
 
 __extension__ using Int128 = __int128;
 
@@ -61,4 +61,4 @@ inline constexpr Ticks kMaxTicks = Ticks{1} << 60;
 // The upper end "<= 0": the bound of a point on itself. A cycle whose sum is smaller cannot be met.
 inline constexpr Cut kZero = Cut::above(0);
 
-}  // namespace taut
+}  // namespace taut::inline base

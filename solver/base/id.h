@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace taut {
+namespace taut::inline base {
 
 template <class Tag>
 class Id {
@@ -20,4 +20,4 @@ class Id {
 
 using PointId = Id<struct PointTag>;
 
-}  // namespace taut
+}  // namespace taut::inline base

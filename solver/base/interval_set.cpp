@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace taut {
+namespace taut::inline base {
 namespace {
 
 template <class Set, class Combine>
@@ -130,4 +130,4 @@ BasicIntervalSet<Word> BasicIntervalSet<Word>::co_maximum(const BasicIntervalSet
 template class BasicIntervalSet<Ticks>;
 template class BasicIntervalSet<Int128>;
 
-}  // namespace taut
+}  // namespace taut::inline base

@@ -10,7 +10,7 @@
 
 #include "base/cut.h"
 
-namespace taut {
+namespace taut::inline base {
 
 template <class Word>
 struct BasicInterval {
@@ -86,4 +86,4 @@ extern template class BasicIntervalSet<Int128>;
 using Interval = BasicInterval<Ticks>;
 using IntervalSet = BasicIntervalSet<Ticks>;
 
-}  // namespace taut
+}  // namespace taut::inline base

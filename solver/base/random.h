@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace taut {
+namespace taut::inline base {
 
 class Random {
  public:
@@ -40,4 +40,4 @@ class Random {
   std::uint64_t state_;
 };
 
-}  // namespace taut
+}  // namespace taut::inline base

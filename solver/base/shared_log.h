@@ -4,7 +4,7 @@
 #include <atomic>
 #include <utility>
 
-namespace taut {
+namespace taut::inline base {
 
 template <class Entry>
 class SharedLog {
@@ -50,4 +50,4 @@ class SharedLog {
   Node head_;
 };
 
-}  // namespace taut
+}  // namespace taut::inline base

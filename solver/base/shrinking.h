@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-namespace taut {
+namespace taut::inline base {
 
 // `conflicts(members)` gives nothing once it cannot tell any more. Returns whether no member can be spared.
 template <class Member, class Conflicts>
@@ -28,4 +28,4 @@ bool shrink(std::vector<Member>& members, Conflicts conflicts) {
   return true;
 }
 
-}  // namespace taut
+}  // namespace taut::inline base

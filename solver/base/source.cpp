@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace taut {
+namespace taut::inline base {
 
 Undecided::Undecided(Position where, const std::string& cause)
     : std::runtime_error(fmt::format("line {}: {}", where.line, cause)) {}
@@ -20,4 +20,4 @@ Bounds::Bounds(const std::vector<Written>& written) {
   }
 }
 
-}  // namespace taut
+}  // namespace taut::inline base

@@ -10,7 +10,7 @@
 #include "base/id.h"
 #include "base/time.h"
 
-namespace taut {
+namespace taut::inline base {
 
 // Lines and columns count from 1; a column counts characters, not bytes. Line 0 stands for the whole file.
 struct Position {
@@ -84,4 +84,4 @@ struct Bounds {
   std::vector<IntervalSet> sets;
 };
 
-}  // namespace taut
+}  // namespace taut::inline base

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-namespace taut {
+namespace taut::inline base {
 
 struct Statistics {
   std::uint64_t decisions = 0;
@@ -36,4 +36,4 @@ struct Statistics {
   }
 };
 
-}  // namespace taut
+}  // namespace taut::inline base

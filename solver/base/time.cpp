@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace taut {
+namespace taut::inline base {
 namespace {
 
 template <class Word>
@@ -110,4 +110,4 @@ IntervalSet Scale::ticks(const TimeSet& set) const {
 
 std::string Scale::text(const IntervalSet& set) const { return set_text(set, exponent()); }
 
-}  // namespace taut
+}  // namespace taut::inline base

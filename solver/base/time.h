@@ -7,7 +7,7 @@
 
 #include "base/interval_set.h"
 
-namespace taut {
+namespace taut::inline base {
 
 // A whole number of 10^-18. What is written has at most 18 digits on either side of the point.
 using Time = Int128;
@@ -60,4 +60,4 @@ class Scale {
   Time tick_ = power_of_ten(2 * kTimeDigits);
 };
 
-}  // namespace taut
+}  // namespace taut::inline base

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <optional>
 
-namespace taut {
+namespace taut::inline base {
 namespace {
 
 // oneTBB knows this too, but asking it starts its runtime, which costs more than a small problem does.
@@ -137,4 +137,4 @@ void Workers::fork(const std::function<void(const Spawn&)>& root) {
   });
 }
 
-}  // namespace taut
+}  // namespace taut::inline base

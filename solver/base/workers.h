@@ -11,7 +11,7 @@
 #include <memory>
 #include <mutex>
 
-namespace taut {
+namespace taut::inline base {
 
 class Workers {
  public:
@@ -62,4 +62,4 @@ class Workers {
   Duration off_path_{};
 };
 
-}  // namespace taut
+}  // namespace taut::inline base

@@ -4,10 +4,10 @@
 
 #include "batch/plan.h"
 #include "batch/pool.h"
-#include "formats/files.h"
-#include "formats/outputs.h"
+#include "text/files.h"
+#include "text/outputs.h"
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
 std::filesystem::path stored_file(const Batch& batch, std::string_view suffix) {
@@ -19,12 +19,12 @@ void make_folder(const std::filesystem::path& folder) {
   std::error_code ignored;
   if (!folder.has_relative_path() || std::filesystem::exists(folder, ignored)) return;
   make_folder(folder.parent_path());
-  if (std::filesystem::create_directory(folder, ignored)) sync_entry(folder);
+  if (std::filesystem::create_directory(folder, ignored)) text::sync_entry(folder);
 }
 
 // Returns the path of the journal, once it is clear that neither that nor the plan will destroy anything.
 std::filesystem::path prepare_folder(const Batch& batch, const Suite& suite) {
-  Outputs outputs;
+  text::Outputs outputs;
   for (const std::string_view suffix : {kJournalSuffix, kPlanSuffix}) outputs.add_stored(stored_file(batch, suffix));
   for (const std::string& path : batch.paths) outputs.protect(path);
   for (std::size_t problem = 0; problem < suite.size(); ++problem) outputs.protect(suite[problem].file);
@@ -143,4 +143,4 @@ class BatchRun {
 
 BatchProgress run_batch(const Batch& batch) { return BatchRun(batch).run(); }
 
-}  // namespace taut
+}  // namespace taut::batch

@@ -6,7 +6,7 @@
 #include "batch/suite.h"
 #include "batch/tally.h"
 
-namespace taut {
+namespace taut::batch {
 
 struct BatchProgress {
   Tally tally;
@@ -31,4 +31,4 @@ struct Batch {
 // The caller must have no other thread. Throws FileError, InputError and std::system_error.
 BatchProgress run_batch(const Batch& batch);
 
-}  // namespace taut
+}  // namespace taut::batch

@@ -6,14 +6,15 @@
 
 #include "batch/results.h"
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
 // Constraints are matched by their names, so lines may move.
-void compare_values(const Report& now, const Report& before, std::vector<Change>& changes) {
+void compare_values(const write::Report& now, const write::Report& before, std::vector<Change>& changes) {
   if (!now.constraints || !before.constraints) return;
   std::multimap<std::string_view, std::string_view> earlier;
-  for (const Report::Constraint& constraint : *before.constraints) earlier.emplace(constraint.name, constraint.tight);
+  for (const write::Report::Constraint& constraint : *before.constraints)
+    earlier.emplace(constraint.name, constraint.tight);
   for (const auto& [position, name, given, tight] : *now.constraints) {
     const auto match = earlier.lower_bound(name);
     const bool is_new = match == earlier.end() || match->first != name;
@@ -25,14 +26,14 @@ void compare_values(const Report& now, const Report& before, std::vector<Change>
   for (const auto& [name, tight] : earlier) changes.push_back({"values", fmt::format("{}: {} → gone", name, tight)});
 }
 
-void compare_verdicts(const Report& now, const Report& before, std::vector<Change>& changes) {
+void compare_verdicts(const write::Report& now, const write::Report& before, std::vector<Change>& changes) {
   const auto note = [&](const std::string& what, Verdict from, Verdict to) {
     if (from != to) changes.push_back({"verdict", fmt::format("{}{} → {}", what, to_string(from), to_string(to))});
   };
   note("", before.answer.verdict, now.answer.verdict);
   if (!changes.empty()) return;
   for (const auto& [name, answer] : now.properties) {
-    const auto earlier = std::ranges::find(before.properties, name, &Report::Property::name);
+    const auto earlier = std::ranges::find(before.properties, name, &write::Report::Property::name);
     if (earlier != before.properties.end()) note(name + ": ", earlier->answer.verdict, answer.verdict);
   }
 }
@@ -69,8 +70,8 @@ void compare(Results& now, const Results& before) {
     }
     by_name.erase(earlier->identity());
     if (!result.record || !earlier->record) continue;
-    const Report ours = now.report_of(result);
-    const Report theirs = before.report_of(*earlier);
+    const write::Report ours = now.report_of(result);
+    const write::Report theirs = before.report_of(*earlier);
     compare_verdicts(ours, theirs, result.changes);
     if (result.verdict() == Verdict::holds && earlier->verdict() == Verdict::holds)
       compare_values(ours, theirs, result.changes);
@@ -84,4 +85,4 @@ void compare(Results& now, const Results& before) {
   for (const auto& [name, result] : by_name) now.comparison.push_back("only in the earlier run: " + result->name());
 }
 
-}  // namespace taut
+}  // namespace taut::batch

@@ -1,6 +1,6 @@
 #include "batch/illustrator.h"
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
 constexpr std::chrono::milliseconds kLongestSolving(500);
@@ -24,9 +24,9 @@ Illustration draw_afresh(const PlannedProblem& problem, const std::string& optio
   if (member.key(content) != problem.key) return left_out("its file or the version of Taut has changed");
   // The batch has accepted these names, although perhaps only other files mention them.
   for (const auto& [name, value] : treatment.request.defines) treatment.request.mentioned_elsewhere.push_back(name);
-  treatment.request.action = Action::draw;
+  treatment.request.action = run::Action::draw;
   treatment.request.resources = {.threads = 1, .time_limit = kLongestDrawing};
-  Report drawn = run_text(member.file, *content, treatment.request);
+  write::Report drawn = run::run_text(member.file, *content, treatment.request);
   if (drawn.refusal) return left_out(drawn.refusal->remark.text);
   if (drawn.exported.empty()) return left_out(drawn.answer.reason);
   if (drawn.exported.size() > kLargestPicture) return left_out("it is too large for this page");
@@ -35,7 +35,7 @@ Illustration draw_afresh(const PlannedProblem& problem, const std::string& optio
 
 }  // namespace
 
-Illustration Illustrator::draw(const Result& result, const Report& report) {
+Illustration Illustrator::draw(const Result& result, const write::Report& report) {
   if (result.verdict() != Verdict::holds && result.verdict() != Verdict::fails) return left_out("it was not decided");
   if (std::chrono::microseconds(result.microseconds()) >= kLongestSolving) return left_out("it is slow to solve");
   if (spent_ >= kLongestIllustrating) return left_out("the page's time for pictures was used up");
@@ -47,4 +47,4 @@ Illustration Illustrator::draw(const Result& result, const Report& report) {
   return illustration;
 }
 
-}  // namespace taut
+}  // namespace taut::batch

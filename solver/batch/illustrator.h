@@ -3,7 +3,7 @@
 
 #include "batch/results.h"
 
-namespace taut {
+namespace taut::batch {
 
 struct Illustration {
   std::string svg;
@@ -13,11 +13,11 @@ struct Illustration {
 class Illustrator {
  public:
   // Those that are asked for first get the page's time.
-  Illustration draw(const Result& result, const Report& report);
+  Illustration draw(const Result& result, const write::Report& report);
 
  private:
   std::size_t tried_ = 0;
   std::chrono::steady_clock::duration spent_{};
 };
 
-}  // namespace taut
+}  // namespace taut::batch

@@ -9,9 +9,10 @@
 #include <nlohmann/json.hpp>
 
 #include "base/descriptor.h"
-#include "formats/files.h"
+#include "text/files.h"
+#include "write/file_error.h"
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
 // A line is kOpening, the checksum of all that follows it, the record's fields, kResult, the result and a brace.
@@ -83,12 +84,12 @@ JournalState read_journal(std::istream& input, const std::function<void(const Jo
 JournalState read_journal(const std::filesystem::path& path, const std::function<void(const JournalLine&)>& visit) {
   try {
     std::ifstream input(path, std::ios::binary);
-    if (!input && errno != ENOENT) throw InputError({}, "cannot read the file: " + last_error());
+    if (!input && errno != ENOENT) throw InputError({}, "cannot read the file: " + text::last_error());
     const JournalState state = read_journal(input, visit);
-    if (input.bad()) throw InputError({}, "cannot read the file: " + last_error());
+    if (input.bad()) throw InputError({}, "cannot read the file: " + text::last_error());
     return state;
   } catch (const InputError& error) {
-    throw FileError(path, error);
+    throw write::FileError(path, error);
   }
 }
 
@@ -97,21 +98,21 @@ Journal::Journal(std::filesystem::path path)
   if (descriptor_ < 0) fail("cannot open the journal");
   if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
   const std::string cause =
-      errno == EWOULDBLOCK ? "another run is working on this shard" : "cannot lock the journal: " + last_error();
+      errno == EWOULDBLOCK ? "another run is working on this shard" : "cannot lock the journal: " + text::last_error();
   close(descriptor_);
-  throw FileError(path_, InputError({}, cause));
+  throw write::FileError(path_, InputError({}, cause));
 }
 
 Journal::~Journal() { close(descriptor_); }
 
 void Journal::fail(std::string_view what) const {
-  throw FileError(path_, InputError({}, fmt::format("{}: {}", what, last_error())));
+  throw write::FileError(path_, InputError({}, fmt::format("{}: {}", what, text::last_error())));
 }
 
 JournalState Journal::resume(const std::function<void(const JournalLine&)>& visit) {
   const JournalState state = read_journal(path_, visit);
   if (ftruncate(descriptor_, static_cast<off_t>(state.length)) != 0) fail("cannot cut off a torn line");
-  if (state.length == 0) sync_entry(path_);
+  if (state.length == 0) text::sync_entry(path_);
   return state;
 }
 
@@ -128,4 +129,4 @@ void Journal::flush(bool even_if_recent) {
   flushed_ = now;
 }
 
-}  // namespace taut
+}  // namespace taut::batch

@@ -6,10 +6,10 @@
 #include <functional>
 #include <istream>
 
-#include "base/answer.h"
 #include "batch/key.h"
+#include "evidence/answer.h"
 
-namespace taut {
+namespace taut::batch {
 
 inline constexpr std::string_view kJournalSuffix = ".jsonl";
 
@@ -69,4 +69,4 @@ class Journal {
   std::chrono::steady_clock::time_point flushed_ = std::chrono::steady_clock::now();
 };
 
-}  // namespace taut
+}  // namespace taut::batch

@@ -8,7 +8,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-namespace taut {
+namespace taut::batch {
 
 Key Key::of(std::initializer_list<std::string_view> texts) {
   Key key;
@@ -33,4 +33,4 @@ Key Key::parse(std::string_view digits) {
 
 std::string Key::text() const { return fmt::format("{:016x}{:016x}", high, low); }
 
-}  // namespace taut
+}  // namespace taut::batch

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace taut {
+namespace taut::batch {
 
 struct Key {
   std::uint64_t high = 0;
@@ -21,4 +21,4 @@ struct Key {
   friend auto operator<=>(Key, Key) = default;
 };
 
-}  // namespace taut
+}  // namespace taut::batch

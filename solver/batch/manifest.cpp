@@ -4,26 +4,26 @@
 
 #include "run/options.h"
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
-const Option* find_option(std::string_view name) {
-  const auto found = std::ranges::find(request_options(), name, &Option::name);
-  return found == request_options().end() ? nullptr : &*found;
+const run::Option* find_option(std::string_view name) {
+  const auto found = std::ranges::find(run::request_options(), name, &run::Option::name);
+  return found == run::request_options().end() ? nullptr : &*found;
 }
 
 Verdict read_verdict(std::string_view word) {
-  if (const std::optional<Verdict> verdict = verdict_named(lower_case(word))) return *verdict;
+  if (const std::optional<Verdict> verdict = verdict_named(text::lower_case(word))) return *verdict;
   throw InputError({}, fmt::format("`{}` is none of holds, fails, refused and unknown", word));
 }
 
-GivenOptions read_options(Scanner& scanner) {
+GivenOptions read_options(text::Scanner& scanner) {
   GivenOptions options;
   while (!scanner.at_end() && !scanner.accept('\n')) {
     const Position position = scanner.position();
     const std::string_view word = scanner.phrase();
-    GivenOption given{lower_case(word.substr(0, word.find('='))), {}, position};
-    const Option* option = find_option(given.name);
+    GivenOption given{text::lower_case(word.substr(0, word.find('='))), {}, position};
+    const run::Option* option = find_option(given.name);
     if (option == nullptr && given.name != "--tighten" && given.name != "--expect") {
       throw InputError(position,
                        fmt::format("`{}` is no option of a problem{}", word.substr(0, 40),
@@ -55,13 +55,13 @@ std::vector<Sweep> sweeps_in(GivenOptions& options) {
     if (option.name != "--define" || sign == std::string::npos) continue;
     Sweep& sweep = sweeps.emplace_back(Sweep{&option, option.value.substr(0, sign + 1)});
     try {
-      sweep.values = values_listed(std::string_view(option.value).substr(sign + 1));
+      sweep.values = text::values_listed(std::string_view(option.value).substr(sign + 1));
     } catch (const InputError& error) {
       throw InputError(option.position, error.what());
     }
     std::size_t combinations = 1;
     for (const Sweep& each : sweeps) combinations *= each.values.size();
-    if (combinations > kLargestSweep || sweeps.size() > 100)
+    if (combinations > text::kLargestSweep || sweeps.size() > 100)
       throw InputError(option.position, "this line sweeps more than 1000000 combinations, or 100 constants");
   }
   return sweeps;
@@ -71,14 +71,14 @@ std::vector<Sweep> sweeps_in(GivenOptions& options) {
 
 void Treatment::apply(const GivenOptions& options) {
   const bool names_property = std::ranges::any_of(options, [](const GivenOption& given) {
-    const Option* option = find_option(given.name);
-    return option != nullptr && option->kind == Option::Kind::checking;
+    const run::Option* option = find_option(given.name);
+    return option != nullptr && option->kind == run::Option::Kind::checking;
   });
   if (names_property) request.properties.clear();
   for (const auto& [name, value, position] : options) {
     try {
       if (name == "--tighten") {
-        request.action = Action::tighten;
+        request.action = run::Action::tighten;
       } else if (name == "--expect") {
         expected = read_verdict(value);
       } else {
@@ -93,12 +93,12 @@ void Treatment::apply(const GivenOptions& options) {
   if (!names_property) return;
   const auto tightens = std::ranges::find(options, "--tighten", &GivenOption::name);
   if (tightens != options.end()) throw InputError(tightens->position, "--tighten and --property exclude each other");
-  request.action = Action::check;
+  request.action = run::Action::check;
 }
 
 void read_manifest(std::string_view text, const GivenOptions& common,
                    const std::function<void(const Remark& path, const Treatment&)>& visit) {
-  Scanner scanner(text, Scanner::Style::lines);
+  text::Scanner scanner(text, text::Scanner::Style::lines);
   Treatment defaults;
   while (!scanner.at_end()) {
     if (scanner.accept('\n')) continue;
@@ -108,7 +108,7 @@ void read_manifest(std::string_view text, const GivenOptions& common,
     if (!is_quoted && path.text.starts_with("--"))
       throw InputError(position, "a line begins with a path, or with `defaults`");
     GivenOptions options = read_options(scanner);
-    if (!is_quoted && same_letters(path.text, "defaults")) {
+    if (!is_quoted && text::same_letters(path.text, "defaults")) {
       defaults.apply(options);
       continue;
     }
@@ -125,10 +125,10 @@ void read_manifest(std::string_view text, const GivenOptions& common,
       Treatment whole = defaults;
       whole.apply(common);
       whole.apply(options);
-      whole.label = describe_question(own.request);
+      whole.label = run::describe_question(own.request);
       visit(path, whole);
     }
   }
 }
 
-}  // namespace taut
+}  // namespace taut::batch

@@ -5,7 +5,7 @@
 
 #include "run/run.h"
 
-namespace taut {
+namespace taut::batch {
 
 struct GivenOption {
   std::string name;
@@ -16,7 +16,7 @@ using GivenOptions = std::vector<GivenOption>;
 
 // How some problems are to be solved.
 struct Treatment {
-  Request request;
+  run::Request request;
   std::optional<Verdict> expected{};
   std::string label{};            // what their line asks, which tells apart the problems on one file
   std::vector<Remark> defined{};  // the name of each `--define`, where it was given
@@ -30,4 +30,4 @@ struct Treatment {
 void read_manifest(std::string_view text, const GivenOptions& common,
                    const std::function<void(const Remark& path, const Treatment&)>& visit);
 
-}  // namespace taut
+}  // namespace taut::batch

@@ -1,9 +1,9 @@
 // A suite's results as one page: page.html, with the data put in as JSON. The page makes text of it and nothing else.
 #include "batch/illustrator.h"
 #include "batch/presenting.h"
-#include "formats/json_writer.h"
+#include "write/json_writer.h"
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
 constexpr std::string_view kPage =
@@ -12,7 +12,7 @@ constexpr std::string_view kPage =
 constexpr std::string_view kDataMark = "DATA_GOES_HERE";
 
 // With no `<` in it, nothing can end the element that holds the data.
-void write_data(JsonWriter json, const TextSink& write) {
+void write_data(write::JsonWriter json, const text::TextSink& write) {
   std::string safe;
   for (const char c : std::move(json).line()) c == '<' ? safe += "\\u003c" : safe += c;
   write(safe);
@@ -21,9 +21,9 @@ void write_data(JsonWriter json, const TextSink& write) {
 }  // namespace
 
 // The first line of the data is about the suite, and each other is a problem.
-void write_html(const Results& results, const TextSink& write) {
+void write_html(const Results& results, const text::TextSink& write) {
   write(kPage.substr(0, kPage.find(kDataMark)));
-  JsonWriter suite;
+  write::JsonWriter suite;
   suite.object("", [&] {
     const auto as_text = [&](const std::string& line) { suite.text("text", line); };
     suite.text("tally", results.tally().text());
@@ -32,8 +32,8 @@ void write_html(const Results& results, const TextSink& write) {
   });
   write_data(std::move(suite), write);
   for (Illustrator illustrator; const Result* result : results.worst_first()) {
-    const Report report = results.report_of(*result);
-    JsonWriter json;
+    const write::Report report = results.report_of(*result);
+    write::JsonWriter json;
     json.object("", [&] {
       json.text("name", result->name());
       json.text("verdict", result->record ? to_string(result->verdict()) : "unsolved");
@@ -51,4 +51,4 @@ void write_html(const Results& results, const TextSink& write) {
   write(kPage.substr(kPage.find(kDataMark) + kDataMark.size()));
 }
 
-}  // namespace taut
+}  // namespace taut::batch

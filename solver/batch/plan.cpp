@@ -3,18 +3,19 @@
 #include <boost/algorithm/hex.hpp>
 #include <nlohmann/json.hpp>
 
-#include "formats/files.h"
-#include "formats/json_writer.h"
+#include "text/files.h"
+#include "write/file_error.h"
+#include "write/json_writer.h"
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
 constexpr std::string_view kReplacement = "\uFFFD";
 
 // JSON cannot hold a byte that is not UTF-8, so a name that has one is also given in hexadecimal.
-void write_name(JsonWriter& json, const std::string& key, std::string_view name) {
+void write_name(write::JsonWriter& json, const std::string& key, std::string_view name) {
   json.text(key, name);
-  if (with_bytes_spelled(name) != name || name.find(kReplacement) != std::string_view::npos)
+  if (write::with_bytes_spelled(name) != name || name.find(kReplacement) != std::string_view::npos)
     json.text(key + "_bytes", boost::algorithm::hex(std::string(name)));
 }
 
@@ -37,8 +38,8 @@ PlannedProblem read_problem(const nlohmann::json& line) {
 std::vector<Key> write_plan(const std::filesystem::path& path, const Suite& suite, Shard shard) try {
   std::vector<Key> keys;
   keys.reserve(suite.size());
-  replace_file(path, [&](const TextSink& write) {
-    JsonWriter heading;
+  text::replace_file(path, [&](const text::TextSink& write) {
+    write::JsonWriter heading;
     heading.object("", [&] {
       heading.number("plan", 1);
       heading.number("shard", shard.index);
@@ -50,7 +51,7 @@ std::vector<Key> write_plan(const std::filesystem::path& path, const Suite& suit
     write(std::move(heading).line());
     for (std::size_t index = 0; index < suite.size(); ++index) {
       const Suite::Member member = suite[index];
-      JsonWriter json;
+      write::JsonWriter json;
       json.object("", [&] {
         write_name(json, "file", member.file);
         write_name(json, "label", member.treatment.label);
@@ -63,7 +64,7 @@ std::vector<Key> write_plan(const std::filesystem::path& path, const Suite& suit
   });
   return keys;
 } catch (const InputError& error) {
-  throw FileError(path, error);
+  throw write::FileError(path, error);
 }
 
 PlanHeading read_plan(std::istream& input, const std::function<void(PlannedProblem)>& visit) {
@@ -93,4 +94,4 @@ PlanHeading read_plan(std::istream& input, const std::function<void(PlannedProbl
   }
 }
 
-}  // namespace taut
+}  // namespace taut::batch

@@ -4,7 +4,7 @@
 
 #include "batch/suite.h"
 
-namespace taut {
+namespace taut::batch {
 
 inline constexpr std::string_view kPlanSuffix = ".plan";
 
@@ -30,4 +30,4 @@ std::vector<Key> write_plan(const std::filesystem::path& path, const Suite& suit
 // Without `visit`, only the first line is read. Throws InputError.
 PlanHeading read_plan(std::istream& input, const std::function<void(PlannedProblem)>& visit = {});
 
-}  // namespace taut
+}  // namespace taut::batch

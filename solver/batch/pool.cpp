@@ -7,7 +7,7 @@
 #include <csignal>
 #include <cstring>
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -94,12 +94,12 @@ class Pool {
   void give_up(Seat& seat, const std::string& cause, bool was_killed = false) {
     seat.worker.reset();
     const auto [problem, limits] = *std::exchange(seat.task, std::nullopt);
-    const Report report{.file = std::string(job_.suite[problem].file),
-                        .answer = Answer::unknown(cause),
-                        .elapsed = Clock::now() - seat.started};
+    const write::Report report{.file = std::string(job_.suite[problem].file),
+                               .answer = evidence::Answer::unknown(cause),
+                               .elapsed = Clock::now() - seat.started};
     Record record = record_of(job_.keys[problem], report, limits);
     record.was_killed = was_killed;
-    job_.finish(problem, Verdict::unknown, journal_line(record, to_json(report)));
+    job_.finish(problem, Verdict::unknown, journal_line(record, write::to_json(report)));
   }
 
   const PoolJob& job_;
@@ -110,4 +110,4 @@ class Pool {
 
 void run_pool(const PoolJob& job) { Pool(job).run(); }
 
-}  // namespace taut
+}  // namespace taut::batch

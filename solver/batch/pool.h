@@ -5,7 +5,7 @@
 
 #include "batch/worker.h"
 
-namespace taut {
+namespace taut::batch {
 
 struct PoolJob {
   const Suite& suite;
@@ -19,4 +19,4 @@ struct PoolJob {
 
 void run_pool(const PoolJob& job);
 
-}  // namespace taut
+}  // namespace taut::batch

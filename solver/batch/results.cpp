@@ -4,9 +4,10 @@
 
 #include <map>
 
-#include "formats/files.h"
+#include "text/files.h"
+#include "write/file_error.h"
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
 namespace fs = std::filesystem;
@@ -19,10 +20,10 @@ struct FoundPlan {
 PlanHeading read_plan_file(const fs::path& path, const std::function<void(PlannedProblem)>& visit = {}) {
   try {
     std::ifstream input(path);
-    if (!input) throw InputError({}, "cannot read the file: " + last_error());
+    if (!input) throw InputError({}, "cannot read the file: " + text::last_error());
     return read_plan(input, visit);
   } catch (const InputError& error) {
-    throw FileError(path, error);
+    throw write::FileError(path, error);
   }
 }
 
@@ -34,8 +35,8 @@ std::vector<FoundPlan> current_plans(const fs::path& folder) {
     if (entry.path().extension() == kPlanSuffix) plans.push_back({entry.path(), read_plan_file(entry.path())});
   }
   if (plans.empty())
-    throw FileError(folder, InputError({}, error ? "cannot read the folder: " + error.message()
-                                                 : "no batch has run in this folder"));
+    throw write::FileError(folder, InputError({}, error ? "cannot read the folder: " + error.message()
+                                                        : "no batch has run in this folder"));
   const PlanHeading newest =
       std::ranges::max(plans, {}, [](const FoundPlan& plan) { return plan.heading.started; }).heading;
   std::erase_if(plans, [&](const FoundPlan& plan) {
@@ -125,7 +126,8 @@ std::vector<const Result*> Results::worst_first() const {
 
 std::string Results::json_of(const Result& result) const {
   if (!result.record) {
-    std::string line = to_json({.file = result.problem.file, .answer = Answer::unknown("not solved yet")});
+    std::string line =
+        write::to_json({.file = result.problem.file, .answer = evidence::Answer::unknown("not solved yet")});
     line.pop_back();
     return line;
   }
@@ -133,8 +135,8 @@ std::string Results::json_of(const Result& result) const {
     open_ = std::ifstream(journals_[result.journal], std::ios::binary);
   std::string line(result.length, '\0');
   if (!open_.seekg(static_cast<std::streamoff>(result.offset)).read(line.data(), std::ssize(line)))
-    throw FileError(journals_[result.journal], InputError({}, "the journal changed while it was read"));
+    throw write::FileError(journals_[result.journal], InputError({}, "the journal changed while it was read"));
   return line;
 }
 
-}  // namespace taut
+}  // namespace taut::batch

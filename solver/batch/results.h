@@ -5,9 +5,10 @@
 
 #include "batch/journal.h"
 #include "batch/plan.h"
+#include "batch/report_reader.h"
 #include "batch/tally.h"
 
-namespace taut {
+namespace taut::batch {
 
 struct Change {
   std::string kind;  // verdict, values, time or added
@@ -25,7 +26,7 @@ struct Result {
   std::size_t length = 0;
   bool has_warnings = false;
 
-  [[nodiscard]] std::string name() const { return with_bytes_spelled(problem.file + problem.label); }
+  [[nodiscard]] std::string name() const { return write::with_bytes_spelled(problem.file + problem.label); }
   // Equal for the same problem in two runs, and never for two problems.
   [[nodiscard]] Identity identity() const {
     return {problem.file, problem.label, problem.has_lost_bytes ? problem.key : Key()};
@@ -56,7 +57,7 @@ class Results {
 
   // As `check --json` prints it, without the end of the line.
   [[nodiscard]] std::string json_of(const Result& result) const;
-  [[nodiscard]] Report report_of(const Result& result) const { return report_from_json(json_of(result)); }
+  [[nodiscard]] write::Report report_of(const Result& result) const { return report_from_json(json_of(result)); }
 
  private:
   void add_shard(const std::filesystem::path& plan);
@@ -69,4 +70,4 @@ class Results {
 // Notes in `now` how it differs from `before`.
 void compare(Results& now, const Results& before);
 
-}  // namespace taut
+}  // namespace taut::batch

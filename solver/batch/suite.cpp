@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "formats/files.h"
 #include "run/model.h"
 #include "run/options.h"
+#include "text/files.h"
+#include "write/file_error.h"
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
 namespace fs = std::filesystem;
@@ -15,21 +16,21 @@ constexpr std::uint64_t kLargestSuite = 10'000'000;
 constexpr std::size_t kLongestPath = 4096;
 
 bool is_manifest(const fs::path& path) {
-  const std::string suffix = lower_case(path.extension().string());
+  const std::string suffix = text::lower_case(path.extension().string());
   return suffix == ".suite" || suffix == ".manifest";
 }
 
 }  // namespace
 
 Key Suite::Member::key(const std::optional<std::string>& content) const {
-  return Key::of({TAUT_VERSION, file, describe_question(treatment.request), content ? "read" : "unread",
+  return Key::of({TAUT_VERSION, file, run::describe_question(treatment.request), content ? "read" : "unread",
                   content ? std::string_view(*content) : ""});
 }
 
 std::optional<std::string> Suite::Member::read() const {
   try {
     std::error_code ignored;
-    return fs::is_regular_file(file, ignored) ? std::optional(read_file(file)) : std::nullopt;
+    return fs::is_regular_file(file, ignored) ? std::optional(text::read_file(file)) : std::nullopt;
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -45,16 +46,16 @@ Suite::Suite(std::span<const std::string> paths, const GivenOptions& options, Sh
       add_path(path, path, common);
     } else if (is_manifest(path)) {
       add_manifest(path, options);
-    } else if (!fs::exists(path, ignored) && !has_known_format(path)) {
+    } else if (!fs::exists(path, ignored) && !run::has_known_format(path)) {
       // A mistyped or unmounted folder must not replace the plan of a whole suite.
-      throw FileError(path, InputError({}, "there is no such file or folder"));
+      throw write::FileError(path, InputError({}, "there is no such file or folder"));
     } else {
       add_path(path, path.parent_path(), common);
     }
-    if (listed_ == before) throw FileError(path, InputError({}, "there is no problem in it"));
+    if (listed_ == before) throw write::FileError(path, InputError({}, "there is no problem in it"));
   }
   if (const std::optional<Remark> slip = audit_.take_slip(true))
-    throw FileError("taut", InputError({}, "--define: " + slip->text));
+    throw write::FileError("taut", InputError({}, "--define: " + slip->text));
   for (Treatment& treatment : treatments_)
     treatment.request.mentioned_elsewhere = audit_.mentioned_of(treatment.request);
   drop_repeats();
@@ -69,7 +70,7 @@ Suite::Member Suite::operator[](std::size_t index) const {
 void Suite::add_manifest(const fs::path& path, const GivenOptions& options) {
   std::string text;
   try {
-    text = read_file(path);
+    text = text::read_file(path);
     Position last_line;
     read_manifest(text, options, [&](const Remark& named, const Treatment& treatment) {
       is_audited_ = std::exchange(last_line, named.position) == named.position;
@@ -85,7 +86,7 @@ void Suite::add_manifest(const fs::path& path, const GivenOptions& options) {
     if (const std::optional<Remark> slip = audit_.take_slip(false))
       throw InputError(slip->position, "--define: " + slip->text);
   } catch (const InputError& error) {
-    throw FileError(path, error, text);
+    throw write::FileError(path, error, text);
   }
 }
 
@@ -110,7 +111,7 @@ void Suite::add_folder(const fs::path& folder, std::size_t root_length, const Tr
     if (path.filename().string().starts_with('.')) continue;
     if (std::error_code ignored; next->is_directory(ignored)) {
       if (!next->is_symlink(ignored)) add_folder(path, root_length, treatment);
-    } else if (has_known_format(path)) {
+    } else if (run::has_known_format(path)) {
       add_file(path.string(), root_length, treatment);
     }
   }
@@ -142,4 +143,4 @@ void Suite::drop_repeats() {
   entries_.erase(std::ranges::unique(entries_, {}, name).begin(), entries_.end());
 }
 
-}  // namespace taut
+}  // namespace taut::batch

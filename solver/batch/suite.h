@@ -10,7 +10,7 @@
 #include "batch/manifest.h"
 #include "run/defines.h"
 
-namespace taut {
+namespace taut::batch {
 
 inline constexpr std::uint32_t kMostShards = 100'000;
 
@@ -66,8 +66,8 @@ class Suite {
   std::vector<Entry> entries_;
   std::deque<Treatment> treatments_;
   bool is_treatment_kept_ = false;
-  DefineAudit audit_;
+  run::DefineAudit audit_;
   bool is_audited_ = false;  // the present files were, with other values of the same names
 };
 
-}  // namespace taut
+}  // namespace taut::batch

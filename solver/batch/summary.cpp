@@ -3,15 +3,15 @@
 
 #include "batch/presenting.h"
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
-std::string gist_of(const Answer& answer) {
+std::string gist_of(const evidence::Answer& answer) {
   if (answer.verdict == Verdict::unknown) return answer.reason;
   if (answer.verdict == Verdict::holds) return answer.summary;
   if (answer.evidence.empty()) return {};
   constexpr std::size_t kLinesNamed = 6;
-  const Evidence& first = answer.evidence.front();
+  const evidence::Evidence& first = answer.evidence.front();
   std::vector<std::uint32_t> lines;
   for (const Remark& place : first.places) lines.push_back(place.position.line);
   lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
@@ -34,7 +34,7 @@ void add_list(std::string& text, std::string_view heading, const std::vector<Ite
   if (items.empty()) return;
   text += fmt::format("\n{}\n", heading);
   const std::size_t shown = whole ? items.size() : std::min(items.size(), kItemsShown);
-  for (const Item& item : std::span(items).first(shown)) text += fmt::format("  {}\n", printable(spell(item)));
+  for (const Item& item : std::span(items).first(shown)) text += fmt::format("  {}\n", write::printable(spell(item)));
   if (shown < items.size()) text += fmt::format("  and {} more, which --full shows\n", items.size() - shown);
 }
 
@@ -50,7 +50,7 @@ std::vector<std::string> all_warnings(const Results& results) {
 
 }  // namespace
 
-std::string gist_of(const Result& result, const Report& report) {
+std::string gist_of(const Result& result, const write::Report& report) {
   std::string gist = gist_of(report.answer);
   for (const auto& [name, answer] : report.properties) {
     if (answer.verdict == report.answer.verdict && gist.empty() && answer.verdict == Verdict::fails)
@@ -63,13 +63,15 @@ std::string gist_of(const Result& result, const Report& report) {
                      gist.empty() ? "" : ": ", gist);
 }
 
-std::vector<std::string> warnings_of(const Report& report) {
+std::vector<std::string> warnings_of(const write::Report& report) {
   std::vector<std::string> lines;
   std::ranges::transform(report.warnings, std::back_inserter(lines), with_place);
   return lines;
 }
 
-std::string details_of(const Report& report) { return to_diagnostics(report) + to_text(report, {}); }
+std::string details_of(const write::Report& report) {
+  return write::to_diagnostics(report) + write::to_text(report, {});
+}
 
 std::string summary_of(const Results& results, bool whole) {
   std::string text;
@@ -114,4 +116,4 @@ std::string summary_of(const Results& results, bool whole) {
   return text;
 }
 
-}  // namespace taut
+}  // namespace taut::batch

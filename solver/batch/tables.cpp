@@ -5,14 +5,14 @@
 #include <sstream>
 
 #include "batch/presenting.h"
-#include "formats/json_writer.h"
+#include "write/json_writer.h"
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
 // A spreadsheet would run a cell that begins like a formula.
 std::string csv_cell(std::string_view text) {
-  const std::string clean = printable(as_utf8(text));
+  const std::string clean = write::printable(write::as_utf8(text));
   const std::size_t first = clean.find_first_not_of(' ');
   std::string cell = first != std::string::npos && std::string_view("=+-@").find(clean[first]) != std::string_view::npos
                          ? "\"'"
@@ -24,7 +24,7 @@ std::string csv_cell(std::string_view text) {
 // XML has no spelling for control characters, U+FFFE and U+FFFF, and pugixml would write them all the same.
 std::string xml_line(std::string_view text) {
   std::string safe;
-  for (const char c : printable(as_utf8(text))) {
+  for (const char c : write::printable(write::as_utf8(text))) {
     safe += c;
     if (safe.ends_with("\xEF\xBF\xBE") || safe.ends_with("\xEF\xBF\xBF")) safe.back() = '\xBD';  // now U+FFFD
   }
@@ -38,7 +38,7 @@ std::string xml_lines(const std::string& text) {
   return safe;
 }
 
-void add_warnings(pugi::xml_node test, const Report& report) {
+void add_warnings(pugi::xml_node test, const write::Report& report) {
   std::string text;
   for (const std::string& warning : warnings_of(report)) text += fmt::format("warning: {}\n", xml_line(warning));
   test.append_child("system-err").text() = text.c_str();
@@ -54,9 +54,9 @@ void add_fault(pugi::xml_node test, const char* kind, std::string_view type, std
 
 }  // namespace
 
-void write_json(const Results& results, const TextSink& write) {
+void write_json(const Results& results, const text::TextSink& write) {
   for (const Result& result : results.problems) {
-    JsonWriter more;
+    write::JsonWriter more;
     more.object("", [&] {
       more.text("name", result.name());
       if (result.problem.expected) more.text("expected", to_string(*result.problem.expected));
@@ -72,11 +72,11 @@ void write_json(const Results& results, const TextSink& write) {
   }
 }
 
-void write_csv(const Results& results, const TextSink& write) {
+void write_csv(const Results& results, const text::TextSink& write) {
   write("name,file,verdict,expected,seconds,detail,changes,warnings\r\n");
   for (const std::string& gap : results.gaps) write(fmt::format(",,incomplete,,,{},,\r\n", csv_cell(gap)));
   for (const Result& result : results.problems) {
-    const Report report = results.report_of(result);
+    const write::Report report = results.report_of(result);
     std::vector<std::string_view> changes;
     for (const Change& change : result.changes) changes.emplace_back(change.text);
     write(fmt::format("{},{},{},{},{},{},{},{}\r\n", csv_cell(result.name()), csv_cell(result.problem.file),
@@ -87,7 +87,7 @@ void write_csv(const Results& results, const TextSink& write) {
   }
 }
 
-void write_junit(const Results& results, const TextSink& write) {
+void write_junit(const Results& results, const text::TextSink& write) {
   pugi::xml_document document;
   pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
   const auto add_test = [&](std::string_view name, const std::string& seconds) {
@@ -105,7 +105,7 @@ void write_junit(const Results& results, const TextSink& write) {
     const pugi::xml_node test = add_test(result.name(), result.seconds());
     microseconds += result.microseconds();
     if (result.outcome() == Verdict::holds && !result.has_warnings) continue;
-    const Report report = results.report_of(result);
+    const write::Report report = results.report_of(result);
     if (result.outcome() != Verdict::holds) {
       const bool fails = result.outcome() == Verdict::fails;
       add_fault(test, fails ? "failure" : "error", to_string(result.verdict()), gist_of(result, report),
@@ -124,4 +124,4 @@ void write_junit(const Results& results, const TextSink& write) {
   write(text.str());
 }
 
-}  // namespace taut
+}  // namespace taut::batch

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-namespace taut {
+namespace taut::batch {
 
 void Tally::add(Verdict verdict, std::optional<Verdict> expectation, bool has_warnings) {
   warned += has_warnings ? 1 : 0;
@@ -25,4 +25,4 @@ std::string Tally::text() const {
   return text;
 }
 
-}  // namespace taut
+}  // namespace taut::batch

@@ -3,9 +3,9 @@
 
 #include <array>
 
-#include "base/answer.h"
+#include "evidence/answer.h"
 
-namespace taut {
+namespace taut::batch {
 
 // An expected verdict holds, whichever it is, and a proof or a refutation that was not expected fails.
 constexpr Verdict outcome_of(Verdict verdict, std::optional<Verdict> expected) {
@@ -29,4 +29,4 @@ struct Tally {
   [[nodiscard]] std::string text() const;
 };
 
-}  // namespace taut
+}  // namespace taut::batch

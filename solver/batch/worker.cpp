@@ -10,7 +10,7 @@
 #include <csignal>
 #include <fstream>
 
-namespace taut {
+namespace taut::batch {
 namespace {
 
 bool send_all(int socket, std::string_view bytes) {
@@ -32,14 +32,15 @@ std::uint64_t peak_bytes() {
 std::string reply_to(const Suite& suite, Assignment assignment, Resources resources, std::uint64_t bytes_at_start) {
   constexpr std::uint64_t kMostBytesKept = 8 << 20;
   const Suite::Member member = suite[assignment.problem];
-  Request request = member.treatment.request;
+  run::Request request = member.treatment.request;
   request.resources = std::move(resources);
   request.resources.time_limit = assignment.limits.time;
   request.resources.memory_limit = assignment.limits.memory;
   const std::optional<std::string> content = member.read();
-  const Report report = content ? run_text(member.file, *content, request) : run_file(member.file, request);
+  const write::Report report =
+      content ? run::run_text(member.file, *content, request) : run::run_file(member.file, request);
   const Record record = record_of(member.key(content), report, assignment.limits);
-  const std::string line = journal_line(record, to_json(report));
+  const std::string line = journal_line(record, write::to_json(report));
   return std::to_string(static_cast<int>(record.verdict)) +
          (peak_bytes() > bytes_at_start + kMostBytesKept ? '.' : '+') + line;
 }
@@ -110,4 +111,4 @@ std::optional<Worker::Reply> Worker::receive() {
   return Reply{static_cast<Verdict>(whole[0] - '0'), whole[1] == '.', whole.substr(2)};
 }
 
-}  // namespace taut
+}  // namespace taut::batch

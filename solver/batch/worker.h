@@ -11,7 +11,7 @@
 #include "batch/journal.h"
 #include "batch/suite.h"
 
-namespace taut {
+namespace taut::batch {
 
 struct Limits {
   std::chrono::milliseconds time;
@@ -24,7 +24,7 @@ struct Assignment {
 };
 
 // Of a problem that was solved, or given up, under these limits.
-inline Record record_of(Key key, const Report& report, Limits limits) {
+inline Record record_of(Key key, const write::Report& report, Limits limits) {
   return {.key = key,
           .verdict = report.answer.verdict,
           .time_limit_ms = static_cast<std::uint64_t>(limits.time.count()),
@@ -67,4 +67,4 @@ class Worker {
   std::optional<int> death_;
 };
 
-}  // namespace taut
+}  // namespace taut::batch

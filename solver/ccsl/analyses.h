@@ -2,8 +2,8 @@
 // answer: a million, or those within `depth` steps.
 #pragma once
 
-#include "base/answer.h"
 #include "ccsl/counters.h"
+#include "evidence/answer.h"
 #include "explore/temporal.h"
 
 namespace taut::ccsl {
@@ -20,13 +20,14 @@ Counts count_schedules(const Specification& specification, std::uint32_t steps, 
 Counts count_states(const Specification& specification, Depth depth, Control& control,
                     std::uint64_t most_transitions = kMostTransitions);
 
-Answer check_deadlock_free(const Specification& specification, Depth depth, Control& control);
+evidence::Answer check_deadlock_free(const Specification& specification, Depth depth, Control& control);
 // Some schedule is a prefix and a loop that repeats for ever.
-Answer check_periodic(const Specification& specification, Depth depth, Control& control);
+evidence::Answer check_periodic(const Specification& specification, Depth depth, Control& control);
 // There is an endless schedule, and every one meets the formula, whose atoms are clocks.
-Answer check_ltl(const Specification& specification, const TemporalFormula& formula, Depth depth, Control& control);
+evidence::Answer check_ltl(const Specification& specification, const explore::TemporalFormula& formula, Depth depth,
+                           Control& control);
 
-Evidence show_steps(const Specification& specification, std::span<const Step> steps, std::string kind,
-                    std::string message);
+evidence::Evidence show_steps(const Specification& specification, std::span<const Step> steps, std::string kind,
+                              std::string message);
 
 }  // namespace taut::ccsl

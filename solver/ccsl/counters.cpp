@@ -134,15 +134,15 @@ bool Counters::can_repeat(const State& start, std::span<const Step> loop) const 
   });
 }
 
-void Counters::pack(const State& state, StateWord* words) const {
+void Counters::pack(const State& state, explore::StateWord* words) const {
   std::fill_n(words, width(), 0);
-  for (std::size_t index = 0; const Field field : fields_) field.set(words, state[index++]);
+  for (std::size_t index = 0; const explore::Field field : fields_) field.set(words, state[index++]);
 }
 
-State Counters::unpack(const StateWord* words) const {
+State Counters::unpack(const explore::StateWord* words) const {
   State state;
   state.reserve(fields_.size());
-  for (const Field field : fields_) state.push_back(field.get(words));
+  for (const explore::Field field : fields_) state.push_back(field.get(words));
   return state;
 }
 

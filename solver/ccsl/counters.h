@@ -38,15 +38,15 @@ class Counters {
   [[nodiscard]] bool covers(const State& later, const State& earlier) const;
 
   [[nodiscard]] std::size_t width() const { return packing_.width(); }
-  void pack(const State& state, StateWord* words) const;
-  [[nodiscard]] State unpack(const StateWord* words) const;
+  void pack(const State& state, explore::StateWord* words) const;
+  [[nodiscard]] State unpack(const explore::StateWord* words) const;
 
  private:
   const Specification& specification_;
   std::uint32_t cap_;
   Control& control_;
-  Packing packing_;
-  std::vector<Field> fields_;
+  explore::Packing packing_;
+  std::vector<explore::Field> fields_;
   std::vector<std::size_t> unbounded_;  // ascending
   std::map<std::vector<Clause>, std::vector<Step>> steps_;
 };

@@ -38,7 +38,7 @@ class StateSearch {
   StateSearch(const Specification& specification, std::uint32_t cap, Control& control)
       : workers_(control.workers().size(), {Counters(specification, cap, control)}),
         states_(counters().width(), control) {
-    std::vector<StateWord> packed(counters().width());
+    std::vector<explore::StateWord> packed(counters().width());
     counters().pack(counters().initial(), packed.data());
     states_.seed(packed.data());
   }
@@ -47,15 +47,16 @@ class StateSearch {
   void run(std::size_t most_states, Depth depth, bool stops, std::uint64_t most_transitions = kMostTransitions) {
     while (!states_.complete() && !(stops && deadlock.valid()) &&
            (depth ? states_.depth() <= *depth : states_.size() <= most_states)) {
-      states_.advance([&](StateId id, const StateWord* words, BreadthFirst::Sink& sink, unsigned slot) {
+      states_.advance([&](explore::StateId id, const explore::StateWord* words, explore::BreadthFirst::Sink& sink,
+                          unsigned slot) {
         Worker& own = workers_[slot];
         const State state = own.counters.unpack(words);
         const std::vector<Step>& steps = own.counters.steps_in(state);
-        if (steps.empty()) own.deadlock = StateId(std::min<std::uint32_t>(own.deadlock, id));
+        if (steps.empty()) own.deadlock = explore::StateId(std::min<std::uint32_t>(own.deadlock, id));
         // A level is expanded whole, so whether the sum passes the limit does not depend on who adds what.
         if ((transitions_ += steps.size()) > most_transitions && !depth)
           throw Undecided(fmt::format("there are more than {} transitions; --depth looks further", most_transitions));
-        std::vector<StateWord> packed(own.counters.width());
+        std::vector<explore::StateWord> packed(own.counters.width());
         for (const Step& step : steps) {
           for (const State& next : own.counters.successors(state, step)) {
             own.counters.pack(next, packed.data());
@@ -63,21 +64,22 @@ class StateSearch {
           }
         }
       });
-      for (Worker& own : workers_) deadlock = StateId(std::min<std::uint32_t>(deadlock, own.deadlock));
+      for (Worker& own : workers_) deadlock = explore::StateId(std::min<std::uint32_t>(deadlock, own.deadlock));
     }
   }
 
   Counters& counters() { return workers_.front().counters; }
-  [[nodiscard]] const BreadthFirst& states() const { return states_; }
+  [[nodiscard]] const explore::BreadthFirst& states() const { return states_; }
   [[nodiscard]] std::uint64_t transitions() const { return transitions_; }
   [[nodiscard]] Undecided unfinished() const {
     return Undecided{fmt::format("the states do not end within {} steps; --depth looks further", states_.depth() - 1)};
   }
 
-  std::vector<Step> steps_to(StateId id) {
+  std::vector<Step> steps_to(explore::StateId id) {
     std::vector<Step> steps;
     State state = counters().initial();
-    for (const std::vector<StateId> path = states_.path_to(id); const StateId next : std::span(path).subspan(1)) {
+    for (const std::vector<explore::StateId> path = states_.path_to(id);
+         const explore::StateId next : std::span(path).subspan(1)) {
       const State wanted = counters().unpack(states_[next]);
       steps.push_back(*std::ranges::find(counters().steps_in(state), wanted,
                                          [&](const Step& step) { return counters().after(state, step); }));
@@ -86,16 +88,16 @@ class StateSearch {
     return steps;
   }
 
-  StateId deadlock;
+  explore::StateId deadlock;
 
  private:
   struct alignas(64) Worker {
     Counters counters;
-    StateId deadlock{};
+    explore::StateId deadlock{};
   };
 
   std::vector<Worker> workers_;
-  BreadthFirst states_;
+  explore::BreadthFirst states_;
   std::atomic<std::uint64_t> transitions_ = 0;
 };
 
@@ -110,9 +112,9 @@ bool caps_prove_no_deadlock(const Specification& specification, Control& control
 
 }  // namespace
 
-Evidence show_steps(const Specification& specification, std::span<const Step> steps, std::string kind,
-                    std::string message) {
-  Evidence evidence{std::move(kind), std::move(message)};
+evidence::Evidence show_steps(const Specification& specification, std::span<const Step> steps, std::string kind,
+                              std::string message) {
+  evidence::Evidence evidence{std::move(kind), std::move(message)};
   for (const Step& step : steps) evidence.steps.push_back(specification.names_in(step));
   return evidence;
 }
@@ -145,18 +147,18 @@ Counts count_states(const Specification& specification, Depth depth, Control& co
   return {{"states", std::to_string(search.states().size())}, {"transitions", std::to_string(search.transitions())}};
 }
 
-Answer check_deadlock_free(const Specification& specification, Depth depth, Control& control) {
+evidence::Answer check_deadlock_free(const Specification& specification, Depth depth, Control& control) {
   constexpr std::size_t kFewStates = 2000;
   StateSearch search(specification, 0, control);
   search.run(kFewStates, {}, true);
   if (!search.deadlock.valid() && !search.states().complete() && !search.counters().is_finite() &&
       caps_prove_no_deadlock(specification, control))
-    return Answer::with(Verdict::holds,
-                        {.kind = "remark", .message = "no state is a deadlock, however high its counters are"});
+    return evidence::Answer::with(
+        Verdict::holds, {.kind = "remark", .message = "no state is a deadlock, however high its counters are"});
   search.run(kMostStates, depth, true);
   if (search.deadlock.valid())
-    return Answer::with(Verdict::fails, show_steps(specification, search.steps_to(search.deadlock), "deadlock",
-                                                   "no step can follow this schedule"));
+    return evidence::Answer::with(Verdict::fails, show_steps(specification, search.steps_to(search.deadlock),
+                                                             "deadlock", "no step can follow this schedule"));
   if (!search.states().complete()) throw search.unfinished();
   return {};
 }

@@ -54,11 +54,11 @@ class Product {
 
   // The nearest state on a cycle that puts nothing off for ever.
   std::optional<std::uint32_t> fair_state() {
-    const Successors successors = [&](std::uint32_t from, std::vector<std::uint32_t>& next) {
+    const explore::Successors successors = [&](std::uint32_t from, std::vector<std::uint32_t>& next) {
       next.clear();
       for (const Arc& arc : arcs_from(from)) next.push_back(arc.to);
     };
-    components_ = cyclic_components(states_.size(), std::array{0U}, successors, control_);
+    components_ = explore::cyclic_components(states_.size(), std::array{0U}, successors, control_);
     std::map<std::uint32_t, Obligations> always_put_off;
     for (std::uint32_t from = 0; from < arcs_.size(); ++from) {
       for (const Arc& arc : arcs_[from]) {
@@ -112,7 +112,7 @@ class Product {
   }
 
   std::uint32_t add(const State& state, Obligations obligations, std::uint32_t depth) {
-    std::vector<StateWord> packed(counters_.width() + 1, obligations);
+    std::vector<explore::StateWord> packed(counters_.width() + 1, obligations);
     counters_.pack(state, packed.data());
     const auto [id, is_new] = states_.insert(packed.data());
     if (is_new) depths_.push_back(depth);
@@ -160,7 +160,7 @@ class Product {
   Counters counters_;
   const Tableau& tableau_;
   Control& control_;
-  StateSet states_;
+  explore::StateSet states_;
   std::vector<std::uint32_t> depths_;
   std::vector<std::vector<Arc>> arcs_;  // of the states that are expanded
   std::size_t arc_count_ = 0;
@@ -172,7 +172,7 @@ struct Outcome {
   bool meets_deadlock = false;
 };
 
-Outcome search_lasso(const Specification& specification, const TemporalFormula& formula, Depth depth,
+Outcome search_lasso(const Specification& specification, const explore::TemporalFormula& formula, Depth depth,
                      Control& control) {
   constexpr std::size_t kFewArcs = 20'000;
   constexpr std::size_t kMostArcs = 4'000'000;
@@ -213,14 +213,14 @@ std::optional<Lasso> follow_largest_steps(const Specification& specification, Co
   return std::nullopt;
 }
 
-Evidence show_lasso(const Specification& specification, Lasso lasso, std::string message) {
+evidence::Evidence show_lasso(const Specification& specification, Lasso lasso, std::string message) {
   // The same schedule, with its loop begun as early as it can be.
   for (; !lasso.prefix.empty() && lasso.prefix.back() == lasso.loop.back(); lasso.prefix.pop_back())
     std::rotate(lasso.loop.begin(), lasso.loop.end() - 1, lasso.loop.end());
   const std::size_t loop = lasso.prefix.size();
   lasso.prefix.insert(lasso.prefix.end(), lasso.loop.begin(), lasso.loop.end());
-  Evidence evidence = show_steps(specification, lasso.prefix, "lasso",
-                                 fmt::format("{}, repeating from step {} for ever", message, loop + 1));
+  evidence::Evidence evidence = show_steps(specification, lasso.prefix, "lasso",
+                                           fmt::format("{}, repeating from step {} for ever", message, loop + 1));
   evidence.figures["loop"] = std::to_string(loop + 1);
   return evidence;
 }
@@ -239,25 +239,30 @@ bool has_endless_schedule(const Specification& specification, Depth depth, Contr
 
 }  // namespace
 
-Answer check_periodic(const Specification& specification, Depth depth, Control& control) {
-  TemporalFormula never;
+evidence::Answer check_periodic(const Specification& specification, Depth depth, Control& control) {
+  explore::TemporalFormula never;
   never.root = never.negated(never.add({}));
   std::optional<Lasso> lasso = follow_largest_steps(specification, control);
   if (!lasso) lasso = search_lasso(specification, never, depth, control).lasso;
-  return lasso ? Answer::with(Verdict::holds, show_lasso(specification, std::move(*lasso), "this schedule is allowed"))
-               : Answer::with(Verdict::fails, {.kind = "no-run", .message = "every schedule ends in a deadlock"});
+  return lasso ? evidence::Answer::with(Verdict::holds,
+                                        show_lasso(specification, std::move(*lasso), "this schedule is allowed"))
+               : evidence::Answer::with(Verdict::fails,
+                                        {.kind = "no-run", .message = "every schedule ends in a deadlock"});
 }
 
-Answer check_ltl(const Specification& specification, const TemporalFormula& formula, Depth depth, Control& control) {
+evidence::Answer check_ltl(const Specification& specification, const explore::TemporalFormula& formula, Depth depth,
+                           Control& control) {
   Outcome outcome = search_lasso(specification, formula, depth, control);
   if (!outcome.lasso && !has_endless_schedule(specification, depth, control)) {
-    return Answer::with(Verdict::fails, {.kind = "no-run",
-                                         .message = "every schedule ends in a deadlock, so none meets the formula; "
-                                                    "`deadlock-free` shows one"});
+    return evidence::Answer::with(Verdict::fails,
+                                  {.kind = "no-run",
+                                   .message = "every schedule ends in a deadlock, so none meets the formula; "
+                                              "`deadlock-free` shows one"});
   }
-  Answer answer = outcome.lasso ? Answer::with(Verdict::fails, show_lasso(specification, std::move(*outcome.lasso),
-                                                                          "this schedule breaks the formula"))
-                                : Answer();
+  evidence::Answer answer =
+      outcome.lasso ? evidence::Answer::with(Verdict::fails, show_lasso(specification, std::move(*outcome.lasso),
+                                                                        "this schedule breaks the formula"))
+                    : evidence::Answer();
   if (outcome.meets_deadlock)
     answer.evidence.push_back(
         {.kind = "remark",

@@ -31,9 +31,9 @@ Ways both_of(const Ways& a, const Ways& b) {
 
 }  // namespace
 
-Tableau::Tableau(const TemporalFormula& formula) : formula_(formula) {
-  for (std::uint32_t index = 0; const TemporalFormula::Node& node : formula.nodes) {
-    if (node.op >= TemporalFormula::Op::next) temporal_.push_back(index);
+Tableau::Tableau(const explore::TemporalFormula& formula) : formula_(formula) {
+  for (std::uint32_t index = 0; const explore::TemporalFormula::Node& node : formula.nodes) {
+    if (node.op >= explore::TemporalFormula::Op::next) temporal_.push_back(index);
     ++index;
   }
   if (temporal_.size() > 31) throw InputError({}, "a formula has at most 31 temporal operators");
@@ -45,15 +45,16 @@ std::vector<Tableau::Way> Tableau::ways(Obligations obligations, const Step& ste
   for (; obligations != 0; obligations &= obligations - 1) {
     const int bit = std::countr_zero(obligations);
     const std::uint32_t node = temporal_[bit / 2];
-    all = both_of(all, ways_to(formula_.nodes[node].op == TemporalFormula::Op::next ? formula_.nodes[node].left : node,
-                               bit % 2 == 0, step));
+    all = both_of(
+        all, ways_to(formula_.nodes[node].op == explore::TemporalFormula::Op::next ? formula_.nodes[node].left : node,
+                     bit % 2 == 0, step));
   }
   return all;
 }
 
 std::vector<Tableau::Way> Tableau::ways_to(std::uint32_t node, bool holds, const Step& step) const {
-  using Op = TemporalFormula::Op;
-  const TemporalFormula::Node& own = formula_.nodes[node];
+  using Op = explore::TemporalFormula::Op;
+  const explore::TemporalFormula::Node& own = formula_.nodes[node];
   if (own.op == Op::truth || own.op == Op::atom) return Ways((own.op == Op::truth || step[own.left]) == holds ? 1 : 0);
   if (own.op == Op::negation) return ways_to(own.left, !holds, step);
   const auto again = [&] {

@@ -22,14 +22,14 @@ class Tableau {
   static constexpr Obligations kStart = Obligations{1} << 63;
 
   // Throws InputError beyond 31 temporal operators.
-  explicit Tableau(const TemporalFormula& formula);
+  explicit Tableau(const explore::TemporalFormula& formula);
 
   [[nodiscard]] std::vector<Way> ways(Obligations obligations, const Step& step) const;
 
  private:
   [[nodiscard]] std::vector<Way> ways_to(std::uint32_t node, bool holds, const Step& step) const;
 
-  const TemporalFormula& formula_;
+  const explore::TemporalFormula& formula_;
   std::vector<std::uint32_t> temporal_;  // the nodes, by their bits
 };
 

@@ -18,7 +18,7 @@ struct Instance {
   std::size_t index;  // among those of its assertion
   std::vector<std::size_t> lemmas{};
   std::size_t level = 0;
-  Answer answer{};
+  evidence::Answer answer{};
 };
 
 // The subjects of each instance, in the order of the `forall`.
@@ -48,18 +48,18 @@ class Prover {
   Prover(const Script& script, Control& control)
       : script_(script), control_(control), answers_(script.assertions.size()) {}
 
-  std::vector<Answer> run(bool deduces) && {
+  std::vector<evidence::Answer> run(bool deduces) && {
     plan(deduces);
     std::map<std::size_t, std::vector<Instance*>> levels;
     for (Instance& instance : instances_) levels[instance.level].push_back(&instance);
     for (const auto& [level, own] : levels) decide_all(own);
     for (Instance& instance : instances_) {
-      Answer& answer = answers_[instance.assertion];
-      for (Evidence& evidence : instance.answer.evidence)
+      evidence::Answer& answer = answers_[instance.assertion];
+      for (evidence::Evidence& evidence : instance.answer.evidence)
         evidence.message.insert(0, instance.label.empty() ? "" : "for " + instance.label + ": ");
       answer.merge(std::move(instance.answer));
     }
-    for (Answer& answer : answers_) {
+    for (evidence::Answer& answer : answers_) {
       if (answer.verdict != Verdict::unknown) answer.reason.clear();
     }
     return std::move(answers_);
@@ -106,7 +106,7 @@ class Prover {
         if (labels.empty())
           answers_[number].evidence.push_back({.kind = "remark", .message = "`forall` has no instance to check"});
       } catch (const Undecided& undecided) {
-        answers_[number] = Answer::unknown(undecided.what());
+        answers_[number] = evidence::Answer::unknown(undecided.what());
       }
       ++number;
     }
@@ -154,13 +154,13 @@ class Prover {
     }
   }
 
-  Answer decide(Instance instance) {
+  evidence::Answer decide(Instance instance) {
     const Assertion& assertion = assertion_of(instance);
     std::vector<std::int64_t> caps(script_.is_timed || assertion.kind == Assertion::Kind::formula ? script_.ages : 0);
     for (;;) {
       try {
         Processes processes(script_, caps, control_);
-        Answer answer = decide_in(processes, instance);
+        evidence::Answer answer = decide_in(processes, instance);
         if (assertion.is_negated) answer.verdict = answer.verdict == Verdict::holds ? Verdict::fails : Verdict::holds;
         if (assertion.is_negated && answer.verdict == Verdict::fails)
           answer.evidence.push_back({.kind = "remark", .message = "what it denies holds"});
@@ -168,10 +168,10 @@ class Prover {
       } catch (const CapTooLow& low) {
         caps[low.age] = low.cap;
       } catch (const Stopped& stopped) {
-        return Answer::unknown(stopped.what());
+        return evidence::Answer::unknown(stopped.what());
       } catch (const Undecided& undecided) {
         // A specification may have endless states where its component has not.
-        if (std::exchange(instance.lemmas, {}).empty()) return Answer::unknown(undecided.what());
+        if (std::exchange(instance.lemmas, {}).empty()) return evidence::Answer::unknown(undecided.what());
       }
     }
   }
@@ -206,7 +206,7 @@ class Prover {
     return {replaced(processes.store, process, stand_ins, lines), lines};
   }
 
-  Answer decide_in(Processes& processes, const Instance& instance) {
+  evidence::Answer decide_in(Processes& processes, const Instance& instance) {
     const Assertion& assertion = assertion_of(instance);
     const Values subjects = subjects_of(processes.evaluator, assertion)[instance.index];
     const auto refute = [&](Value process) {
@@ -215,18 +215,20 @@ class Prover {
                  : find_counterexample(processes, assertion.kind, assertion.semantics, processes.start(process),
                                        processes.start(subjects.back()), control_);
     };
-    const auto how = [](std::string message) { return Evidence{.kind = "method", .message = std::move(message)}; };
+    const auto how = [](std::string message) {
+      return evidence::Evidence{.kind = "method", .message = std::move(message)};
+    };
     const auto [smaller, lines] = abstracted(processes, instance, subjects.front());
     const std::string parts =
         fmt::format("the specifications on line{} {}", lines.size() > 1 ? "s" : "", fmt::join(lines, ", "));
     if (!lines.empty() && assertion.kind == Assertion::Kind::refinement && smaller == subjects.back())
-      return Answer::with(Verdict::holds,
-                          how("deduced, without a search: the composition of " + parts + " is the specification"));
+      return evidence::Answer::with(
+          Verdict::holds, how("deduced, without a search: the composition of " + parts + " is the specification"));
     if (!lines.empty() && !refute(smaller))
-      return Answer::with(Verdict::holds, how("deduced from a search of the composition with " + parts));
-    Answer answer;
-    if (std::optional<Evidence> fault = refute(subjects.front()))
-      answer = Answer::with(Verdict::fails, std::move(*fault));
+      return evidence::Answer::with(Verdict::holds, how("deduced from a search of the composition with " + parts));
+    evidence::Answer answer;
+    if (std::optional<evidence::Evidence> fault = refute(subjects.front()))
+      answer = evidence::Answer::with(Verdict::fails, std::move(*fault));
     if (!lines.empty()) {
       answer.evidence.push_back(how("checked on the whole, as it does not follow from " + parts));
     } else if (const Type kind = processes.store[subjects.front()].kind;
@@ -238,13 +240,13 @@ class Prover {
 
   const Script& script_;
   Control& control_;
-  std::vector<Answer> answers_;
+  std::vector<evidence::Answer> answers_;
   std::vector<Instance> instances_;
 };
 
 }  // namespace
 
-std::vector<Answer> check_assertions(const Script& script, bool deduces, Control& control) {
+std::vector<evidence::Answer> check_assertions(const Script& script, bool deduces, Control& control) {
   return Prover(script, control).run(deduces);
 }
 

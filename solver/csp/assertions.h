@@ -6,13 +6,13 @@
 // that. If the smaller one fails, the real one decides.
 #pragma once
 
-#include "base/answer.h"
 #include "base/control.h"
 #include "csp/script.h"
+#include "evidence/answer.h"
 
 namespace taut::csp {
 
 // One answer for each assertion. Throws InputError.
-std::vector<Answer> check_assertions(const Script& script, bool deduces, Control& control);
+std::vector<evidence::Answer> check_assertions(const Script& script, bool deduces, Control& control);
 
 }  // namespace taut::csp

@@ -9,16 +9,16 @@ namespace taut::csp {
 namespace {
 
 class Labelling {
-  using Op = TemporalFormula::Op;
+  using Op = explore::TemporalFormula::Op;
   using Nodes = Instants::Nodes;
   using Truths = std::vector<bool>;
-  static constexpr std::uint32_t kEndless = TemporalFormula::kUnbounded;
+  static constexpr std::uint32_t kEndless = explore::TemporalFormula::kUnbounded;
 
  public:
   // The formula's atoms and bounds are real ones.
-  Labelling(const Instants& instants, TemporalFormula formula, Control& control)
+  Labelling(const Instants& instants, explore::TemporalFormula formula, Control& control)
       : instants_(instants), formula_(std::move(formula)), control_(control), tails_(formula_.nodes.size()) {
-    for (const TemporalFormula::Node& node : formula_.nodes) {
+    for (const explore::TemporalFormula::Node& node : formula_.nodes) {
       Truths own = node.op == Op::until ? until(node) : Truths(instants.size(), true);
       for (std::uint32_t at = 0; at < own.size() && node.op != Op::until; ++at) {
         if (node.op == Op::atom) own[at] = instants.has(at, node.left);
@@ -30,11 +30,11 @@ class Labelling {
   }
 
   // An outermost temporal operator also ranges over the ways in which time 0 can go. Atoms beside it must hold in each.
-  std::optional<Evidence> find_violation(Nodes& path) {
+  std::optional<evidence::Evidence> find_violation(Nodes& path) {
     for (const std::uint32_t at : instants_.first()) {
       if (holds_at_start(formula_.root, at)) continue;
       path = {at};
-      Evidence evidence{"violated", "no single run shows this"};
+      evidence::Evidence evidence{"violated", "no single run shows this"};
       if (show(formula_.root, false, path, true)) {
         evidence.message =
             loop_ ? "this run breaks the formula, repeating from time " + std::to_string(*loop_) + " for ever"
@@ -52,7 +52,7 @@ class Labelling {
     return std::ranges::any_of(nodes, [&](std::uint32_t next) { return truths[next] != all; }) != all;
   }
 
-  Truths until(const TemporalFormula::Node& node) {
+  Truths until(const explore::TemporalFormula::Node& node) {
     const Truths& before = truths_[node.left];
     Truths now = truths_[node.right];
     const auto step_back = [&](bool may_stop) {
@@ -69,7 +69,7 @@ class Labelling {
   }
 
   [[nodiscard]] bool holds_at_start(std::uint32_t id, std::uint32_t at) const {
-    const TemporalFormula::Node& node = formula_.nodes[id];
+    const explore::TemporalFormula::Node& node = formula_.nodes[id];
     if (node.op == Op::negation) return !holds_at_start(node.left, at);
     if (node.op == Op::both) return holds_at_start(node.left, at) && holds_at_start(node.right, at);
     return node.op == Op::until ? onward(truths_[id], instants_.first(), node.on_all_runs) : truths_[id][at];
@@ -77,7 +77,7 @@ class Labelling {
 
   // Lengthens the path to show why the formula has this truth at its end. False if that takes all runs.
   bool show(std::uint32_t id, bool truth, Nodes& path, bool is_outermost) {
-    const TemporalFormula::Node& node = formula_.nodes[id];
+    const explore::TemporalFormula::Node& node = formula_.nodes[id];
     if (node.op == Op::negation) return show(node.left, !truth, path, is_outermost);
     if (node.op == Op::both) {
       bool is_shown = false;
@@ -107,7 +107,7 @@ class Labelling {
   // To where the `until` is met, or else to where it is lost: its left side fails, its time is up, or it need never be
   // met.
   std::uint32_t add_shortest(std::uint32_t id, bool truth, const Nodes& starts, Nodes& path) {
-    const TemporalFormula::Node& node = formula_.nodes[id];
+    const explore::TemporalFormula::Node& node = formula_.nodes[id];
     struct Visit {
       std::uint32_t at;
       std::uint32_t time;
@@ -150,7 +150,7 @@ class Labelling {
   }
 
   const Instants& instants_;
-  TemporalFormula formula_;
+  explore::TemporalFormula formula_;
   Control& control_;
   std::vector<Truths> truths_;
   std::vector<Truths> tails_;  // of each `until`, once its first bound is reached
@@ -159,8 +159,8 @@ class Labelling {
 
 }  // namespace
 
-std::optional<Evidence> find_violation(Processes& processes, const Assertion& assertion,
-                                       std::span<const Value> subjects, Control& control) {
+std::optional<evidence::Evidence> find_violation(Processes& processes, const Assertion& assertion,
+                                                 std::span<const Value> subjects, Control& control) {
   constexpr std::int64_t kLargestBound = 1'000'000;
   Evaluator& evaluator = processes.evaluator;
   const std::vector<ExprId>& places = evaluator.script[evaluator.script[assertion.instances].parts.back()].parts;
@@ -170,15 +170,15 @@ std::optional<Evidence> find_violation(Processes& processes, const Assertion& as
     if (time < 0 || time > kLargestBound) throw InputError(position, "a bound is from 0 to 1000000");
     return static_cast<std::uint32_t>(time);
   };
-  TemporalFormula formula = assertion.formula;
+  explore::TemporalFormula formula = assertion.formula;
   Values atoms;
-  for (TemporalFormula::Node& node : formula.nodes) {
-    if (node.op == TemporalFormula::Op::until) {
-      node.low = node.low == TemporalFormula::kUnbounded ? 0 : bound(node.low);
-      if (node.high != TemporalFormula::kUnbounded) node.high = bound(node.high);
+  for (explore::TemporalFormula::Node& node : formula.nodes) {
+    if (node.op == explore::TemporalFormula::Op::until) {
+      node.low = node.low == explore::TemporalFormula::kUnbounded ? 0 : bound(node.low);
+      if (node.high != explore::TemporalFormula::kUnbounded) node.high = bound(node.high);
       if (node.low > node.high) throw InputError(assertion.position, "the bounds of an operator are reversed");
     }
-    if (node.op != TemporalFormula::Op::atom) continue;
+    if (node.op != explore::TemporalFormula::Op::atom) continue;
     const Value atom = subjects[node.left];
     const Position position = evaluator.script[places[node.left]].position;
     if (!processes.store[atom].is_process() && evaluator.completions(processes.store.flat(atom), position).empty())
@@ -189,7 +189,7 @@ std::optional<Evidence> find_violation(Processes& processes, const Assertion& as
   }
   Instants instants(processes, processes.start(subjects.front()), std::move(atoms), control);
   Instants::Nodes path;
-  std::optional<Evidence> evidence = Labelling(instants, std::move(formula), control).find_violation(path);
+  std::optional<evidence::Evidence> evidence = Labelling(instants, std::move(formula), control).find_violation(path);
   if (!path.empty()) add_trace(processes, instants.labels_along(path), *evidence);
   return evidence;
 }

@@ -25,7 +25,7 @@ Value Instants::successor_of(std::uint32_t node) {
   return std::ranges::find(processes_.steps(nodes_[node][0]), Step::kTime, &Step::label)->to;
 }
 
-StateWord Instants::bits_of(Value value, bool is_state) {
+explore::StateWord Instants::bits_of(Value value, bool is_state) {
   const auto [known, is_new] = bits_.try_emplace(value);
   const Store& store = processes_.store;
   for (std::size_t index = 0; is_new && index < atoms_.size(); ++index) {
@@ -33,37 +33,40 @@ StateWord Instants::bits_of(Value value, bool is_state) {
     const std::span<const Value> start = store.flat(atoms_[index]);
     const bool holds = is_state ? processes_.has_component(value, atoms_[index])
                                 : std::ranges::mismatch(start, store.flat(value)).in1 == start.end();
-    known->second |= StateWord{holds ? 1U : 0U} << index;
+    known->second |= explore::StateWord{holds ? 1U : 0U} << index;
   }
   return known->second;
 }
 
 std::vector<Instants::Visit> Instants::instant_from(Value start) {
   std::vector<Visit> visits{{start, 0, 0, Store::kNone}};
-  StateSet seen(2);
-  seen.insert(std::array<StateWord, 2>{start, 0}.data());
-  std::vector<Digraph::Arc> arcs;
+  explore::StateSet seen(2);
+  seen.insert(std::array<explore::StateWord, 2>{start, 0}.data());
+  std::vector<explore::Digraph::Arc> arcs;
   for (std::uint32_t index = 0; index < visits.size(); ++index) {
     control_.check();
     const Visit visit = visits[index];
     for (const Step& step : processes_.steps(visit.state)) {
       if (step.label == Step::kTime) {
         visits[index].node =
-            nodes_.insert(std::array<StateWord, 2>{visit.state, visit.happened | bits_of(visit.state, true)}.data())
+            nodes_
+                .insert(
+                    std::array<explore::StateWord, 2>{visit.state, visit.happened | bits_of(visit.state, true)}.data())
                 .first;
         continue;
       }
       const Value event = step.label >= Step::kEnd ? step.hidden : step.label;
-      const StateWord happened = visit.happened | (event == Store::kNone ? 0 : bits_of(event, false));
-      const auto [number, is_new] = seen.insert(std::array<StateWord, 2>{step.to, happened}.data());
+      const explore::StateWord happened = visit.happened | (event == Store::kNone ? 0 : bits_of(event, false));
+      const auto [number, is_new] = seen.insert(std::array<explore::StateWord, 2>{step.to, happened}.data());
       if (is_new) visits.push_back({step.to, happened, index, event});
       arcs.push_back({index, number});
     }
   }
-  if (std::ranges::count(Digraph(visits.size(), std::move(arcs)).leading_to([&](Digraph::Vertex index) {
-        return visits[index].node.has_value();
-      }),
-                         false) > 0)
+  if (std::ranges::count(
+          explore::Digraph(visits.size(), std::move(arcs)).leading_to([&](explore::Digraph::Vertex index) {
+            return visits[index].node.has_value();
+          }),
+          false) > 0)
     throw Undecided("hidden steps can keep time from passing for good; `divergence free` shows where");
   return visits;
 }

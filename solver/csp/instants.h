@@ -28,7 +28,7 @@ class Instants {
  private:
   struct Visit {
     Value state;
-    StateWord happened;
+    explore::StateWord happened;
     std::size_t parent;
     Value event;
     std::optional<std::uint32_t> node{};  // if time can pass here
@@ -36,17 +36,17 @@ class Instants {
 
   std::vector<Visit> instant_from(Value start);
   [[nodiscard]] Value successor_of(std::uint32_t node);
-  StateWord bits_of(Value value, bool is_state);
+  explore::StateWord bits_of(Value value, bool is_state);
 
   Processes& processes_;
   Value start_;
   Values atoms_;
   Control& control_;
-  StateSet nodes_{2};
+  explore::StateSet nodes_{2};
   Nodes first_;
   Nodes next_;               // by node, into `ends_`
   std::vector<Nodes> ends_;  // of each instant's start
-  std::unordered_map<Value, StateWord> bits_;
+  std::unordered_map<Value, explore::StateWord> bits_;
 };
 
 }  // namespace taut::csp

@@ -113,20 +113,20 @@ class TraceSearch {
         divergence_(processes),
         normal_(processes, divergence_) {}
 
-  std::optional<Evidence> run(Value state, Value specification) {
+  std::optional<evidence::Evidence> run(Value state, Value specification) {
     visit(state, is_normalised() ? normal_.number_of({kind_ == Kind::refinement ? specification : state}) : 0, 0,
           Step::kHidden);
     for (std::size_t first = 0; first < pairs_.size();) {
       for (std::size_t index = first; index < pairs_.size(); ++index) {
         control_.check();
         if (allows_anything(index)) continue;
-        if (std::optional<Evidence> fault = fault_at(index)) return fault;
+        if (std::optional<evidence::Evidence> fault = fault_at(index)) return fault;
         for (const Step& step : hidden_steps(processes_, state_at(index)))
           visit(step.to, set_at(index), index, Step::kHidden);
       }
       control_.count({.states = pairs_.size() - first});
       for (const std::size_t end = pairs_.size(); first < end; ++first) {
-        if (std::optional<Evidence> fault = allows_anything(first) ? std::nullopt : take_visible_steps(first))
+        if (std::optional<evidence::Evidence> fault = allows_anything(first) ? std::nullopt : take_visible_steps(first))
           return fault;
       }
     }
@@ -143,12 +143,12 @@ class TraceSearch {
 
   void visit(Value state, std::uint32_t set, std::size_t parent, Value label) {
     constexpr std::size_t kMostPairs = 200'000'000;
-    const StateWord pair = (StateWord{state} << 32) | set;
+    const explore::StateWord pair = (explore::StateWord{state} << 32) | set;
     if (pairs_.insert(&pair).second) origins_.emplace_back(parent, label);
     if (pairs_.size() > kMostPairs) throw Undecided("there are more than 200 million pairs of states");
   }
 
-  std::optional<Evidence> take_visible_steps(std::size_t index) {
+  std::optional<evidence::Evidence> take_visible_steps(std::size_t index) {
     control_.check();
     for (const Step& step : processes_.steps(state_at(index))) {
       if (step.label == Step::kHidden) break;
@@ -164,7 +164,7 @@ class TraceSearch {
     return std::nullopt;
   }
 
-  std::optional<Evidence> fault_at(std::size_t index) {
+  std::optional<evidence::Evidence> fault_at(std::size_t index) {
     const Value state = state_at(index);
     if (semantics_ == Semantics::divergences && divergence_(state))
       return show(index, "divergence", "hidden steps can go on for ever");
@@ -193,13 +193,13 @@ class TraceSearch {
     return std::nullopt;
   }
 
-  Evidence show(std::size_t index, std::string kind, std::string message, Value last = Step::kHidden) {
+  evidence::Evidence show(std::size_t index, std::string kind, std::string message, Value last = Step::kHidden) {
     Values labels{last};
     for (; index > 0; index = origins_[index].first) labels.push_back(origins_[index].second);
     std::erase(labels, Step::kHidden);
     std::ranges::reverse(labels);
     if (last == Step::kHidden) message += labels.empty() ? ", at the start" : ", after this trace";
-    Evidence evidence{std::move(kind), std::move(message)};
+    evidence::Evidence evidence{std::move(kind), std::move(message)};
     add_trace(processes_, labels, evidence);
     return evidence;
   }
@@ -210,14 +210,14 @@ class TraceSearch {
   Control& control_;
   Divergence divergence_;
   Normal normal_;
-  StateSet pairs_{1};
+  explore::StateSet pairs_{1};
   std::vector<std::pair<std::uint32_t, Value>> origins_;
 };
 
 }  // namespace
 
-std::optional<Evidence> find_counterexample(Processes& processes, Assertion::Kind kind, Semantics semantics,
-                                            Value state, Value specification, Control& control) {
+std::optional<evidence::Evidence> find_counterexample(Processes& processes, Assertion::Kind kind, Semantics semantics,
+                                                      Value state, Value specification, Control& control) {
   return TraceSearch(processes, kind, semantics, control).run(state, specification);
 }
 
@@ -234,7 +234,7 @@ bool can_end(Processes& processes, Value state) {
   return false;
 }
 
-void add_trace(const Processes& processes, const Values& labels, Evidence& evidence) {
+void add_trace(const Processes& processes, const Values& labels, evidence::Evidence& evidence) {
   std::uint64_t time = 0;
   for (const Value label : labels) {
     if (!processes.is_timed()) {

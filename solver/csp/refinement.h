@@ -4,18 +4,18 @@
 // their minimal offers and whether one diverges. Its product with the process is searched by the length of the trace.
 #pragma once
 
-#include "base/answer.h"
 #include "csp/semantics.h"
+#include "evidence/answer.h"
 
 namespace taut::csp {
 
 // Nothing if it holds. Both are states; only a refinement has a specification.
-std::optional<Evidence> find_counterexample(Processes& processes, Assertion::Kind kind, Semantics semantics,
-                                            Value state, Value specification, Control& control);
+std::optional<evidence::Evidence> find_counterexample(Processes& processes, Assertion::Kind kind, Semantics semantics,
+                                                      Value state, Value specification, Control& control);
 
 bool can_end(Processes& processes, Value state);
 
 // With time, the events and their times; without, the events.
-void add_trace(const Processes& processes, const Values& labels, Evidence& evidence);
+void add_trace(const Processes& processes, const Values& labels, evidence::Evidence& evidence);
 
 }  // namespace taut::csp

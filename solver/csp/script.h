@@ -149,7 +149,7 @@ struct Assertion {
   Semantics semantics = Semantics::divergences;
   // Statements after `forall`, and then a list: the process, and the specification or the formula's atoms and bounds.
   ExprId instances{};
-  TemporalFormula formula{};  // its numbers are places in that list
+  explore::TemporalFormula formula{};  // its numbers are places in that list
 };
 
 // The ages that a timed process keeps. Markers follow these two.

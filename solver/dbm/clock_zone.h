@@ -13,7 +13,7 @@
 #include <span>
 #include <vector>
 
-namespace taut {
+namespace taut::dbm {
 
 // The largest constants with which a clock may still be compared from below, and from above. -1 for none.
 struct ClockLimits {
@@ -173,4 +173,4 @@ class ClockZone {
   std::vector<std::uint32_t> loosened_;
 };
 
-}  // namespace taut
+}  // namespace taut::dbm

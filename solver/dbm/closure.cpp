@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace taut {
+namespace taut::dbm {
 namespace {
 
 // Below this, the closure is over before a second thread has woken up.
@@ -107,4 +107,4 @@ template bool close(Matrix<std::int16_t>&, Control&, const Kernels<std::int16_t>
 template bool close(Matrix<std::int32_t>&, Control&, const Kernels<std::int32_t>&);
 template bool close(Matrix<std::int64_t>&, Control&, const Kernels<std::int64_t>&);
 
-}  // namespace taut
+}  // namespace taut::dbm

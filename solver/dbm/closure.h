@@ -8,10 +8,10 @@
 #include "base/control.h"
 #include "dbm/kernels.h"
 
-namespace taut {
+namespace taut::dbm {
 
 // False on a negative cycle, which leaves the entries meaningless. The range must satisfy Matrix::fits.
 template <class Lane>
 [[nodiscard]] bool close(Matrix<Lane>& matrix, Control& control, const Kernels<Lane>& kernels = best_kernels<Lane>());
 
-}  // namespace taut
+}  // namespace taut::dbm

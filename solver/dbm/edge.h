@@ -1,4 +1,4 @@
-// Difference bounds, and their encoding as plain integers for the kernels.
+// The encoding of difference bounds as plain integers for the kernels.
 //
 // The weight of "<= v" is v * K and that of "< v" is v * K - 1. With K at least the number of points, the strict
 // edges of a simple path never add up to a whole tick, so integer shortest paths decide dense time exactly and a
@@ -8,31 +8,9 @@
 #include <bit>
 #include <span>
 
-#include "base/id.h"
-#include "base/interval_set.h"
+#include "base/difference.h"
 
-namespace taut {
-
-// The difference `to - from`.
-struct Pair {
-  PointId from;
-  PointId to;
-
-  [[nodiscard]] Pair reversed() const { return {to, from}; }
-  friend bool operator==(Pair a, Pair b) { return a.from == b.from && a.to == b.to; }
-};
-
-// `to - from` lies below `bound`. An infinite bound demands nothing.
-struct Edge {
-  PointId from;
-  PointId to;
-  Cut bound = Cut::infinity();
-
-  static Edge upper(Pair pair, Interval values) { return {pair.from, pair.to, values.high}; }
-  static Edge lower(Pair pair, Interval values) { return {pair.to, pair.from, values.low.mirror()}; }
-
-  [[nodiscard]] Edge negated() const { return {to, from, bound.mirror()}; }
-};
+namespace taut::dbm {
 
 class Weights {
  public:
@@ -59,4 +37,4 @@ class Weights {
   int shift_;
 };
 
-}  // namespace taut
+}  // namespace taut::dbm

@@ -1,6 +1,6 @@
 #include "dbm/federation.h"
 
-namespace taut {
+namespace taut::dbm {
 namespace {
 
 template <class Visit>
@@ -103,4 +103,4 @@ Ticks largest_bound(const Zone& zone) {
   return largest;
 }
 
-}  // namespace taut
+}  // namespace taut::dbm

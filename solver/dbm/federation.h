@@ -5,7 +5,7 @@
 
 #include "dbm/zone.h"
 
-namespace taut {
+namespace taut::dbm {
 
 class Federation {
  public:
@@ -46,4 +46,4 @@ Zone widened(const Zone& earlier, const Zone& later);
 // The largest magnitude of a finite bound.
 Ticks largest_bound(const Zone& zone);
 
-}  // namespace taut
+}  // namespace taut::dbm

@@ -15,7 +15,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace taut::HWY_NAMESPACE {
+namespace taut::dbm::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -230,11 +230,11 @@ std::tuple<Kernels<std::int16_t>, Kernels<std::int32_t>, Kernels<std::int64_t>> 
 }
 
 }  // namespace
-}  // namespace taut::HWY_NAMESPACE
+}  // namespace taut::dbm::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace taut {
+namespace taut::dbm {
 
 // Highway's own dispatch lives in its shared library, which spends milliseconds on calibrating a timer when it loads.
 template <class Lane>
@@ -276,5 +276,5 @@ template const Kernels<std::int16_t>& best_kernels();
 template const Kernels<std::int32_t>& best_kernels();
 template const Kernels<std::int64_t>& best_kernels();
 
-}  // namespace taut
+}  // namespace taut::dbm
 #endif

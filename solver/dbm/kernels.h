@@ -10,7 +10,7 @@
 
 #include "dbm/matrix.h"
 
-namespace taut {
+namespace taut::dbm {
 
 // One edge going into a closed matrix that it does not contradict. The buffers belong to the caller.
 template <class Lane>
@@ -60,4 +60,4 @@ const Kernels<Lane>& best_kernels();
 template <class Lane>
 std::vector<Kernels<Lane>> supported_kernels();
 
-}  // namespace taut
+}  // namespace taut::dbm

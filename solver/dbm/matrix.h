@@ -9,7 +9,7 @@
 
 #include "base/cut.h"
 
-namespace taut {
+namespace taut::dbm {
 
 inline constexpr std::size_t kVectorBytes = 64;
 
@@ -76,4 +76,4 @@ class Matrix {
   Lanes<Lane> cells_;
 };
 
-}  // namespace taut
+}  // namespace taut::dbm

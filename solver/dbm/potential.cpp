@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-namespace taut {
+namespace taut::dbm {
 
 bool Potential::sweep(PointId start, PointId goal, Int128 budget) {
   for (const PointId point : reached_) nodes_[point].reached = false;
@@ -95,4 +95,4 @@ std::vector<std::uint32_t> insertion_order(std::size_t points, std::span<const E
   return order;
 }
 
-}  // namespace taut
+}  // namespace taut::dbm

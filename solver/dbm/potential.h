@@ -10,7 +10,7 @@
 
 #include "dbm/edge.h"
 
-namespace taut {
+namespace taut::dbm {
 
 class Potential {
  public:
@@ -62,4 +62,4 @@ class Potential {
 // gets its lower bounds before its upper ones, so a chain costs linear time however its points are numbered.
 std::vector<std::uint32_t> insertion_order(std::size_t points, std::span<const Edge> edges);
 
-}  // namespace taut
+}  // namespace taut::dbm

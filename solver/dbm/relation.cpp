@@ -1,6 +1,6 @@
 #include "dbm/relation.h"
 
-namespace taut {
+namespace taut::dbm {
 namespace {
 
 // Sums of a few dozen such bounds stay below kMaxTicks.
@@ -150,4 +150,4 @@ std::optional<Zone> limit_of_loop(const Relation& loop, const Zone& earlier, con
   return std::nullopt;
 }
 
-}  // namespace taut
+}  // namespace taut::dbm

@@ -5,7 +5,7 @@
 
 #include "dbm/federation.h"
 
-namespace taut {
+namespace taut::dbm {
 
 struct Relation {
   std::size_t inputs = 0;
@@ -62,4 +62,4 @@ class Powers {
 std::optional<Zone> limit_of_loop(const Relation& loop, const Zone& earlier, const Zone& later, const Federation& known,
                                   Control& control);
 
-}  // namespace taut
+}  // namespace taut::dbm

@@ -2,7 +2,7 @@
 
 #include "dbm/closure.h"
 
-namespace taut {
+namespace taut::dbm {
 
 Zone::Zone(std::size_t size) : size_(size), cells_(size * size, Cut::infinity()) {
   for (std::size_t point = 0; point < size; ++point) set(point, point, kZero);
@@ -22,7 +22,7 @@ bool Zone::close_in_lanes(Weights weights, Control& control) {
       if (bound(from, to).finite()) matrix.lower(from, to, static_cast<Lane>(weights.of<Ticks>(bound(from, to))));
     }
   }
-  if (!taut::close(matrix, control)) return false;
+  if (!dbm::close(matrix, control)) return false;
   for (std::size_t from = 0; from < size_; ++from) {
     for (std::size_t to = 0; to < size_; ++to) {
       if (const Ticks weight = matrix.row(from)[to]; weight != Matrix<Lane>::kNoPath)
@@ -120,4 +120,4 @@ std::vector<Edge> Zone::essential_edges() const {
   return edges;
 }
 
-}  // namespace taut
+}  // namespace taut::dbm

@@ -11,7 +11,7 @@
 #include "base/control.h"
 #include "dbm/edge.h"
 
-namespace taut {
+namespace taut::dbm {
 
 class Zone {
  public:
@@ -55,4 +55,4 @@ class Zone {
   std::vector<Cut> cells_;
 };
 
-}  // namespace taut
+}  // namespace taut::dbm

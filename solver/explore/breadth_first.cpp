@@ -1,6 +1,6 @@
 #include "explore/breadth_first.h"
 
-namespace taut {
+namespace taut::explore {
 namespace {
 
 constexpr std::size_t kPiece = 512;
@@ -113,4 +113,4 @@ std::vector<StateId> BreadthFirst::all() const {
   return ids;
 }
 
-}  // namespace taut
+}  // namespace taut::explore

@@ -11,7 +11,7 @@
 #include "base/control.h"
 #include "explore/states.h"
 
-namespace taut {
+namespace taut::explore {
 
 class BreadthFirst {
   static constexpr std::size_t kShards = 64;
@@ -88,4 +88,4 @@ class BreadthFirst {
   std::size_t depth_ = 0;
 };
 
-}  // namespace taut
+}  // namespace taut::explore

@@ -15,7 +15,7 @@
 #include "base/control.h"
 #include "explore/states.h"
 
-namespace taut {
+namespace taut::explore {
 
 struct Effort {
   // In units of about one comparison of two states. A large first lap adds a multiple of its own work.
@@ -164,4 +164,4 @@ class CoveringSearch {
   std::uint32_t laps_ = 0;
 };
 
-}  // namespace taut
+}  // namespace taut::explore

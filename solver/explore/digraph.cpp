@@ -6,7 +6,7 @@
 #include <boost/graph/strong_components.hpp>
 #include <ranges>
 
-namespace taut {
+namespace taut::explore {
 namespace {
 
 struct FinishingOrder : boost::default_dfs_visitor {
@@ -114,4 +114,4 @@ std::vector<Digraph::Vertex> Digraph::trace(const std::unordered_map<Vertex, Ver
   return path;
 }
 
-}  // namespace taut
+}  // namespace taut::explore

@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace taut {
+namespace taut::explore {
 
 enum class Direction : std::uint8_t { forward, backward };
 
@@ -93,4 +93,4 @@ class Digraph {
   bool has_cycle_ = false;
 };
 
-}  // namespace taut
+}  // namespace taut::explore

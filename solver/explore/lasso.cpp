@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-namespace taut {
+namespace taut::explore {
 
 std::vector<std::uint32_t> cyclic_components(std::size_t limit, std::span<const std::uint32_t> roots,
                                              const Successors& successors, Control& control) {
@@ -75,4 +75,4 @@ std::vector<std::uint32_t> shortest_path(std::uint32_t start, const Successors& 
   return {};
 }
 
-}  // namespace taut
+}  // namespace taut::explore

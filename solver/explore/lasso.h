@@ -7,7 +7,7 @@
 
 #include "base/control.h"
 
-namespace taut {
+namespace taut::explore {
 
 // Replaces the list by the successors of a vertex.
 using Successors = std::function<void(std::uint32_t, std::vector<std::uint32_t>&)>;
@@ -21,4 +21,4 @@ std::vector<std::uint32_t> cyclic_components(std::size_t limit, std::span<const 
 std::vector<std::uint32_t> shortest_path(std::uint32_t start, const Successors& successors,
                                          const std::function<bool(std::uint32_t)>& is_goal, Control& control);
 
-}  // namespace taut
+}  // namespace taut::explore

@@ -9,7 +9,7 @@
 
 #include "base/id.h"
 
-namespace taut {
+namespace taut::explore {
 
 using StateId = Id<struct StateTag>;
 using StateWord = std::uint64_t;
@@ -109,4 +109,4 @@ class StateSet {
   std::vector<std::uint64_t> slots_;
 };
 
-}  // namespace taut
+}  // namespace taut::explore

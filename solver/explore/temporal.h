@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace taut {
+namespace taut::explore {
 
 struct TemporalFormula {
   static constexpr std::uint32_t kUnbounded = UINT32_MAX;
@@ -33,4 +33,4 @@ struct TemporalFormula {
   }
 };
 
-}  // namespace taut
+}  // namespace taut::explore

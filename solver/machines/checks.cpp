@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kMostStatesUnasked = 1'000'000;
 constexpr std::uint32_t kLargestCapacityUnasked = 64;
 
-std::vector<Remark> nodes_of(const Reachability& reachability, StateId id) {
+std::vector<Remark> nodes_of(const Reachability& reachability, explore::StateId id) {
   std::vector<Remark> places;
   for (std::size_t index = 0; const Machine& machine : reachability.space().system().machines) {
     const Machine::Node& node = machine.nodes[reachability.space().node(reachability.states()[id], index++)];
@@ -19,23 +19,23 @@ std::vector<Remark> nodes_of(const Reachability& reachability, StateId id) {
   return places;
 }
 
-Answer check_flaw(const Reachability& reachability, Flaw flaw) {
+evidence::Answer check_flaw(const Reachability& reachability, Flaw flaw) {
   constexpr std::array<std::pair<const char*, const char*>, kFlaws> kWords{
       {{"deadlock", "all queues are empty, and each machine waits or has ended"},
        {"unspecified-reception", "a machine has no edge for the message that is next"},
        {"overflow", "a send finds its queue full"},
        {"stuck", "nothing can move, although not all has ended"}}};
-  const StateId id = reachability.seen().flaws[flaw];
+  const explore::StateId id = reachability.seen().flaws[flaw];
   if (!id.valid()) return {};
-  Evidence evidence = show_trace(
+  evidence::Evidence evidence = show_trace(
       reachability, reachability.states().path_to(id), kWords[flaw].first,
       fmt::format("in {} {}", reachability.space().state_text(reachability.states()[id]), kWords[flaw].second));
   evidence.places = nodes_of(reachability, id);
-  return Answer::with(Verdict::fails, std::move(evidence));
+  return evidence::Answer::with(Verdict::fails, std::move(evidence));
 }
 
-Evidence buffer_sizes(const Reachability& reachability) {
-  Evidence evidence{.kind = "buffers", .message = "the longest queues"};
+evidence::Evidence buffer_sizes(const Reachability& reachability) {
+  evidence::Evidence evidence{.kind = "buffers", .message = "the longest queues"};
   for (std::size_t channel = 0; const std::uint32_t length : reachability.seen().lengths) {
     evidence.places.push_back({{}, fmt::format("{}: {}", reachability.space().channel_text(channel++), length)});
     evidence.figures[fmt::format("C{}", channel)] = std::to_string(length);
@@ -43,9 +43,9 @@ Evidence buffer_sizes(const Reachability& reachability) {
   return evidence;
 }
 
-Answer check_executable(const Reachability& reachability) {
+evidence::Answer check_executable(const Reachability& reachability) {
   const System& system = reachability.space().system();
-  Evidence evidence{.kind = "non-executable", .message = "no reachable step or state has these"};
+  evidence::Evidence evidence{.kind = "non-executable", .message = "no reachable step or state has these"};
   std::vector<std::vector<bool>> reached;
   for (const Machine& machine : system.machines) reached.emplace_back(machine.nodes.size())[machine.initial] = true;
   for (std::size_t step = 0; const Edge& edge : system.edges) {
@@ -68,64 +68,67 @@ Answer check_executable(const Reachability& reachability) {
     ++index;
   }
   std::ranges::stable_sort(evidence.places, {}, &Remark::position);
-  return evidence.places.empty() ? Answer() : Answer::with(Verdict::fails, std::move(evidence));
+  return evidence.places.empty() ? evidence::Answer() : evidence::Answer::with(Verdict::fails, std::move(evidence));
 }
 
-Successors steps_of(const Reachability& reachability, bool with_progress) {
+explore::Successors steps_of(const Reachability& reachability, bool with_progress) {
   return [&reachability, with_progress](std::uint32_t from, std::vector<std::uint32_t>& next) {
     const std::vector<Edge>& edges = reachability.space().system().edges;
     next.clear();
-    for (const auto [step, to] : reachability.arcs_from(StateId(from))) {
+    for (const auto [step, to] : reachability.arcs_from(explore::StateId(from))) {
       if (to.valid() && (with_progress || step >= edges.size() || !edges[step].is_progress)) next.push_back(to);
     }
   };
 }
 
-StateId initial_of(const Reachability& reachability) {
+explore::StateId initial_of(const Reachability& reachability) {
   return reachability.states().find(reachability.space().initial().data());
 }
 
 // The nearest state that `is_goal`.
-StateId nearest(const Reachability& reachability, const std::function<bool(std::uint32_t)>& is_goal, Control& control) {
-  const StateId start = initial_of(reachability);
+explore::StateId nearest(const Reachability& reachability, const std::function<bool(std::uint32_t)>& is_goal,
+                         Control& control) {
+  const explore::StateId start = initial_of(reachability);
   if (is_goal(start)) return start;
-  const std::vector<std::uint32_t> path = shortest_path(start, steps_of(reachability, true), is_goal, control);
-  return path.empty() ? StateId() : StateId(path.back());
+  const std::vector<std::uint32_t> path = explore::shortest_path(start, steps_of(reachability, true), is_goal, control);
+  return path.empty() ? explore::StateId() : explore::StateId(path.back());
 }
 
-Answer check_livelock(const Reachability& reachability, Control& control) {
-  const BreadthFirst& states = reachability.states();
-  const std::vector<StateId> all = states.all();
-  const Successors idling = steps_of(reachability, false);
-  const std::vector<std::uint32_t> components =
-      cyclic_components(states.id_limit(), std::vector<std::uint32_t>(all.begin(), all.end()), idling, control);
+evidence::Answer check_livelock(const Reachability& reachability, Control& control) {
+  const explore::BreadthFirst& states = reachability.states();
+  const std::vector<explore::StateId> all = states.all();
+  const explore::Successors idling = steps_of(reachability, false);
+  const std::vector<std::uint32_t> components = explore::cyclic_components(
+      states.id_limit(), std::vector<std::uint32_t>(all.begin(), all.end()), idling, control);
   if (std::ranges::count(components, 0) == std::ssize(components)) return {};
-  const StateId entry = nearest(reachability, [&](std::uint32_t id) { return components[id] != 0; }, control);
-  std::vector<StateId> path = states.path_to(entry);
+  const explore::StateId entry = nearest(reachability, [&](std::uint32_t id) { return components[id] != 0; }, control);
+  std::vector<explore::StateId> path = states.path_to(entry);
   const std::size_t loop = path.size() - 1;
   path.pop_back();
   for (const std::uint32_t id :
-       shortest_path(entry, idling, [&](std::uint32_t next) { return next == entry; }, control))
+       explore::shortest_path(entry, idling, [&](std::uint32_t next) { return next == entry; }, control))
     path.emplace_back(id);
   const bool has_marks = std::ranges::any_of(reachability.space().system().edges, &Edge::is_progress);
-  return Answer::with(Verdict::fails, show_trace(reachability, path, "livelock",
-                                                 has_marks ? "this cycle makes no progress"
-                                                           : "this is a cycle, and no edge is marked as `progress`",
-                                                 loop));
+  return evidence::Answer::with(
+      Verdict::fails,
+      show_trace(reachability, path, "livelock",
+                 has_marks ? "this cycle makes no progress" : "this is a cycle, and no edge is marked as `progress`",
+                 loop));
 }
 
-Answer check_unambiguous(const Reachability& reachability, Control& control) {
+evidence::Answer check_unambiguous(const Reachability& reachability, Control& control) {
   const Space& space = reachability.space();
-  const BreadthFirst& states = reachability.states();
-  StateSet known(space.width());
+  const explore::BreadthFirst& states = reachability.states();
+  explore::StateSet known(space.width());
   std::vector<std::uint32_t> firsts;
   std::uint32_t twin = 0;
-  const StateId second = nearest(
+  const explore::StateId second = nearest(
       reachability,
       [&](std::uint32_t id) {
-        std::vector<StateWord> nodes(states[StateId(id)], states[StateId(id)] + space.width());
+        std::vector<explore::StateWord> nodes(states[explore::StateId(id)],
+                                              states[explore::StateId(id)] + space.width());
         for (const Channel& channel : space.channels()) {
-          for (const Field field : channel.fields) field.set(nodes.data(), 0);
+          for (const explore::Field field : channel.fields) field.set(nodes.data(), 0);
         }
         const auto [number, is_new] = known.insert(nodes.data());
         if (is_new) firsts.push_back(id);
@@ -133,17 +136,18 @@ Answer check_unambiguous(const Reachability& reachability, Control& control) {
       },
       control);
   if (!second.valid()) return {};
-  Answer answer = Answer::with(Verdict::fails, show_trace(reachability, states.path_to(second), "ambiguity",
-                                                          fmt::format("{} has the nodes of {}, but other queues",
-                                                                      space.state_text(states[second]),
-                                                                      space.state_text(states[StateId(twin)]))));
-  answer.evidence.push_back(show_trace(reachability, states.path_to(StateId(twin)), "ambiguity",
-                                       "this reaches " + space.state_text(states[StateId(twin)])));
+  evidence::Answer answer = evidence::Answer::with(
+      Verdict::fails,
+      show_trace(reachability, states.path_to(second), "ambiguity",
+                 fmt::format("{} has the nodes of {}, but other queues", space.state_text(states[second]),
+                             space.state_text(states[explore::StateId(twin)]))));
+  answer.evidence.push_back(show_trace(reachability, states.path_to(explore::StateId(twin)), "ambiguity",
+                                       "this reaches " + space.state_text(states[explore::StateId(twin)])));
   return answer;
 }
 
-Answer doubt_after(const Reachability& found) {
-  return Answer::unknown(
+evidence::Answer doubt_after(const Reachability& found) {
+  return evidence::Answer::unknown(
       fmt::format("a queue grows beyond {} messages; --capacity asks about the system whose sends block",
                   found.space().capacity()));
 }
@@ -169,7 +173,7 @@ Reachability* Checker::larger_than(const Reachability& found) {
   return searches_[next].get();
 }
 
-std::optional<Answer> Checker::check_at(Reachability& found, std::string_view property) {
+std::optional<evidence::Answer> Checker::check_at(Reachability& found, std::string_view property) {
   const auto flaw = static_cast<Flaw>(std::ranges::find(kProperties, property) - kProperties.begin());
   const bool is_flaw = flaw < kFlaws;
   const bool wants_cover = property == "all-executable";
@@ -177,7 +181,7 @@ std::optional<Answer> Checker::check_at(Reachability& found, std::string_view pr
     return is_flaw && found.seen().flaws[flaw].valid() && (flaw != kOverflow || is_bounded_);
   };
   found.search([&] { return is_refuted() || (is_too_small(found) && found.states().size() > kMostStatesUnasked); });
-  Answer answer;
+  evidence::Answer answer;
   if (is_flaw) {
     answer = check_flaw(found, flaw);
   } else if (wants_cover) {
@@ -195,16 +199,16 @@ std::optional<Answer> Checker::check_at(Reachability& found, std::string_view pr
   return answer;
 }
 
-Answer Checker::check(std::string_view property) {
+evidence::Answer Checker::check(std::string_view property) {
   for (Reachability* found = searches_.front().get();;) {
-    if (std::optional<Answer> answer = check_at(*found, property)) return std::move(*answer);
+    if (std::optional<evidence::Answer> answer = check_at(*found, property)) return std::move(*answer);
     Reachability* const larger = larger_than(*found);
     if (larger == nullptr) return doubt_after(*found);
     found = larger;
   }
 }
 
-Answer Checker::explore(std::map<std::string, std::string>& counts) {
+evidence::Answer Checker::explore(std::map<std::string, std::string>& counts) {
   Reachability* found = searches_.front().get();
   for (;;) {
     found->search([&] { return is_too_small(*found); });
@@ -215,7 +219,7 @@ Answer Checker::explore(std::map<std::string, std::string>& counts) {
   }
   const Reachability::Seen& seen = found->seen();
   counts = {{"states", std::to_string(found->states().size())}, {"transitions", std::to_string(seen.transitions)}};
-  Answer answer = Answer::with(Verdict::holds, buffer_sizes(*found));
+  evidence::Answer answer = evidence::Answer::with(Verdict::holds, buffer_sizes(*found));
   if (seen.flaws[kOverflow].valid())
     answer.evidence.front().message +=
         fmt::format(", of the system whose sends block at {}, as some do", found->space().capacity());

@@ -24,8 +24,8 @@ class PlainNames {
 
 class Projector {
  public:
-  Projector(const FlatGraph& graph, InstanceId instance, const std::map<std::uint32_t, std::uint32_t>& machines,
-            PlainNames& names)
+  Projector(const msg::FlatGraph& graph, msc::InstanceId instance,
+            const std::map<std::uint32_t, std::uint32_t>& machines, PlainNames& names)
       : graph_(graph), instance_(instance), machines_(machines), names_(names) {}
 
   void add_to(System& system, Control& control) {
@@ -58,7 +58,7 @@ class Projector {
 
  private:
   struct Place {
-    Digraph::Vertex node = 0;
+    explore::Digraph::Vertex node = 0;
     std::uint32_t step = 0;
     std::uint32_t done = 0;  // events of that step, one bit each
     friend auto operator<=>(const Place&, const Place&) = default;
@@ -67,12 +67,12 @@ class Projector {
   using Letter = std::tuple<Edge::Kind, std::uint32_t, std::string>;
 
   // Empty once the instance has passed the node.
-  [[nodiscard]] std::span<const EventId> step_at(Place place) const {
-    const OrderedChart* chart = graph_[place.node].chart;
+  [[nodiscard]] std::span<const msc::EventId> step_at(Place place) const {
+    const msc::OrderedChart* chart = graph_[place.node].chart;
     if (chart == nullptr) return {};
     const auto line =
-        std::ranges::find_if(chart->lines(), [&](const Line& known) { return known.instance == instance_; });
-    return line == chart->lines().end() || place.step == line->steps.size() ? std::span<const EventId>()
+        std::ranges::find_if(chart->lines(), [&](const msc::Line& known) { return known.instance == instance_; });
+    return line == chart->lines().end() || place.step == line->steps.size() ? std::span<const msc::EventId>()
                                                                             : line->steps[place.step];
   }
 
@@ -86,14 +86,14 @@ class Projector {
         result.insert(place);
         continue;
       }
-      for (const Digraph::ArcIndex arc : graph_.shape().leaving(place.node)) {
+      for (const explore::Digraph::ArcIndex arc : graph_.shape().leaving(place.node)) {
         if (const Place next{graph_.shape().arcs()[arc].to}; seen.insert(next).second) todo.push_back(next);
       }
     }
     return result;
   }
 
-  Letter letter_of(const Chart& chart, const Event& event) {
+  Letter letter_of(const msc::Chart& chart, const msc::Event& event) {
     std::string_view name = event.name;
     if (!event.partner.valid()) return {Edge::Kind::local, 0, names_.of(name)};
     name.remove_prefix(std::min(name.find(' '), name.size() - 1) + 1);
@@ -101,17 +101,17 @@ class Projector {
     if (const std::size_t comma = name.rfind(',');
         name.find_first_not_of("0123456789", comma + 1) == std::string_view::npos)
       name = name.substr(0, comma);
-    return {event.kind == Event::Kind::send ? Edge::Kind::send : Edge::Kind::receive,
+    return {event.kind == msc::Event::Kind::send ? Edge::Kind::send : Edge::Kind::receive,
             machines_.at(chart.events[event.partner].instance), names_.of(name)};
   }
 
   void add_steps(Place place, std::map<Letter, Places>& steps) {
     constexpr std::size_t kLargestCoregion = 16;
-    const std::span<const EventId> events = step_at(place);
+    const std::span<const msc::EventId> events = step_at(place);
     if (events.size() > kLargestCoregion)
       throw Undecided(graph_[place.node].position, "a coregion has more than 16 events");
     for (std::size_t index = 0; index < events.size(); ++index) {
-      const OrderedChart& ordered = *graph_[place.node].chart;
+      const msc::OrderedChart& ordered = *graph_[place.node].chart;
       bool is_ready = ((place.done >> index) & 1) == 0;
       for (std::size_t other = 0; other < events.size(); ++other)
         is_ready = is_ready && (((place.done >> other) & 1) != 0 || !ordered.precedes(events[other], events[index]));
@@ -122,26 +122,26 @@ class Projector {
     }
   }
 
-  const FlatGraph& graph_;
-  InstanceId instance_;
+  const msg::FlatGraph& graph_;
+  msc::InstanceId instance_;
   const std::map<std::uint32_t, std::uint32_t>& machines_;
   PlainNames& names_;
 };
 
 }  // namespace
 
-System project(const FlatGraph& graph, Control& control) {
+System project(const msg::FlatGraph& graph, Control& control) {
   std::map<std::uint32_t, std::uint32_t> machines;
-  for (Digraph::Vertex node = 0; node < graph.shape().size(); ++node) {
+  for (explore::Digraph::Vertex node = 0; node < graph.shape().size(); ++node) {
     if (graph[node].chart == nullptr || !graph.shape().reachable(node)) continue;
     graph[node].chart->chart().require_whole_messages(graph.specification().declarations());
-    for (const Line& line : graph[node].chart->lines()) machines[line.instance];
+    for (const msc::Line& line : graph[node].chart->lines()) machines[line.instance];
   }
   for (std::uint32_t count = 0; auto& [instance, machine] : machines) machine = count++;
   System system;
   PlainNames names;
   for (const auto& [instance, machine] : machines)
-    Projector(graph, InstanceId(instance), machines, names).add_to(system, control);
+    Projector(graph, msc::InstanceId(instance), machines, names).add_to(system, control);
   return system;
 }
 

@@ -5,11 +5,11 @@
 #pragma once
 
 #include "machines/system.h"
-#include "msg/flat.h"
+#include "msg/building/flat.h"
 
 namespace taut::machines {
 
 // Throws Undecided if a machine would have more than 100,000 nodes, or a coregion has more than 16 events.
-System project(const FlatGraph& graph, Control& control);
+System project(const msg::FlatGraph& graph, Control& control);
 
 }  // namespace taut::machines

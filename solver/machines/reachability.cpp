@@ -8,34 +8,35 @@ Reachability::Reachability(const System& system, std::uint32_t capacity, bool is
   constexpr std::size_t kPadding = 64;
   seen_.steps.resize(system.edges.size() + system.faults.size());
   seen_.lengths.resize(space_.channels().size());
-  tallies_.assign(control.workers().size(), {seen_, std::vector<StateWord>(space_.width() + kPadding)});
+  tallies_.assign(control.workers().size(), {seen_, std::vector<explore::StateWord>(space_.width() + kPadding)});
   states_.seed(space_.initial().data());
 }
 
 void Reachability::advance() {
-  states_.advance([&](StateId id, const StateWord* state, BreadthFirst::Sink& sink, unsigned slot) {
-    Seen& seen = tallies_[slot].seen;
-    StateWord* const next = tallies_[slot].next.data();
-    unsigned flaws = space_.expand(state, next, [&](Space::Step step) {
-      sink.add(next);
-      ++seen.transitions;
-      if (seen.steps[step] == 0) seen.steps[step] = 1;
-    });
-    for (std::size_t index = 0; const Channel& channel : space_.channels()) {
-      std::uint32_t& longest = seen.lengths[index++];
-      if (longest < space_.capacity() && channel.length(state) > longest) longest = channel.length(state);
-    }
-    if (!is_bounded_ && (flaws & (1U << kOverflow)) != 0) flaws &= ~(1U << kStuck);
-    for (unsigned rest = flaws; rest != 0; rest &= rest - 1) {
-      StateId& first = seen.flaws[std::countr_zero(rest)];
-      first = StateId(std::min<std::uint32_t>(first, id));
-    }
-  });
-  std::array<StateId, kFlaws> nearest{};
+  states_.advance(
+      [&](explore::StateId id, const explore::StateWord* state, explore::BreadthFirst::Sink& sink, unsigned slot) {
+        Seen& seen = tallies_[slot].seen;
+        explore::StateWord* const next = tallies_[slot].next.data();
+        unsigned flaws = space_.expand(state, next, [&](Space::Step step) {
+          sink.add(next);
+          ++seen.transitions;
+          if (seen.steps[step] == 0) seen.steps[step] = 1;
+        });
+        for (std::size_t index = 0; const Channel& channel : space_.channels()) {
+          std::uint32_t& longest = seen.lengths[index++];
+          if (longest < space_.capacity() && channel.length(state) > longest) longest = channel.length(state);
+        }
+        if (!is_bounded_ && (flaws & (1U << kOverflow)) != 0) flaws &= ~(1U << kStuck);
+        for (unsigned rest = flaws; rest != 0; rest &= rest - 1) {
+          explore::StateId& first = seen.flaws[std::countr_zero(rest)];
+          first = explore::StateId(std::min<std::uint32_t>(first, id));
+        }
+      });
+  std::array<explore::StateId, kFlaws> nearest{};
   for (auto& [own, next] : tallies_) {
     seen_.transitions += std::exchange(own.transitions, 0);
     for (std::size_t flaw = 0; flaw < kFlaws; ++flaw)
-      nearest[flaw] = StateId(std::min<std::uint32_t>(nearest[flaw], own.flaws[flaw]));
+      nearest[flaw] = explore::StateId(std::min<std::uint32_t>(nearest[flaw], own.flaws[flaw]));
     std::ranges::transform(own.lengths, seen_.lengths, seen_.lengths.begin(),
                            [](auto a, auto b) { return std::max(a, b); });
   }
@@ -58,9 +59,9 @@ void Reachability::search(const std::function<bool()>& is_enough) {
     std::ranges::transform(tally.seen.steps, seen_.steps, seen_.steps.begin(), std::bit_or());
 }
 
-std::vector<Reachability::Arc> Reachability::arcs_from(StateId id) const {
+std::vector<Reachability::Arc> Reachability::arcs_from(explore::StateId id) const {
   std::vector<Arc> arcs;
-  std::vector<StateWord> next(space_.width());
+  std::vector<explore::StateWord> next(space_.width());
   space_.expand(states_[id], next.data(), [&](Space::Step step) { arcs.push_back({step, states_.find(next.data())}); });
   return arcs;
 }

@@ -13,19 +13,19 @@ std::pair<std::uint32_t, std::uint32_t> ends_of(const Edge& edge) {
 
 }  // namespace
 
-void Channel::pop(StateWord* state) const {
-  const StateWord one = (StateWord{1} << bits) - 1;
+void Channel::pop(explore::StateWord* state) const {
+  const explore::StateWord one = (explore::StateWord{1} << bits) - 1;
   for (std::size_t index = 0; index < fields.size(); ++index) {
-    const StateWord carried = index + 1 < fields.size() ? fields[index + 1].get(state) & one : 0;
+    const explore::StateWord carried = index + 1 < fields.size() ? fields[index + 1].get(state) & one : 0;
     fields[index].set(state, (fields[index].get(state) >> bits) | (carried << ((per_field - 1) * bits)));
   }
 }
 
-std::vector<std::string> Channel::contents(const StateWord* state) const {
+std::vector<std::string> Channel::contents(const explore::StateWord* state) const {
   std::vector<std::string> names;
-  for (const Field field : fields) {
-    for (StateWord rest = field.get(state); rest != 0; rest >>= bits)
-      names.push_back(messages[(rest & ((StateWord{1} << bits) - 1)) - 1]);
+  for (const explore::Field field : fields) {
+    for (explore::StateWord rest = field.get(state); rest != 0; rest >>= bits)
+      names.push_back(messages[(rest & ((explore::StateWord{1} << bits) - 1)) - 1]);
   }
   return names;
 }
@@ -41,7 +41,7 @@ Space::Space(const System& system, std::uint32_t capacity) : system_(system), ca
   }
   // Local steps name channel 0, so there must be one.
   if (alphabets.empty()) alphabets[{0, 0}];
-  Packing packing;
+  explore::Packing packing;
   for (const Machine& machine : system.machines) {
     places_.push_back(packing.add_up_to(machine.nodes.size() - 1));
     nodes_.emplace_back(machine.nodes.size());
@@ -83,8 +83,8 @@ Space::Space(const System& system, std::uint32_t capacity) : system_(system), ca
   }
 }
 
-std::vector<StateWord> Space::initial() const {
-  std::vector<StateWord> state(width_);
+std::vector<explore::StateWord> Space::initial() const {
+  std::vector<explore::StateWord> state(width_);
   for (std::size_t machine = 0; machine < places_.size(); ++machine)
     places_[machine].set(state.data(), system_.machines[machine].initial);
   return state;
@@ -94,7 +94,7 @@ std::optional<std::uint32_t> Space::channel_of(Step step) const {
   return step_channels_[step] == UINT32_MAX ? std::nullopt : std::optional(step_channels_[step]);
 }
 
-bool Space::is_flooded(std::size_t machine, const Node& at, const StateWord* state) const {
+bool Space::is_flooded(std::size_t machine, const Node& at, const explore::StateWord* state) const {
   if (at.groups.empty())
     return std::ranges::any_of(
         channels_, [&](const Channel& channel) { return channel.to == machine && channel.head(state) != 0; });
@@ -102,7 +102,7 @@ bool Space::is_flooded(std::size_t machine, const Node& at, const StateWord* sta
          std::ranges::all_of(at.groups, [&](const Group& group) { return channels_[group.channel].head(state) != 0; });
 }
 
-unsigned Space::flaws_at_rest(const StateWord* state) const {
+unsigned Space::flaws_at_rest(const explore::StateWord* state) const {
   if (std::ranges::any_of(channels_, [&](const Channel& channel) { return channel.head(state) != 0; }))
     return 1 << kStuck;
   for (std::size_t machine = 0; machine < places_.size(); ++machine) {
@@ -113,7 +113,7 @@ unsigned Space::flaws_at_rest(const StateWord* state) const {
   return 0;
 }
 
-std::string Space::state_text(const StateWord* state) const {
+std::string Space::state_text(const explore::StateWord* state) const {
   std::vector<std::string> parts;
   for (std::size_t machine = 0; machine < places_.size(); ++machine)
     parts.push_back(system_.machines[machine].nodes[node(state, machine)].name);
@@ -122,7 +122,7 @@ std::string Space::state_text(const StateWord* state) const {
   return fmt::format("({})", fmt::join(parts, ","));
 }
 
-std::string Space::step_text(Step step, const StateWord* before) const {
+std::string Space::step_text(Step step, const explore::StateWord* before) const {
   if (step >= system_.edges.size()) {
     const std::uint32_t channel = step_channels_[step];
     return fmt::format("C{}:{} {}", channel + 1,

@@ -21,22 +21,22 @@ struct Channel {
   std::vector<std::string> messages{};
   std::uint32_t bits = 1;  // of a message
   std::uint32_t per_field = 1;
-  std::vector<Field> fields{};
+  std::vector<explore::Field> fields{};
 
-  [[nodiscard]] StateWord head(const StateWord* state) const {
-    return fields.front().get(state) & ((StateWord{1} << bits) - 1);
+  [[nodiscard]] explore::StateWord head(const explore::StateWord* state) const {
+    return fields.front().get(state) & ((explore::StateWord{1} << bits) - 1);
   }
-  [[nodiscard]] std::uint32_t length(const StateWord* state) const {
+  [[nodiscard]] std::uint32_t length(const explore::StateWord* state) const {
     std::uint32_t count = 0;
-    for (const Field field : fields) count += cells_up_to_bit[std::bit_width(field.get(state))];
+    for (const explore::Field field : fields) count += cells_up_to_bit[std::bit_width(field.get(state))];
     return count;
   }
-  void put(StateWord* state, std::uint32_t place, StateWord message) const {
-    const Field field = fields.size() == 1 ? fields.front() : fields[place / per_field];
+  void put(explore::StateWord* state, std::uint32_t place, explore::StateWord message) const {
+    const explore::Field field = fields.size() == 1 ? fields.front() : fields[place / per_field];
     state[field.word] |= message << (field.shift + ((fields.size() == 1 ? place : place % per_field) * bits));
   }
-  void pop(StateWord* state) const;
-  [[nodiscard]] std::vector<std::string> contents(const StateWord* state) const;
+  void pop(explore::StateWord* state) const;
+  [[nodiscard]] std::vector<std::string> contents(const explore::StateWord* state) const;
 
   std::array<std::uint8_t, 65> cells_up_to_bit{};
 };
@@ -52,8 +52,8 @@ class Space {
   [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
   [[nodiscard]] std::size_t width() const { return width_; }
   [[nodiscard]] const std::vector<Channel>& channels() const { return channels_; }
-  [[nodiscard]] std::vector<StateWord> initial() const;
-  [[nodiscard]] std::uint32_t node(const StateWord* state, std::size_t machine) const {
+  [[nodiscard]] std::vector<explore::StateWord> initial() const;
+  [[nodiscard]] std::uint32_t node(const explore::StateWord* state, std::size_t machine) const {
     return places_[machine].get(state);
   }
   // Nothing for a local step.
@@ -61,7 +61,7 @@ class Space {
 
   // Calls `visit(step)` with each successor in `next`. Returns the state's flaws, one bit each.
   template <class Visit>
-  unsigned expand(const StateWord* state, StateWord* next, Visit visit) const {
+  unsigned expand(const explore::StateWord* state, explore::StateWord* next, Visit visit) const {
     Outlook outlook;
     const auto begin = [&] {
       for (std::size_t index = 0; index < width_; ++index) next[index] = state[index];
@@ -97,8 +97,8 @@ class Space {
   }
 
   // As in "(3,1,D0,E)" and "S:-D0".
-  [[nodiscard]] std::string state_text(const StateWord* state) const;
-  [[nodiscard]] std::string step_text(Step step, const StateWord* before) const;
+  [[nodiscard]] std::string state_text(const explore::StateWord* state) const;
+  [[nodiscard]] std::string step_text(Step step, const explore::StateWord* before) const;
   [[nodiscard]] std::string channel_text(std::size_t channel) const;
 
  private:
@@ -123,7 +123,7 @@ class Space {
     bool moves = false;
   };
 
-  std::span<const Move> enabled(const Group& group, const StateWord* state, Outlook& outlook) const {
+  std::span<const Move> enabled(const Group& group, const explore::StateWord* state, Outlook& outlook) const {
     const Channel& channel = channels_[group.channel];
     if (group.kind == Edge::Kind::receive)
       return std::ranges::equal_range(group.moves, channel.head(state), {}, &Move::message);
@@ -132,13 +132,13 @@ class Space {
     return {};
   }
   // The machine cannot move.
-  [[nodiscard]] bool is_flooded(std::size_t machine, const Node& at, const StateWord* state) const;
-  [[nodiscard]] unsigned flaws_at_rest(const StateWord* state) const;
+  [[nodiscard]] bool is_flooded(std::size_t machine, const Node& at, const explore::StateWord* state) const;
+  [[nodiscard]] unsigned flaws_at_rest(const explore::StateWord* state) const;
 
   const System& system_;
   std::uint32_t capacity_;
   std::size_t width_;
-  std::vector<Field> places_;
+  std::vector<explore::Field> places_;
   std::vector<Channel> channels_;
   std::vector<std::vector<Node>> nodes_;
   std::vector<Move> faults_;

@@ -63,12 +63,12 @@ class TraceChart {
 
 }  // namespace
 
-Evidence show_trace(const Reachability& reachability, std::span<const StateId> path, std::string kind,
-                    std::string message, std::size_t loop) {
+evidence::Evidence show_trace(const Reachability& reachability, std::span<const explore::StateId> path,
+                              std::string kind, std::string message, std::size_t loop) {
   const Space& space = reachability.space();
   const std::vector<Edge>& edges = space.system().edges;
-  const BreadthFirst& states = reachability.states();
-  Evidence evidence{std::move(kind), std::move(message)};
+  const explore::BreadthFirst& states = reachability.states();
+  evidence::Evidence evidence{std::move(kind), std::move(message)};
   TraceChart chart(space);
   for (std::size_t index = 0; index + 1 < path.size(); ++index) {
     const std::vector<Reachability::Arc> arcs = reachability.arcs_from(path[index]);

@@ -1,23 +1,24 @@
 #include "msc/basic.h"
 
-namespace taut {
+namespace taut::msc {
 
-Evidence show_cycle(const OrderedChart& ordered, const Declarations& declarations) {
+evidence::Evidence show_cycle(const OrderedChart& ordered, const Declarations& declarations) {
   const std::vector<Event>& events = ordered.chart().events;
-  Evidence evidence{.kind = "cycle",
-                    .message = "each of these events comes before the next, and the last before the first"};
+  evidence::Evidence evidence{.kind = "cycle",
+                              .message = "each of these events comes before the next, and the last before the first"};
   for (const Dag::Vertex id : ordered.visual().dag.cycle()) {
     if (id < events.size()) evidence.places.push_back({events[id].position, describe(events[id], declarations)});
   }
   return evidence;
 }
 
-std::vector<Evidence> improper_constraints(const OrderedChart& ordered, const Declarations& declarations) {
+std::vector<evidence::Evidence> improper_constraints(const OrderedChart& ordered, const Declarations& declarations) {
   const Chart& chart = ordered.chart();
-  std::vector<Evidence> found;
+  std::vector<evidence::Evidence> found;
   for (std::size_t index = 0; const auto& [written, event, other] : chart.constraints) {
     if (ordered.direction(index++) != OrderedChart::Direction::unordered) continue;
-    Evidence evidence{.kind = "improper", .message = "a constraint joins two events that the chart does not order"};
+    evidence::Evidence evidence{.kind = "improper",
+                                .message = "a constraint joins two events that the chart does not order"};
     evidence.places.push_back({declarations.written[written].position, declarations.written[written].name});
     for (const EventId id : {event, other}) {
       evidence.places.push_back({chart.events[id].position, describe(chart.events[id], declarations)});
@@ -27,20 +28,23 @@ std::vector<Evidence> improper_constraints(const OrderedChart& ordered, const De
   return found;
 }
 
-Answer check_chart(const OrderedChart& ordered, const Rules& rules, const Settings& settings, Control& control) {
-  if (!ordered.visual().dag.acyclic()) return Answer::with(Verdict::fails, show_cycle(ordered, rules.declarations));
+evidence::Answer check_chart(const OrderedChart& ordered, const Rules& rules, const explain::Settings& settings,
+                             Control& control) {
+  if (!ordered.visual().dag.acyclic())
+    return evidence::Answer::with(Verdict::fails, show_cycle(ordered, rules.declarations));
   Timing timing(rules);
   timing.add(ordered, ordered.visual());
-  return check_problem(timing.problem, timing.naming(), settings, control);
+  return explain::check_problem(timing.problem, timing.naming(), settings, control);
 }
 
-Tightening tighten_chart(const OrderedChart& ordered, const Rules& rules, const Settings& settings, Control& control) {
+evidence::Tightening tighten_chart(const OrderedChart& ordered, const Rules& rules, const explain::Settings& settings,
+                                   Control& control) {
   if (!ordered.visual().dag.acyclic()) {
     return {check_chart(ordered, rules, settings, control), std::vector<IntervalSet>(rules.bounds.sets.size())};
   }
   Timing timing(rules);
   timing.add(ordered, ordered.visual());
-  return tighten_problem(timing.problem, timing.naming(), settings, control);
+  return explain::tighten_problem(timing.problem, timing.naming(), settings, control);
 }
 
-}  // namespace taut
+}  // namespace taut::msc

@@ -3,15 +3,17 @@
 
 #include "msc/timing.h"
 
-namespace taut {
+namespace taut::msc {
 
 // The visual order has a cycle.
-Evidence show_cycle(const OrderedChart& ordered, const Declarations& declarations);
+evidence::Evidence show_cycle(const OrderedChart& ordered, const Declarations& declarations);
 
 // The constraints between events that the chart leaves unordered.
-std::vector<Evidence> improper_constraints(const OrderedChart& ordered, const Declarations& declarations);
+std::vector<evidence::Evidence> improper_constraints(const OrderedChart& ordered, const Declarations& declarations);
 
-Answer check_chart(const OrderedChart& ordered, const Rules& rules, const Settings& settings, Control& control);
-Tightening tighten_chart(const OrderedChart& ordered, const Rules& rules, const Settings& settings, Control& control);
+evidence::Answer check_chart(const OrderedChart& ordered, const Rules& rules, const explain::Settings& settings,
+                             Control& control);
+evidence::Tightening tighten_chart(const OrderedChart& ordered, const Rules& rules, const explain::Settings& settings,
+                                   Control& control);
 
-}  // namespace taut
+}  // namespace taut::msc

@@ -6,7 +6,7 @@
 
 #include "base/source.h"
 
-namespace taut {
+namespace taut::msc {
 
 using EventId = Id<struct EventTag>;
 using InstanceId = Id<struct InstanceTag>;
@@ -123,4 +123,4 @@ inline std::string describe(const Event& event, const Declarations& declarations
   return declarations.instances[event.instance] + ": " + event.name;
 }
 
-}  // namespace taut
+}  // namespace taut::msc

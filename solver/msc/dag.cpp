@@ -4,7 +4,7 @@
 #include <numeric>
 #include <unordered_set>
 
-namespace taut {
+namespace taut::msc {
 
 constexpr std::size_t kAtOnce = 64;
 
@@ -114,4 +114,4 @@ void Dag::spread(std::uint32_t first, std::span<std::uint64_t> reached) const {
   }
 }
 
-}  // namespace taut
+}  // namespace taut::msc

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace taut {
+namespace taut::msc {
 
 class Dag {
  public:
@@ -48,4 +48,4 @@ class Dag {
   std::size_t sorted_ = 0;
 };
 
-}  // namespace taut
+}  // namespace taut::msc

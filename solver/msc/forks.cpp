@@ -3,7 +3,7 @@
 
 #include "msc/timing.h"
 
-namespace taut {
+namespace taut::msc {
 namespace {
 
 // What an instance hands on.
@@ -57,4 +57,4 @@ void Timing::join(std::span<const InstanceId> instances, std::uint32_t depth) {
   }
 }
 
-}  // namespace taut
+}  // namespace taut::msc

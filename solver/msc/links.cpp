@@ -3,7 +3,7 @@
 
 #include "msc/timing.h"
 
-namespace taut {
+namespace taut::msc {
 
 void Timing::add_links(const Placement& placed) {
   for (const Chart::LinkEnd end : placed.ordered->chart().links) {
@@ -88,4 +88,4 @@ void Timing::end_all_but(const std::set<Slot>& closable) {
   }
 }
 
-}  // namespace taut
+}  // namespace taut::msc

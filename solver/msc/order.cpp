@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-namespace taut {
+namespace taut::msc {
 namespace {
 
 using Arcs = std::vector<Dag::Arc>;
@@ -225,4 +225,4 @@ Order causal_order(const OrderedChart& ordered, const Control& control) {
   return CausalBuilder(ordered, control).build();
 }
 
-}  // namespace taut
+}  // namespace taut::msc

@@ -10,7 +10,7 @@
 #include "msc/chart.h"
 #include "msc/dag.h"
 
-namespace taut {
+namespace taut::msc {
 
 // One instance's part of a chart. A step is one event or a coregion.
 struct Line {
@@ -82,4 +82,4 @@ class OrderedChart {
 // The visual order must have no cycle.
 Order causal_order(const OrderedChart& ordered, const Control& control);
 
-}  // namespace taut
+}  // namespace taut::msc

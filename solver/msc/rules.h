@@ -3,7 +3,7 @@
 
 #include "msc/chart.h"
 
-namespace taut {
+namespace taut::msc {
 
 enum class Semantics : std::uint8_t {
   // Every set is a constraint, and only timings in the drawn order count.
@@ -44,4 +44,4 @@ inline IntervalSet until_expiry(const IntervalSet& duration) {
   return Interval{Cut::below(0), longest.finite() ? Cut::above(longest.value()) : longest};
 }
 
-}  // namespace taut
+}  // namespace taut::msc

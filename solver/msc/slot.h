@@ -3,7 +3,7 @@
 
 #include "msc/order.h"
 
-namespace taut {
+namespace taut::msc {
 
 struct Slot {
   // The kinds from `origin` on are passive: they only keep later events from happening before them.
@@ -34,4 +34,4 @@ struct Slot {
   friend auto operator<=>(Slot, Slot) = default;
 };
 
-}  // namespace taut
+}  // namespace taut::msc

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace taut {
+namespace taut::msc {
 
 StepGraph::StepGraph(std::size_t points, std::span<const Step> steps)
     : steps_(steps), starts_(points + 1), into_(steps.size()) {
@@ -28,7 +28,7 @@ void StepGraph::play(std::span<Int128> times, const std::function<Int128(std::ui
 }
 
 // A step that ends before the point could have been as short as it can be, so no point is needed for its end.
-void demand_latest(std::span<const Step> steps, Problem& problem) {
+void demand_latest(std::span<const Step> steps, tcsp::Problem& problem) {
   if (steps.size() == 1) return problem.add(steps.front().written, steps.front().pair, steps.front().lengths);
   WrittenId cause;
   bool can_reach_any_time = false;
@@ -44,4 +44,4 @@ void demand_latest(std::span<const Step> steps, Problem& problem) {
   for (const Step& step : steps.subspan(1)) problem.network.add_alternative(step.pair, step.lengths.pieces());
 }
 
-}  // namespace taut
+}  // namespace taut::msc

@@ -4,10 +4,10 @@
 // wait for its participant's previous event. So every time is a maximum of sums.
 #pragma once
 
+#include "explain/networks.h"
 #include "msc/order.h"
-#include "tcsp/problem.h"
 
-namespace taut {
+namespace taut::msc {
 
 struct Step {
   enum class Kind : std::uint8_t {
@@ -58,6 +58,6 @@ class StepGraph {
 };
 
 // Adds the constraints that make the point to which these steps lead the latest of their ends.
-void demand_latest(std::span<const Step> steps, Problem& problem);
+void demand_latest(std::span<const Step> steps, tcsp::Problem& problem);
 
-}  // namespace taut
+}  // namespace taut::msc

@@ -1,6 +1,6 @@
 #include "msc/swaps.h"
 
-namespace taut {
+namespace taut::msc {
 namespace {
 
 using Chain = std::vector<EventId>;
@@ -64,4 +64,4 @@ std::vector<Precedence> untimed_races(const OrderedChart& ordered, const Order& 
   return races;
 }
 
-}  // namespace taut
+}  // namespace taut::msc

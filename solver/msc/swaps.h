@@ -7,9 +7,9 @@
 #include "base/control.h"
 #include "msc/order.h"
 
-namespace taut {
+namespace taut::msc {
 
 // Sorted. The later event of each is a receive. Throws Undecided beyond a million.
 std::vector<Precedence> untimed_races(const OrderedChart& ordered, const Order& causal, Control& control);
 
-}  // namespace taut
+}  // namespace taut::msc

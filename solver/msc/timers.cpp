@@ -3,7 +3,7 @@
 
 #include "msc/timing.h"
 
-namespace taut {
+namespace taut::msc {
 
 void Timing::add_timers(const Placement& placed) {
   const std::vector<Event>& events = placed.ordered->chart().events;
@@ -56,4 +56,4 @@ void Timing::expect_timeout(TimerId timer) {
   frontier.insert(std::move(entry));
 }
 
-}  // namespace taut
+}  // namespace taut::msc

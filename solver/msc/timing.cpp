@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace taut {
+namespace taut::msc {
 
 std::vector<PointId> Placement::minimal() const {
   std::vector<bool> follows(order->dag.size());
@@ -173,9 +173,9 @@ void Timing::add_lasts(const Placement& placed) {
   }
 }
 
-Naming Timing::naming() const {
+tcsp::Naming Timing::naming() const {
   const auto points = [this] {
-    std::vector<NamedPoint> named;
+    std::vector<tcsp::NamedPoint> named;
     if (const auto origin = frontier.find({Slot::Kind::origin}); origin != frontier.end()) {
       named.push_back({origin->second, "time 0", {}});
     }
@@ -192,4 +192,4 @@ Naming Timing::naming() const {
   return {rules_->declarations.written, rules_->bounds, points};
 }
 
-}  // namespace taut
+}  // namespace taut::msc

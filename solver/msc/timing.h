@@ -11,7 +11,7 @@
 #include "msc/slot.h"
 #include "msc/steps.h"
 
-namespace taut {
+namespace taut::msc {
 
 // Where one chart's events lie in the network.
 struct Placement {
@@ -58,9 +58,9 @@ class Timing {
 
   [[nodiscard]] const Rules& rules() const { return *rules_; }
   [[nodiscard]] const std::vector<Placement>& placements() const { return placements_; }
-  [[nodiscard]] Naming naming() const;
+  [[nodiscard]] tcsp::Naming naming() const;
 
-  Problem problem;
+  tcsp::Problem problem;
   std::map<Slot, PointId> frontier;
 
   // Only where events wait. The problem demands nothing else, apart from what it lists as assumed.
@@ -104,7 +104,7 @@ class Timing {
   // hold a step back.
   std::map<std::uint32_t, PointId> pauses_;
   std::vector<Step> stated_;
-  std::vector<Use> holding_;
+  std::vector<tcsp::Use> holding_;
 };
 
-}  // namespace taut
+}  // namespace taut::msc

@@ -1,7 +1,7 @@
 // The steps of one chart, where what comes early waits.
 #include "msc/timing.h"
 
-namespace taut {
+namespace taut::msc {
 
 PointId Timing::start_of_run() {
   PointId& start = frontier[{Slot::Kind::start, Slot::kEveryone}];
@@ -107,7 +107,7 @@ class Timing::Waiting {
   }
 
   void shorten_unstated() {
-    for (const Use& use : timing_.holding_) hold_back(use);
+    for (const tcsp::Use& use : timing_.holding_) hold_back(use);
     for (std::vector<Step>& steps : into_) {
       for (Step& step : steps) {
         if (is_unstated(step)) step.lengths = Interval::closed(0, 0);
@@ -117,7 +117,7 @@ class Timing::Waiting {
 
   // The unstated step nearest to the pair's second point lasts until that point can reach its lower end. Where stated
   // times alone lie between the two, an assumed lower end discards some of them instead.
-  void hold_back(const Use& use) {
+  void hold_back(const tcsp::Use& use) {
     const IntervalSet& set = rules_.bounds.sets[use.written];
     const PointId first = is_here(use.pair.from) ? PointId(use.pair.from + 1) : PointId(placed_.base);
     // For each point, how long the stated steps from there can take.
@@ -157,4 +157,4 @@ void Timing::add_steps(const Placement& placed) {
   holding_.clear();
 }
 
-}  // namespace taut
+}  // namespace taut::msc

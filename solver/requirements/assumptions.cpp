@@ -4,7 +4,7 @@
 
 #include "requirements/terms.h"
 
-namespace taut {
+namespace taut::requirements {
 namespace {
 
 struct Discard {
@@ -15,10 +15,10 @@ struct Discard {
 
 std::optional<Discard> discard_by(WrittenId id, const Survey& survey, const IntervalSet& allowed,
                                   const std::function<std::vector<const Survey*>()>& least) {
-  const std::optional<Chain> greatest = survey.unassumed(id, Extreme::greatest);
+  const std::optional<Chain> greatest = survey.unassumed(id, msg::Extreme::greatest);
   if (!greatest || allowed.empty()) return std::nullopt;
   if (greatest->bound.finite()) {
-    const std::optional<Chain> shortest = survey.unassumed(id, Extreme::least);
+    const std::optional<Chain> shortest = survey.unassumed(id, msg::Extreme::least);
     const Cut low = shortest ? shortest->bound.mirror() : allowed.hull().low;
     IntervalSet outside = IntervalSet(Interval{low, greatest->bound}) - allowed;
     if (outside.empty()) return std::nullopt;
@@ -27,7 +27,7 @@ std::optional<Discard> discard_by(WrittenId id, const Survey& survey, const Inte
   }
   for (const Survey* other : allowed.hull().high.finite() ? least() : std::vector<const Survey*>()) {
     const std::optional<Chain> stated =
-        &other->graph() == &survey.graph() ? other->unassumed(id, Extreme::greatest) : std::nullopt;
+        &other->graph() == &survey.graph() ? other->unassumed(id, msg::Extreme::greatest) : std::nullopt;
     if (stated && stated->bound > allowed.hull().high)
       return Discard{other, *stated, Interval{allowed.hull().high, stated->bound}};
   }
@@ -36,25 +36,25 @@ std::optional<Discard> discard_by(WrittenId id, const Survey& survey, const Inte
 
 std::string terms_of(const Discard& discard, const Control& control) {
   const Chain& chain = discard.chain;
-  const bool is_greatest = chain.extreme == Extreme::greatest;
+  const bool is_greatest = chain.extreme == msg::Extreme::greatest;
   const Cut end = is_greatest ? chain.bound : chain.bound.mirror();
   if (end != (is_greatest ? discard.values.hull().high : discard.values.hull().low)) return {};
   const Interval endless = is_greatest ? discard.values.pieces().back() : discard.values.pieces().front();
-  const std::optional<Course> course =
-      discard.survey->courses().follow(chain, end.finite() ? at_end(discard.values, end).hull() : endless, control);
+  const std::optional<Course> course = discard.survey->courses().follow(
+      chain, end.finite() ? explain::at_end(discard.values, end).hull() : endless, control);
   return course ? terms_of(*course) : "";
 }
 
 }  // namespace
 
-std::vector<Evidence> discarding_assumptions(std::span<const Survey* const> real,
-                                             const std::function<std::vector<const Survey*>()>& least,
-                                             const Control& control) {
+std::vector<evidence::Evidence> discarding_assumptions(std::span<const Survey* const> real,
+                                                       const std::function<std::vector<const Survey*>()>& least,
+                                                       const Control& control) {
   // Each costs a pass over its whole run.
   constexpr std::size_t kMostWithTerms = 40;
-  std::map<WrittenId, Evidence> found;
+  std::map<WrittenId, evidence::Evidence> found;
   for (const Survey* survey : real) {
-    const Specification& specification = survey->graph().specification();
+    const msg::Specification& specification = survey->graph().specification();
     const Scale& scale = specification.bounds().scale;
     for (const WrittenId id : survey->assumptions()) {
       const Written& item = specification.declarations().written[id];
@@ -64,7 +64,7 @@ std::vector<Evidence> discarding_assumptions(std::span<const Survey* const> real
           (is_timer && item.role != Written::Role::assumed))
         continue;
       const IntervalSet& set = specification.bounds().sets[id];
-      IntervalSet allowed = is_timer ? until_expiry(set) : set;
+      IntervalSet allowed = is_timer ? msc::until_expiry(set) : set;
       if (item.role == Written::Role::limit && !set.empty()) allowed.add({set.hull().high, Cut::infinity()});
       const std::optional<Discard> discard = discard_by(id, *survey, allowed, least);
       if (!discard) continue;
@@ -76,9 +76,9 @@ std::vector<Evidence> discarding_assumptions(std::span<const Survey* const> real
                    .figures = {{"discarded", scale.text(discard->values)}}};
     }
   }
-  std::vector<Evidence> all;
+  std::vector<evidence::Evidence> all;
   for (auto& [id, evidence] : found) all.push_back(std::move(evidence));
   return all;
 }
 
-}  // namespace taut
+}  // namespace taut::requirements

@@ -3,44 +3,44 @@
 #include "requirements/assumptions.h"
 #include "requirements/terms.h"
 
-namespace taut {
+namespace taut::requirements {
 namespace {
 
-using Outcome = Judgement::Outcome;
+using Outcome = explain::Judgement::Outcome;
 
-bool is_limit(const Specification& specification, WrittenId id) {
+bool is_limit(const msg::Specification& specification, WrittenId id) {
   const Written& item = specification.declarations().written[id];
   const IntervalSet& set = specification.bounds().sets[id];
   return item.role == Written::Role::limit && !item.requirement.valid() && !set.empty() && set.hull().high.finite();
 }
 
 // The limits that some path comes to, apart from timers whose timeout another path draws.
-std::set<WrittenId> limits_on(const FlatGraph& graph) {
-  const Specification& specification = graph.specification();
+std::set<WrittenId> limits_on(const msg::FlatGraph& graph) {
+  const msg::Specification& specification = graph.specification();
   std::set<WrittenId> limits;
   const auto note = [&](WrittenId id) {
     if (id.valid() && is_limit(specification, id)) limits.insert(id);
   };
-  for (Digraph::Vertex node = 0; node < graph.shape().size(); ++node) {
+  for (explore::Digraph::Vertex node = 0; node < graph.shape().size(); ++node) {
     if (graph[node].chart == nullptr || !graph.shape().reachable(node)) continue;
-    const Chart& chart = graph[node].chart->chart();
-    for (const Chart::Constraint& constraint : chart.constraints) note(constraint.written);
-    for (const Chart::LinkEnd& end : chart.links) note(specification.declarations().links[end.link].written);
-    std::map<TimerId, WrittenId> running;
-    for (const Dag::Vertex id : graph[node].chart->visual().dag.sequence()) {
+    const msc::Chart& chart = graph[node].chart->chart();
+    for (const msc::Chart::Constraint& constraint : chart.constraints) note(constraint.written);
+    for (const msc::Chart::LinkEnd& end : chart.links) note(specification.declarations().links[end.link].written);
+    std::map<msc::TimerId, WrittenId> running;
+    for (const msc::Dag::Vertex id : graph[node].chart->visual().dag.sequence()) {
       if (id >= chart.events.size() || !chart.events[id].timer.valid()) continue;
-      const Event& event = chart.events[id];
+      const msc::Event& event = chart.events[id];
       const WrittenId ended = std::exchange(running[event.timer], event.duration);
-      if (event.kind != Event::Kind::timeout) note(ended);
+      if (event.kind != msc::Event::Kind::timeout) note(ended);
     }
-    for (const TimerId timer : graph[node].may_time_out) running.erase(timer);
+    for (const msc::TimerId timer : graph[node].may_time_out) running.erase(timer);
     for (const auto& [timer, duration] : running) note(duration);
   }
   return limits;
 }
 
 template <class Test>
-std::vector<WrittenId> sets_that(const Specification& specification, Test test) {
+std::vector<WrittenId> sets_that(const msg::Specification& specification, Test test) {
   std::vector<WrittenId> found;
   for (std::size_t id = 0; id < specification.bounds().sets.size(); ++id) {
     if (test(WrittenId(id))) found.emplace_back(id);
@@ -52,13 +52,13 @@ std::vector<WrittenId> sets_that(const Specification& specification, Test test) 
 class Surveys {
  public:
   // A root that cannot be surveyed leaves the others to be judged.
-  Surveys(std::span<const std::unique_ptr<FlatGraph>> graphs, std::string doubt, const Rules& rules,
-          const Settings& settings, Control& control, SurveyMethod method)
+  Surveys(std::span<const std::unique_ptr<msg::FlatGraph>> graphs, std::string doubt, const msc::Rules& rules,
+          const explain::Settings& settings, Control& control, SurveyMethod method)
       : doubt_(std::move(doubt)) {
     for (const auto& graph : graphs) {
       try {
         auto survey = std::make_unique<Survey>(*graph, rules, settings, control);
-        const bool lists = settings.method != Method::learning && !graph->shape().has_cycle();
+        const bool lists = settings.method != tcsp::Method::learning && !graph->shape().has_cycle();
         auto findings = survey->run(lists ? SurveyMethod::paths : method);
         roots_.push_back({std::move(survey), std::move(findings)});
       } catch (const Undecided& undecided) {
@@ -73,7 +73,7 @@ class Surveys {
     return all;
   }
 
-  Judgement judge(WrittenId id, const IntervalSet& required) {
+  explain::Judgement judge(WrittenId id, const IntervalSet& required) {
     Survey::Finding all{.doubt = doubt_};
     Survey* first = nullptr;
     for (auto& [survey, findings] : roots_) {
@@ -87,7 +87,7 @@ class Surveys {
              all.may_be_missed || may_be_missed,
              all.doubt.empty() ? doubt : all.doubt};
     }
-    Judgement judgement = Judgement::of(id, required, all.values);
+    explain::Judgement judgement = explain::Judgement::of(id, required, all.values);
     judgement.doubt = all.doubt;
     if (all.is_missed) return {id, required, Outcome::missed};
     if (judgement.fails()) return judgement;
@@ -98,12 +98,13 @@ class Surveys {
   }
 
   // Returns the size of the run.
-  std::size_t show(Judgement& judgement) {
+  std::size_t show(explain::Judgement& judgement) {
     const bool is_missed = judgement.outcome == Outcome::missed;
     for (const IntervalSet& values :
          is_missed ? std::vector<IntervalSet>{Interval::closed(0, 0)} : judgement.values_to_show()) {
       for (auto& [survey, findings] : roots_) {
-        const auto course = survey->find(is_missed ? &Problem::missed : &Problem::required, judgement.written, values);
+        const auto course =
+            survey->find(is_missed ? &tcsp::Problem::missed : &tcsp::Problem::required, judgement.written, values);
         if (!course) continue;
         judgement.shown = evidence_of(*course, survey->graph());
         if (is_endless(judgement)) judgement.shown.places = unbounded_steps(*course, survey->graph());
@@ -124,7 +125,7 @@ class Surveys {
     std::map<WrittenId, Survey::Finding> findings;
   };
 
-  static bool is_endless(const Judgement& judgement) {
+  static bool is_endless(const explain::Judgement& judgement) {
     return judgement.outcome == Outcome::violated && !judgement.worst.value && judgement.worst.is_greatest == true;
   }
 
@@ -134,16 +135,18 @@ class Surveys {
 
 class Inquiry {
  public:
-  Inquiry(const Specification& specification, const Settings& settings, Control& control, SurveyMethod method)
+  Inquiry(const msg::Specification& specification, const explain::Settings& settings, Control& control,
+          SurveyMethod method)
       : specification_(specification),
         written_(specification.declarations().written),
         settings_(settings),
         control_(control),
         method_(method),
         bounds_(specification.bounds()) {
-    for (const DiagramId root : specification.document().roots) {
+    for (const msg::DiagramId root : specification.document().roots) {
       try {
-        graphs_.push_back(std::make_unique<FlatGraph>(specification, root, FlatGraph::Reading::required, control));
+        graphs_.push_back(
+            std::make_unique<msg::FlatGraph>(specification, root, msg::FlatGraph::Reading::required, control));
         limits_.merge(limits_on(*graphs_.back()));
       } catch (const Undecided& undecided) {
         doubt_ = undecided.what();
@@ -151,22 +154,22 @@ class Inquiry {
     }
   }
 
-  Answer run() && {
+  evidence::Answer run() && {
     if (!limits_.empty()) judge_limits();
     const std::vector<WrittenId> requirements =
         sets_that(specification_, [&](WrittenId id) { return written_[id].is_requirement(); });
     Surveys& panel =
-        real_.emplace(graphs_, doubt_, rules(Semantics::waiting, requirements), settings_, control_, method_);
+        real_.emplace(graphs_, doubt_, rules(msc::Semantics::waiting, requirements), settings_, control_, method_);
     for (const WrittenId id : requirements) judgements_.push_back(panel.judge(id, bounds_.sets[id]));
-    std::vector<Evidence> assumptions;
+    std::vector<evidence::Evidence> assumptions;
     if (settings_.shows_worst_cases) {
-      show_worst_first(judgements_, [&](Judgement& judgement) {
+      explain::show_worst_first(judgements_, [&](explain::Judgement& judgement) {
         return (written_[judgement.written].is_requirement() ? real_ : least_)->show(judgement);
       });
       assumptions = list_assumptions();
     }
-    Answer answer = answer_for(std::move(judgements_), written_, bounds_.scale);
-    if (!doubt_.empty() && answer.verdict == Verdict::holds) answer = Answer::unknown(doubt_);
+    evidence::Answer answer = explain::answer_for(std::move(judgements_), written_, bounds_.scale);
+    if (!doubt_.empty() && answer.verdict == Verdict::holds) answer = evidence::Answer::unknown(doubt_);
     if (!assumptions.empty() && assumptions.front().kind == "assumption") {
       answer.summary +=
           assumptions.size() == 1 ? "; 1 assumption discards stated times" : "; assumptions discard stated times";
@@ -176,9 +179,9 @@ class Inquiry {
   }
 
  private:
-  [[nodiscard]] Rules rules(Semantics semantics, std::span<const WrittenId> watched) const {
-    const bool is_least = semantics == Semantics::least;
-    Rules rules{specification_.declarations(), is_least ? specification_.bounds() : bounds_};
+  [[nodiscard]] msc::Rules rules(msc::Semantics semantics, std::span<const WrittenId> watched) const {
+    const bool is_least = semantics == msc::Semantics::least;
+    msc::Rules rules{specification_.declarations(), is_least ? specification_.bounds() : bounds_};
     rules.semantics = semantics;
     rules.watched.resize(written_.size());
     for (const WrittenId id : watched) rules.watched[id] = true;
@@ -192,12 +195,12 @@ class Inquiry {
 
   Surveys& least() {
     const std::vector<WrittenId> limits(limits_.begin(), limits_.end());
-    if (!least_) least_.emplace(graphs_, doubt_, rules(Semantics::least, limits), settings_, control_, method_);
+    if (!least_) least_.emplace(graphs_, doubt_, rules(msc::Semantics::least, limits), settings_, control_, method_);
     return *least_;
   }
 
   // A limit that is reached here does not undo the verdict.
-  std::vector<Evidence> list_assumptions() {
+  std::vector<evidence::Evidence> list_assumptions() {
     try {
       return discarding_assumptions(real_->surveys(), [&] { return least().surveys(); }, control_);
     } catch (const Undecided& undecided) {
@@ -208,7 +211,7 @@ class Inquiry {
   void judge_limits() {
     for (const WrittenId id : limits_) {
       const IntervalSet required = required_of(id, specification_.rules());
-      Judgement judgement = least().judge(id, required);
+      explain::Judgement judgement = least().judge(id, required);
       if (judgement.outcome == Outcome::no_path) continue;
       if (judgement.outcome == Outcome::no_timing) {
         const Undecided doubt(
@@ -222,38 +225,38 @@ class Inquiry {
     }
   }
 
-  const Specification& specification_;
+  const msg::Specification& specification_;
   const std::vector<Written>& written_;
-  const Settings& settings_;
+  const explain::Settings& settings_;
   Control& control_;
   SurveyMethod method_;
   Bounds bounds_;  // without the upper ends that the stated times pass
-  std::vector<std::unique_ptr<FlatGraph>> graphs_;
+  std::vector<std::unique_ptr<msg::FlatGraph>> graphs_;
   std::string doubt_;
   std::set<WrittenId> limits_;
   std::optional<Surveys> least_;
   std::optional<Surveys> real_;
-  std::vector<Judgement> judgements_;
+  std::vector<explain::Judgement> judgements_;
 };
 
 }  // namespace
 
-bool has_something_to_judge(const Specification& specification, const Control& control) {
+bool has_something_to_judge(const msg::Specification& specification, const Control& control) {
   if (std::ranges::any_of(specification.declarations().written, &Written::is_requirement)) return true;
   const auto limits = sets_that(specification, [&](WrittenId id) { return is_limit(specification, id); });
   if (!specification.document().judges_limits || limits.empty()) return false;
   try {
-    return std::ranges::any_of(specification.document().roots, [&](DiagramId root) {
-      return !limits_on(FlatGraph(specification, root, FlatGraph::Reading::required, control)).empty();
+    return std::ranges::any_of(specification.document().roots, [&](msg::DiagramId root) {
+      return !limits_on(msg::FlatGraph(specification, root, msg::FlatGraph::Reading::required, control)).empty();
     });
   } catch (const Undecided&) {
     return true;
   }
 }
 
-Answer check_requirements(const Specification& specification, const Settings& settings, Control& control,
-                          SurveyMethod method) {
-  if (!has_something_to_judge(specification, control)) refuse_for_want_of_requirements();
+evidence::Answer check_requirements(const msg::Specification& specification, const explain::Settings& settings,
+                                    Control& control, SurveyMethod method) {
+  if (!has_something_to_judge(specification, control)) explain::refuse_for_want_of_requirements();
   if (const std::vector<Remark>& slips = specification.document().slips; !slips.empty()) {
     const Remark first = std::ranges::min(slips, {}, &Remark::position);
     throw InputError(first.position, first.text);
@@ -261,4 +264,4 @@ Answer check_requirements(const Specification& specification, const Settings& se
   return Inquiry(specification, settings, control, method).run();
 }
 
-}  // namespace taut
+}  // namespace taut::requirements

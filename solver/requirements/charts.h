@@ -7,13 +7,13 @@
 
 #include "requirements/survey.h"
 
-namespace taut {
+namespace taut::requirements {
 
 // Whether the file has a requirement, or a limit that counts without one.
-bool has_something_to_judge(const Specification& specification, const Control& control);
+bool has_something_to_judge(const msg::Specification& specification, const Control& control);
 
 // Throws InputError if it has not, or if it has a slip that would let a requirement pass.
-Answer check_requirements(const Specification& specification, const Settings& settings, Control& control,
-                          SurveyMethod method = SurveyMethod::all);
+evidence::Answer check_requirements(const msg::Specification& specification, const explain::Settings& settings,
+                                    Control& control, SurveyMethod method = SurveyMethod::all);
 
-}  // namespace taut
+}  // namespace taut::requirements

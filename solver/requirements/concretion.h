@@ -5,15 +5,15 @@
 // forward to the end.
 #pragma once
 
-#include "msg/observing.h"
+#include "msg/timed/observing.h"
 #include "requirements/course.h"
 
-namespace taut {
+namespace taut::requirements {
 
 // A timing of the run in which one of these uses of the set has one of these values, if there is one.
-std::optional<Course> course_on(const FlatGraph& graph, const Rules& rules, Route::Nodes nodes, Uses uses,
+std::optional<Course> course_on(const msg::FlatGraph& graph, const msc::Rules& rules, msg::Route::Nodes nodes,
+                                tcsp::Uses uses, WrittenId written, const IntervalSet& values, Control& control);
+std::optional<Course> course_on(const msg::Passage& passage, const msc::Rules& rules, tcsp::Uses uses,
                                 WrittenId written, const IntervalSet& values, Control& control);
-std::optional<Course> course_on(const Passage& passage, const Rules& rules, Uses uses, WrittenId written,
-                                const IntervalSet& values, Control& control);
 
-}  // namespace taut
+}  // namespace taut::requirements

@@ -1,14 +1,14 @@
 #include "requirements/course.h"
 
-#include "msg/trail.h"
+#include "msg/timed/trail.h"
 #include "requirements/extremes.h"
 
-namespace taut {
+namespace taut::requirements {
 namespace {
 
 // Enough decimal places that staying off every open end costs less than a tick in all.
-int places_for(std::span<const Step> steps) {
-  const auto open_ends = std::ranges::count_if(steps, [](const Step& step) {
+int places_for(std::span<const msc::Step> steps) {
+  const auto open_ends = std::ranges::count_if(steps, [](const msc::Step& step) {
     const auto [low, high] = step.hull();
     return low.is_above() || (high.finite() && !high.is_above());
   });
@@ -20,26 +20,26 @@ int places_for(std::span<const Step> steps) {
 Int128 just_above(Cut low, int places) { return (low.value() * power_of_ten(places)) + (low.is_above() ? 1 : 0); }
 
 // A step without an upper end begins its last interval.
-Int128 longest_of(const Step& step, int places) {
+Int128 longest_of(const msc::Step& step, int places) {
   const Cut high = step.hull().high;
   return high.finite() ? -just_above(high.mirror(), places) : just_above(step.lengths.pieces().back().low, places);
 }
 
 }  // namespace
 
-Courses::Courses(const Separations& separations, const Rules& rules)
+Courses::Courses(const Separations& separations, const msc::Rules& rules)
     : separations_(separations),
       automaton_(separations.automaton()),
       rules_(rules),
       onward_(automaton_.shape().size()) {
-  const Digraph& shape = automaton_.shape();
-  std::vector<Automaton::Location> queue;
-  for (Automaton::Location location = 0; location < shape.size(); ++location) {
+  const explore::Digraph& shape = automaton_.shape();
+  std::vector<msg::Automaton::Location> queue;
+  for (msg::Automaton::Location location = 0; location < shape.size(); ++location) {
     if (automaton_.is_final(location)) queue.push_back(location);
   }
   for (std::size_t head = 0; head < queue.size(); ++head) {
-    for (const Digraph::ArcIndex arc : shape.leaving(queue[head], Direction::backward)) {
-      const Automaton::Location from = shape.arcs()[arc].from;
+    for (const explore::Digraph::ArcIndex arc : shape.leaving(queue[head], explore::Direction::backward)) {
+      const msg::Automaton::Location from = shape.arcs()[arc].from;
       if (onward_[from]) continue;
       onward_[from] = arc;
       queue.push_back(from);
@@ -48,12 +48,12 @@ Courses::Courses(const Separations& separations, const Rules& rules)
 }
 
 bool Courses::ends(const Chain& chain) const {
-  const Automaton::Location location = automaton_.shape().arcs()[chain.site.arc].to;
+  const msg::Automaton::Location location = automaton_.shape().arcs()[chain.site.arc].to;
   return automaton_.is_final(location) || onward_[location];
 }
 
 Courses::Layout Courses::lay_out(const Chain& chain, std::uint64_t rounds) const {
-  const std::vector<Digraph::Arc>& arcs = automaton_.shape().arcs();
+  const std::vector<explore::Digraph::Arc>& arcs = automaton_.shape().arcs();
   std::vector<const Chain::Leg*> legs;
   for (const Chain::Leg& leg : chain.legs) {
     for (std::uint64_t round = 1; round < rounds && leg.loop > 0; ++round) {
@@ -61,7 +61,7 @@ Courses::Layout Courses::lay_out(const Chain& chain, std::uint64_t rounds) const
     }
     legs.push_back(&leg);
   }
-  Route::Nodes nodes = nodes_along(automaton_, separations_.arcs_to(arcs[legs.front()->arc].from));
+  msg::Route::Nodes nodes = msg::nodes_along(automaton_, separations_.arcs_to(arcs[legs.front()->arc].from));
   const std::size_t first = nodes.size();
   for (const Chain::Leg* leg : legs) nodes.push_back(automaton_.move(leg->arc).node);
   for (auto arc = onward_[arcs[chain.site.arc].to]; arc; arc = onward_[arcs[*arc].to])
@@ -72,14 +72,14 @@ Courses::Layout Courses::lay_out(const Chain& chain, std::uint64_t rounds) const
   std::size_t use = 0;
   std::size_t index = 0;
   std::optional<std::size_t> expected;
-  const auto check_steps = [&](const Timing& so_far) {
+  const auto check_steps = [&](const msc::Timing& so_far) {
     if (std::exchange(expected, std::nullopt).value_or(so_far.steps.size()) != so_far.steps.size())
       throw std::logic_error("a node has other steps on a path than in its move");
   };
-  Timing timing = timing_of(automaton_.graph(), rules_, nodes, [&](Timing& so_far) {
+  msc::Timing timing = msg::timing_of(automaton_.graph(), rules_, nodes, [&](msc::Timing& so_far) {
     check_steps(so_far);
     if (index >= first && index < first + legs.size()) {
-      const Slots& kept = automaton_.slots(arcs[legs[index - first]->arc].from);
+      const msg::Slots& kept = automaton_.slots(arcs[legs[index - first]->arc].from);
       std::erase_if(so_far.frontier, [&](const auto& entry) {
         return !entry.first.is_passive() && !std::ranges::binary_search(kept, entry.first);
       });
@@ -97,11 +97,11 @@ Courses::Layout Courses::lay_out(const Chain& chain, std::uint64_t rounds) const
 std::optional<Course> Courses::play(const Chain& chain, std::uint64_t rounds, Interval values) const {
   Layout layout = lay_out(chain, rounds);
   Course& course = layout.course;
-  const std::vector<Step>& steps = course.timing.steps;
-  const StepGraph graph(course.timing.problem.network.points(), steps);
+  const std::vector<msc::Step>& steps = course.timing.steps;
+  const msc::StepGraph graph(course.timing.problem.network.points(), steps);
   const int places = places_for(steps);
   std::vector<Int128> lengths;
-  for (const Step& step : steps) lengths.push_back(just_above(step.hull().low, places));
+  for (const msc::Step& step : steps) lengths.push_back(just_above(step.hull().low, places));
   Int128 sum = 0;
   for (const std::uint32_t step : layout.steps) sum += lengths[step] = longest_of(steps[step], places);
   std::vector<Int128> times(course.timing.problem.network.points());
@@ -110,7 +110,7 @@ std::optional<Course> Courses::play(const Chain& chain, std::uint64_t rounds, In
 
   // A chain that begins with a free point, or with a step without an upper end, is as long as the values need.
   const auto [earlier, later] = toward(chain.extreme, course.pair);
-  const Cut needed = chain.extreme == Extreme::greatest ? values.low : values.high.mirror();
+  const Cut needed = chain.extreme == msg::Extreme::greatest ? values.low : values.high.mirror();
   const PointId beginning = layout.steps.empty() ? later : steps[layout.steps.front()].pair.from;
   const Int128 target = needed.finite() ? (needed.value() + (needed.is_above() ? 1 : 0)) * power_of_ten(places) : 0;
   if (const Int128 lacking = target + times[earlier] - times[beginning] - sum; needed.finite() && lacking > 0) {
@@ -151,4 +151,4 @@ std::optional<Course> Courses::follow(const Chain& chain, Interval values, const
   return course;
 }
 
-}  // namespace taut
+}  // namespace taut::requirements

@@ -1,14 +1,14 @@
 // One run with one timing, in which a watched difference has a chosen value.
 #pragma once
 
-#include "msg/route.h"
+#include "msg/building/route.h"
 #include "requirements/separation.h"
 
-namespace taut {
+namespace taut::requirements {
 
 struct Course {
-  Route::Nodes nodes;
-  Timing timing;
+  msg::Route::Nodes nodes;
+  msc::Timing timing;
   Pair pair{};
   Schedule schedule{};
 };
@@ -17,7 +17,7 @@ struct Course {
 class Courses {
  public:
   // Both must outlive this.
-  Courses(const Separations& separations, const Rules& rules);
+  Courses(const Separations& separations, const msc::Rules& rules);
 
   // Whether a path from the chain's site comes to an end.
   [[nodiscard]] bool ends(const Chain& chain) const;
@@ -40,9 +40,9 @@ class Courses {
   [[nodiscard]] std::optional<Course> play(const Chain& chain, std::uint64_t rounds, Interval values) const;
 
   const Separations& separations_;
-  const Automaton& automaton_;
-  const Rules& rules_;
-  std::vector<std::optional<Digraph::ArcIndex>> onward_;  // by location, toward the nearest end
+  const msg::Automaton& automaton_;
+  const msc::Rules& rules_;
+  std::vector<std::optional<explore::Digraph::ArcIndex>> onward_;  // by location, toward the nearest end
 };
 
-}  // namespace taut
+}  // namespace taut::requirements

@@ -4,30 +4,32 @@
 
 #include <array>
 
-#include "msg/moves.h"
-#include "tcsp/observer.h"
+#include "explain/observer.h"
+#include "msg/timed/moves.h"
 
-namespace taut {
+namespace taut::requirements {
 
-inline constexpr std::array kExtremes{Extreme::least, Extreme::greatest};
+inline constexpr std::array kExtremes{msg::Extreme::least, msg::Extreme::greatest};
 
-inline std::size_t index_of(Extreme extreme) { return static_cast<std::size_t>(extreme); }
+inline std::size_t index_of(msg::Extreme extreme) { return static_cast<std::size_t>(extreme); }
 
 // The pair whose difference is to be as great as it can be.
-inline Pair toward(Extreme extreme, Pair pair) { return extreme == Extreme::greatest ? pair : pair.reversed(); }
+inline Pair toward(msg::Extreme extreme, Pair pair) {
+  return extreme == msg::Extreme::greatest ? pair : pair.reversed();
+}
 
-inline Cut end_of(const IntervalSet& values, Extreme extreme) {
+inline Cut end_of(const IntervalSet& values, msg::Extreme extreme) {
   if (values.empty()) return Cut::minus_infinity();
-  return extreme == Extreme::greatest ? values.hull().high : values.hull().low.mirror();
+  return extreme == msg::Extreme::greatest ? values.hull().high : values.hull().low.mirror();
 }
 
 // The values at or next to an extreme. For one that is endless, those beyond the set.
-inline IntervalSet near_extreme(Cut end, Extreme extreme, const IntervalSet& set) {
+inline IntervalSet near_extreme(Cut end, msg::Extreme extreme, const IntervalSet& set) {
   if (end == Cut::minus_infinity()) return {};
   const Cut border = end_of(set, extreme);
-  const IntervalSet near = end.finite() ? at_end(Interval::up_to(end), end)
+  const IntervalSet near = end.finite() ? explain::at_end(Interval::up_to(end), end)
                                         : Interval{border.finite() ? Cut::above(border.value()) : kZero, end};
-  return extreme == Extreme::greatest ? near : near.negated();
+  return extreme == msg::Extreme::greatest ? near : near.negated();
 }
 
-}  // namespace taut
+}  // namespace taut::requirements

@@ -1,12 +1,12 @@
 #include "requirements/influence.h"
 
-namespace taut {
+namespace taut::requirements {
 
-std::vector<std::set<Slot>> influential_slots(const Separations& separations, std::span<const Site> sites) {
-  const Automaton& automaton = separations.automaton();
-  std::vector<std::set<Slot>> slots(automaton.graph().shape().size());
+std::vector<std::set<msc::Slot>> influential_slots(const Separations& separations, std::span<const Site> sites) {
+  const msg::Automaton& automaton = separations.automaton();
+  std::vector<std::set<msc::Slot>> slots(automaton.graph().shape().size());
   std::vector<std::vector<bool>> seen(automaton.shape().arcs().size());
-  std::vector<std::pair<Digraph::ArcIndex, PointId>> todo;
+  std::vector<std::pair<explore::Digraph::ArcIndex, PointId>> todo;
   for (const auto& [arc, uses, index] : sites) {
     const Pair pair = (automaton.move(arc).timing.problem.*uses)[index].pair;
     todo.insert(todo.end(), {{arc, pair.from}, {arc, pair.to}});
@@ -14,19 +14,19 @@ std::vector<std::set<Slot>> influential_slots(const Separations& separations, st
   while (!todo.empty()) {
     const auto [arc, point] = todo.back();
     todo.pop_back();
-    const Move& move = automaton.move(arc);
+    const msg::Move& move = automaton.move(arc);
     seen[arc].resize(move.timing.problem.network.points());
     if (!point.valid() || seen[arc][point]) continue;
     seen[arc][point] = true;
-    const StepGraph& graph = separations.steps_of(arc);
+    const msc::StepGraph& graph = separations.steps_of(arc);
     for (const std::uint32_t step : graph.into(point)) todo.emplace_back(arc, graph[step].pair.from);
     if (point >= move.inputs.size()) continue;
-    const Automaton::Location from = automaton.shape().arcs()[arc].from;
+    const msg::Automaton::Location from = automaton.shape().arcs()[arc].from;
     slots[automaton.node(from)].insert(automaton.slots(from)[point]);
-    for (const Digraph::ArcIndex before : automaton.shape().leaving(from, Direction::backward))
+    for (const explore::Digraph::ArcIndex before : automaton.shape().leaving(from, explore::Direction::backward))
       todo.emplace_back(before, automaton.move(before).held[point]);
   }
   return slots;
 }
 
-}  // namespace taut
+}  // namespace taut::requirements

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-namespace taut {
+namespace taut::requirements {
 
 Cut checked_sum(Cut a, Cut b) {
   const Cut sum = a + b;
@@ -48,4 +48,4 @@ void drop_unbounded(Leads& after, const Leads& before, Int128 gain, const std::f
   });
 }
 
-}  // namespace taut
+}  // namespace taut::requirements

@@ -5,7 +5,7 @@
 
 #include "base/source.h"
 
-namespace taut {
+namespace taut::requirements {
 
 // Sorted by slot. A slot that is not listed does not lead to the earlier event, so the lead over it is endless.
 struct Lead {
@@ -25,4 +25,4 @@ bool outdoes(const Leads& a, const Leads& b);
 // this drops the others from `after`. `round` need not add the chain's own `gain`.
 void drop_unbounded(Leads& after, const Leads& before, Int128 gain, const std::function<Leads(Leads)>& round);
 
-}  // namespace taut
+}  // namespace taut::requirements

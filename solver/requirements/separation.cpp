@@ -6,15 +6,15 @@
 #include "requirements/extremes.h"
 #include "requirements/leads.h"
 
-namespace taut {
+namespace taut::requirements {
 
-Separations::Separations(const Automaton& automaton)
+Separations::Separations(const msg::Automaton& automaton)
     : automaton_(automaton), parents_(automaton.shape().size(), UINT32_MAX), early_(automaton.shape().arcs().size()) {
   // Arcs are numbered breadth first, so the first into a location comes from one that has its parent.
-  for (Digraph::ArcIndex arc = 0; arc < early_.size(); ++arc) {
+  for (explore::Digraph::ArcIndex arc = 0; arc < early_.size(); ++arc) {
     const auto [from, to] = automaton.shape().arcs()[arc];
-    const Timing& timing = automaton.move(arc).timing;
-    const StepGraph& graph =
+    const msc::Timing& timing = automaton.move(arc).timing;
+    const msc::StepGraph& graph =
         graphs_.try_emplace(&automaton.move(arc), timing.problem.network.points(), timing.steps).first->second;
     std::vector<Int128>& times = early_[arc];
     times.resize(timing.problem.network.points());
@@ -30,8 +30,8 @@ Separations::Separations(const Automaton& automaton)
   }
 }
 
-std::vector<Digraph::ArcIndex> Separations::arcs_to(Automaton::Location location) const {
-  std::vector<Digraph::ArcIndex> arcs;
+std::vector<explore::Digraph::ArcIndex> Separations::arcs_to(msg::Automaton::Location location) const {
+  std::vector<explore::Digraph::ArcIndex> arcs;
   for (; location != 0; location = automaton_.shape().arcs()[arcs.back()].from) arcs.push_back(parents_[location]);
   std::ranges::reverse(arcs);
   return arcs;
@@ -52,7 +52,7 @@ class Separations::Pass {
     std::uint32_t tail;
   };
 
-  Pass(const Separations& separations, Digraph::ArcIndex arc, Cut best)
+  Pass(const Separations& separations, explore::Digraph::ArcIndex arc, Cut best)
       : graph_(separations.steps_of(arc)),
         early_(separations.early_[arc]),
         inputs_(separations.automaton_.move(arc).inputs.size()),
@@ -161,7 +161,7 @@ class Separations::Pass {
     return Cut::beside(static_cast<Ticks>(value), is_early_reached_ && sum.is_above());
   }
 
-  const StepGraph& graph_;
+  const msc::StepGraph& graph_;
   const std::vector<Int128>& early_;
   std::size_t inputs_;
   bool is_early_reached_;
@@ -177,7 +177,7 @@ class Separations::Pass {
 
 class Separations::Search {
  public:
-  Search(const Separations& separations, Extreme extreme, const Control& control)
+  Search(const Separations& separations, msg::Extreme extreme, const Control& control)
       : separations_(separations),
         automaton_(separations.automaton_),
         shape_(automaton_.shape()),
@@ -207,7 +207,7 @@ class Separations::Search {
 
   // A chain from one slot of a location to a site. The first state of each search stands for the site itself.
   struct State {
-    Automaton::Location location = 0;
+    msg::Automaton::Location location = 0;
     std::uint32_t slot = 0;
     Leads leads{};
     Cut cap = Cut::infinity();
@@ -220,18 +220,18 @@ class Separations::Search {
   };
 
   void expand(std::uint32_t id) {
-    for (const Digraph::ArcIndex arc : shape_.leaving(states_[id].location, Direction::backward))
+    for (const explore::Digraph::ArcIndex arc : shape_.leaving(states_[id].location, explore::Direction::backward))
       cross(id, arc, automaton_.move(arc).held[states_[id].slot], at_points(arc, states_[id].leads));
   }
 
-  [[nodiscard]] Leads at_points(Digraph::ArcIndex arc, Leads leads) const {
+  [[nodiscard]] Leads at_points(explore::Digraph::ArcIndex arc, Leads leads) const {
     for (Lead& lead : leads) lead.slot = automaton_.move(arc).held[lead.slot];
     return leads;
   }
 
   // `leads` are over points of the arc's move.
-  void cross(std::uint32_t rest, Digraph::ArcIndex arc, PointId point, const Leads& leads) {
-    const StepGraph& graph = separations_.steps_of(arc);
+  void cross(std::uint32_t rest, explore::Digraph::ArcIndex arc, PointId point, const Leads& leads) {
+    const msc::StepGraph& graph = separations_.steps_of(arc);
     // If the earlier event is the earliest of several, the separation is the greatest of those from each. Nothing but
     // that event follows from such a point, so it has the only lead.
     if (leads.size() == 1 && graph.is_earliest(PointId(leads.front().slot))) {
@@ -247,7 +247,7 @@ class Separations::Search {
       best_ = {.cap = pass.best(), .rest = rest, .leg = {arc, pass.steps_of(*tail)}};
     for (const auto [slot, tail] : pass.exits()) {
       if (pass[tail].cap <= best_.cap) continue;
-      const Automaton::Location from = shape_.arcs()[arc].from;
+      const msg::Automaton::Location from = shape_.arcs()[arc].from;
       const bool stays =
           states_[rest].rest != kNone && shape_.component(from) == shape_.component(states_[rest].location);
       State state{from,
@@ -282,7 +282,7 @@ class Separations::Search {
   // If the chain has been here before with no greater leads, the loop in between can be repeated at will. That cannot
   // lower the cap, since each round has greater leads than the one before.
   void accelerate(State& state) {
-    std::vector<Digraph::ArcIndex> loop{state.leg.arc};
+    std::vector<explore::Digraph::ArcIndex> loop{state.leg.arc};
     for (std::uint32_t id = state.rest; states_[id].rest != kNone; id = states_[id].rest) {
       const State& before = states_[id];
       ++work_;
@@ -299,8 +299,8 @@ class Separations::Search {
     }
   }
 
-  Leads leads_before(std::span<const Digraph::ArcIndex> arcs, Leads leads) {
-    for (const Digraph::ArcIndex arc : arcs | std::views::reverse) {
+  Leads leads_before(std::span<const explore::Digraph::ArcIndex> arcs, Leads leads) {
+    for (const explore::Digraph::ArcIndex arc : arcs | std::views::reverse) {
       Pass pass(separations_, arc, best_.cap);
       for (const auto [at, lead] : at_points(arc, std::move(leads))) pass.lead_at(PointId(at), lead);
       work_ += pass.run(control_);
@@ -318,19 +318,20 @@ class Separations::Search {
   }
 
   const Separations& separations_;
-  const Automaton& automaton_;
-  const Digraph& shape_;
-  Extreme extreme_;
+  const msg::Automaton& automaton_;
+  const explore::Digraph& shape_;
+  msg::Extreme extreme_;
   const Control& control_;
   std::vector<State> states_;
-  std::map<std::pair<Automaton::Location, std::uint32_t>, std::vector<std::uint32_t>> kept_;
+  std::map<std::pair<msg::Automaton::Location, std::uint32_t>, std::vector<std::uint32_t>> kept_;
   std::set<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, std::uint32_t>> waiting_;
   State best_{.cap = Cut::minus_infinity()};  // its cap is reached
   std::uint64_t work_ = 0;
 };
 
-std::optional<Chain> Separations::find(std::span<const Site> sites, Extreme extreme, const Control& control) const {
+std::optional<Chain> Separations::find(std::span<const Site> sites, msg::Extreme extreme,
+                                       const Control& control) const {
   return Search(*this, extreme, control).run(sites);
 }
 
-}  // namespace taut
+}  // namespace taut::requirements

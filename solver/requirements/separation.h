@@ -14,21 +14,21 @@
 // also only a bound if the later event is the earliest of several.
 #pragma once
 
-#include "msg/automaton.h"
+#include "msg/timed/automaton.h"
 
-namespace taut {
+namespace taut::requirements {
 
 // One use of a written set in the move of one arc.
 struct Site {
-  Digraph::ArcIndex arc;
-  Uses uses;
+  explore::Digraph::ArcIndex arc;
+  tcsp::Uses uses;
   std::uint32_t index;
 };
 
 // A path to a site and a chain along it, which together reach an extreme.
 struct Chain {
   struct Leg {
-    Digraph::ArcIndex arc;
+    explore::Digraph::ArcIndex arc;
     std::vector<std::uint32_t> steps{};  // of the arc's move, earliest first
     // So many legs from this one on form a loop, and the extreme needs enough rounds of it.
     std::uint32_t loop = 0;
@@ -36,7 +36,7 @@ struct Chain {
 
   // Of the site's difference, negated for the least.
   Cut bound = Cut::minus_infinity();
-  Extreme extreme = Extreme::greatest;
+  msg::Extreme extreme = msg::Extreme::greatest;
   Site site{};
   std::vector<Leg> legs{};  // the last has the site
 };
@@ -44,26 +44,29 @@ struct Chain {
 class Separations {
  public:
   // The automaton's events wait, and it must outlive this.
-  explicit Separations(const Automaton& automaton);
+  explicit Separations(const msg::Automaton& automaton);
 
-  [[nodiscard]] const Automaton& automaton() const { return automaton_; }
-  [[nodiscard]] const StepGraph& steps_of(Digraph::ArcIndex arc) const { return graphs_.at(&automaton_.move(arc)); }
+  [[nodiscard]] const msg::Automaton& automaton() const { return automaton_; }
+  [[nodiscard]] const msc::StepGraph& steps_of(explore::Digraph::ArcIndex arc) const {
+    return graphs_.at(&automaton_.move(arc));
+  }
   // The path that a chain takes to its first leg.
-  [[nodiscard]] std::vector<Digraph::ArcIndex> arcs_to(Automaton::Location location) const;
+  [[nodiscard]] std::vector<explore::Digraph::ArcIndex> arcs_to(msg::Automaton::Location location) const;
 
   // There is at least one site. Nothing if loops keep giving new chains. May be called from many threads at once.
-  [[nodiscard]] std::optional<Chain> find(std::span<const Site> sites, Extreme extreme, const Control& control) const;
+  [[nodiscard]] std::optional<Chain> find(std::span<const Site> sites, msg::Extreme extreme,
+                                          const Control& control) const;
 
  private:
   class Pass;
   class Search;
 
-  const Automaton& automaton_;
-  std::map<const Move*, StepGraph> graphs_;
-  std::vector<Digraph::ArcIndex> parents_;  // by location
+  const msg::Automaton& automaton_;
+  std::map<const msg::Move*, msc::StepGraph> graphs_;
+  std::vector<explore::Digraph::ArcIndex> parents_;  // by location
   // By arc and point: the times when every step is as short as it can be, on the path of `arcs_to`.
   std::vector<std::vector<Int128>> early_;
   bool has_open_ends_ = false;  // then those times are only approached
 };
 
-}  // namespace taut
+}  // namespace taut::requirements

@@ -2,8 +2,8 @@
 
 #include "requirements/extremes.h"
 
-namespace taut {
-Survey::Survey(const FlatGraph& graph, Rules rules, const Settings& settings, Control& control)
+namespace taut::requirements {
+Survey::Survey(const msg::FlatGraph& graph, msc::Rules rules, const explain::Settings& settings, Control& control)
     : graph_(graph),
       rules_(std::move(rules)),
       settings_(settings),
@@ -11,24 +11,24 @@ Survey::Survey(const FlatGraph& graph, Rules rules, const Settings& settings, Co
       automaton_(graph, rules_, {.relates = false}, false, control),
       separations_(automaton_),
       courses_(separations_, rules_),
-      required_(sites_of(&Problem::required)),
-      missed_(sites_of(&Problem::missed)),
-      assumed_(sites_of(&Problem::assumed)) {}
+      required_(sites_of(&tcsp::Problem::required)),
+      missed_(sites_of(&tcsp::Problem::missed)),
+      assumed_(sites_of(&tcsp::Problem::assumed)) {}
 
-Survey::Sites Survey::sites_of(Uses uses) const {
+Survey::Sites Survey::sites_of(tcsp::Uses uses) const {
   Sites sites;
-  for (Digraph::ArcIndex arc = 0; arc < automaton_.shape().arcs().size(); ++arc) {
-    for (std::uint32_t index = 0; const Use& use : automaton_.move(arc).timing.problem.*uses)
+  for (explore::Digraph::ArcIndex arc = 0; arc < automaton_.shape().arcs().size(); ++arc) {
+    for (std::uint32_t index = 0; const tcsp::Use& use : automaton_.move(arc).timing.problem.*uses)
       sites[use.written].push_back({arc, uses, index++});
   }
   return sites;
 }
 
-IntervalSet required_of(WrittenId written, const Rules& rules) {
+IntervalSet required_of(WrittenId written, const msc::Rules& rules) {
   const Written& item = rules.declarations.written[written];
   const IntervalSet& set = rules.bounds.sets[written];
   if (item.is_requirement()) return set;
-  return Interval::up_to((item.kind == Written::Kind::timer ? until_expiry(set) : set).hull().high);
+  return Interval::up_to((item.kind == Written::Kind::timer ? msc::until_expiry(set) : set).hull().high);
 }
 
 std::vector<WrittenId> Survey::assumptions() const {
@@ -37,7 +37,7 @@ std::vector<WrittenId> Survey::assumptions() const {
   return all;
 }
 
-std::optional<Chain> Survey::unassumed(WrittenId written, Extreme extreme) const {
+std::optional<Chain> Survey::unassumed(WrittenId written, msg::Extreme extreme) const {
   const auto sites = assumed_.find(written);
   return sites == assumed_.end() ? std::nullopt : separations_.find(sites->second, extreme, control_);
 }
@@ -51,17 +51,17 @@ bool Survey::needs_whole_set(WrittenId written) const {
   return !set.covers({least.possible.mirror(), greatest.possible});
 }
 
-bool Survey::is_open_at(WrittenId written, Extreme extreme) const {
+bool Survey::is_open_at(WrittenId written, msg::Extreme extreme) const {
   const Watched& watched = watched_.at(written);
-  if (extreme == Extreme::greatest) return !watched.ends[1].is_exact() || !watched.miss.is_exact();
+  if (extreme == msg::Extreme::greatest) return !watched.ends[1].is_exact() || !watched.miss.is_exact();
   return rules_.declarations.written[written].is_requirement() && !watched.ends[0].is_exact();
 }
 
 bool Survey::is_decided(WrittenId written) const {
   const Finding finding = finding_of(written);
-  const Judgement judgement = Judgement::of(written, required_of(written, rules_), finding.values);
+  const explain::Judgement judgement = explain::Judgement::of(written, required_of(written, rules_), finding.values);
   return finding.is_missed || judgement.fails() ||
-         (judgement.outcome == Judgement::Outcome::met && !finding.may_be_missed);
+         (judgement.outcome == explain::Judgement::Outcome::met && !finding.may_be_missed);
 }
 
 // What is known by then may decide all the same.
@@ -76,7 +76,8 @@ void Survey::attempt(const std::function<void()>& search) {
 // Verdicts come before figures.
 void Survey::close_by_zones() {
   for (const bool decided : {false, true}) {
-    for (const std::optional<Extreme> extreme : {std::optional(Extreme::greatest), {Extreme::least}, {}}) {
+    for (const std::optional<msg::Extreme> extreme :
+         {std::optional(msg::Extreme::greatest), {msg::Extreme::least}, {}}) {
       std::vector<WrittenId> wanted;
       for (const auto& [written, watched] : watched_) {
         const bool is_open = needs_whole_set(written) ? !extreme : extreme && is_open_at(written, *extreme);
@@ -87,7 +88,7 @@ void Survey::close_by_zones() {
   }
 }
 
-bool Survey::has_searched(WrittenId written, std::optional<Extreme> extreme) const {
+bool Survey::has_searched(WrittenId written, std::optional<msg::Extreme> extreme) const {
   return std::ranges::any_of(
       zones_, [&](const Zones& zones) { return zones.extreme == extreme && zones.rules.watches(written); });
 }
@@ -102,12 +103,12 @@ std::map<WrittenId, Survey::Finding> Survey::run(SurveyMethod method) {
   if (method == SurveyMethod::all) follow_chains();
 
   const bool is_open = std::ranges::any_of(watched_, [&](const auto& entry) {
-    return needs_whole_set(entry.first) || is_open_at(entry.first, Extreme::least) ||
-           is_open_at(entry.first, Extreme::greatest);
+    return needs_whole_set(entry.first) || is_open_at(entry.first, msg::Extreme::least) ||
+           is_open_at(entry.first, msg::Extreme::greatest);
   });
   const bool has_requirement = std::ranges::any_of(
       watched_, [&](const auto& entry) { return rules_.declarations.written[entry.first].is_requirement(); });
-  const bool is_basic = std::holds_alternative<Chart>(graph_.root().body);
+  const bool is_basic = std::holds_alternative<msc::Chart>(graph_.root().body);
   const bool is_worth_listing = is_open || (has_requirement && !is_one_interval_);
   const bool lists = method == SurveyMethod::all ? (is_open && is_basic) || (is_worth_listing && has_few_short_paths())
                                                  : method == SurveyMethod::paths;
@@ -131,8 +132,8 @@ Survey::Finding Survey::finding_of(WrittenId written) const {
   const auto& [least, greatest] = watched.ends;
   const Cut none = Cut::minus_infinity();
   const IntervalSet& set = rules_.bounds.sets[written];
-  finding.values.certain =
-      near_extreme(least.certain, Extreme::least, set) | near_extreme(greatest.certain, Extreme::greatest, set);
+  finding.values.certain = near_extreme(least.certain, msg::Extreme::least, set) |
+                           near_extreme(greatest.certain, msg::Extreme::greatest, set);
   // The values between the extremes need not be taken, which only a gap of the required set would show.
   if (least.certain != none && greatest.certain != none && !needs_whole_set(written))
     finding.values.certain =
@@ -144,4 +145,4 @@ Survey::Finding Survey::finding_of(WrittenId written) const {
   return finding;
 }
 
-}  // namespace taut
+}  // namespace taut::requirements

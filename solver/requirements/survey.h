@@ -5,22 +5,22 @@
 // of `tighten`. A few short paths are also solved one by one as networks, which gives their whole sets of values.
 #pragma once
 
-#include "msg/observing.h"
+#include "explain/judgement.h"
+#include "msg/timed/observing.h"
 #include "requirements/course.h"
-#include "requirements/judgement.h"
 
-namespace taut {
+namespace taut::requirements {
 
 // For comparing the methods: one of the slow ones alone. `paths` takes graphs without cycles.
 enum class SurveyMethod : std::uint8_t { all, paths, zones };
 
 // Of a requirement its set, and of a limit all up to its upper end.
-IntervalSet required_of(WrittenId written, const Rules& rules);
+IntervalSet required_of(WrittenId written, const msc::Rules& rules);
 
 class Survey {
  public:
   struct Finding {
-    Values values{};
+    explain::Values values{};
     // Whether the first event of a deadline can happen without the second, for certain and possibly.
     bool is_missed = false;
     bool may_be_missed = false;
@@ -28,27 +28,27 @@ class Survey {
   };
 
   // The graph, and what the rules refer to, must outlive this. Throws Undecided.
-  Survey(const FlatGraph& graph, Rules rules, const Settings& settings, Control& control);
+  Survey(const msg::FlatGraph& graph, msc::Rules rules, const explain::Settings& settings, Control& control);
   Survey(const Survey&) = delete;
   Survey& operator=(const Survey&) = delete;
   ~Survey() = default;
 
-  [[nodiscard]] const FlatGraph& graph() const { return graph_; }
+  [[nodiscard]] const msg::FlatGraph& graph() const { return graph_; }
 
   // Of each watched set that is on a path. For a watched set that is no requirement, only the greatest value is looked
   // for.
   std::map<WrittenId, Finding> run(SurveyMethod method);
 
   // After `run`: a course on which one of these uses of the set has one of these values. Nothing if it is too long.
-  std::optional<Course> find(Uses uses, WrittenId written, const IntervalSet& values);
+  std::optional<Course> find(tcsp::Uses uses, WrittenId written, const IntervalSet& values);
   // A path on which the greatest value of the set grows without end, with a few rounds and no schedule.
   [[nodiscard]] std::optional<Course> sketch_endless(WrittenId written) const;
   // Why no run has the events of this set.
-  Evidence explain_no_timing(WrittenId written);
+  evidence::Evidence explain_no_timing(WrittenId written);
 
   // The sets that are assumed somewhere, and their extremes and a course to them if nothing were.
   [[nodiscard]] std::vector<WrittenId> assumptions() const;
-  [[nodiscard]] std::optional<Chain> unassumed(WrittenId written, Extreme extreme) const;
+  [[nodiscard]] std::optional<Chain> unassumed(WrittenId written, msg::Extreme extreme) const;
   [[nodiscard]] const Courses& courses() const { return courses_; }
 
  private:
@@ -64,15 +64,15 @@ class Survey {
   struct Watched {
     std::array<End, 2> ends{};  // by Extreme
     End miss{.possible = Cut::minus_infinity()};
-    std::optional<Values> whole{};
+    std::optional<explain::Values> whole{};
     std::string doubt{};
   };
 
-  [[nodiscard]] Sites sites_of(Uses uses) const;
+  [[nodiscard]] Sites sites_of(tcsp::Uses uses) const;
   [[nodiscard]] bool needs_whole_set(WrittenId written) const;
-  [[nodiscard]] bool is_open_at(WrittenId written, Extreme extreme) const;
+  [[nodiscard]] bool is_open_at(WrittenId written, msg::Extreme extreme) const;
   [[nodiscard]] bool is_decided(WrittenId written) const;
-  [[nodiscard]] bool has_searched(WrittenId written, std::optional<Extreme> extreme) const;
+  [[nodiscard]] bool has_searched(WrittenId written, std::optional<msg::Extreme> extreme) const;
   void attempt(const std::function<void()>& search);
   void close_by_zones();
   [[nodiscard]] Finding finding_of(WrittenId written) const;
@@ -86,17 +86,17 @@ class Survey {
   // survey_solvers.cpp
   [[nodiscard]] bool has_few_short_paths() const;
   void list_paths();
-  RunFinder& add_zones(std::optional<Extreme> extreme, const std::vector<WrittenId>& wanted, bool is_decided);
-  void search_zones(std::optional<Extreme> extreme, const std::vector<WrittenId>& wanted, bool is_decided);
+  msg::RunFinder& add_zones(std::optional<msg::Extreme> extreme, const std::vector<WrittenId>& wanted, bool is_decided);
+  void search_zones(std::optional<msg::Extreme> extreme, const std::vector<WrittenId>& wanted, bool is_decided);
 
   // survey_examples.cpp
   [[nodiscard]] std::optional<Course> find_along(const End& end, const IntervalSet& values) const;
 
-  const FlatGraph& graph_;
-  Rules rules_;
-  const Settings& settings_;
+  const msg::FlatGraph& graph_;
+  msc::Rules rules_;
+  const explain::Settings& settings_;
   Control& control_;
-  Automaton automaton_;
+  msg::Automaton automaton_;
   Separations separations_;
   Courses courses_;
   Sites required_;
@@ -110,12 +110,12 @@ class Survey {
   SurveyMethod method_ = SurveyMethod::all;
   bool has_listed_ = false;
   struct Zones {
-    Rules rules;
-    std::optional<Extreme> extreme;
-    std::vector<std::set<Slot>> influential{};
-    std::unique_ptr<RunFinder> finder{};
+    msc::Rules rules;
+    std::optional<msg::Extreme> extreme;
+    std::vector<std::set<msc::Slot>> influential{};
+    std::unique_ptr<msg::RunFinder> finder{};
   };
   std::deque<Zones> zones_;
 };
 
-}  // namespace taut
+}  // namespace taut::requirements

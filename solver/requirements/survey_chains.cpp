@@ -1,20 +1,21 @@
 // The extremes that chains give, and whether what is assumed lets a run reach them.
 #include "requirements/extremes.h"
 #include "requirements/survey.h"
-#include "tcsp/checker.h"
 #include "tcsp/farthest.h"
+#include "verify/schedule.h"
 
-namespace taut {
+namespace taut::requirements {
 
 // An assumption that no timing breaks discards none.
 bool Survey::assumes_nothing() const {
   return std::ranges::all_of(assumed_, [&](const auto& entry) {
     const IntervalSet& set = rules_.bounds.sets[entry.first];
     const Written::Kind kind = rules_.declarations.written[entry.first].kind;
-    const std::optional<Chain> least = unassumed(entry.first, Extreme::least);
-    const std::optional<Chain> greatest = unassumed(entry.first, Extreme::greatest);
+    const std::optional<Chain> least = unassumed(entry.first, msg::Extreme::least);
+    const std::optional<Chain> greatest = unassumed(entry.first, msg::Extreme::greatest);
     return least && greatest &&
-           (kind == Written::Kind::timer ? until_expiry(set) : set).covers({least->bound.mirror(), greatest->bound});
+           (kind == Written::Kind::timer ? msc::until_expiry(set) : set)
+               .covers({least->bound.mirror(), greatest->bound});
   });
 }
 
@@ -22,12 +23,12 @@ void Survey::follow_chains() {
   bool is_void = false;
   is_one_path_ = !automaton_.shape().has_cycle();
   is_one_interval_ = std::ranges::all_of(required_, [](const auto& entry) { return entry.second.size() == 1; });
-  for (Digraph::ArcIndex arc = 0; arc < automaton_.shape().arcs().size(); ++arc) {
-    const Timing& timing = automaton_.move(arc).timing;
+  for (explore::Digraph::ArcIndex arc = 0; arc < automaton_.shape().arcs().size(); ++arc) {
+    const msc::Timing& timing = automaton_.move(arc).timing;
     is_void = is_void || timing.is_void;
-    has_earliest_ = has_earliest_ || std::ranges::count(timing.steps, Step::Kind::earliest, &Step::kind) > 0;
+    has_earliest_ = has_earliest_ || std::ranges::count(timing.steps, msc::Step::Kind::earliest, &msc::Step::kind) > 0;
     is_one_path_ = is_one_path_ && automaton_.shape().leaving(automaton_.shape().arcs()[arc].from).size() == 1;
-    is_one_interval_ = is_one_interval_ && std::ranges::all_of(timing.steps, [](const Step& step) {
+    is_one_interval_ = is_one_interval_ && std::ranges::all_of(timing.steps, [](const msc::Step& step) {
                          return step.lengths.pieces().size() == 1;
                        });
   }
@@ -37,18 +38,18 @@ void Survey::follow_chains() {
   struct Task {
     End* end;
     std::span<const Site> sites;
-    Extreme extreme;
+    msg::Extreme extreme;
     WrittenId written;
   };
   std::vector<Task> tasks;
   for (const auto& [written, sites] : required_) {
-    for (const Extreme extreme : kExtremes) {
-      if (extreme == Extreme::greatest || rules_.declarations.written[written].is_requirement())
+    for (const msg::Extreme extreme : kExtremes) {
+      if (extreme == msg::Extreme::greatest || rules_.declarations.written[written].is_requirement())
         tasks.push_back({&watched_[written].ends.at(index_of(extreme)), sites, extreme, written});
     }
   }
   for (const auto& [written, sites] : missed_)
-    tasks.push_back({&watched_[written].miss, sites, Extreme::greatest, written});
+    tasks.push_back({&watched_[written].miss, sites, msg::Extreme::greatest, written});
   control_.workers().for_each(tasks.size(), [&](std::size_t index) {
     End& end = *tasks[index].end;
     end.chain = separations_.find(tasks[index].sites, tasks[index].extreme, control_);
@@ -64,7 +65,7 @@ bool Survey::gains_freely(const Chain& chain, const Course& course) const {
   if (chain.bound.finite() || loop == chain.legs.end() || has_earliest_) return false;
   const std::size_t before =
       separations_.arcs_to(automaton_.shape().arcs()[chain.legs.front().arc].from).size() + (loop - chain.legs.begin());
-  const Timing past = timing_of(graph_, rules_, std::span(course.nodes).first(before));
+  const msc::Timing past = msg::timing_of(graph_, rules_, std::span(course.nodes).first(before));
   return past.problem.assumed.size() == course.timing.problem.assumed.size();
 }
 
@@ -76,17 +77,18 @@ void Survey::confirm(End& end, WrittenId written, std::size_t sites) const {
   const IntervalSet values = near_extreme(chain.bound, chain.extreme, rules_.bounds.sets[written]);
   std::optional<Course> course = courses_.follow(chain, values.hull(), control_);
   if (course && chain.bound.finite() && chain.bound.is_above() &&
-      meets(course->timing.problem.network, course->schedule)) {
+      verify::meets(course->timing.problem.network, course->schedule)) {
     end.certain = chain.bound;
     return;
   }
   if (!course) course = courses_.path_of(chain);
   const Network& network = course->timing.problem.network;
-  require_room(network);
-  const std::optional<Farthest> farthest = find_farthest(network, toward(chain.extreme, course->pair), control_);
+  tcsp::require_room(network);
+  const std::optional<tcsp::Farthest> farthest =
+      tcsp::find_farthest(network, toward(chain.extreme, course->pair), control_);
   if (!farthest) return;
   if (is_one_path_ && sites == 1) end.possible = std::min(end.possible, farthest->bound);
   if (farthest->scenario) end.certain = gains_freely(chain, *course) ? chain.bound : farthest->bound;
 }
 
-}  // namespace taut
+}  // namespace taut::requirements

@@ -1,51 +1,51 @@
 // The runs that show what a survey has found.
 #include <ranges>
 
-#include "msg/paths.h"
+#include "msg/timed/paths.h"
 #include "requirements/concretion.h"
 #include "requirements/extremes.h"
 #include "requirements/survey.h"
-#include "tcsp/checker.h"
 #include "tcsp/farthest.h"
+#include "verify/schedule.h"
 
-namespace taut {
+namespace taut::requirements {
 
 std::optional<Course> Survey::find_along(const End& end, const IntervalSet& values) const {
   if (!end.chain || !(are_chains_exact_ || courses_.ends(*end.chain))) return std::nullopt;
   const Chain& chain = *end.chain;
-  const Interval piece = chain.extreme == Extreme::greatest ? values.pieces().back() : values.pieces().front();
+  const Interval piece = chain.extreme == msg::Extreme::greatest ? values.pieces().back() : values.pieces().front();
   if (end_of(piece, chain.extreme) != end.certain) return std::nullopt;
   std::optional<Course> course = courses_.follow(chain, piece, control_);
-  if (course && meets(course->timing.problem.network, course->schedule)) return course;
+  if (course && verify::meets(course->timing.problem.network, course->schedule)) return course;
   if (!course) course = courses_.path_of(chain);
   Network network = course->timing.problem.network;
-  require_room(network);
-  std::optional<Farthest> farthest = find_farthest(network, toward(chain.extreme, course->pair), control_);
+  tcsp::require_room(network);
+  std::optional<tcsp::Farthest> farthest = tcsp::find_farthest(network, toward(chain.extreme, course->pair), control_);
   if (!farthest || !farthest->scenario || farthest->bound < end.certain) return std::nullopt;
   network.add(course->pair, piece);
   farthest->scenario->push_back({course->pair, piece});
-  course->schedule = checked_schedule(network, *farthest->scenario, control_);
+  course->schedule = tcsp::checked_schedule(network, *farthest->scenario, control_);
   return course;
 }
 
-std::optional<Course> Survey::find(Uses uses, WrittenId written, const IntervalSet& values) {
+std::optional<Course> Survey::find(tcsp::Uses uses, WrittenId written, const IntervalSet& values) {
   const auto known = watched_.find(written);
   if (known == watched_.end()) return std::nullopt;
   const auto& [least, greatest] = known->second.ends;
   for (const End* end :
-       uses == &Problem::missed ? std::vector<const End*>{&known->second.miss} : std::vector{&greatest, &least}) {
+       uses == &tcsp::Problem::missed ? std::vector<const End*>{&known->second.miss} : std::vector{&greatest, &least}) {
     if (std::optional<Course> course = find_along(*end, values)) return course;
   }
-  PathList list(graph_, settings_);
-  for (auto batch = has_listed_ ? list.next_batch() : std::vector<Route::Nodes>(); !batch.empty();
+  msg::PathList list(graph_, settings_);
+  for (auto batch = has_listed_ ? list.next_batch() : std::vector<msg::Route::Nodes>(); !batch.empty();
        batch = list.next_batch()) {
-    for (Route::Nodes& path : batch) {
+    for (msg::Route::Nodes& path : batch) {
       if (auto course = course_on(graph_, rules_, std::move(path), uses, written, values, control_)) return course;
     }
   }
   for (Zones& zones : zones_ | std::views::reverse) {
     if (!zones.finder || !zones.rules.watches(written)) continue;
-    const std::optional<Passage> passage = zones.finder->find(uses, written, values);
+    const std::optional<msg::Passage> passage = zones.finder->find(uses, written, values);
     if (auto course = passage ? course_on(*passage, rules_, uses, written, values, control_) : std::nullopt)
       return course;
   }
@@ -60,17 +60,17 @@ std::optional<Course> Survey::sketch_endless(WrittenId written) const {
   return courses_.path_of(*chain, 2);
 }
 
-Evidence Survey::explain_no_timing(WrittenId written) {
+evidence::Evidence Survey::explain_no_timing(WrittenId written) {
   const Site site = (required_.contains(written) ? required_ : missed_).at(written).front();
   const Course course = courses_.path_of({.site = site, .legs = {{site.arc}}});
-  const Problem& problem = course.timing.problem;
-  require_room(problem.network);
-  Evidence evidence{.message = "no run goes on from them for as long as the file assumes"};
-  if (!find_scenario(problem.network, control_))
-    evidence = explain_conflict(problem, course.timing.naming(), settings_, control_);
+  const tcsp::Problem& problem = course.timing.problem;
+  tcsp::require_room(problem.network);
+  evidence::Evidence evidence{.message = "no run goes on from them for as long as the file assumes"};
+  if (!tcsp::find_scenario(problem.network, control_))
+    evidence = explain::explain_conflict(problem, course.timing.naming(), settings_, control_);
   if (evidence.places.empty() && course.timing.is_void) evidence.message = "the order of the events has a cycle";
-  Route(course.nodes).show_in(evidence, graph_);
+  msg::Route(course.nodes).show_in(evidence, graph_);
   return evidence;
 }
 
-}  // namespace taut
+}  // namespace taut::requirements

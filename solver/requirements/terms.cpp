@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace taut {
+namespace taut::requirements {
 namespace {
 
 struct Summand {
@@ -11,17 +11,18 @@ struct Summand {
   std::uint64_t times = 1;
 };
 
-const Event* event_at(const Timing& timing, PointId point) {
-  const auto placed = std::ranges::upper_bound(timing.placements(), std::uint32_t{point}, {}, &Placement::base);
+const msc::Event* event_at(const msc::Timing& timing, PointId point) {
+  const auto placed = std::ranges::upper_bound(timing.placements(), std::uint32_t{point}, {}, &msc::Placement::base);
   if (placed == timing.placements().begin() || point - placed[-1].base >= placed[-1].order->dag.size()) return nullptr;
-  const std::vector<Event>& events = placed[-1].ordered->chart().events;
+  const std::vector<msc::Event>& events = placed[-1].ordered->chart().events;
   return placed[-1].vertex(point) < events.size() ? &events[placed[-1].vertex(point)] : nullptr;
 }
 
 // Walks back from one point along the steps that end just when their points happen.
 class CriticalSteps {
  public:
-  CriticalSteps(const StepGraph& graph, const Schedule& schedule, PointId end) : graph_(graph), schedule_(schedule) {
+  CriticalSteps(const msc::StepGraph& graph, const Schedule& schedule, PointId end)
+      : graph_(graph), schedule_(schedule) {
     onward_[graph.rank(end)] = UINT32_MAX;
     todo_.insert(graph.rank(end));
   }
@@ -33,7 +34,7 @@ class CriticalSteps {
   void advance() {
     last_ = todo_.extract(std::prev(todo_.end())).value();
     for (const std::uint32_t number : graph_.into(graph_.ranked(last_))) {
-      const Step& step = graph_[number];
+      const msc::Step& step = graph_[number];
       const std::uint32_t rank = graph_.rank(step.pair.from);
       if (schedule_.is_in(schedule_.length(step.pair), step.lengths) && onward_.try_emplace(rank, number).second)
         todo_.insert(rank);
@@ -41,25 +42,25 @@ class CriticalSteps {
   }
   [[nodiscard]] std::uint32_t last() const { return last_; }
 
-  [[nodiscard]] std::vector<const Step*> from(std::uint32_t rank) const {
-    std::vector<const Step*> steps;
+  [[nodiscard]] std::vector<const msc::Step*> from(std::uint32_t rank) const {
+    std::vector<const msc::Step*> steps;
     for (; onward_.at(rank) != UINT32_MAX; rank = graph_.rank(steps.back()->pair.to))
       steps.push_back(&graph_[onward_.at(rank)]);
     return steps;
   }
 
  private:
-  const StepGraph& graph_;
+  const msc::StepGraph& graph_;
   const Schedule& schedule_;
   std::map<std::uint32_t, std::uint32_t> onward_;  // by rank, the step toward the end
   std::set<std::uint32_t> todo_;
   std::uint32_t last_ = 0;
 };
 
-std::string source_of(const Step& step, const Declarations& declarations) {
+std::string source_of(const msc::Step& step, const msc::Declarations& declarations) {
   if (step.written.valid()) return fmt::format("line {}", declarations.written[step.written].position.line);
   if (step.event == nullptr) return "unstated";
-  return fmt::format("unstated {} line {}", step.kind == Step::Kind::delay ? "delay on" : "wait before",
+  return fmt::format("unstated {} line {}", step.kind == msc::Step::Kind::delay ? "delay on" : "wait before",
                      step.event->position.line);
 }
 
@@ -103,11 +104,12 @@ std::string sum_text(const std::vector<Summand>& terms, const Schedule& schedule
 }
 
 // A run is only as long as its value needs, so each loop that it repeats takes part.
-void add_loops(const Course& course, const FlatGraph& graph, std::vector<Remark>& found) {
-  std::set<Digraph::Vertex> passed;
-  for (const Digraph::Vertex node : course.nodes) {
-    const bool is_head = std::ranges::any_of(graph.shape().leaving(node, Direction::backward),
-                                             [&](Digraph::ArcIndex arc) { return graph.shape().is_back(arc); });
+void add_loops(const Course& course, const msg::FlatGraph& graph, std::vector<Remark>& found) {
+  std::set<explore::Digraph::Vertex> passed;
+  for (const explore::Digraph::Vertex node : course.nodes) {
+    const bool is_head =
+        std::ranges::any_of(graph.shape().leaving(node, explore::Direction::backward),
+                            [&](explore::Digraph::ArcIndex arc) { return graph.shape().is_back(arc); });
     if (!passed.insert(node).second && is_head)
       found.push_back({graph[node].position, "nothing limits the rounds of this loop"});
   }
@@ -115,19 +117,19 @@ void add_loops(const Course& course, const FlatGraph& graph, std::vector<Remark>
 
 }  // namespace
 
-Evidence evidence_of(const Course& course, const FlatGraph& graph) {
+evidence::Evidence evidence_of(const Course& course, const msg::FlatGraph& graph) {
   const Scale& scale = course.timing.rules().bounds.scale;
-  Evidence evidence{.schedule = moments_of(course.schedule, course.timing.naming().points(), scale),
-                    .sum = terms_of(course),
-                    .figures = {{"shown", course.schedule.text(course.pair, scale)}}};
-  Route(course.nodes).show_in(evidence, graph);
+  evidence::Evidence evidence{.schedule = explain::moments_of(course.schedule, course.timing.naming().points(), scale),
+                              .sum = terms_of(course),
+                              .figures = {{"shown", course.schedule.text(course.pair, scale)}}};
+  msg::Route(course.nodes).show_in(evidence, graph);
   return evidence;
 }
 
 std::string terms_of(const Course& course) {
   const Schedule& schedule = course.schedule;
-  const Rules& rules = course.timing.rules();
-  const StepGraph graph(schedule.times.size(), course.timing.steps);
+  const msc::Rules& rules = course.timing.rules();
+  const msc::StepGraph graph(schedule.times.size(), course.timing.steps);
   CriticalSteps first(graph, schedule, course.pair.from);
   CriticalSteps second(graph, schedule, course.pair.to);
   while (first.next() != second.next()) (first.next() > second.next() ? first : second).advance();
@@ -135,30 +137,30 @@ std::string terms_of(const Course& course) {
   const std::uint32_t other = second.next().value_or(second.last());
   std::vector<Summand> terms;
   if (own != other) {
-    const Event* event = event_at(course.timing, graph.ranked(other));
+    const msc::Event* event = event_at(course.timing, graph.ranked(other));
     terms.push_back({schedule.length({graph.ranked(own), graph.ranked(other)}),
                      event == nullptr ? "unstated" : fmt::format("unstated start on line {}", event->position.line)});
   }
-  for (const Step* step : second.from(other))
+  for (const msc::Step* step : second.from(other))
     terms.push_back({schedule.length(step->pair), source_of(*step, rules.declarations)});
-  for (const Step* step : first.from(own))
+  for (const msc::Step* step : first.from(own))
     terms.push_back({-schedule.length(step->pair), source_of(*step, rules.declarations)});
   std::erase_if(terms, [](const Summand& term) { return term.length == 0; });
   return sum_text(folded(std::move(terms)), schedule, rules.bounds.scale);
 }
 
-std::vector<Remark> unbounded_steps(const Course& course, const FlatGraph& graph) {
-  const Timing& timing = course.timing;
-  const Declarations& declarations = timing.rules().declarations;
-  const StepGraph steps(timing.problem.network.points(), timing.steps);
+std::vector<Remark> unbounded_steps(const Course& course, const msg::FlatGraph& graph) {
+  const msc::Timing& timing = course.timing;
+  const msc::Declarations& declarations = timing.rules().declarations;
+  const msc::StepGraph steps(timing.problem.network.points(), timing.steps);
   std::vector<bool> seen(timing.problem.network.points());
   std::vector<Remark> found;
-  const auto note = [&](const Step& step) {
+  const auto note = [&](const msc::Step& step) {
     if (step.hull().high.finite() || step.event == nullptr) return;
-    const std::string event = describe(*step.event, declarations);
+    const std::string event = msc::describe(*step.event, declarations);
     found.push_back({step.written.valid() ? declarations.written[step.written].position : step.event->position,
                      fmt::format("nothing bounds the {} {}",
-                                 step.kind == Step::Kind::delay ? "delay before" : "wait before", event)});
+                                 step.kind == msc::Step::Kind::delay ? "delay before" : "wait before", event)});
   };
   for (const PointId end : {course.pair.from, course.pair.to}) {
     found.clear();  // what delays the first point does not count
@@ -167,9 +169,9 @@ std::vector<Remark> unbounded_steps(const Course& course, const FlatGraph& graph
       todo.pop_back();
       if (seen[point]) continue;
       seen[point] = true;
-      if (const Event* event = steps.into(point).empty() ? event_at(timing, point) : nullptr)
+      if (const msc::Event* event = steps.into(point).empty() ? event_at(timing, point) : nullptr)
         found.push_back(
-            {event->position, "nothing says when its participant begins with " + describe(*event, declarations)});
+            {event->position, "nothing says when its participant begins with " + msc::describe(*event, declarations)});
       for (const std::uint32_t step : steps.into(point)) {
         note(steps[step]);
         todo.push_back(steps[step].pair.from);
@@ -183,4 +185,4 @@ std::vector<Remark> unbounded_steps(const Course& course, const FlatGraph& graph
   return found;
 }
 
-}  // namespace taut
+}  // namespace taut::requirements

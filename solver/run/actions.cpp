@@ -2,17 +2,17 @@
 
 #include <fmt/format.h>
 
-#include "formats/files.h"
 #include "run/write_back.h"
+#include "text/files.h"
 
-namespace taut {
+namespace taut::run {
 namespace {
 
-void write_first_chart(const std::filesystem::path& path, Report& report) {
+void write_first_chart(const std::filesystem::path& path, write::Report& report) {
   for (const auto& [name, answer] : report.properties) {
-    for (const Evidence& evidence : answer.evidence) {
+    for (const evidence::Evidence& evidence : answer.evidence) {
       if (evidence.chart.empty()) continue;
-      replace_file(path, evidence.chart);
+      text::replace_file(path, evidence.chart);
       return;
     }
   }
@@ -20,9 +20,9 @@ void write_first_chart(const std::filesystem::path& path, Report& report) {
 }
 
 // A bare `holds` would suggest that deadlines are met, even where none was looked at.
-std::string summary_of(const Job& job, const Report& report, Verdict verdict) {
-  const std::optional<Naming> sets = job.model.sets();
-  const auto judged = std::ranges::find(report.properties, "requirements", &Report::Property::name);
+std::string summary_of(const Job& job, const write::Report& report, Verdict verdict) {
+  const std::optional<tcsp::Naming> sets = job.model.sets();
+  const auto judged = std::ranges::find(report.properties, "requirements", &write::Report::Property::name);
   if (judged == report.properties.end()) {
     if (!sets || verdict != Verdict::holds) return {};
     return std::ranges::any_of(sets->written, &Written::is_requirement) ? "its requirements were not asked for"
@@ -38,21 +38,21 @@ std::string summary_of(const Job& job, const Report& report, Verdict verdict) {
 
 }  // namespace
 
-Answer guarded(const std::function<Answer()>& analyse) {
+evidence::Answer guarded(const std::function<evidence::Answer()>& analyse) {
   try {
     return analyse();
   } catch (const InputError&) {
     throw;
   } catch (const Undecided& undecided) {
-    return Answer::unknown(undecided.what());
+    return evidence::Answer::unknown(undecided.what());
   } catch (const std::bad_alloc&) {
-    return Answer::unknown("the system has no more memory");
+    return evidence::Answer::unknown("the system has no more memory");
   } catch (const std::exception& error) {
-    return Answer::unknown(fmt::format("internal error: {}", error.what()));
+    return evidence::Answer::unknown(fmt::format("internal error: {}", error.what()));
   }
 }
 
-Answer do_check(const Job& job, Report& report) {
+evidence::Answer do_check(const Job& job, write::Report& report) {
   const Request& request = job.request;
   const std::vector<std::string> known = job.model.properties();
   for (const std::string& name : request.properties) {
@@ -65,11 +65,11 @@ Answer do_check(const Job& job, Report& report) {
     }
   }
   report.has_assertions = job.model.has_assertions();
-  Answer overall;
+  evidence::Answer overall;
   for (const std::string& name : request.properties.empty() ? job.model.usual_properties() : request.properties) {
-    if (std::ranges::count(report.properties, name, &Report::Property::name) > 0) continue;
+    if (std::ranges::count(report.properties, name, &write::Report::Property::name) > 0) continue;
     report.properties.push_back({name, guarded([&] { return job.model.check(name, request.settings, job.control); })});
-    const Answer& answer = report.properties.back().answer;
+    const evidence::Answer& answer = report.properties.back().answer;
     overall.merge({answer.verdict, answer.reason});
   }
   if (overall.verdict != Verdict::unknown) overall.reason.clear();
@@ -78,13 +78,13 @@ Answer do_check(const Job& job, Report& report) {
   return overall;
 }
 
-Answer do_tighten(const Job& job, Report& report) {
-  std::optional<Tightening> found;
-  Answer answer = guarded([&] {
+evidence::Answer do_tighten(const Job& job, write::Report& report) {
+  std::optional<evidence::Tightening> found;
+  evidence::Answer answer = guarded([&] {
     found = job.model.tighten(job.request.settings, job.control);
     return std::move(found->answer);
   });
-  const Naming sets = job.model.sets().value();
+  const tcsp::Naming sets = job.model.sets().value();
   const Bounds& bounds = sets.bounds;
   if (!found) found = {{}, bounds.sets};
   report.constraints.emplace();
@@ -101,13 +101,14 @@ Answer do_tighten(const Job& job, Report& report) {
   return answer;
 }
 
-Answer do_draw(const Job& job, Report& report) {
-  const Answer answer = do_check(job, report);
+evidence::Answer do_draw(const Job& job, write::Report& report) {
+  const evidence::Answer answer = do_check(job, report);
   if (job.model.sets()) {
     // What a failure to tighten has to say, the check has said.
     if (do_tighten(job, report).verdict != Verdict::holds) report.constraints.reset();
-    const auto has_schedule = [](const Report::Property& property) {
-      return std::ranges::any_of(property.answer.evidence, [](const Evidence& item) { return !item.schedule.empty(); });
+    const auto has_schedule = [](const write::Report::Property& property) {
+      return std::ranges::any_of(property.answer.evidence,
+                                 [](const evidence::Evidence& item) { return !item.schedule.empty(); });
     };
     if (job.request.picture.to_scale && std::ranges::none_of(report.properties, has_schedule) &&
         std::ranges::count(job.model.properties(), "weakly-consistent") > 0) {
@@ -117,15 +118,15 @@ Answer do_draw(const Job& job, Report& report) {
   }
   report.answer = answer;
   try {
-    report.exported = job.model.picture(report, within_limits(job.request.picture, job.control));
+    report.exported = job.model.picture(report, draw::within_limits(job.request.picture, job.control));
   } catch (const Undecided& undecided) {
     // The findings were for the picture, and would bury the reason why there is none.
     report.properties.clear();
     report.constraints.reset();
-    return Answer::unknown(undecided.what());
+    return evidence::Answer::unknown(undecided.what());
   }
-  if (job.request.output) replace_file(*job.request.output, std::exchange(report.exported, {}));
+  if (job.request.output) text::replace_file(*job.request.output, std::exchange(report.exported, {}));
   return {};
 }
 
-}  // namespace taut
+}  // namespace taut::run

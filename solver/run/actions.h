@@ -4,7 +4,7 @@
 #include "run/model.h"
 #include "run/run.h"
 
-namespace taut {
+namespace taut::run {
 
 struct Job {
   const std::filesystem::path& name;
@@ -15,12 +15,12 @@ struct Job {
 };
 
 // Turns all that can go wrong in an analysis, bad input aside, into `unknown`.
-Answer guarded(const std::function<Answer()>& analyse);
+evidence::Answer guarded(const std::function<evidence::Answer()>& analyse);
 
-Answer do_check(const Job& job, Report& report);
-Answer do_tighten(const Job& job, Report& report);
-Answer do_explain(const Job& job, Report& report);
-Answer do_sweep(const Job& job, Report& report);
-Answer do_draw(const Job& job, Report& report);
+evidence::Answer do_check(const Job& job, write::Report& report);
+evidence::Answer do_tighten(const Job& job, write::Report& report);
+evidence::Answer do_explain(const Job& job, write::Report& report);
+evidence::Answer do_sweep(const Job& job, write::Report& report);
+evidence::Answer do_draw(const Job& job, write::Report& report);
 
-}  // namespace taut
+}  // namespace taut::run

@@ -1,14 +1,15 @@
 #include <fmt/format.h>
 
 #include "automata/reachability.h"
-#include "formats/files.h"
-#include "formats/prefix.h"
-#include "formats/tck.h"
+#include "draw/automata.h"
+#include "read/tck.h"
 #include "run/actions.h"
 #include "run/models.h"
 #include "run/options.h"
+#include "text/files.h"
+#include "write/prefix.h"
 
-namespace taut {
+namespace taut::run {
 namespace {
 
 class AutomataModel final : public Model {
@@ -17,20 +18,23 @@ class AutomataModel final : public Model {
 
   [[nodiscard]] std::vector<std::string> properties() const override { return {"error-free", "never LABELS"}; }
   [[nodiscard]] std::vector<std::string> usual_properties() const override { return {"error-free"}; }
-  [[nodiscard]] std::vector<Method> methods() const override { return {Method::zones, Method::unfolding}; }
+  [[nodiscard]] std::vector<tcsp::Method> methods() const override {
+    return {tcsp::Method::zones, tcsp::Method::unfolding};
+  }
   [[nodiscard]] std::vector<Remark> warnings() const override { return system_->warnings; }
 
-  Answer check(std::string_view property, const Settings& settings, Control& control) const override {
+  evidence::Answer check(std::string_view property, const explain::Settings& settings,
+                         Control& control) const override {
     std::uint64_t ignored = 0;
     if (property == "error-free") return automata::check_error_free(*system_, ignored, control);
     return automata::check_never(*system_, names_listed(property.substr(property.find(' '))), settings.method, control);
   }
 
-  Answer act(const Job& job, Report& report) const override {
+  evidence::Answer act(const Job& job, write::Report& report) const override {
     if (job.request.action == Action::unfold) return unfold(job, report);
     if (job.request.action != Action::explore) return Model::act(job, report);
     std::uint64_t states = 0;
-    const Answer answer = automata::check_error_free(*system_, states, job.control);
+    const evidence::Answer answer = automata::check_error_free(*system_, states, job.control);
     if (answer.verdict == Verdict::fails) {
       const Remark& place = answer.evidence.front().places.front();
       throw InputError(place.position, "in a reachable step, " + place.text);
@@ -39,8 +43,8 @@ class AutomataModel final : public Model {
     return answer;
   }
 
-  [[nodiscard]] std::string picture(const Report& report, const PictureOptions& options) const override {
-    return draw_trace_or_graph(report, options, [&] { return automata_graph(*system_); });
+  [[nodiscard]] std::string picture(const write::Report& report, const draw::PictureOptions& options) const override {
+    return draw::draw_trace_or_graph(report, options, [&] { return draw::automata_graph(*system_); });
   }
 
  private:
@@ -52,14 +56,14 @@ class AutomataModel final : public Model {
       events.push_back(
           {static_cast<std::uint32_t>(read_count(item.substr(1, sign - 1), 1, prefix.events.size() - 1)), {}});
       if (sign == item.size()) continue;
-      const Quantity date = Constants::value_of(item.substr(sign + 1));
+      const text::Quantity date = text::Constants::value_of(item.substr(sign + 1));
       if (date.has_unit || date.value < 0) throw InputError({}, "a date is a number from 0 on, without a unit");
       events.back().date = date.value;
     }
     return events;
   }
 
-  Answer unfold(const Job& job, Report& report) const {
+  evidence::Answer unfold(const Job& job, write::Report& report) const {
     constexpr std::size_t kListed = 40;
     if (!job.request.events.empty() && (job.request.output || !job.request.properties.empty()))
       throw InputError({}, "--events is a question of its own, and takes no property and no --output");
@@ -72,17 +76,17 @@ class AutomataModel final : public Model {
       return extends_to_run(*system_, *prefix, timed_events(job.request.events, *prefix), job.control);
     prefix->find_representatives(job.control);
     report.listing = [system = system_, prefix](bool whole) {
-      return prefix_text(*system, *prefix, whole ? SIZE_MAX / 2 : kListed);
+      return write::prefix_text(*system, *prefix, whole ? SIZE_MAX / 2 : kListed);
     };
-    report.more_json = [system = system_, prefix](JsonWriter& json) {
-      json.object("prefix", [&] { write_prefix(json, *system, *prefix); });
+    report.more_json = [system = system_, prefix](write::JsonWriter& json) {
+      json.object("prefix", [&] { write::write_prefix(json, *system, *prefix); });
     };
     if (job.request.output) {
-      const DotGraph dot = prefix_graph(*system_, *prefix);
-      const PictureOptions options = within_limits(job.request.picture, job.control);
-      replace_file(*job.request.output, options.as_dot ? dot.source() : stacked_svg({dot.panel(options)}));
+      const draw::DotGraph dot = draw::prefix_graph(*system_, *prefix);
+      const draw::PictureOptions options = draw::within_limits(job.request.picture, job.control);
+      text::replace_file(*job.request.output, options.as_dot ? dot.source() : draw::stacked_svg({dot.panel(options)}));
     }
-    return job.request.properties.empty() ? Answer() : do_check(job, report);
+    return job.request.properties.empty() ? evidence::Answer() : do_check(job, report);
   }
 
   std::shared_ptr<const automata::System> system_;  // a report that lists the prefix keeps it alive
@@ -90,10 +94,10 @@ class AutomataModel final : public Model {
 
 }  // namespace
 
-std::unique_ptr<Model> automata_model(std::string_view text, const Defines& defines) {
-  automata::System system = read_tck(text);
-  Constants(defines).add_warnings(system.warnings);
+std::unique_ptr<Model> automata_model(std::string_view text, const text::Defines& defines) {
+  automata::System system = read::read_tck(text);
+  text::Constants(defines).add_warnings(system.warnings);
   return std::make_unique<AutomataModel>(std::move(system));
 }
 
-}  // namespace taut
+}  // namespace taut::run

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "formats/files.h"
 #include "run/model.h"
+#include "text/files.h"
 
-namespace taut {
+namespace taut::run {
 namespace {
 
 std::string varied_name(const Request& request) { return request.varied.substr(0, request.varied.find('=')); }
@@ -18,7 +18,7 @@ std::vector<std::string> defined_names(const Request& request) {
 }
 
 const Remark* warning_about(const std::string& name, std::span<const Remark> warnings) {
-  const std::string start = Constants::unmentioned(name);
+  const std::string start = text::Constants::unmentioned(name);
   const auto found =
       std::ranges::find_if(warnings, [&](const Remark& warning) { return warning.text.starts_with(start); });
   return found == warnings.end() ? nullptr : &*found;
@@ -46,14 +46,14 @@ bool spells_word(std::string_view text, std::string_view word) {
 
 }  // namespace
 
-Defines defines_of(const Request& request) {
-  Defines defines = request.defines;
+text::Defines defines_of(const Request& request) {
+  text::Defines defines = request.defines;
   if (request.action == Action::sweep)
-    defines[varied_name(request)] = values_listed(request.varied.substr(request.varied.find('=') + 1)).front();
+    defines[varied_name(request)] = text::values_listed(request.varied.substr(request.varied.find('=') + 1)).front();
   return defines;
 }
 
-void require_mentions(const Request& request, const Defines& defines, std::span<const Remark> warnings) {
+void require_mentions(const Request& request, const text::Defines& defines, std::span<const Remark> warnings) {
   for (const auto& [name, value] : defines) {
     const Remark* warning = warning_about(name, warnings);
     if (warning != nullptr && std::ranges::count(request.mentioned_elsewhere, name) == 0)
@@ -93,8 +93,8 @@ void DefineAudit::note(const Remark& name, const std::filesystem::path& file, st
     return;
   }
   ++own.misses;
-  if (warning != nullptr &&
-      (own.cause.empty() || (Constants::suggests_name(warning->text) && !Constants::suggests_name(own.cause))))
+  if (warning != nullptr && (own.cause.empty() || (text::Constants::suggests_name(warning->text) &&
+                                                   !text::Constants::suggests_name(own.cause))))
     own.cause = fmt::format("no file mentions {}; in {}: {}", name.text, file.string(), warning->text);
 }
 
@@ -123,7 +123,7 @@ FileGroup::FileGroup(std::span<const std::string> files, const Request& request)
   for (std::size_t index = 0; index < files.size(); ++index) {
     audit.look_in(files[index], request, names, [&]() -> std::optional<std::string> {
       try {
-        std::string text = read_file(files[index]);
+        std::string text = text::read_file(files[index]);
         if (std::error_code ignored; !std::filesystem::is_regular_file(files[index], ignored)) piped_[index] = text;
         return text;
       } catch (const std::exception&) {
@@ -134,10 +134,10 @@ FileGroup::FileGroup(std::span<const std::string> files, const Request& request)
   mentioned_ = audit.mentioned_of(request);
 }
 
-Report FileGroup::run(std::size_t index, Request request) const {
+write::Report FileGroup::run(std::size_t index, Request request) const {
   request.mentioned_elsewhere = mentioned_;
   const auto piped = piped_.find(index);
   return piped == piped_.end() ? run_file(files_[index], request) : run_text(files_[index], piped->second, request);
 }
 
-}  // namespace taut
+}  // namespace taut::run

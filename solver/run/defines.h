@@ -6,13 +6,13 @@
 
 #include "run/run.h"
 
-namespace taut {
+namespace taut::run {
 
 // Those of `--define`, and the varied constant with its first value. Throws InputError.
-Defines defines_of(const Request& request);
+text::Defines defines_of(const Request& request);
 
 // Throws InputError if a file's warnings name a define that no other file mentions either.
-void require_mentions(const Request& request, const Defines& defines, std::span<const Remark> warnings);
+void require_mentions(const Request& request, const text::Defines& defines, std::span<const Remark> warnings);
 
 // Looks for defined names in many files, before any is solved. It reads no more files than it takes to find each name.
 class DefineAudit {
@@ -51,7 +51,7 @@ class FileGroup {
  public:
   FileGroup(std::span<const std::string> files, const Request& request);
 
-  [[nodiscard]] Report run(std::size_t index, Request request) const;
+  [[nodiscard]] write::Report run(std::size_t index, Request request) const;
 
  private:
   std::span<const std::string> files_;
@@ -59,4 +59,4 @@ class FileGroup {
   std::vector<std::string> mentioned_;
 };
 
-}  // namespace taut
+}  // namespace taut::run

@@ -1,18 +1,18 @@
 // `taut explain`: what `check` finds, beside the source lines, and why each set is tightened as it is.
 #include <fmt/format.h>
 
+#include "explain/forcing.h"
 #include "run/actions.h"
-#include "tcsp/forcing.h"
 
-namespace taut {
+namespace taut::run {
 namespace {
 
 constexpr std::size_t kMostExplainedUnasked = 20;
 
-void add_sources(std::string_view text, Answer& answer) {
+void add_sources(std::string_view text, evidence::Answer& answer) {
   constexpr std::size_t kLongestSource = 160;
-  const std::vector<SourceLine> lines = split_lines(text);
-  for (Evidence& evidence : answer.evidence) {
+  const std::vector<text::SourceLine> lines = text::split_lines(text);
+  for (evidence::Evidence& evidence : answer.evidence) {
     evidence.is_brief = false;
     for (Remark& place : evidence.places) {
       if (place.position.line == 0 || place.position.line > lines.size()) continue;
@@ -24,7 +24,8 @@ void add_sources(std::string_view text, Answer& answer) {
   }
 }
 
-std::vector<WrittenId> chosen_sets(const Naming& sets, const Tightening& found, std::span<const std::uint32_t> lines) {
+std::vector<WrittenId> chosen_sets(const tcsp::Naming& sets, const evidence::Tightening& found,
+                                   std::span<const std::uint32_t> lines) {
   const auto stands_on = [](std::uint32_t line) {
     return [line](const Written& item) { return item.is_listed() && item.position.line == line; };
   };
@@ -42,11 +43,12 @@ std::vector<WrittenId> chosen_sets(const Naming& sets, const Tightening& found, 
   return chosen;
 }
 
-void explain_values(const Job& job, const Tightening& found, const Settings& settings, Answer& answer) {
-  const Naming sets = job.model.sets().value();
+void explain_values(const Job& job, const evidence::Tightening& found, const explain::Settings& settings,
+                    evidence::Answer& answer) {
+  const tcsp::Naming sets = job.model.sets().value();
   const std::vector<WrittenId> chosen = chosen_sets(sets, found, job.request.lines);
   const std::size_t shown = job.request.lines.empty() ? std::min(chosen.size(), kMostExplainedUnasked) : chosen.size();
-  const std::unique_ptr<Observer> observer = job.model.observer(settings, job.control);
+  const std::unique_ptr<explain::Observer> observer = job.model.observer(settings, job.control);
   const auto remark = [&](std::string message) {
     answer.evidence.push_back({.kind = "remark", .message = std::move(message)});
   };
@@ -57,7 +59,7 @@ void explain_values(const Job& job, const Tightening& found, const Settings& set
     } else if (found.values[id] == sets.bounds.sets[id]) {
       remark(subject + " takes all of its values");
     } else {
-      std::ranges::move(explain_tightening(id, found.values[id], *observer, sets, settings, job.control),
+      std::ranges::move(explain::explain_tightening(id, found.values[id], *observer, sets, settings, job.control),
                         std::back_inserter(answer.evidence));
     }
   }
@@ -67,25 +69,25 @@ void explain_values(const Job& job, const Tightening& found, const Settings& set
 
 }  // namespace
 
-Answer do_explain(const Job& job, Report& report) {
+evidence::Answer do_explain(const Job& job, write::Report& report) {
   if (!job.model.sets()) throw InputError({}, "this kind of file has no intervals to explain");
   Request request = job.request;
-  Settings& settings = request.settings;
-  settings.conflict_budget = kNoConflictBudget;
-  Answer answer = do_check({job.name, job.text, request, job.model, job.control}, report);
+  explain::Settings& settings = request.settings;
+  settings.conflict_budget = explain::kNoConflictBudget;
+  evidence::Answer answer = do_check({job.name, job.text, request, job.model, job.control}, report);
   // The conflict stands first, and a timing that merely exists explains nothing.
-  const auto consistent = std::ranges::find(report.properties, "consistent", &Report::Property::name);
+  const auto consistent = std::ranges::find(report.properties, "consistent", &write::Report::Property::name);
   const bool has_conflict = consistent != report.properties.end() && consistent->answer.verdict == Verdict::fails;
   if (has_conflict) answer.evidence = std::move(consistent->answer.evidence);
-  std::erase_if(report.properties, [](const Report::Property& property) {
+  std::erase_if(report.properties, [](const write::Report::Property& property) {
     return property.name == "consistent" || (property.name == "proper" && property.answer.verdict == Verdict::holds);
   });
-  for (Report::Property& property : report.properties) add_sources(job.text, property.answer);
+  for (write::Report::Property& property : report.properties) add_sources(job.text, property.answer);
 
-  Answer values = guarded([&] {
-    Tightening found = job.model.tighten(settings, job.control);
+  evidence::Answer values = guarded([&] {
+    evidence::Tightening found = job.model.tighten(settings, job.control);
     if (found.answer.verdict != Verdict::holds) return std::move(found.answer);
-    Answer explained;
+    evidence::Answer explained;
     // A graph can have runs with a timing, and also a path without one.
     if (!has_conflict || !request.lines.empty()) explain_values(job, found, settings, explained);
     return explained;
@@ -98,4 +100,4 @@ Answer do_explain(const Job& job, Report& report) {
   return answer;
 }
 
-}  // namespace taut
+}  // namespace taut::run

@@ -6,13 +6,13 @@
 
 #include "run/actions.h"
 
-namespace taut {
+namespace taut::run {
 namespace {
 
 bool has_requirements(const Model& model) { return std::ranges::count(model.usual_properties(), "requirements") > 0; }
 
 // A race or a worst case, in words that do not depend on where it stands in its file. Empty for other evidence.
-std::string claim_of(const Evidence& evidence) {
+std::string claim_of(const evidence::Evidence& evidence) {
   if (evidence.kind == "race") {
     std::vector<std::string_view> events;
     for (const Remark& place : evidence.places) events.emplace_back(place.text);
@@ -28,10 +28,10 @@ std::string claim_of(const Evidence& evidence) {
 }
 
 // The first claim that `one` makes more often than `other`.
-std::optional<Remark> claim_beyond(const Answer& one, const Answer& other) {
+std::optional<Remark> claim_beyond(const evidence::Answer& one, const evidence::Answer& other) {
   std::multiset<std::string> claims;
-  for (const Evidence& evidence : other.evidence) claims.insert(claim_of(evidence));
-  for (const Evidence& evidence : one.evidence) {
+  for (const evidence::Evidence& evidence : other.evidence) claims.insert(claim_of(evidence));
+  for (const evidence::Evidence& evidence : one.evidence) {
     const std::string claim = claim_of(evidence);
     if (claim.empty() || !claims.extract(claim).empty()) continue;
     return Remark{evidence.places.empty() ? Position() : evidence.places.front().position, claim};
@@ -39,7 +39,8 @@ std::optional<Remark> claim_beyond(const Answer& one, const Answer& other) {
   return std::nullopt;
 }
 
-std::optional<Remark> change_between(const std::string& property, const Answer& before, const Answer& after) {
+std::optional<Remark> change_between(const std::string& property, const evidence::Answer& before,
+                                     const evidence::Answer& after) {
   if (const std::optional<Remark> lost = claim_beyond(before, after))
     return Remark{lost->position, "it would not keep " + lost->text};
   if (const std::optional<Remark> added = claim_beyond(after, before)) return Remark{{}, "it would add " + added->text};
@@ -50,19 +51,19 @@ std::optional<Remark> change_between(const std::string& property, const Answer& 
 
 }  // namespace
 
-Meaning::Meaning(const Model& model, const Settings& settings, Control& control)
+Meaning::Meaning(const Model& model, const explain::Settings& settings, Control& control)
     : model_(model),
       settings_{.method = settings.method, .shows_worst_cases = false, .depth = settings.depth},
       control_(control),
       has_requirements_(has_requirements(model)) {}
 
-Answer Meaning::ask(const Model& model, const std::string& property) {
-  Answer answer = guarded([&] { return model.check(property, settings_, control_); });
+evidence::Answer Meaning::ask(const Model& model, const std::string& property) {
+  evidence::Answer answer = guarded([&] { return model.check(property, settings_, control_); });
   control_.check();
   return answer;
 }
 
-const Answer& Meaning::own_answer(const std::string& property) {
+const evidence::Answer& Meaning::own_answer(const std::string& property) {
   if (!answers_.contains(property)) answers_.emplace(property, ask(model_, property));
   return answers_.at(property);
 }
@@ -92,15 +93,15 @@ std::optional<Remark> Meaning::change_of_races(const Model& other) {
 
 std::optional<Remark> Meaning::change_of_values(const Model& other, const std::vector<IntervalSet>& values) {
   std::vector<IntervalSet> now;
-  const Answer answer = guarded([&] {
-    Tightening again = other.tighten(settings_, control_);
+  const evidence::Answer answer = guarded([&] {
+    evidence::Tightening again = other.tighten(settings_, control_);
     now = std::move(again.values);
     return again.answer;
   });
   control_.check();
   if (answer.verdict == Verdict::fails) return Remark{{}, "it would have no timing"};
   if (answer.verdict != Verdict::holds) return Remark{{}, "its values would be unknown: " + answer.reason};
-  const Naming sets = model_.sets().value();
+  const tcsp::Naming sets = model_.sets().value();
   const Scale& scale = other.sets().value().bounds.scale;
   for (std::size_t id = 0; id < values.size(); ++id) {
     const Written& item = sets.written[id];
@@ -111,4 +112,4 @@ std::optional<Remark> Meaning::change_of_values(const Model& other, const std::v
   return std::nullopt;
 }
 
-}  // namespace taut
+}  // namespace taut::run

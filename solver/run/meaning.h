@@ -5,12 +5,12 @@
 
 #include "run/model.h"
 
-namespace taut {
+namespace taut::run {
 
 // All of these throw Stopped at a limit, since two answers that were cut short prove nothing by being alike.
 class Meaning {
  public:
-  Meaning(const Model& model, const Settings& settings, Control& control);
+  Meaning(const Model& model, const explain::Settings& settings, Control& control);
 
   // Whether the set is a deadline for the stated times. Narrowed, it would lose its margin.
   [[nodiscard]] bool judges(const Written& item) const {
@@ -27,14 +27,14 @@ class Meaning {
   std::optional<Remark> change_of_values(const Model& other, const std::vector<IntervalSet>& values);
 
  private:
-  Answer ask(const Model& model, const std::string& property);
-  const Answer& own_answer(const std::string& property);
+  evidence::Answer ask(const Model& model, const std::string& property);
+  const evidence::Answer& own_answer(const std::string& property);
 
   const Model& model_;
-  Settings settings_;
+  explain::Settings settings_;
   Control& control_;
   bool has_requirements_;
-  std::map<std::string, Answer> answers_;
+  std::map<std::string, evidence::Answer> answers_;
 };
 
-}  // namespace taut
+}  // namespace taut::run

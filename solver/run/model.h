@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <memory>
 
-#include "formats/constants.h"
-#include "formats/pictures/picture.h"
-#include "formats/report.h"
-#include "tcsp/observer.h"
+#include "draw/picture.h"
+#include "explain/observer.h"
+#include "text/constants.h"
+#include "write/report.h"
 
-namespace taut {
+namespace taut::run {
 
 struct Job;
 
@@ -27,31 +27,32 @@ class Model {
   [[nodiscard]] virtual std::vector<std::string> usual_properties() const { return properties(); }
   [[nodiscard]] virtual bool has_assertions() const { return false; }
   // Besides the default.
-  [[nodiscard]] virtual std::vector<Method> methods() const {
-    return {Method::backtracking, Method::path_consistency, Method::paths};
+  [[nodiscard]] virtual std::vector<tcsp::Method> methods() const {
+    return {tcsp::Method::backtracking, tcsp::Method::path_consistency, tcsp::Method::paths};
   }
   [[nodiscard]] virtual std::vector<Remark> warnings() const = 0;
   // What every report says of the file's size.
   [[nodiscard]] virtual std::map<std::string, std::string> counts() const { return {}; }
-  virtual Answer check(std::string_view property, const Settings& settings, Control& control) const = 0;
+  virtual evidence::Answer check(std::string_view property, const explain::Settings& settings,
+                                 Control& control) const = 0;
   // The commands that only some kinds of file have.
-  virtual Answer act(const Job& job, Report& report) const;
+  virtual evidence::Answer act(const Job& job, write::Report& report) const;
 
   // The file's sets of times, if it has such.
-  [[nodiscard]] virtual std::optional<Naming> sets() const { return std::nullopt; }
-  virtual Tightening tighten(const Settings& settings, Control& control) const;
+  [[nodiscard]] virtual std::optional<tcsp::Naming> sets() const { return std::nullopt; }
+  virtual evidence::Tightening tighten(const explain::Settings& settings, Control& control) const;
   // Values within which the sets keep every race, where those are quick to find.
-  virtual std::optional<std::vector<IntervalSet>> causal_values(const Settings& /*settings*/,
+  virtual std::optional<std::vector<IntervalSet>> causal_values(const explain::Settings& /*settings*/,
                                                                 Control& /*control*/) const {
     return std::nullopt;
   }
   // Of the values of the constraints.
-  virtual std::unique_ptr<Observer> observer(const Settings& settings, Control& control) const;
+  virtual std::unique_ptr<explain::Observer> observer(const explain::Settings& settings, Control& control) const;
 
   // An SMT-LIB script with one `check-sat` for each network or chart.
   [[nodiscard]] virtual std::string exported() const;
   // With what the report has found marked in it.
-  [[nodiscard]] virtual std::string picture(const Report& report, const PictureOptions& options) const;
+  [[nodiscard]] virtual std::string picture(const write::Report& report, const draw::PictureOptions& options) const;
 };
 
 // Whether Taut reads files with this suffix, in any case.
@@ -60,6 +61,6 @@ bool has_known_format(const std::filesystem::path& name);
 // The format is a suffix without the dot; if it is empty, that of the name. The text must outlive the model.
 // Throws InputError.
 std::unique_ptr<Model> read_model(const std::filesystem::path& name, std::string_view text, std::string_view format,
-                                  const Defines& defines);
+                                  const text::Defines& defines);
 
-}  // namespace taut
+}  // namespace taut::run

@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-namespace taut {
+namespace taut::run {
 namespace {
 
 using Unit = std::pair<std::string_view, std::uint64_t>;
@@ -14,7 +14,7 @@ std::uint64_t read_amount(std::string_view text, std::initializer_list<Unit> uni
   constexpr Int128 kThousandth = power_of_ten(kTimeDigits - 3);
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
   const std::string_view name = text.substr(std::min(text.find_first_not_of(' ', digits.size()), text.size()));
-  const auto* unit = std::ranges::find_if(units, [&](Unit known) { return same_letters(name, known.first); });
+  const auto* unit = std::ranges::find_if(units, [&](Unit known) { return text::same_letters(name, known.first); });
   const std::optional<Time> number = std::ranges::count(digits, '.') <= 1 ? parse_time(digits) : std::nullopt;
   if (!number || *number == 0 || unit == units.end())
     throw InputError({}, fmt::format("`{}` is no positive amount with a known unit", text));
@@ -54,14 +54,14 @@ constexpr std::array<std::string_view, 7> kMethods{"learning",  "backtracking", 
 void set_method(Request& request, std::string_view name) {
   const auto* found = std::ranges::find(kMethods, name);
   if (found == kMethods.end()) throw InputError({}, fmt::format("`{}` is none of {}", name, fmt::join(kMethods, ", ")));
-  request.settings.method = static_cast<Method>(found - kMethods.begin());
+  request.settings.method = static_cast<tcsp::Method>(found - kMethods.begin());
 }
 
 void add_define(Request& request, std::string_view text) {
   const std::size_t sign = text.find('=');
   if (sign == 0 || sign == std::string_view::npos) throw InputError({}, fmt::format("`{}` is not NAME=VALUE", text));
   request.defines[std::string(text.substr(0, sign))] = text.substr(sign + 1);
-  const Constants are_numbers(request.defines);
+  const text::Constants are_numbers(request.defines);
 }
 
 using Kind = Option::Kind;
@@ -80,7 +80,7 @@ constexpr auto kOptions = std::to_array<Option>({
      [](Request& request, std::string_view formula) { request.properties.push_back(fmt::format("ltl {}", formula)); }},
     {"--capacity", Kind::bounding, "K", "Machines: a send blocks at a queue this long. Default: unbounded",
      [](Request& request, std::string_view count) {
-       request.settings.capacity = read_count(count, 1, kLargestCapacity);
+       request.settings.capacity = read_count(count, 1, explain::kLargestCapacity);
      }},
     {"--all-pairs", Kind::tightening, "", "Also the difference of every two points or events",
      [](Request& request, std::string_view /*value*/) { request.settings.all_pairs = true; }},
@@ -95,7 +95,9 @@ constexpr auto kOptions = std::to_array<Option>({
      "Follow a graph's loops for this many rounds, or logical clocks for this many steps",
      [](Request& request, std::string_view rounds) { request.settings.depth = read_count(rounds, 0, 4'000'000'000); }},
     {"--irreducible", Kind::solving, "", "Make each conflict irreducible, however long that takes",
-     [](Request& request, std::string_view /*value*/) { request.settings.conflict_budget = kNoConflictBudget; }},
+     [](Request& request, std::string_view /*value*/) {
+       request.settings.conflict_budget = explain::kNoConflictBudget;
+     }},
     {"--time-limit", Kind::limit, "TIME", "For each problem: seconds, or as in 500ms, 10min, 2h", set_time_limit},
     {"--memory-limit", Kind::limit, "SIZE", "For each problem: megabytes, or as in 512M, 8G", set_memory_limit},
 });
@@ -105,7 +107,7 @@ constexpr auto kOptions = std::to_array<Option>({
 std::span<const Option> request_options() { return kOptions; }
 
 std::string describe_question(const Request& request) {
-  const Settings& settings = request.settings;
+  const explain::Settings& settings = request.settings;
   std::string text = request.action == Action::tighten ? " --tighten" : "";
   for (const std::string& name : request.properties) {
     const std::size_t space = name.find(' ');
@@ -116,19 +118,19 @@ std::string describe_question(const Request& request) {
   if (settings.all_pairs) text += " --all-pairs";
   for (const auto& [name, value] : request.defines) text += fmt::format(" --define {}={}", name, value);
   if (!request.format.empty()) text += " --format " + request.format;
-  if (settings.method != Method::learning) text += fmt::format(" --method {}", name_of(settings.method));
+  if (settings.method != tcsp::Method::learning) text += fmt::format(" --method {}", name_of(settings.method));
   if (settings.depth) text += fmt::format(" --depth {}", *settings.depth);
-  if (settings.conflict_budget == kNoConflictBudget) text += " --irreducible";
+  if (settings.conflict_budget == explain::kNoConflictBudget) text += " --irreducible";
   return text;
 }
 
-std::string_view name_of(Method method) { return kMethods[static_cast<std::size_t>(method)]; }
+std::string_view name_of(tcsp::Method method) { return kMethods[static_cast<std::size_t>(method)]; }
 
 std::vector<std::string> names_listed(std::string_view list) {
   std::vector<std::string> names;
   for (std::size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
     end = std::min(list.find(',', start), list.size());
-    if (names.emplace_back(trimmed(list.substr(start, end - start))).empty())
+    if (names.emplace_back(text::trimmed(list.substr(start, end - start))).empty())
       throw InputError({}, "a list of names has an empty entry");
   }
   return names;
@@ -142,4 +144,4 @@ std::uint64_t read_count(std::string_view text, std::uint64_t least, std::uint64
   return count;
 }
 
-}  // namespace taut
+}  // namespace taut::run

@@ -5,7 +5,7 @@
 
 #include "run/run.h"
 
-namespace taut {
+namespace taut::run {
 
 struct Option {
   enum class Kind : std::uint8_t { checking, tightening, reading, solving, bounding, limit };
@@ -23,10 +23,10 @@ std::span<const Option> request_options();
 // All that can change an answer, spelled one way. Limits and threads are no part of it.
 std::string describe_question(const Request& request);
 
-std::string_view name_of(Method method);
+std::string_view name_of(tcsp::Method method);
 // With commas between them. Throws InputError if one is empty.
 std::vector<std::string> names_listed(std::string_view list);
 // Throws InputError unless the text is a whole number in this range.
 std::uint64_t read_count(std::string_view text, std::uint64_t least, std::uint64_t most);
 
-}  // namespace taut
+}  // namespace taut::run

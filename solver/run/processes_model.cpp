@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "csp/assertions.h"
-#include "formats/cspm.h"
+#include "read/cspm.h"
 #include "run/models.h"
 
-namespace taut {
+namespace taut::run {
 namespace {
 
 // Each assertion is a property, named by its place and its text.
@@ -18,18 +18,19 @@ class ProcessesModel final : public Model {
   [[nodiscard]] std::vector<std::string> properties() const override { return {}; }
   [[nodiscard]] std::vector<std::string> usual_properties() const override { return names_; }
   [[nodiscard]] bool has_assertions() const override { return true; }
-  [[nodiscard]] std::vector<Method> methods() const override { return {Method::whole}; }
+  [[nodiscard]] std::vector<tcsp::Method> methods() const override { return {tcsp::Method::whole}; }
   [[nodiscard]] std::vector<Remark> warnings() const override { return script_.warnings; }
 
-  Answer check(std::string_view property, const Settings& settings, Control& control) const override {
-    if (answers_.empty()) answers_ = csp::check_assertions(script_, settings.method != Method::whole, control);
+  evidence::Answer check(std::string_view property, const explain::Settings& settings,
+                         Control& control) const override {
+    if (answers_.empty()) answers_ = csp::check_assertions(script_, settings.method != tcsp::Method::whole, control);
     return answers_[std::ranges::find(names_, property) - names_.begin()];
   }
 
  private:
   csp::Script script_;
   std::vector<std::string> names_;
-  mutable std::vector<Answer> answers_;
+  mutable std::vector<evidence::Answer> answers_;
 };
 
 // Those that `--define` can reach. A name in a `let` is another one, even if it is spelled alike.
@@ -41,23 +42,23 @@ std::string unmentioned_in(const csp::Script& script, const std::string& name) {
     if (is_constant(definition)) {
       constants.push_back(definition.name);
     } else if (definition.name == name) {
-      return Constants::unmentioned(name) +
+      return text::Constants::unmentioned(name) +
              fmt::format("; the {} on line {} {}", name, definition.position.line,
                          definition.is_local ? "is local to its `let`" : "is a function");
     }
   }
-  return Constants::unmentioned(name, constants);
+  return text::Constants::unmentioned(name, constants);
 }
 
 }  // namespace
 
-std::unique_ptr<Model> processes_model(std::string_view text, const Defines& defines) {
-  csp::Script script = read_cspm(text);
+std::unique_ptr<Model> processes_model(std::string_view text, const text::Defines& defines) {
+  csp::Script script = read::read_cspm(text);
   for (const auto& [name, given] : defines) {
     const auto definition = std::ranges::find_if(script.definitions, [&, &wanted = name](const csp::Definition& known) {
       return known.name == wanted && is_constant(known);
     });
-    const Quantity value = Constants::value_of(given);
+    const text::Quantity value = text::Constants::value_of(given);
     if (definition == script.definitions.end()) {
       script.warnings.push_back({{}, unmentioned_in(script, name)});
       continue;
@@ -76,4 +77,4 @@ std::unique_ptr<Model> processes_model(std::string_view text, const Defines& def
   return std::make_unique<ProcessesModel>(std::move(script));
 }
 
-}  // namespace taut
+}  // namespace taut::run

@@ -1,16 +1,16 @@
 #include "run/run.h"
 
-#include "formats/files.h"
 #include "run/actions.h"
 #include "run/defines.h"
 #include "run/options.h"
+#include "text/files.h"
 
-namespace taut {
+namespace taut::run {
 namespace {
 
-Answer act(const Job& job, Report& report) {
-  if (const Method method = job.request.settings.method;
-      method != Method::learning && std::ranges::count(job.model.methods(), method) == 0)
+evidence::Answer act(const Job& job, write::Report& report) {
+  if (const tcsp::Method method = job.request.settings.method;
+      method != tcsp::Method::learning && std::ranges::count(job.model.methods(), method) == 0)
     throw InputError({}, "this kind of file has no method " + std::string(name_of(method)));
   switch (job.request.action) {
     case Action::check:
@@ -31,28 +31,28 @@ Answer act(const Job& job, Report& report) {
   }
 }
 
-void refuse(Report& report, const InputError& error, std::string_view text) {
+void refuse(write::Report& report, const InputError& error, std::string_view text) {
   report.answer = {Verdict::refused};
   report.constraints.reset();
   report.counts.clear();
-  report.refusal = {{error.position, error.what()}, excerpt_at(text, error.position)};
+  report.refusal = {{error.position, error.what()}, write::excerpt_at(text, error.position)};
 }
 
 }  // namespace
 
-Report run_text(const std::filesystem::path& name, std::string_view text, const Request& request) {
-  Report report{name.string()};
+write::Report run_text(const std::filesystem::path& name, std::string_view text, const Request& request) {
+  write::Report report{name.string()};
   if (const std::string question = describe_question(request); !question.empty()) report.options = question.substr(1);
   Control control(request.resources);
   try {
     report.answer = guarded([&] {
-      const Defines defines = defines_of(request);
+      const text::Defines defines = defines_of(request);
       const auto model = read_model(name, text, request.format, defines);
       require_mentions(request, defines, model->warnings());
       report.warnings = model->warnings();
       report.counts = model->counts();
       std::ranges::stable_sort(report.warnings, {}, &Remark::position);
-      if (const std::optional<Naming> sets = model->sets()) report.in_seconds = sets->bounds.scale.in_seconds();
+      if (const std::optional<tcsp::Naming> sets = model->sets()) report.in_seconds = sets->bounds.scale.in_seconds();
       return act({name, text, request, *model, control}, report);
     });
   } catch (const InputError& error) {
@@ -66,16 +66,16 @@ Report run_text(const std::filesystem::path& name, std::string_view text, const 
   return report;
 }
 
-Report run_file(const std::filesystem::path& path, const Request& request) {
-  Report report{path.string()};
+write::Report run_file(const std::filesystem::path& path, const Request& request) {
+  write::Report report{path.string()};
   try {
-    return run_text(path, read_file(path), request);
+    return run_text(path, text::read_file(path), request);
   } catch (const InputError& error) {
     refuse(report, error, {});
   } catch (const std::bad_alloc&) {
-    report.answer = Answer::unknown("the system has no more memory");
+    report.answer = evidence::Answer::unknown("the system has no more memory");
   }
   return report;
 }
 
-}  // namespace taut
+}  // namespace taut::run

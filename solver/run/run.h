@@ -4,12 +4,12 @@
 #include <filesystem>
 
 #include "base/control.h"
-#include "formats/constants.h"
-#include "formats/pictures/options.h"
-#include "formats/report.h"
-#include "tcsp/settings.h"
+#include "draw/options.h"
+#include "explain/settings.h"
+#include "text/constants.h"
+#include "write/report.h"
 
-namespace taut {
+namespace taut::run {
 
 enum class Action : std::uint8_t {
   check,
@@ -28,7 +28,7 @@ struct Request {
   Action action = Action::check;
   std::vector<std::string> properties{};  // none: the usual ones
   std::string format{};                   // empty: by the file's suffix
-  Defines defines{};
+  text::Defines defines{};
   // A define that the file does not mention is refused, unless it is one of these, which other files of the run do.
   std::vector<std::string> mentioned_elsewhere{};
   // Where `tighten` writes the input back, unless it has no behaviour, and where a picture goes.
@@ -40,12 +40,12 @@ struct Request {
   std::vector<std::string> policies{};           // of a schedule, with its seed and where its value change dump goes
   std::uint64_t seed = 1;
   std::optional<std::filesystem::path> dump{};
-  PictureOptions picture{};
-  Settings settings{};
+  draw::PictureOptions picture{};
+  explain::Settings settings{};
   Resources resources{};  // for each file
 };
 
-Report run_file(const std::filesystem::path& path, const Request& request);
-Report run_text(const std::filesystem::path& name, std::string_view text, const Request& request);
+write::Report run_file(const std::filesystem::path& path, const Request& request);
+write::Report run_text(const std::filesystem::path& name, std::string_view text, const Request& request);
 
-}  // namespace taut
+}  // namespace taut::run

@@ -3,7 +3,7 @@
 
 #include "run/actions.h"
 
-namespace taut {
+namespace taut::run {
 namespace {
 
 class Sweep {
@@ -11,16 +11,16 @@ class Sweep {
   explicit Sweep(const Job& job)
       : job_(job),
         name_(job.request.varied.substr(0, job.request.varied.find('='))),
-        values_(values_listed(job.request.varied.substr(name_.size() + 1))),
+        values_(text::values_listed(job.request.varied.substr(name_.size() + 1))),
         outcomes_(values_.size()) {}
 
-  Answer run(Report& report) && {
+  evidence::Answer run(write::Report& report) && {
     job_.control.plan(values_.size());
     job_.control.workers().for_each(values_.size(), [&](std::size_t index) {
       outcomes_[index] = outcome_of(check(index, false));
       job_.control.advance(1);
     });
-    Answer all{Verdict::fails};
+    evidence::Answer all{Verdict::fails};
     for (std::size_t first = 0, last = 0; first < values_.size(); first = ++last) {
       const Outcome& outcome = outcomes_[first];
       while (last + 1 < values_.size() && outcomes_[last + 1] == outcome) ++last;
@@ -44,19 +44,19 @@ class Sweep {
     friend bool operator==(const Outcome&, const Outcome&) = default;
   };
 
-  [[nodiscard]] Report check(std::size_t index, bool shows_worst_cases) const {
+  [[nodiscard]] write::Report check(std::size_t index, bool shows_worst_cases) const {
     Request request = job_.request;
     request.defines[name_] = values_[index];
     request.settings.conflict_budget = 0;
     request.settings.shows_worst_cases = shows_worst_cases;
     const auto model = read_model(job_.name, job_.text, request.format, request.defines);
-    Report own;
+    write::Report own;
     own.in_seconds = model->sets() && model->sets()->bounds.scale.in_seconds();
     own.answer = do_check({job_.name, job_.text, request, *model, job_.control}, own);
     return own;
   }
 
-  static Outcome outcome_of(const Report& report) {
+  static Outcome outcome_of(const write::Report& report) {
     Outcome outcome{report.answer.verdict, report.answer.reason};
     for (const auto& [property, answer] : report.properties) {
       if (answer.verdict == Verdict::fails) outcome.reason += (outcome.reason.empty() ? "" : ", ") + property;
@@ -64,10 +64,10 @@ class Sweep {
     return outcome;
   }
 
-  [[nodiscard]] Evidence describe(std::size_t first, std::size_t last) const {
+  [[nodiscard]] evidence::Evidence describe(std::size_t first, std::size_t last) const {
     const auto& [verdict, reason] = outcomes_[first];
     const auto plain = [&](std::size_t index) {
-      return decimal_text(Constants::value_of(values_[index]).value, -kTimeDigits);
+      return decimal_text(text::Constants::value_of(values_[index]).value, -kTimeDigits);
     };
     const std::string range =
         first == last ? values_[first]
@@ -79,12 +79,12 @@ class Sweep {
   }
 
   // The tightest requirement at the end of the run that borders on another outcome.
-  void add_worst_case(std::size_t first, std::size_t last, Evidence& evidence, Report& report) const {
+  void add_worst_case(std::size_t first, std::size_t last, evidence::Evidence& evidence, write::Report& report) const {
     const std::size_t index = first == 0 ? last : first;
-    Report own = check(index, true);
-    const auto judged = std::ranges::find(own.properties, "requirements", &Report::Property::name);
+    write::Report own = check(index, true);
+    const auto judged = std::ranges::find(own.properties, "requirements", &write::Report::Property::name);
     if (judged == own.properties.end() || judged->answer.verdict != outcomes_[first].verdict) return;
-    const auto worst = std::ranges::find(judged->answer.evidence, false, &Evidence::is_brief);
+    const auto worst = std::ranges::find(judged->answer.evidence, false, &evidence::Evidence::is_brief);
     if (worst == judged->answer.evidence.end()) return;
     report.in_seconds = own.in_seconds;
     worst->places.front().text += fmt::format("; with {} = {} it is {}", name_, values_[index], worst->message);
@@ -104,6 +104,6 @@ class Sweep {
 
 }  // namespace
 
-Answer do_sweep(const Job& job, Report& report) { return Sweep(job).run(report); }
+evidence::Answer do_sweep(const Job& job, write::Report& report) { return Sweep(job).run(report); }
 
-}  // namespace taut
+}  // namespace taut::run

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "formats/files.h"
-#include "formats/sets.h"
 #include "run/meaning.h"
+#include "text/files.h"
+#include "write/sets.h"
 
-namespace taut {
+namespace taut::run {
 namespace {
 
 using Replacements = std::vector<std::optional<IntervalSet>>;  // by WrittenId
@@ -23,7 +23,7 @@ std::unique_ptr<Model> read_without_defines(const Job& job, std::string_view tex
 
 // The output is read without `--define`, so a set to which that gave its value is spelled out.
 Replacements defined_sets(const Job& job) {
-  const Naming sets = job.model.sets().value();
+  const tcsp::Naming sets = job.model.sets().value();
   Replacements replacements(sets.written.size());
   if (job.request.defines.empty()) return replacements;
   std::vector<Written> plain;
@@ -45,11 +45,11 @@ class Rewritten {
  public:
   // Throws InputError unless every set is read as it was meant.
   Rewritten(const Job& job, const Replacements& replacements) {
-    const Naming old = job.model.sets().value();
+    const tcsp::Naming old = job.model.sets().value();
     const Scale& scale = old.bounds.scale;
     const char* advice =
         job.request.defines.empty() ? "" : " without --define; give the constant its value in the input";
-    text_ = rewrite_sets(job.text, old.written, scale, replacements);
+    text_ = write::rewrite_sets(job.text, old.written, scale, replacements);
     try {
       model_ = read_without_defines(job, text_);
     } catch (const InputError& error) {
@@ -90,7 +90,7 @@ class Narrowing {
         defined_(defined_sets(job)) {}
 
   // With the tight sets if those keep the meaning, and otherwise with the wider ones that keep every race.
-  Answer write() {
+  evidence::Answer write() {
     // Listing races takes seconds from about this size on, and hours for a chart that tightens in a second.
     constexpr std::size_t kMostSetsForListingRaces = 64;
     const Replacements tight = narrowed_to(values_);
@@ -137,24 +137,25 @@ class Narrowing {
       if (!change && may_lose_race) change = meaning_.change_of_races(output.model());
       if (!change && are_exact_) change = meaning_.change_of_values(output.model(), values_);
     }
-    if (!change) replace_file(*job_.request.output, output.text());
+    if (!change) text::replace_file(*job_.request.output, output.text());
     return change;
   }
 
-  [[nodiscard]] Answer remarks_on(const Replacements& written) const {
-    Evidence wider{.kind = "remark",
-                   .message = "the output leaves these wider, as their tight sets could hide a race or a worst case"};
+  [[nodiscard]] evidence::Answer remarks_on(const Replacements& written) const {
+    evidence::Evidence wider{
+        .kind = "remark",
+        .message = "the output leaves these wider, as their tight sets could hide a race or a worst case"};
     for (std::size_t id = 0; id < written.size(); ++id) {
       if (!can_narrow(id) || written[id] == values_[id]) continue;
       const Written& item = sets_.written[id];
       const std::string set = sets_.bounds.scale.readable(written[id].value_or(sets_.bounds.sets[id]));
       wider.places.push_back({item.position, fmt::format("{} in {}", item.name, set)});
     }
-    return wider.places.empty() ? Answer() : Answer::with(Verdict::holds, std::move(wider));
+    return wider.places.empty() ? evidence::Answer() : evidence::Answer::with(Verdict::holds, std::move(wider));
   }
 
   const Job& job_;
-  Naming sets_;
+  tcsp::Naming sets_;
   const std::vector<IntervalSet>& values_;
   bool are_exact_;
   Meaning meaning_;
@@ -163,12 +164,12 @@ class Narrowing {
 
 }  // namespace
 
-Answer write_back(const Job& job, const Tightening& found, Verdict verdict) try {
+evidence::Answer write_back(const Job& job, const evidence::Tightening& found, Verdict verdict) try {
   return Narrowing(job, found.values, verdict == Verdict::holds).write();
 } catch (const Stopped& stopped) {
   // Nothing shows that the new text keeps the meaning. The input's own text does, unless `--define` has changed it.
   const bool is_copied = job.request.defines.empty();
-  if (is_copied) replace_file(*job.request.output, job.text);
+  if (is_copied) text::replace_file(*job.request.output, job.text);
   return {Verdict::unknown,
           stopped.what(),
           {{.kind = "remark",
@@ -176,4 +177,4 @@ Answer write_back(const Job& job, const Tightening& found, Verdict verdict) try 
                                    is_copied ? "the output has the sets as given" : "no output is written")}}};
 }
 
-}  // namespace taut
+}  // namespace taut::run

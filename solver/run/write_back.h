@@ -6,10 +6,10 @@
 
 #include "run/actions.h"
 
-namespace taut {
+namespace taut::run {
 
 // `verdict` is that of the tightening. Returns what is to be added to its answer. Throws InputError, and writes
 // nothing, if the new file would not mean what the input does.
-Answer write_back(const Job& job, const Tightening& found, Verdict verdict);
+evidence::Answer write_back(const Job& job, const evidence::Tightening& found, Verdict verdict);
 
-}  // namespace taut
+}  // namespace taut::run

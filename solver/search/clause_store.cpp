@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace taut {
+namespace taut::search {
 
 ClauseId ClauseStore::add(std::span<const Literal> literals, std::uint32_t glue) {
   const ClauseId clause(words_.size());
@@ -64,4 +64,4 @@ void ClauseStore::reduce(std::span<const std::int8_t> values) {
   }
 }
 
-}  // namespace taut
+}  // namespace taut::search

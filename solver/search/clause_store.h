@@ -6,7 +6,7 @@
 
 #include "search/formula.h"
 
-namespace taut {
+namespace taut::search {
 
 using ClauseId = Id<struct ClauseTag>;
 
@@ -55,4 +55,4 @@ class ClauseStore {
   std::vector<std::vector<Watch>> watches_;
 };
 
-}  // namespace taut
+}  // namespace taut::search

@@ -5,13 +5,14 @@
 #include "dbm/closure.h"
 #include "search/path_finder.h"
 
-namespace taut {
+namespace taut::search {
 namespace {
 
 template <class Lane>
 class DenseTheory final : public Theory {
  public:
-  DenseTheory(const Formula& formula, Weights weights, const Matrix<Ticks>& closed, Ticks reach, Control& control)
+  DenseTheory(const Formula& formula, dbm::Weights weights, const dbm::Matrix<Ticks>& closed, Ticks reach,
+              Control& control)
       : control_(control),
         weights_(weights),
         reach_(reach),
@@ -25,10 +26,10 @@ class DenseTheory final : public Theory {
     for (std::size_t from = 0; from < closed.size(); ++from) {
       for (std::size_t to = 0; to < closed.size(); ++to) {
         const Ticks entry = closed.row(from)[to];
-        if (entry != Matrix<Ticks>::kNoPath) matrix_.lower(from, to, static_cast<Lane>(entry));
+        if (entry != dbm::Matrix<Ticks>::kNoPath) matrix_.lower(from, to, static_cast<Lane>(entry));
       }
     }
-    facts_ = std::make_shared<const Matrix<Lane>>(matrix_);
+    facts_ = std::make_shared<const dbm::Matrix<Lane>>(matrix_);
     for (const Edge fact : formula.facts()) {
       const Arc arc = arc_of(fact);
       if (arc.weight == matrix_.row(arc.from)[arc.to]) paths_.add(arc.from, arc.to, arc.weight, Literal());
@@ -44,7 +45,7 @@ class DenseTheory final : public Theory {
   void pop_to_level(std::size_t level) override {
     const Level mark = levels_[level];
     levels_.resize(level);
-    Update<Lane> log = update();
+    dbm::Update<Lane> log = update();
     kernels_.undo(log, mark.saved);
     saved_ = mark.saved;
     for (; fired_.size() > mark.fired; fired_.pop_back()) arm(fired_.back().first, fired_.back().second);
@@ -96,7 +97,7 @@ class DenseTheory final : public Theory {
       anchor_[point] = static_cast<Lane>(std::max(minima_[point] - latest, -reach_));
     scenario_ = *facts_;
     for (const Edge edge : edges) scenario_.lower(edge.from, edge.to, arc_of(edge).weight);
-    if (!close(scenario_, control_, kernels_)) throw std::logic_error("a scenario has no solution");
+    if (!dbm::close(scenario_, control_, kernels_)) throw std::logic_error("a scenario has no solution");
     const auto bound = [&](PointId from, PointId to) {
       const Ticks entry = scenario_.row(from)[to];
       return entry == kNoPath ? Cut::infinity() : weights_.cut(entry);
@@ -107,7 +108,7 @@ class DenseTheory final : public Theory {
   }
 
  private:
-  static constexpr Lane kNoPath = Matrix<Lane>::kNoPath;
+  static constexpr Lane kNoPath = dbm::Matrix<Lane>::kNoPath;
   static constexpr Lane kSilent = std::numeric_limits<Lane>::min();
 
   struct Arc {
@@ -171,7 +172,7 @@ class DenseTheory final : public Theory {
     while (watch-- > first) implied.push_back({watches_[watch].place, paths_.size()});
   }
 
-  Update<Lane> update() {
+  dbm::Update<Lane> update() {
     return {matrix_.row(0),      alarms_.row(0),      matrix_.size(), matrix_.stride(), scratch_.data(),
             saved_lanes_.data(), saved_cells_.data(), saved_,         alarmed_.data(),  0};
   }
@@ -188,7 +189,7 @@ class DenseTheory final : public Theory {
       saved_lanes_.resize(saved_cells_.size() * kernels_.lanes);
     }
     paths_.add(arc.from, arc.to, arc.weight, levels_.empty() ? Literal() : literal);
-    Update<Lane> change = update();
+    dbm::Update<Lane> change = update();
     kernels_.insert(change, arc.from, arc.to, arc.weight);
     saved_ = levels_.empty() ? 0 : change.saved;
     for (const std::uint32_t at : std::span(alarmed_).first(change.alarmed_count)) fire(at);
@@ -213,13 +214,13 @@ class DenseTheory final : public Theory {
   }
 
   Control& control_;
-  Kernels<Lane> kernels_ = best_kernels<Lane>();
-  Weights weights_;
+  dbm::Kernels<Lane> kernels_ = dbm::best_kernels<Lane>();
+  dbm::Weights weights_;
   Ticks reach_;
-  std::shared_ptr<const Matrix<Lane>> facts_;
-  Matrix<Lane> matrix_;
-  Matrix<Lane> alarms_;
-  Matrix<Lane> scenario_;
+  std::shared_ptr<const dbm::Matrix<Lane>> facts_;
+  dbm::Matrix<Lane> matrix_;
+  dbm::Matrix<Lane> alarms_;
+  dbm::Matrix<Lane> scenario_;
   std::vector<Arc> arcs_;  // by place
   Arc refused_;
   std::vector<Watch> watches_;
@@ -228,26 +229,26 @@ class DenseTheory final : public Theory {
 
   std::vector<Level> levels_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> fired_;  // a cell, and the watch that it had before
-  Lanes<Lane> saved_lanes_;
+  dbm::Lanes<Lane> saved_lanes_;
   std::vector<std::uint32_t> saved_cells_;
   std::size_t saved_ = 0;
   std::vector<std::uint32_t> scratch_;
   std::vector<std::uint32_t> alarmed_;
-  Lanes<Lane> minima_;
+  dbm::Lanes<Lane> minima_;
   std::vector<Lane> anchor_;  // between -reach and 0
 };
 
 }  // namespace
 
 template <class Lane>
-std::unique_ptr<Theory> make_dense_theory(const Formula& formula, Weights weights, const Matrix<Ticks>& closed,
-                                          Ticks reach, Control& control) {
+std::unique_ptr<Theory> make_dense_theory(const Formula& formula, dbm::Weights weights,
+                                          const dbm::Matrix<Ticks>& closed, Ticks reach, Control& control) {
   return std::make_unique<DenseTheory<Lane>>(formula, weights, closed, reach, control);
 }
 
 using Made = std::unique_ptr<Theory>;
-template Made make_dense_theory<std::int16_t>(const Formula&, Weights, const Matrix<Ticks>&, Ticks, Control&);
-template Made make_dense_theory<std::int32_t>(const Formula&, Weights, const Matrix<Ticks>&, Ticks, Control&);
-template Made make_dense_theory<std::int64_t>(const Formula&, Weights, const Matrix<Ticks>&, Ticks, Control&);
+template Made make_dense_theory<std::int16_t>(const Formula&, dbm::Weights, const dbm::Matrix<Ticks>&, Ticks, Control&);
+template Made make_dense_theory<std::int32_t>(const Formula&, dbm::Weights, const dbm::Matrix<Ticks>&, Ticks, Control&);
+template Made make_dense_theory<std::int64_t>(const Formula&, dbm::Weights, const dbm::Matrix<Ticks>&, Ticks, Control&);
 
-}  // namespace taut
+}  // namespace taut::search

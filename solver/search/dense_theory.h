@@ -8,11 +8,11 @@
 #include "dbm/matrix.h"
 #include "search/theory.h"
 
-namespace taut {
+namespace taut::search {
 
 // `closed` is the closure of the facts. No finite entry will ever exceed `reach` in magnitude.
 template <class Lane>
-std::unique_ptr<Theory> make_dense_theory(const Formula& formula, Weights weights, const Matrix<Ticks>& closed,
-                                          Ticks reach, Control& control);
+std::unique_ptr<Theory> make_dense_theory(const Formula& formula, dbm::Weights weights,
+                                          const dbm::Matrix<Ticks>& closed, Ticks reach, Control& control);
 
-}  // namespace taut
+}  // namespace taut::search

@@ -1,6 +1,6 @@
 #include "search/formula.h"
 
-namespace taut {
+namespace taut::search {
 
 void Formula::add_fact(Edge edge) {
   if (edge.bound.finite()) facts_.push_back(edge);
@@ -51,4 +51,4 @@ void Formula::fuse_alternatives() {
   clause_starts_ = std::move(rest.clause_starts_);
 }
 
-}  // namespace taut
+}  // namespace taut::search

@@ -8,7 +8,7 @@
 
 #include "dbm/edge.h"
 
-namespace taut {
+namespace taut::search {
 
 using Variable = Id<struct VariableTag>;
 
@@ -82,4 +82,4 @@ class Formula {
   std::map<std::tuple<std::uint32_t, std::uint32_t, Cut>, Literal> atoms_;
 };
 
-}  // namespace taut
+}  // namespace taut::search

@@ -1,8 +1,8 @@
 #include "search/guide.h"
 
-namespace taut {
+namespace taut::search {
 
-Guide::Guide(const Formula& formula, Weights weights) {
+Guide::Guide(const Formula& formula, dbm::Weights weights) {
   for (Variable variable(1); variable < formula.variables(); variable = Variable(variable + 1)) {
     const Literal below = Literal::positive(variable);
     const std::span<const Edge> edges = formula.meanings().subspan(first_place(below), 4);
@@ -26,4 +26,4 @@ void Guide::find_broken(std::span<const Int128> times, std::span<const std::int8
   }
 }
 
-}  // namespace taut
+}  // namespace taut::search

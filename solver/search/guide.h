@@ -8,11 +8,11 @@
 
 #include "search/formula.h"
 
-namespace taut {
+namespace taut::search {
 
 class Guide {
  public:
-  Guide(const Formula& formula, Weights weights);
+  Guide(const Formula& formula, dbm::Weights weights);
 
   // Appends the nearer side of each open gap that these times fall into. `values` is by literal, and 0 if open.
   void find_broken(std::span<const Int128> times, std::span<const std::int8_t> values,
@@ -32,4 +32,4 @@ class Guide {
   bool has_only_gaps_ = true;
 };
 
-}  // namespace taut
+}  // namespace taut::search

@@ -3,7 +3,7 @@
 
 #include "search/search.h"
 
-namespace taut {
+namespace taut::search {
 namespace {
 
 constexpr unsigned kMinimiseDepth = 30;
@@ -125,4 +125,4 @@ void Search::learn() {
   assign(learned_.front(), clause);
 }
 
-}  // namespace taut
+}  // namespace taut::search

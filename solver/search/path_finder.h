@@ -10,7 +10,7 @@
 #include "dbm/matrix.h"
 #include "search/theory.h"
 
-namespace taut {
+namespace taut::search {
 
 class PathFinder {
  public:
@@ -30,7 +30,7 @@ class PathFinder {
 
   // Appends the negated literals of a path that weighs less than `limit`, among the first `count` edges. One exists.
   template <class Lane>
-  void find(const Matrix<Lane>& matrix, Pair ends, Ticks limit, std::uint32_t count, Theory::Marks marks,
+  void find(const dbm::Matrix<Lane>& matrix, Pair ends, Ticks limit, std::uint32_t count, Theory::Marks marks,
             std::vector<Literal>& clause) {
     steps_.assign(1, {0, ends.from, Literal(), 0});
     layer_.assign(1, 0);
@@ -112,4 +112,4 @@ class PathFinder {
   std::vector<std::uint32_t> next_layer_;
 };
 
-}  // namespace taut
+}  // namespace taut::search

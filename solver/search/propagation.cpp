@@ -3,7 +3,7 @@
 
 #include "search/search.h"
 
-namespace taut {
+namespace taut::search {
 
 bool Search::propagate_clauses(Literal falsified) {
   std::vector<ClauseStore::Watch>& watches = clauses_.watches(falsified);
@@ -80,4 +80,4 @@ bool Search::propagate() {
   }
 }
 
-}  // namespace taut
+}  // namespace taut::search

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace taut {
+namespace taut::search {
 namespace {
 
 constexpr std::uint64_t kRestartUnit = 50;
@@ -198,4 +198,4 @@ Outcome Search::run(std::uint64_t steps) {
 
 Literal Search::oldest_decision() const { return trail_[levels_[assumptions_.size()].trail]; }
 
-}  // namespace taut
+}  // namespace taut::search

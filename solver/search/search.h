@@ -15,7 +15,7 @@
 #include "search/theory.h"
 #include "search/variable_order.h"
 
-namespace taut {
+namespace taut::search {
 
 struct SharedClause {
   const void* author = nullptr;
@@ -151,4 +151,4 @@ class Search {
   Statistics statistics_;
 };
 
-}  // namespace taut
+}  // namespace taut::search

@@ -2,12 +2,12 @@
 
 #include "dbm/potential.h"
 
-namespace taut {
+namespace taut::search {
 namespace {
 
 class SparseTheory final : public Theory {
  public:
-  SparseTheory(const Formula& formula, Weights weights, Potential facts)
+  SparseTheory(const Formula& formula, dbm::Weights weights, dbm::Potential facts)
       : weights_(weights),
         points_(formula.points()),
         meanings_(formula.meanings().begin(), formula.meanings().end()),
@@ -29,7 +29,7 @@ class SparseTheory final : public Theory {
   }
 
   void explain_conflict(Marks /*marks*/, std::vector<Literal>& clause) override {
-    for (const Potential::Label label : std::span(graph_.cycle()).subspan(1)) {
+    for (const dbm::Potential::Label label : std::span(graph_.cycle()).subspan(1)) {
       if (const Literal literal = Literal::from_code(label); literal.valid()) clause.push_back(~literal);
     }
   }
@@ -63,7 +63,7 @@ class SparseTheory final : public Theory {
 
   void project(std::span<const Edge> edges, std::span<const Pair> pairs, std::size_t needed,
                std::span<Interval> values) override {
-    Potential scenario = graph_;
+    dbm::Potential scenario = graph_;
     scenario.keep(fact_count_);
     for (const Edge edge : edges) {
       if (!add(scenario, edge, Literal())) throw std::logic_error("a scenario has no solution");
@@ -77,23 +77,23 @@ class SparseTheory final : public Theory {
   }
 
  private:
-  bool add(Potential& graph, Edge edge, Literal literal) const {
+  bool add(dbm::Potential& graph, Edge edge, Literal literal) const {
     return !edge.bound.finite() || graph.add(edge.from, edge.to, weights_.of(edge.bound), literal.code());
   }
 
-  Weights weights_;
+  dbm::Weights weights_;
   std::size_t points_;
   std::vector<Edge> meanings_;
-  Potential graph_;
+  dbm::Potential graph_;
   std::size_t fact_count_;
   std::vector<std::size_t> levels_;
 };
 
 }  // namespace
 
-std::unique_ptr<Theory> make_sparse_theory(const Formula& formula, Weights weights, Control& control) {
-  Potential graph(formula.points());
-  for (const std::uint32_t index : insertion_order(formula.points(), formula.facts())) {
+std::unique_ptr<Theory> make_sparse_theory(const Formula& formula, dbm::Weights weights, Control& control) {
+  dbm::Potential graph(formula.points());
+  for (const std::uint32_t index : dbm::insertion_order(formula.points(), formula.facts())) {
     control.check();
     const Edge fact = formula.facts()[index];
     if (!graph.add(fact.from, fact.to, weights.of(fact.bound), Literal().code())) return nullptr;
@@ -101,4 +101,4 @@ std::unique_ptr<Theory> make_sparse_theory(const Formula& formula, Weights weigh
   return std::make_unique<SparseTheory>(formula, weights, std::move(graph));
 }
 
-}  // namespace taut
+}  // namespace taut::search

@@ -3,9 +3,9 @@
 
 #include "search/theory.h"
 
-namespace taut {
+namespace taut::search {
 
 // Null if the facts have no solution.
-std::unique_ptr<Theory> make_sparse_theory(const Formula& formula, Weights weights, Control& control);
+std::unique_ptr<Theory> make_sparse_theory(const Formula& formula, dbm::Weights weights, Control& control);
 
-}  // namespace taut
+}  // namespace taut::search

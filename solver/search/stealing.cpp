@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-namespace taut {
+namespace taut::search {
 namespace {
 
 // Steps between two looks at the limits and at the other workers. A search that ends sooner is never split.
@@ -69,7 +69,8 @@ bool solve_formula(const Formula& formula, const TheoryOptions& options, Control
   return is_solved;
 }
 
-std::optional<bool> solve_within(const Formula& formula, Weights weights, std::uint64_t& budget, Control& control) {
+std::optional<bool> solve_within(const Formula& formula, dbm::Weights weights, std::uint64_t& budget,
+                                 Control& control) {
   constexpr std::uint64_t kShortSlice = 64;
   const auto spend = [&](std::uint64_t steps) { budget -= std::min(budget, steps); };
   if (budget == 0) return std::nullopt;
@@ -88,4 +89,4 @@ std::optional<bool> solve_within(const Formula& formula, Weights weights, std::u
   }
 }
 
-}  // namespace taut
+}  // namespace taut::search

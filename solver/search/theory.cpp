@@ -4,13 +4,13 @@
 #include "search/dense_theory.h"
 #include "search/sparse_theory.h"
 
-namespace taut {
+namespace taut::search {
 namespace {
 
 constexpr std::size_t kMostDensePoints = 1024;
 
 // A simple path leaves each point at most once.
-Int128 longest_path(const Formula& formula, Weights weights) {
+Int128 longest_path(const Formula& formula, dbm::Weights weights) {
   std::vector<Int128> longest(formula.points());
   for (const auto edges : {formula.facts(), formula.meanings()}) {
     for (const Edge edge : edges) {
@@ -23,18 +23,18 @@ Int128 longest_path(const Formula& formula, Weights weights) {
 }
 
 // If the facts bound every difference, all later entries lie within those bounds too.
-std::optional<Ticks> largest_entry(const Matrix<Ticks>& closed) {
+std::optional<Ticks> largest_entry(const dbm::Matrix<Ticks>& closed) {
   Ticks largest = 0;
   for (std::size_t from = 0; from < closed.size(); ++from) {
     for (const Ticks entry : std::span(closed.row(from), closed.size())) largest = std::max(largest, magnitude(entry));
   }
-  return largest == Matrix<Ticks>::kNoPath ? std::nullopt : std::optional(largest);
+  return largest == dbm::Matrix<Ticks>::kNoPath ? std::nullopt : std::optional(largest);
 }
 
 }  // namespace
 
 std::unique_ptr<Theory> make_theory(const Formula& formula, const TheoryOptions& options, Control& control) {
-  const Weights weights = options.weights;
+  const dbm::Weights weights = options.weights;
   const std::size_t points = formula.points();
   const bool few_points = points <= kMostDensePoints && options.representation == Representation::automatic;
   Int128 range = longest_path(formula, weights);
@@ -42,19 +42,19 @@ std::unique_ptr<Theory> make_theory(const Formula& formula, const TheoryOptions&
   if (few_points && options.query_extent) {
     range = (std::max(range, weights.of(Cut::above(*options.query_extent))) + 1) * (points + 1);
   }
-  if (!few_points || !Matrix<Ticks>::fits(range)) return make_sparse_theory(formula, weights, control);
+  if (!few_points || !dbm::Matrix<Ticks>::fits(range)) return make_sparse_theory(formula, weights, control);
 
   control.check_room(4 * sizeof(Ticks) * points * points);
-  Matrix<Ticks> closed(points);
+  dbm::Matrix<Ticks> closed(points);
   for (const Edge fact : formula.facts()) closed.lower(fact.from, fact.to, weights.of<Ticks>(fact.bound));
   control.count({.closures = 1});
-  if (!close(closed, control)) return nullptr;
+  if (!dbm::close(closed, control)) return nullptr;
   const Ticks reach = largest_entry(closed).value_or(static_cast<Ticks>(range));
-  if (Matrix<std::int16_t>::fits(reach))
+  if (dbm::Matrix<std::int16_t>::fits(reach))
     return make_dense_theory<std::int16_t>(formula, weights, closed, reach, control);
-  if (Matrix<std::int32_t>::fits(reach))
+  if (dbm::Matrix<std::int32_t>::fits(reach))
     return make_dense_theory<std::int32_t>(formula, weights, closed, reach, control);
   return make_dense_theory<std::int64_t>(formula, weights, closed, reach, control);
 }
 
-}  // namespace taut
+}  // namespace taut::search

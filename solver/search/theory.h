@@ -9,7 +9,7 @@
 #include "base/control.h"
 #include "search/formula.h"
 
-namespace taut {
+namespace taut::search {
 
 class Theory {
  public:
@@ -57,7 +57,7 @@ class Theory {
 enum class Representation : std::uint8_t { automatic, sparse };
 
 struct TheoryOptions {
-  Weights weights;
+  dbm::Weights weights;
   // Set if queries will be made: no end of a queried range is larger, unless `project` gave it.
   std::optional<Ticks> query_extent = std::nullopt;
   Representation representation = Representation::automatic;
@@ -67,4 +67,4 @@ struct TheoryOptions {
 // alone have no solution.
 std::unique_ptr<Theory> make_theory(const Formula& formula, const TheoryOptions& options, Control& control);
 
-}  // namespace taut
+}  // namespace taut::search

@@ -5,7 +5,7 @@
 
 #include "search/formula.h"
 
-namespace taut {
+namespace taut::search {
 
 class VariableOrder {
  public:
@@ -80,4 +80,4 @@ class VariableOrder {
   float increment_ = 1;
 };
 
-}  // namespace taut
+}  // namespace taut::search

@@ -28,12 +28,12 @@ class Encoding {
     formula_.fuse_alternatives();
   }
 
-  [[nodiscard]] const Formula& formula() const { return formula_; }
-  [[nodiscard]] Weights weights() const {
-    return domain_ == Domain::integers ? Weights::integral() : Weights::dense(formula_.points());
+  [[nodiscard]] const search::Formula& formula() const { return formula_; }
+  [[nodiscard]] dbm::Weights weights() const {
+    return domain_ == Domain::integers ? dbm::Weights::integral() : dbm::Weights::dense(formula_.points());
   }
 
-  [[nodiscard]] Valuation valuation(Search& search) const {
+  [[nodiscard]] Valuation valuation(search::Search& search) const {
     Valuation result;
     for (const auto& [id, literal] : literals_) {
       if (terms_[id].kind == Node::Kind::variable) result.booleans[id] = search.is_true(literal);
@@ -99,21 +99,21 @@ class Encoding {
     return found;
   }
 
-  [[nodiscard]] std::vector<Literal> negated_literals(std::span<const Truth> operands) const {
-    std::vector<Literal> literals;
+  [[nodiscard]] std::vector<search::Literal> negated_literals(std::span<const Truth> operands) const {
+    std::vector<search::Literal> literals;
     for (const Truth term : operands) {
-      const Literal literal = literals_.at(term.variable());
+      const search::Literal literal = literals_.at(term.variable());
       literals.push_back(term.is_negated() ? literal : ~literal);
     }
     return literals;
   }
 
-  Literal define(const Node& node) {
+  search::Literal define(const Node& node) {
     if (node.is_bound()) return formula_.atom(edge_of(node));
-    const Literal self = formula_.boolean();
-    std::vector<Literal> nots = negated_literals(node.operands);
+    const search::Literal self = formula_.boolean();
+    std::vector<search::Literal> nots = negated_literals(node.operands);
     if (node.kind == Node::Kind::all) {
-      for (const Literal fails : nots) formula_.add_clause({~self, ~fails});
+      for (const search::Literal fails : nots) formula_.add_clause({~self, ~fails});
       nots.push_back(self);
       formula_.add_clause(nots);
     } else if (node.kind != Node::Kind::variable) {
@@ -129,10 +129,10 @@ class Encoding {
 
   const Terms& terms_;
   Domain domain_;
-  Formula formula_;
+  search::Formula formula_;
   Ticks scale_ = 1;
   std::unordered_map<std::uint32_t, PointId> points_;
-  std::unordered_map<std::uint32_t, Literal> literals_;
+  std::unordered_map<std::uint32_t, search::Literal> literals_;
 };
 
 }  // namespace
@@ -140,8 +140,8 @@ class Encoding {
 std::optional<Valuation> decide(const Terms& terms, std::span<const Truth> asserted, Domain domain, Control& control) {
   const Encoding encoding(terms, asserted, domain);
   std::optional<Valuation> model;
-  solve_formula(encoding.formula(), {encoding.weights()}, control,
-                [&](Search& finder) { model = encoding.valuation(finder); });
+  search::solve_formula(encoding.formula(), {encoding.weights()}, control,
+                        [&](search::Search& finder) { model = encoding.valuation(finder); });
   if (model && std::ranges::count(terms.evaluate(asserted, *model), false) > 0)
     throw std::logic_error("the checker rejected a model");
   return model;
@@ -150,7 +150,7 @@ std::optional<Valuation> decide(const Terms& terms, std::span<const Truth> asser
 std::optional<bool> decide_within(const Terms& terms, std::span<const Truth> asserted, Domain domain,
                                   std::uint64_t& budget, Control& control) {
   const Encoding encoding(terms, asserted, domain);
-  return solve_within(encoding.formula(), encoding.weights(), budget, control);
+  return search::solve_within(encoding.formula(), encoding.weights(), budget, control);
 }
 
 }  // namespace taut::smt

@@ -8,7 +8,7 @@
 namespace taut::smt {
 
 Truth Terms::intern(Node node) {
-  const auto [place, is_new] = known_.try_emplace(std::move(node), Truth::positive(Variable(nodes_.size())));
+  const auto [place, is_new] = known_.try_emplace(std::move(node), Truth::positive(search::Variable(nodes_.size())));
   if (is_new) nodes_.push_back(&place->first);
   return place->second;
 }

@@ -16,7 +16,7 @@ using Whole = boost::multiprecision::checked_int128_t;
 using Rational = boost::rational<Whole>;
 
 // A node, or its negation.
-using Truth = Literal;
+using Truth = search::Literal;
 
 // Point 0 is the number zero.
 inline constexpr PointId kOrigin = PointId(0);

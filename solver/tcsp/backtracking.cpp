@@ -1,10 +1,10 @@
 #include "tcsp/backtracking.h"
 
-namespace taut {
+namespace taut::tcsp {
 namespace {
 
 // Returns whether to go on.
-using Visitor = std::function<bool(const Scenario&, const Zone&)>;
+using Visitor = std::function<bool(const Scenario&, const dbm::Zone&)>;
 
 class Enumeration {
  public:
@@ -18,7 +18,7 @@ class Enumeration {
   }
 
   void run() {
-    const std::optional<Zone> hulls = close_hulls(network_, control_);
+    const std::optional<dbm::Zone> hulls = close_hulls(network_, control_);
     if (!hulls) return;
     const Branch root{0, Choice(), *hulls};
     control_.workers().fork([&](const Workers::Spawn& spawn) { walk({root}, network_.hulls(), spawn); });
@@ -29,7 +29,7 @@ class Enumeration {
   struct Branch {
     std::size_t depth;
     Choice choice;
-    Zone zone;
+    dbm::Zone zone;
   };
 
   void walk(std::vector<Branch> stack, Scenario scenario, const Workers::Spawn& spawn) {
@@ -53,7 +53,7 @@ class Enumeration {
       for (const Term& term : network_.terms(open_[branch.depth])) {
         for (const Interval piece : network_.pieces(term)) {
           ++counted.decisions;
-          Zone zone = branch.zone;
+          dbm::Zone zone = branch.zone;
           if (zone.tighten(Edge::upper(term.pair, piece)) && zone.tighten(Edge::lower(term.pair, piece))) {
             stack.push_back({branch.depth + 1, {term.pair, piece}, std::move(zone)});
           }
@@ -75,7 +75,7 @@ class Enumeration {
 std::optional<Scenario> backtrack_to_scenario(const Network& network, Control& control) {
   std::optional<Scenario> found;
   std::once_flag first;
-  Enumeration(network, control, [&](const Scenario& scenario, const Zone& /*zone*/) {
+  Enumeration(network, control, [&](const Scenario& scenario, const dbm::Zone& /*zone*/) {
     std::call_once(first, [&] { found = scenario; });
     return false;
   }).run();
@@ -85,7 +85,7 @@ std::optional<Scenario> backtrack_to_scenario(const Network& network, Control& c
 bool tighten_by_backtracking(const Network& network, Targets& targets, Control& control) {
   std::vector<std::vector<IntervalSet>> seen(control.workers().size());
   std::atomic<bool> consistent = false;
-  Enumeration(network, control, [&](const Scenario& /*scenario*/, const Zone& zone) {
+  Enumeration(network, control, [&](const Scenario& /*scenario*/, const dbm::Zone& zone) {
     std::vector<IntervalSet>& own = seen[control.workers().slot()];
     if (own.empty()) consistent = true;
     own.resize(targets.size());
@@ -102,4 +102,4 @@ bool tighten_by_backtracking(const Network& network, Targets& targets, Control& 
   return consistent;
 }
 
-}  // namespace taut
+}  // namespace taut::tcsp

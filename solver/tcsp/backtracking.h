@@ -3,11 +3,11 @@
 // Exponential in the number of unions. An idle worker takes over an untried interval of a busy one.
 #pragma once
 
-#include "tcsp/network.h"
+#include "tcsp/targets.h"
 
-namespace taut {
+namespace taut::tcsp {
 
 std::optional<Scenario> backtrack_to_scenario(const Network& network, Control& control);
 bool tighten_by_backtracking(const Network& network, Targets& targets, Control& control);
 
-}  // namespace taut
+}  // namespace taut::tcsp

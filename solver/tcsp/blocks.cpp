@@ -3,7 +3,7 @@
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/biconnected_components.hpp>
 
-namespace taut {
+namespace taut::tcsp {
 namespace {
 
 constexpr std::size_t kSmallBlock = 16;
@@ -86,4 +86,4 @@ std::vector<Block> split_into_blocks(const Network& network, std::span<const Pai
   return blocks;
 }
 
-}  // namespace taut
+}  // namespace taut::tcsp

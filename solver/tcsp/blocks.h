@@ -6,9 +6,9 @@
 
 #include <vector>
 
-#include "tcsp/network.h"
+#include "tcsp/targets.h"
 
-namespace taut {
+namespace taut::tcsp {
 
 // Some constraints of a network, as a network of their own.
 struct Excerpt {
@@ -34,4 +34,4 @@ struct Block {
 // Small neighbouring components stay together, since setting up a solver costs more than they do.
 std::vector<Block> split_into_blocks(const Network& network, std::span<const Pair> targets);
 
-}  // namespace taut
+}  // namespace taut::tcsp

@@ -2,10 +2,10 @@
 
 #include <stdexcept>
 
-namespace taut {
+namespace taut::tcsp {
 namespace {
 
-void encode_set(Formula& formula, Pair pair, std::span<const Interval> pieces) {
+void encode_set(search::Formula& formula, Pair pair, std::span<const Interval> pieces) {
   formula.add_fact(Edge::lower(pair, pieces.front()));
   formula.add_fact(Edge::upper(pair, pieces.back()));
   for (std::size_t above = 1; above < pieces.size(); ++above) {
@@ -14,11 +14,11 @@ void encode_set(Formula& formula, Pair pair, std::span<const Interval> pieces) {
 }
 
 // A literal that implies the interval.
-Literal selector(Formula& formula, Pair pair, Interval piece) {
+search::Literal selector(search::Formula& formula, Pair pair, Interval piece) {
   const Edge upper = Edge::upper(pair, piece);
   const Edge lower = Edge::lower(pair, piece);
   if (upper.bound.finite() != lower.bound.finite()) return formula.atom(upper.bound.finite() ? upper : lower);
-  const Literal both = formula.boolean();
+  const search::Literal both = formula.boolean();
   if (upper.bound.finite()) {
     formula.add_clause({~both, formula.atom(upper)});
     formula.add_clause({~both, formula.atom(lower)});
@@ -28,9 +28,9 @@ Literal selector(Formula& formula, Pair pair, Interval piece) {
 
 }  // namespace
 
-Formula encode(const Network& network) {
-  Formula formula(network.points());
-  std::vector<Literal> clause;
+search::Formula encode(const Network& network) {
+  search::Formula formula(network.points());
+  std::vector<search::Literal> clause;
   for (std::size_t index = 0; index < network.size(); ++index) {
     const std::span<const Term> terms = network.terms(ConstraintId(index));
     if (terms.size() == 1 && terms.front().count > 0) {
@@ -47,7 +47,7 @@ Formula encode(const Network& network) {
   return formula;
 }
 
-Choice choice_at(const Network& network, ConstraintId constraint, Weights weights, std::span<const Int128> times) {
+Choice choice_at(const Network& network, ConstraintId constraint, dbm::Weights weights, std::span<const Int128> times) {
   for (const Term& term : network.terms(constraint)) {
     const Int128 difference = times[term.pair.to] - times[term.pair.from];
     for (const Interval piece : network.pieces(term)) {
@@ -58,4 +58,4 @@ Choice choice_at(const Network& network, ConstraintId constraint, Weights weight
   throw std::logic_error("a solution breaks a constraint");
 }
 
-}  // namespace taut
+}  // namespace taut::tcsp

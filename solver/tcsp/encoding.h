@@ -5,13 +5,13 @@
 #pragma once
 
 #include "search/formula.h"
-#include "tcsp/network.h"
+#include "tcsp/targets.h"
 
-namespace taut {
+namespace taut::tcsp {
 
-Formula encode(const Network& network);
+search::Formula encode(const Network& network);
 
 // The first interval of the constraint that holds at these times, which are in weights and meet the network.
-Choice choice_at(const Network& network, ConstraintId constraint, Weights weights, std::span<const Int128> times);
+Choice choice_at(const Network& network, ConstraintId constraint, dbm::Weights weights, std::span<const Int128> times);
 
-}  // namespace taut
+}  // namespace taut::tcsp

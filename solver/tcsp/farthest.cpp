@@ -1,6 +1,6 @@
 #include "tcsp/farthest.h"
 
-namespace taut {
+namespace taut::tcsp {
 namespace {
 
 // Far above any sum of weights.
@@ -16,7 +16,7 @@ class Descent {
  public:
   explicit Descent(const Network& network)
       : network_(network),
-        weights_(Weights::dense(network.points())),
+        weights_(dbm::Weights::dense(network.points())),
         times_(network.points(), kHigh),
         readers_(network.points()) {
     for (std::size_t index = 0; index < network.size(); ++index) add_ceilings(network.terms(ConstraintId(index)));
@@ -95,7 +95,7 @@ class Descent {
   }
 
   const Network& network_;
-  Weights weights_;
+  dbm::Weights weights_;
   std::vector<Int128> times_;
   std::vector<Ceiling> ceilings_;
   std::vector<std::vector<std::size_t>> readers_;  // by point, the ceilings that depend on it
@@ -107,4 +107,4 @@ std::optional<Farthest> find_farthest(const Network& network, Pair pair, const C
   return Descent(network).run(pair, control);
 }
 
-}  // namespace taut
+}  // namespace taut::tcsp

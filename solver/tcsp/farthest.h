@@ -7,9 +7,9 @@
 // Gaps and all other choices are relaxed, and then tested on the result.
 #pragma once
 
-#include "tcsp/network.h"
+#include "tcsp/targets.h"
 
-namespace taut {
+namespace taut::tcsp {
 
 struct Farthest {
   Cut bound;  // minus infinity if there is no solution
@@ -20,4 +20,4 @@ struct Farthest {
 // Nothing if it takes too many sweeps. The network's extent must be below kMaxTicks.
 std::optional<Farthest> find_farthest(const Network& network, Pair pair, const Control& control);
 
-}  // namespace taut
+}  // namespace taut::tcsp

@@ -1,6 +1,6 @@
 #include "tcsp/path_consistency.h"
 
-namespace taut {
+namespace taut::tcsp {
 namespace {
 
 constexpr std::size_t kMostPoints = 1024;
@@ -13,7 +13,7 @@ class Propagation {
   Propagation(const Network& network, Control& control) : size_(network.points()), control_(control) {
     if (size_ > kMostPoints) throw Undecided("path consistency takes at most 1024 points");
     // The hulls close in one pass, however large their numbers.
-    const std::optional<Zone> hulls = close_hulls(network, control);
+    const std::optional<dbm::Zone> hulls = close_hulls(network, control);
     consistent_ = hulls.has_value();
     if (!hulls) return;
     for (std::size_t cell = 0; cell < size_ * size_; ++cell) {
@@ -101,4 +101,4 @@ bool tighten_by_path_consistency(const Network& network, Targets& targets, Contr
   return true;
 }
 
-}  // namespace taut
+}  // namespace taut::tcsp

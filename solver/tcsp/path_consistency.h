@@ -4,11 +4,11 @@
 // sound, and both functions throw Undecided. Constraints with several terms take no part, so they leave it inexact too.
 #pragma once
 
-#include "tcsp/network.h"
+#include "tcsp/targets.h"
 
-namespace taut {
+namespace taut::tcsp {
 
 std::optional<Scenario> scenario_by_path_consistency(const Network& network, Control& control);
 bool tighten_by_path_consistency(const Network& network, Targets& targets, Control& control);
 
-}  // namespace taut
+}  // namespace taut::tcsp

@@ -3,11 +3,11 @@
 
 #include <functional>
 
-#include "base/answer.h"
+#include "evidence/answer.h"
 #include "tcsp/schedule.h"
-#include "tcsp/settings.h"
+#include "tcsp/solve.h"
 
-namespace taut {
+namespace taut::tcsp {
 
 // A written set that bounds, or measures, one difference.
 struct Use {
@@ -17,7 +17,7 @@ struct Use {
 };
 
 // Adds to what is known of this use, if it is one of a `default`.
-inline void record_use(UseValues& known, const Use& use, const IntervalSet& values) {
+inline void record_use(evidence::UseValues& known, const Use& use, const IntervalSet& values) {
   if (use.event.line == 0) return;
   IntervalSet& own = known[{use.event, use.written}];
   own = own | values;
@@ -60,18 +60,4 @@ struct Naming {
 // Throws Undecided if sums of the network's bounds could overflow.
 void require_room(const Network& network);
 
-// The times of these points, earliest first.
-std::vector<Moment> moments_of(const Schedule& schedule, std::vector<NamedPoint> points, const Scale& scale);
-// The same under a scenario of the network. The checker has passed them.
-std::vector<Moment> show_schedule(const Network& network, const Scenario& scenario, const Naming& naming,
-                                  Control& control);
-// The problem has no solution. The conflict leaves out what is taken for granted.
-Conflict conflict_in(const Problem& problem, const Settings& settings, Control& control);
-Evidence explain_conflict(const Problem& problem, const Naming& naming, const Settings& settings, Control& control);
-
-// These two turn Undecided into `unknown`.
-Answer check_problem(const Problem& problem, const Naming& naming, const Settings& settings, Control& control);
-// A written set gets the union of the values of all its uses.
-Tightening tighten_problem(const Problem& problem, const Naming& naming, const Settings& settings, Control& control);
-
-}  // namespace taut
+}  // namespace taut::tcsp

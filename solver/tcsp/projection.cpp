@@ -3,27 +3,27 @@
 #include "dbm/potential.h"
 #include "tcsp/problem.h"
 
-namespace taut {
+namespace taut::tcsp {
 namespace {
 
-std::optional<Zone> zone_of(std::size_t size, const Scenario& scenario, std::span<const PointId> points,
-                            Control& control) {
+std::optional<dbm::Zone> zone_of(std::size_t size, const Scenario& scenario, std::span<const PointId> points,
+                                 Control& control) {
   constexpr std::size_t kMostPointsToClose = 128;
   std::vector<Edge> edges;
   for (const auto& [pair, values] : scenario)
     edges.insert(edges.end(), {Edge::upper(pair, values), Edge::lower(pair, values)});
   std::erase_if(edges, [](Edge edge) { return !edge.bound.finite(); });
   if (size <= kMostPointsToClose) {
-    Zone whole(size);
+    dbm::Zone whole(size);
     for (const Edge edge : edges) whole.restrict(edge);
     return whole.close(control) ? std::optional(whole.project(points)) : std::nullopt;
   }
-  const Weights weights = Weights::dense(size);
-  Potential graph(size);
-  for (const std::uint32_t index : insertion_order(size, edges)) {
+  const dbm::Weights weights = dbm::Weights::dense(size);
+  dbm::Potential graph(size);
+  for (const std::uint32_t index : dbm::insertion_order(size, edges)) {
     if (!graph.add(edges[index].from, edges[index].to, weights.of(edges[index].bound), index)) return std::nullopt;
   }
-  Zone zone(points.size());
+  dbm::Zone zone(points.size());
   for (std::size_t from = 0; from < points.size(); ++from) {
     for (std::size_t to = 0; to < points.size(); ++to) {
       control.check();
@@ -35,18 +35,18 @@ std::optional<Zone> zone_of(std::size_t size, const Scenario& scenario, std::spa
 
 }  // namespace
 
-Federation project(Network network, std::span<const PointId> points, Control& control, std::size_t most_rounds) {
+dbm::Federation project(Network network, std::span<const PointId> points, Control& control, std::size_t most_rounds) {
   require_room(network);
   if (network.is_simple()) {
-    std::optional<Zone> only = zone_of(network.points(), network.hulls(), points, control);
-    return only ? Federation(std::move(*only)) : Federation();
+    std::optional<dbm::Zone> only = zone_of(network.points(), network.hulls(), points, control);
+    return only ? dbm::Federation(std::move(*only)) : dbm::Federation();
   }
-  Federation result;
+  dbm::Federation result;
   const std::size_t given = network.size();
   while (std::optional<Scenario> scenario = find_scenario(network, control)) {
     if (most_rounds-- == 0) throw Undecided("the events of one chart can wait for each other in too many ways");
     scenario->resize(given);
-    Zone zone = zone_of(network.points(), *scenario, points, control).value();
+    dbm::Zone zone = zone_of(network.points(), *scenario, points, control).value();
     const std::vector<Edge> edges = zone.essential_edges();
     result.add(std::move(zone));
     if (edges.empty()) break;
@@ -63,8 +63,8 @@ Federation project(Network network, std::span<const PointId> points, Control& co
   return result;
 }
 
-void add_zone(Network& network, const Zone& zone, std::span<const PointId> points) {
+void add_zone(Network& network, const dbm::Zone& zone, std::span<const PointId> points) {
   for (const Edge edge : zone.essential_edges()) network.add({points[edge.from], points[edge.to], edge.bound});
 }
 
-}  // namespace taut
+}  // namespace taut::tcsp

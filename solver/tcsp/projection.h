@@ -5,15 +5,15 @@
 #pragma once
 
 #include "dbm/federation.h"
-#include "tcsp/network.h"
+#include "tcsp/targets.h"
 
-namespace taut {
+namespace taut::tcsp {
 
 // Throws Undecided after so many rounds.
-Federation project(Network network, std::span<const PointId> points, Control& control,
-                   std::size_t most_rounds = SIZE_MAX);
+dbm::Federation project(Network network, std::span<const PointId> points, Control& control,
+                        std::size_t most_rounds = SIZE_MAX);
 
 // Demands that these points, in this order, lie in the zone.
-void add_zone(Network& network, const Zone& zone, std::span<const PointId> points);
+void add_zone(Network& network, const dbm::Zone& zone, std::span<const PointId> points);
 
-}  // namespace taut
+}  // namespace taut::tcsp

@@ -1,17 +1,9 @@
 #include "tcsp/schedule.h"
 
 #include "dbm/potential.h"
-#include "tcsp/checker.h"
+#include "verify/schedule.h"
 
-namespace taut {
-
-bool Schedule::is_in(Int128 length, const IntervalSet& set) const {
-  const auto is_above = [&](Cut cut) {
-    return cut.finite() ? length >= (cut.value() * power_of_ten(places)) + (cut.is_above() ? 1 : 0) : cut < kZero;
-  };
-  return std::ranges::any_of(set.pieces(),
-                             [&](Interval piece) { return is_above(piece.low) && !is_above(piece.high); });
-}
+namespace taut::tcsp {
 
 std::variant<Schedule, NegativeCycle> schedule_scenario(std::size_t points, const Scenario& scenario,
                                                         Control& control) {
@@ -27,12 +19,12 @@ std::variant<Schedule, NegativeCycle> schedule_scenario(std::size_t points, cons
     }
     ++index;
   }
-  const std::vector<std::uint32_t> order = insertion_order(points, edges);
+  const std::vector<std::uint32_t> order = dbm::insertion_order(points, edges);
 
   // A strict edge gives up one step. With as many steps to the tick as a cycle can have strict edges, that is exact.
   for (int places = 0;; ++places) {
     const Int128 steps = power_of_ten(places);
-    Potential graph(points);
+    dbm::Potential graph(points);
     const bool consistent = std::ranges::all_of(order, [&](std::uint32_t index) {
       control.check();
       const auto [from, to, bound] = edges[index];
@@ -45,7 +37,7 @@ std::variant<Schedule, NegativeCycle> schedule_scenario(std::size_t points, cons
     }
     if (steps >= std::min(strict, points)) {
       NegativeCycle cycle;
-      for (const Potential::Label index : graph.cycle()) {
+      for (const dbm::Potential::Label index : graph.cycle()) {
         cycle.constraints.push_back(owners[index]);
         cycle.bounds.push_back(edges[index].bound);
       }
@@ -57,8 +49,9 @@ std::variant<Schedule, NegativeCycle> schedule_scenario(std::size_t points, cons
 Schedule checked_schedule(const Network& network, const Scenario& scenario, Control& control) {
   auto outcome = schedule_scenario(network.points(), scenario, control);
   auto* schedule = std::get_if<Schedule>(&outcome);
-  if (schedule == nullptr || !meets(network, *schedule)) throw std::logic_error("the checker rejected a schedule");
+  if (schedule == nullptr || !verify::meets(network, *schedule))
+    throw std::logic_error("the checker rejected a schedule");
   return std::move(*schedule);
 }
 
-}  // namespace taut
+}  // namespace taut::tcsp

@@ -6,7 +6,7 @@
 #include "tcsp/windows.h"
 #include "tcsp/witnessing.h"
 
-namespace taut {
+namespace taut::tcsp {
 namespace {
 
 constexpr std::size_t kSplitAbove = 48;
@@ -29,7 +29,7 @@ bool tighten_block(const Network& network, Targets& targets, Control& control) {
   if (!network.is_simple() || network.points() > kMostPointsInOneClosure) {
     return witness_ranges(network, targets, control);
   }
-  const std::optional<Zone> zone = close_hulls(network, control);
+  const std::optional<dbm::Zone> zone = close_hulls(network, control);
   if (!zone) return false;
   for (std::size_t index = 0; index < targets.size(); ++index) {
     targets.values[index] = targets.values[index] & zone->range(targets.pairs[index]);
@@ -146,4 +146,4 @@ bool tighten(const Network& network, Targets& targets, Control& control, Method 
                                         : tighten_block(network, targets, control);
 }
 
-}  // namespace taut
+}  // namespace taut::tcsp

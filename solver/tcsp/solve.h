@@ -8,9 +8,9 @@
 #include <optional>
 
 #include "base/control.h"
-#include "tcsp/network.h"
+#include "tcsp/targets.h"
 
-namespace taut {
+namespace taut::tcsp {
 
 enum class Method : std::uint8_t { learning, backtracking, path_consistency, paths, zones, unfolding, whole };
 
@@ -30,4 +30,4 @@ std::optional<Refutation> locate_failure(const Network& network, Control& contro
 // If it throws, the targets still hold every such value.
 bool tighten(const Network& network, Targets& targets, Control& control, Method method = Method::learning);
 
-}  // namespace taut
+}  // namespace taut::tcsp

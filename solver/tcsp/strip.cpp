@@ -4,7 +4,7 @@
 #include <boost/graph/cuthill_mckee_ordering.hpp>
 #include <numeric>
 
-namespace taut {
+namespace taut::tcsp {
 namespace {
 
 constexpr std::size_t kSegmentPoints = 32;
@@ -86,7 +86,7 @@ std::optional<Strip> Strip::lay_out(const Network& network, std::span<const Pair
   return std::nullopt;
 }
 
-Excerpt Strip::excerpt(Window window, const Zone& from_left, const Zone& from_right) const {
+Excerpt Strip::excerpt(Window window, const dbm::Zone& from_left, const dbm::Zone& from_right) const {
   std::vector<ConstraintId> constraints;
   std::vector<PointId> points;
   for (std::size_t index = window.first; index < window.last; ++index) {
@@ -110,10 +110,10 @@ std::vector<PointId> Strip::places(std::size_t index, std::size_t border) const 
   return found;
 }
 
-std::optional<Zone> Strip::close_segment(std::size_t index, const Scenario& scenario, const Zone* from_left,
-                                         const Zone* from_right, Control& control) const {
+std::optional<dbm::Zone> Strip::close_segment(std::size_t index, const Scenario& scenario, const dbm::Zone* from_left,
+                                              const dbm::Zone* from_right, Control& control) const {
   control.check();
-  Zone zone(points_[index].size());
+  dbm::Zone zone(points_[index].size());
   if (from_left != nullptr) zone.restrict(*from_left, places(index, index));
   if (from_right != nullptr) zone.restrict(*from_right, places(index, index + 1));
   for (const ConstraintId constraint : segments_[index].constraints) {
@@ -125,27 +125,27 @@ std::optional<Zone> Strip::close_segment(std::size_t index, const Scenario& scen
   return zone.close(control) ? std::optional(std::move(zone)) : std::nullopt;
 }
 
-std::optional<Zone> Strip::pass_right(std::size_t index, const Scenario& scenario, const Zone& from_left,
-                                      Control& control) const {
-  const std::optional<Zone> zone = close_segment(index, scenario, &from_left, nullptr, control);
+std::optional<dbm::Zone> Strip::pass_right(std::size_t index, const Scenario& scenario, const dbm::Zone& from_left,
+                                           Control& control) const {
+  const std::optional<dbm::Zone> zone = close_segment(index, scenario, &from_left, nullptr, control);
   return zone ? std::optional(zone->project(places(index, index + 1))) : std::nullopt;
 }
 
-std::optional<Zone> Strip::pass_left(std::size_t index, const Scenario& scenario, const Zone& from_right,
-                                     Control& control) const {
-  const std::optional<Zone> zone = close_segment(index, scenario, nullptr, &from_right, control);
+std::optional<dbm::Zone> Strip::pass_left(std::size_t index, const Scenario& scenario, const dbm::Zone& from_right,
+                                          Control& control) const {
+  const std::optional<dbm::Zone> zone = close_segment(index, scenario, nullptr, &from_right, control);
   return zone ? std::optional(zone->project(places(index, index))) : std::nullopt;
 }
 
 std::optional<Messages> pass_messages(const Strip& strip, const Scenario& scenario, Control& control) {
-  Messages messages{std::vector<Zone>(strip.size() + 1), std::vector<Zone>(strip.size() + 1)};
+  Messages messages{std::vector<dbm::Zone>(strip.size() + 1), std::vector<dbm::Zone>(strip.size() + 1)};
   std::atomic<bool> consistent = true;
   control.workers().for_each(2, [&](std::size_t leftward) {
     for (std::size_t step = 0; step < strip.size() && consistent; ++step) {
       const std::size_t index = leftward != 0 ? strip.size() - 1 - step : step;
-      std::optional<Zone> passed = leftward != 0
-                                       ? strip.pass_left(index, scenario, messages.from_right[index + 1], control)
-                                       : strip.pass_right(index, scenario, messages.from_left[index], control);
+      std::optional<dbm::Zone> passed = leftward != 0
+                                            ? strip.pass_left(index, scenario, messages.from_right[index + 1], control)
+                                            : strip.pass_right(index, scenario, messages.from_left[index], control);
       if (!passed) {
         consistent = false;
         return;
@@ -156,4 +156,4 @@ std::optional<Messages> pass_messages(const Strip& strip, const Scenario& scenar
   return consistent ? std::optional(std::move(messages)) : std::nullopt;
 }
 
-}  // namespace taut
+}  // namespace taut::tcsp

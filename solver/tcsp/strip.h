@@ -11,7 +11,7 @@
 #include "dbm/zone.h"
 #include "tcsp/blocks.h"
 
-namespace taut {
+namespace taut::tcsp {
 
 // The segments first, ..., last - 1, which lie between the borders `first` and `last`.
 struct Window {
@@ -33,21 +33,22 @@ class Strip {
   }
 
   // The window's constraints, followed by the bounds of the messages at its two borders.
-  [[nodiscard]] Excerpt excerpt(Window window, const Zone& from_left, const Zone& from_right) const;
+  [[nodiscard]] Excerpt excerpt(Window window, const dbm::Zone& from_left, const dbm::Zone& from_right) const;
 
   // One segment under a scenario and the given messages, closed, over `points(index)`. Nothing if it has no solution.
-  [[nodiscard]] std::optional<Zone> close_segment(std::size_t index, const Scenario& scenario, const Zone* from_left,
-                                                  const Zone* from_right, Control& control) const;
+  [[nodiscard]] std::optional<dbm::Zone> close_segment(std::size_t index, const Scenario& scenario,
+                                                       const dbm::Zone* from_left, const dbm::Zone* from_right,
+                                                       Control& control) const;
   // Where points of a segment stand in its zone.
   [[nodiscard]] PointId place(std::size_t index, PointId point) const {
     return PointId(std::ranges::lower_bound(points_[index], point) - points_[index].begin());
   }
 
   // Given the message that enters a segment from one side, the message that leaves on the other.
-  [[nodiscard]] std::optional<Zone> pass_right(std::size_t index, const Scenario& scenario, const Zone& from_left,
-                                               Control& control) const;
-  [[nodiscard]] std::optional<Zone> pass_left(std::size_t index, const Scenario& scenario, const Zone& from_right,
-                                              Control& control) const;
+  [[nodiscard]] std::optional<dbm::Zone> pass_right(std::size_t index, const Scenario& scenario,
+                                                    const dbm::Zone& from_left, Control& control) const;
+  [[nodiscard]] std::optional<dbm::Zone> pass_left(std::size_t index, const Scenario& scenario,
+                                                   const dbm::Zone& from_right, Control& control) const;
 
  private:
   explicit Strip(const Network& network) : network_(&network) {}
@@ -63,11 +64,11 @@ class Strip {
 
 // The messages at every border, under one scenario.
 struct Messages {
-  std::vector<Zone> from_left;
-  std::vector<Zone> from_right;
+  std::vector<dbm::Zone> from_left;
+  std::vector<dbm::Zone> from_right;
 };
 
 // Nothing if the scenario has no solution.
 std::optional<Messages> pass_messages(const Strip& strip, const Scenario& scenario, Control& control);
 
-}  // namespace taut
+}  // namespace taut::tcsp

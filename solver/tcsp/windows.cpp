@@ -2,13 +2,13 @@
 
 #include "tcsp/witnessing.h"
 
-namespace taut {
+namespace taut::tcsp {
 namespace {
 
 // Fixes one segment after another, looking one segment ahead. At a dead end it reopens ever more of what lies behind.
 // Returns a window that has no solution within the hulls of the rest, if it meets one.
 std::optional<Window> fix_choices(const Strip& strip, const Messages& relaxed, Scenario& scenario, Control& control) {
-  std::vector<Zone> fixed(strip.size() + 1);
+  std::vector<dbm::Zone> fixed(strip.size() + 1);
   for (std::size_t next = 0; next < strip.size(); ++next) {
     for (std::size_t reopened = 0;; reopened = (2 * reopened) + 1) {
       const Window window{next - std::min(next, reopened), std::min(strip.size(), next + 2)};
@@ -33,7 +33,7 @@ std::optional<Window> fix_choices(const Strip& strip, const Messages& relaxed, S
 void cut_to_hulls(const Strip& strip, const Scenario& hulls, const Messages& relaxed, Targets& targets,
                   Control& control) {
   control.workers().for_each(strip.size(), [&](std::size_t index) {
-    const Zone zone =
+    const dbm::Zone zone =
         strip.close_segment(index, hulls, &relaxed.from_left[index], &relaxed.from_right[index + 1], control).value();
     for (const std::uint32_t target : strip.segment(index).targets) {
       const Pair pair = targets.pairs[target];
@@ -102,4 +102,4 @@ bool tighten_by_windows(const Strip& strip, Targets& targets, Control& control) 
   return true;
 }
 
-}  // namespace taut
+}  // namespace taut::tcsp

@@ -6,7 +6,7 @@
 
 #include "tcsp/strip.h"
 
-namespace taut {
+namespace taut::tcsp {
 
 std::optional<Scenario> slide_to_scenario(const Strip& strip, Control& control);
 
@@ -16,4 +16,4 @@ Window dead_end(const Strip& strip, Control& control);
 // As witness_ranges. The strip was laid out for these targets.
 bool tighten_by_windows(const Strip& strip, Targets& targets, Control& control);
 
-}  // namespace taut
+}  // namespace taut::tcsp

@@ -3,19 +3,19 @@
 #include "search/stealing.h"
 #include "tcsp/encoding.h"
 
-namespace taut {
+namespace taut::tcsp {
 namespace {
 
-Weights weights_to_decide(const Network& network) {
-  return all_closed(network.all_pieces()) ? Weights::integral() : Weights::dense(network.points());
+dbm::Weights weights_to_decide(const Network& network) {
+  return all_closed(network.all_pieces()) ? dbm::Weights::integral() : dbm::Weights::dense(network.points());
 }
 
 // With closed input, the values of every difference form closed intervals with whole ends. Such an interval meets an
 // open range exactly when it does so at a half.
-Weights weights_to_tighten(const Network& network, const Targets& targets) {
+dbm::Weights weights_to_tighten(const Network& network, const Targets& targets) {
   const bool closed = all_closed(network.all_pieces()) &&
                       std::ranges::all_of(targets.values, [](const auto& set) { return all_closed(set.pieces()); });
-  return closed ? Weights::halves() : Weights::dense(network.points());
+  return closed ? dbm::Weights::halves() : dbm::Weights::dense(network.points());
 }
 
 // The values that constraints on each pair itself forbid.
@@ -54,14 +54,14 @@ struct Job {
   const Network& network;
   const Targets& targets;
   Control& control;
-  Weights weights;
+  dbm::Weights weights;
   std::vector<ConstraintId> disjunctive;
   std::vector<IntervalSet> gaps;  // by target
 };
 
 class Witness {
  public:
-  Witness(const Job& job, Findings& findings, Search search)
+  Witness(const Job& job, Findings& findings, search::Search search)
       : job_(job),
         search_(std::move(search)),
         cursor_(findings),
@@ -77,7 +77,8 @@ class Witness {
       const Interval range = unseen.first_beyond(task.piece.low);
       search_.ask(pair, range);
       ++counted.queries;
-      if (solve_by_stealing(search_, job_.control, [&](Search& finder) { record(finder, task.target); })) {
+      if (search::solve_by_stealing(search_, job_.control,
+                                    [&](search::Search& finder) { record(finder, task.target); })) {
         ++counted.closures;
         continue;
       }
@@ -96,7 +97,7 @@ class Witness {
     return gaps_[target].first_beyond(range.low);
   }
 
-  void record(Search& finder, std::size_t needed) {
+  void record(search::Search& finder, std::size_t needed) {
     finder.theory().solution(times_);
     edges_.clear();
     for (const ConstraintId constraint : job_.disjunctive) {
@@ -129,7 +130,7 @@ class Witness {
   }
 
   const Job& job_;
-  Search search_;
+  search::Search search_;
   Findings::Cursor cursor_;
   std::vector<IntervalSet> unseen_;
   std::vector<IntervalSet> gaps_;
@@ -140,11 +141,12 @@ class Witness {
 
 }  // namespace
 
-std::optional<Scenario> search_scenario(const Network& network, Control& control, Representation representation) {
-  const Weights weights = weights_to_decide(network);
+std::optional<Scenario> search_scenario(const Network& network, Control& control,
+                                        search::Representation representation) {
+  const dbm::Weights weights = weights_to_decide(network);
   std::vector<Int128> times;
-  if (!solve_formula(encode(network), {.weights = weights, .representation = representation}, control,
-                     [&](Search& finder) { finder.theory().solution(times); })) {
+  if (!search::solve_formula(encode(network), {.weights = weights, .representation = representation}, control,
+                             [&](search::Search& finder) { finder.theory().solution(times); })) {
     return std::nullopt;
   }
   Scenario scenario;
@@ -155,10 +157,10 @@ std::optional<Scenario> search_scenario(const Network& network, Control& control
 }
 
 std::optional<bool> consistent_within(const Network& network, std::uint64_t& budget, Control& control) {
-  return solve_within(encode(network), weights_to_decide(network), budget, control);
+  return search::solve_within(encode(network), weights_to_decide(network), budget, control);
 }
 
-bool witness_ranges(const Network& network, Targets& targets, Control& control, Representation representation) {
+bool witness_ranges(const Network& network, Targets& targets, Control& control, search::Representation representation) {
   Job job{network, targets, control, weights_to_tighten(network, targets), {}, written_gaps(network, targets.pairs)};
   for (std::size_t index = 0; index < network.size(); ++index) {
     if (!network.is_simple(ConstraintId(index))) job.disjunctive.emplace_back(index);
@@ -166,11 +168,11 @@ bool witness_ranges(const Network& network, Targets& targets, Control& control, 
   Ticks extent = 0;
   for (const IntervalSet& set : targets.values) extent = std::max(extent, largest_end(set.pieces()));
 
-  const Formula formula = encode(network);
-  ClauseExchange exchange;
-  Search first(formula, {job.weights, extent, representation}, control);
+  const search::Formula formula = encode(network);
+  search::ClauseExchange exchange;
+  search::Search first(formula, {job.weights, extent, representation}, control);
   if (control.workers().size() > 1) first.connect(exchange);
-  const bool consistent = solve_by_stealing(first, control, [](Search& /*finder*/) {});
+  const bool consistent = search::solve_by_stealing(first, control, [](search::Search& /*finder*/) {});
   control.count(first.take_statistics());
   if (!consistent) return false;
   first.assume({});
@@ -203,4 +205,4 @@ bool witness_ranges(const Network& network, Targets& targets, Control& control, 
   return true;
 }
 
-}  // namespace taut
+}  // namespace taut::tcsp

@@ -10,12 +10,12 @@
 
 #include "base/control.h"
 #include "search/theory.h"
-#include "tcsp/network.h"
+#include "tcsp/targets.h"
 
-namespace taut {
+namespace taut::tcsp {
 
 std::optional<Scenario> search_scenario(const Network& network, Control& control,
-                                        Representation representation = Representation::automatic);
+                                        search::Representation representation = search::Representation::automatic);
 
 // Whether the network has a solution, as far as solve_within can tell.
 std::optional<bool> consistent_within(const Network& network, std::uint64_t& budget, Control& control);
@@ -23,6 +23,6 @@ std::optional<bool> consistent_within(const Network& network, std::uint64_t& bud
 // Cuts each target down to the values that solutions give it. False if there is no solution.
 // If it throws Stopped, the targets hold what was proved so far.
 bool witness_ranges(const Network& network, Targets& targets, Control& control,
-                    Representation representation = Representation::automatic);
+                    search::Representation representation = search::Representation::automatic);
 
-}  // namespace taut
+}  // namespace taut::tcsp

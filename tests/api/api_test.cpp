@@ -43,7 +43,7 @@ TEST(Api, ChecksTheOtherModelsAndGivesTheirTraces) {
 }
 
 TEST(Api, LimitsAndCancellingGiveUnknown) {
-  const Problem hard = Problem::parse(taut::disjunctive_network({.size = 300}), "tcsp");
+  const Problem hard = Problem::parse(taut::generators::disjunctive_network({.size = 300}), "tcsp");
   EXPECT_THAT(hard.check({.time_limit = std::chrono::milliseconds(50)}).reason.text, testing::HasSubstr("time limit"));
   Result result;
   {

@@ -35,23 +35,23 @@ sync:L@t1:M@t1
 sync:M@t2:R@t2
 )";
 
-Report unfolded(const std::string& text, std::string events = {}) {
-  return ask(text, {.action = Action::unfold, .events = std::move(events)});
+write::Report unfolded(const std::string& text, std::string events = {}) {
+  return ask(text, {.action = run::Action::unfold, .events = std::move(events)});
 }
 
 TEST(Prefix, HasTheCutsAndRepresentativesOfThePaper) {
-  const Report report = unfolded(kThree);
-  const std::string text = to_text(report, {});
+  const write::Report report = unfolded(kThree);
+  const std::string text = write::to_text(report, {});
   EXPECT_THAT(text, HasSubstr("cut (L.0, M.A, R.U) at [0,3]: d <= 10, d <= 3\n"));
   EXPECT_THAT(text, HasSubstr("cut (L.0, M.B, R.V) at [0,5]: d(e2) <= 3, d(e2) <= 10, d >= d(e2), d - d(e2) <= 2\n"));
   EXPECT_THAT(text, HasSubstr("cut (L.1, M.A, R.U) at {}: d(e1) > 5, d >= d(e1), d <= 10, d <= 3\n"));
   EXPECT_THAT(text, HasSubstr("e1 t0: (L.0) → (L.1) if d(e1) > 5; never fires\n      reading (R.U), at {}\n      "
                               "reading (M.B), at {}\n  e2"));
-  const auto json = nlohmann::json::parse(to_json(report));
+  const auto json = nlohmann::json::parse(write::to_json(report));
   EXPECT_EQ(json["counts"]["events"], "3");
   EXPECT_EQ(json["prefix"]["events"][0]["representatives"].size(), 2);
   EXPECT_EQ(json["prefix"]["events"][0]["fires"], false);
-  EXPECT_EQ(answer_to(kThree, "never late", by_method(Method::unfolding)).verdict, Verdict::holds);
+  EXPECT_EQ(answer_to(kThree, "never late", by_method(tcsp::Method::unfolding)).verdict, Verdict::holds);
 }
 
 TEST(Prefix, SaysWhetherTimedEventsExtendToARun) {
@@ -61,8 +61,8 @@ TEST(Prefix, SaysWhetherTimedEventsExtendToARun) {
     EXPECT_EQ(unfolded(kThree, events).answer.verdict, Verdict::fails) << events;
   EXPECT_EQ(unfolded(kThree, "e3@4.5").answer.evidence.at(0).schedule.at(0).time, "2.5");
   EXPECT_EQ(unfolded(kThree, "e4").answer.verdict, Verdict::refused);
-  const Report both =
-      run_text("a.tck", kThree, {.action = Action::unfold, .properties = {"error-free"}, .events = "e3"});
+  const write::Report both =
+      run::run_text("a.tck", kThree, {.action = run::Action::unfold, .properties = {"error-free"}, .events = "e3"});
   EXPECT_EQ(both.answer.verdict, Verdict::refused);
 }
 
@@ -90,9 +90,9 @@ TEST(Prefix, GrowsLinearlyForIndependentAutomata) {
 TEST(Prefix, PrivateIntegersFoldIntoPlacesAndSharedOnesAreRefused) {
   const std::string start =
       "system:s\nevent:e\nint:1:0:2:0:n\nprocess:P\nlocation:P:l{initial:}\nedge:P:l:l:e{provided:n<2:do:n=n+1}\n";
-  EXPECT_THAT(to_text(unfolded(start), {}), HasSubstr("e2 e: (P.l n=1) → (P.l n=2)"));
+  EXPECT_THAT(write::to_text(unfolded(start), {}), HasSubstr("e2 e: (P.l n=1) → (P.l n=2)"));
   const std::string shared = start + "process:Q\nlocation:Q:l{initial::labels:q}\nedge:Q:l:l:e{provided:n==2}\n";
-  EXPECT_THAT(to_diagnostics(unfolded(shared)),
+  EXPECT_THAT(write::to_diagnostics(unfolded(shared)),
               HasSubstr("9:1: error: this network cannot be unfolded: two processes share n"));
   EXPECT_EQ(answer_to(shared, "never q").evidence.back().message, "by zones, as two processes share n (line 9)");
 }

@@ -4,7 +4,7 @@
 
 #include "automata/timed_run.h"
 #include "base/random.h"
-#include "formats/tck.h"
+#include "read/tck.h"
 #include "support/answers.h"
 #include "support/sandbox.h"
 
@@ -79,7 +79,7 @@ std::string random_automata(std::uint64_t seed, Variety variety) {
 
 // The twin. With closed bounds only, whole delays reach every vector of locations that any delays do.
 std::set<std::string> vectors_by_whole_delays(const std::string& text) {
-  const automata::System system = read_tck(text);
+  const automata::System system = read::read_tck(text);
   const automata::StaticLimits limits(system);
   const automata::Tables tables(system, limits);
   automata::Stepper stepper(tables);
@@ -117,13 +117,13 @@ std::set<std::string> vectors_by_whole_delays(const std::string& text) {
   return vectors;
 }
 
-std::set<std::string> vectors_by(Method method, const std::string& text, unsigned threads = 1) {
-  Request request = on_threads(threads);
+std::set<std::string> vectors_by(tcsp::Method method, const std::string& text, unsigned threads = 1) {
+  run::Request request = on_threads(threads);
   request.settings.method = method;
   for (int code = 0; code < 27; ++code)
     request.properties.push_back(fmt::format("never l0{},l1{},l2{}", code / 9, code / 3 % 3, code % 3));
-  const Report report = ask(text, request);
-  EXPECT_EQ(report.properties.size(), 27) << to_diagnostics(report);
+  const write::Report report = ask(text, request);
+  EXPECT_EQ(report.properties.size(), 27) << write::to_diagnostics(report);
   std::set<std::string> vectors;
   for (const auto& [name, answer] : report.properties) {
     EXPECT_EQ(answer.reason, "");
@@ -138,8 +138,9 @@ TEST(Automata, ZonesInEachWidthOfLaneAgreeWithWholeDelays) {
     SCOPED_TRACE(seed);
     const std::set<std::string> expected = vectors_by_whole_delays(random_automata(seed, {.is_shared = seed % 2 == 0}));
     const int scale = std::array{1, 10'000, 500'000'000}[seed % 3];
-    ASSERT_EQ(vectors_by(Method::zones, random_automata(seed, {false, seed % 2 == 0, scale}), seed % 5 == 0 ? 4 : 1),
-              expected);
+    ASSERT_EQ(
+        vectors_by(tcsp::Method::zones, random_automata(seed, {false, seed % 2 == 0, scale}), seed % 5 == 0 ? 4 : 1),
+        expected);
     sizes.insert(expected.size());
   }
   EXPECT_GT(sizes.size(), 10);
@@ -148,7 +149,7 @@ TEST(Automata, ZonesInEachWidthOfLaneAgreeWithWholeDelays) {
 TEST(Automata, TheUnfoldingAgreesWithZones) {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     const std::string text = random_automata(seed, {.is_strict = true});
-    ASSERT_EQ(vectors_by(Method::unfolding, text, seed % 5 == 0 ? 4 : 1), vectors_by(Method::zones, text))
+    ASSERT_EQ(vectors_by(tcsp::Method::unfolding, text, seed % 5 == 0 ? 4 : 1), vectors_by(tcsp::Method::zones, text))
         << "seed " << seed << '\n'
         << text;
   }
@@ -172,10 +173,10 @@ std::string fischer(int processes, int wait) {
 TEST(Automata, ThreadsReachTheSameStates) {
   for (const int wait : {2, 3}) {
     const std::string text = fischer(5, wait);
-    const auto counts = ask(text, {.action = Action::explore, .resources = {.threads = 1}}).counts;
+    const auto counts = ask(text, {.action = run::Action::explore, .resources = {.threads = 1}}).counts;
     ASSERT_THAT(counts, Not(IsEmpty()));
     for (const unsigned threads : {2, 16}) {
-      EXPECT_EQ(ask(text, {.action = Action::explore, .resources = {.threads = threads}}).counts, counts);
+      EXPECT_EQ(ask(text, {.action = run::Action::explore, .resources = {.threads = threads}}).counts, counts);
       EXPECT_EQ(answer_to(text, "never in1,in5", on_threads(threads)).verdict,
                 wait == 3 ? Verdict::holds : Verdict::fails);
     }
@@ -198,7 +199,8 @@ std::string ring(int processes) {
 
 TEST(Automata, ThreadsUnfoldTheSamePrefix) {
   const auto unfolded = [](unsigned threads) {
-    return to_text(ask(ring(6), {.action = Action::unfold, .resources = {.threads = threads}}), {.whole = true});
+    return write::to_text(ask(ring(6), {.action = run::Action::unfold, .resources = {.threads = threads}}),
+                          {.whole = true});
   };
   const std::string alone = unfolded(1);
   EXPECT_GT(std::ranges::count(alone, '\n'), 300);
@@ -227,19 +229,19 @@ TEST(Automata, StatementsRunInOrder) {
 }
 
 TEST(Automata, AReachableErrorIsRefusedAndHasARun) {
-  EXPECT_THAT(to_diagnostics(ask(one_edge("do:a[1]=10"), {.properties = {"never there"}})),
+  EXPECT_THAT(write::to_diagnostics(ask(one_edge("do:a[1]=10"), {.properties = {"never there"}})),
               HasSubstr("8:17: error: in a reachable step, this stores 10 in a"));
   EXPECT_THAT(answer_to(one_edge("do:a[a[0]+2]=1"), "error-free").evidence.at(0).places.at(0).text,
               HasSubstr("subscript 3"));
   EXPECT_EQ(verdict_on(one_edge("provided:x<0 : do:a[1]=10"), "error-free"), Verdict::holds);
   EXPECT_THAT(refusal_of(one_edge("provided:x-x<1")), HasSubstr("difference of clocks"));
   EXPECT_THAT(refusal_of(one_edge("provided:!(x<1)")), HasSubstr("a clock cannot stand here"));
-  EXPECT_THAT(to_diagnostics(ask(one_edge(""), {.properties = {"never here"}})),
+  EXPECT_THAT(write::to_diagnostics(ask(one_edge(""), {.properties = {"never here"}})),
               HasSubstr("no location has the label here"));
 }
 
 TEST(Automata, TheCheckerRejectsAWrongRun) {
-  const automata::System system = read_tck(one_edge("provided:x>1 : do:a[0]=7"));
+  const automata::System system = read::read_tck(one_edge("provided:x>1 : do:a[0]=7"));
   const auto run_at = [](Int128 date) { return automata::TimedRun{{{0, 1, 1, 1}, {{0}}}, {date}}; };
   EXPECT_TRUE(is_run_to(system, run_at(2), {"there"}));
   EXPECT_FALSE(is_run_to(system, run_at(1), {"there"}));
@@ -266,8 +268,8 @@ TEST(Automata, ThreadsDoNotDecideBetweenTheGoalAndAnEndlessLoop) {
     text += fmt::format("edge:P:b{}:last:e\nedge:P:b{}:last:e{{do:while 1==1 do nop end}}\n",
                         is_goal_first ? 0 : kBranches - 1, is_goal_first ? kBranches - 1 : 0);
     for (const unsigned threads : {1, 2, 8}) {
-      Request request = on_threads(threads);
-      request.settings.method = Method::zones;
+      run::Request request = on_threads(threads);
+      request.settings.method = tcsp::Method::zones;
       EXPECT_EQ(answer_to(text, "never goal", request).verdict, is_goal_first ? Verdict::fails : Verdict::unknown);
     }
   }

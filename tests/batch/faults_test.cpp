@@ -8,7 +8,7 @@ using Faults = SuiteTest;
 TEST_F(Faults, BadFilesLimitsAndAHangCostOnlyTheirProblems) {
   add_hard_problem();
   box.write("s/bad.mpr", "msc m; p: out");
-  box.write("s/big.mpr", planted_chart({.size = 50'000}));
+  box.write("s/big.mpr", generators::planted_chart({.size = 50'000}));
   box.write("s/all.suite",
             ".\np20-hard.tcsp --time-limit 200ms\nbig.mpr --memory-limit 20\nhangs.tcsp --time-limit 100ms\ngone.tcsp");
   EXPECT_EQ(run("mkfifo s/hangs.tcsp; taut batch s/all.suite --out o --threads 2").status, 2);

@@ -1,5 +1,6 @@
 #include <pugixml.hpp>
 
+#include "batch/report_reader.h"
 #include "support/suites.h"
 
 namespace taut::test {
@@ -15,7 +16,7 @@ TEST_F(Reports, JsonIsThatOfCheckAndReadsBack) {
   stored.erase("name");
   direct["statistics"] = stored["statistics"];
   EXPECT_EQ(stored, direct);
-  EXPECT_EQ(to_text(report_from_json(line), {}), run("taut check s/p10.tcsp").out);
+  EXPECT_EQ(write::to_text(batch::report_from_json(line), {}), run("taut check s/p10.tcsp").out);
 }
 
 TEST_F(Reports, NamesStayTextInEveryFormat) {
@@ -79,7 +80,7 @@ TEST_F(Reports, AgainstShowsWhatChanged) {
   EXPECT_EQ(run("cp -r s old; touch old/gone.tcsp; taut batch old --out before --tighten").status, 2);
   box.write("s/p10.tcsp", kFails);
   box.write("s/p11.tcsp", "\nb - a in [1,1.5]");
-  box.write("s/p12.tcsp", disjunctive_network({.size = 300}));
+  box.write("s/p12.tcsp", generators::disjunctive_network({.size = 300}));
   box.write("s/new.tcsp", kHolds);
   EXPECT_THAT(run("taut batch s --out o --tighten --time-limit 1; taut report o --against before").out,
               AllOf(HasSubstr("Changed verdicts\n  s/p10.tcsp: holds → fails\n  s/p12.tcsp: holds → unknown\n\n"),

@@ -3,7 +3,7 @@
 
 #include "ccsl/analyses.h"
 #include "ccsl/definition.h"
-#include "formats/lc.h"
+#include "read/lc.h"
 #include "support/answers.h"
 #include "support/sandbox.h"
 
@@ -17,17 +17,18 @@ std::string with_clocks(std::string_view clocks, std::string_view constraints) {
 }
 
 std::map<std::string, std::string> counted(const std::string& text, std::uint32_t steps) {
-  return ask(text, {.action = Action::explore, .settings = {.steps = steps}}).counts;
+  return ask(text, {.action = run::Action::explore, .settings = {.steps = steps}}).counts;
 }
 
 ClockSteps scheduled(const std::string& text, Strings policies, std::uint32_t steps, std::uint64_t seed = 1) {
-  const Report report = ask(
-      text, {.action = Action::schedule, .policies = std::move(policies), .seed = seed, .settings = {.steps = steps}});
-  return nlohmann::json::parse(to_json(report)).at("steps");
+  const write::Report report = ask(
+      text,
+      {.action = run::Action::schedule, .policies = std::move(policies), .seed = seed, .settings = {.steps = steps}});
+  return nlohmann::json::parse(write::to_json(report)).at("steps");
 }
 
 // The lasso's steps, with its loop taken so many times.
-Ticking unrolled(const Evidence& lasso, std::size_t rounds) {
+Ticking unrolled(const evidence::Evidence& lasso, std::size_t rounds) {
   Ticking schedule = DefinedClocks::of(lasso.steps);
   const Ticking loop(schedule.begin() + std::stoi(lasso.figures.at("loop")) - 1, schedule.end());
   while (--rounds > 0) schedule.insert(schedule.end(), loop.begin(), loop.end());
@@ -54,7 +55,7 @@ TEST(Clocks, CountsAndDeadlocksFollowTheDefinitions) {
     });
     ASSERT_THAT(counted(defined.text, 3), ElementsAre(std::pair("deadlocks", std::to_string(deadlocks.size())),
                                                       std::pair("schedules", std::to_string(schedules))));
-    const Answer answer = answer_to(defined.text, "deadlock-free", on_threads(1 + (seed % 3)));
+    const evidence::Answer answer = answer_to(defined.text, "deadlock-free", on_threads(1 + (seed % 3)));
     verdicts.insert(answer.verdict);
     if (answer.verdict != Verdict::fails) {
       ASSERT_THAT(deadlocks, IsEmpty());
@@ -103,15 +104,15 @@ TEST(Clocks, LassosRepeatAndBreakTheirFormulaAndNoShortOneIsMissed) {
          return (first != all.end() && (*first & 1) != 0) ||
                 std::ranges::all_of(all, [](unsigned step) { return step > 3; });
        }}};
-  const Request shallow{.settings = {.depth = 12}};  // A search that stays undecided ends sooner.
+  const run::Request shallow{.settings = {.depth = 12}};  // A search that stays undecided ends sooner.
   std::set<Verdict> verdicts;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     const DefinedClocks defined(seed);
     SCOPED_TRACE(defined.text);
-    const Answer periodic = answer_to(defined.text, "periodic", shallow);
+    const evidence::Answer periodic = answer_to(defined.text, "periodic", shallow);
     ASSERT_TRUE(periodic.verdict != Verdict::holds || is_allowed(defined, unrolled(periodic.evidence.at(0), 12)));
     for (const auto& [formula, is_met] : formulas) {
-      const Answer answer = answer_to(defined.text, "ltl " + formula, shallow);
+      const evidence::Answer answer = answer_to(defined.text, "ltl " + formula, shallow);
       verdicts.insert(answer.verdict);
       if (periodic.verdict == Verdict::fails) {
         ASSERT_EQ(answer.evidence.at(0).kind, "no-run");
@@ -144,9 +145,9 @@ TEST(Clocks, ADefinitionHoldsInBothDirections) {
 
 TEST(Clocks, PeriodicityIsCheckedAcrossAllConstraintsThatShareAClock) {
   // `a` alone could repeat as far as the first link goes.
-  const Answer answer =
+  const evidence::Answer answer =
       answer_to(with_clocks("a b c", "Precedence a < b  Precedence c < (init: 5) a  Exclusion a # b # c"), "periodic");
-  const Evidence& lasso = answer.evidence.at(0);
+  const evidence::Evidence& lasso = answer.evidence.at(0);
   EXPECT_THAT(ClockSteps(lasso.steps.begin() + std::stoi(lasso.figures.at("loop")) - 1, lasso.steps.end()),
               Contains(ElementsAre("c")));
   EXPECT_EQ(verdict_on(with_clocks("a b c",
@@ -167,7 +168,7 @@ TEST(Clocks, EndlessStatesGiveAProofOrUnknown) {
 TEST(Clocks, AFormulaDoesNotHoldWithoutAnEndlessSchedule) {
   for (const char* constraints :
        {"Precedence a < b  Precedence b < a", "Precedence a < (max: 3) b  Precedence b < b"}) {
-    const Answer answer = answer_to(with_clocks("a b", constraints), "ltl G (a | !a)");
+    const evidence::Answer answer = answer_to(with_clocks("a b", constraints), "ltl G (a | !a)");
     EXPECT_EQ(answer.verdict, Verdict::fails);
     EXPECT_EQ(answer.evidence.at(0).kind, "no-run");
   }
@@ -177,7 +178,7 @@ TEST(Clocks, AFormulaDoesNotHoldWithoutAnEndlessSchedule) {
 
 TEST(Clocks, TheLimitOnTransitionsIsOfAllThreadsTogether) {
   // The last levels are wide enough to be shared.
-  const ccsl::Specification specification = read_lc(with_clocks(
+  const ccsl::Specification specification = read::read_lc(with_clocks(
       "a b c d e f",
       "Precedence a < (max: 15) b  Precedence c < (max: 15) d  Precedence e < (max: 15) f  Exclusion b # d # f"));
   Control alone({.threads = 1});
@@ -194,9 +195,9 @@ TEST(Clocks, NeitherTheOrderOfPropertiesNorThreadsChangeAVerdict) {
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
     const DefinedClocks defined(seed);
     SCOPED_TRACE(defined.text);
-    Request request{.properties = {"deadlock-free", "periodic", "ltl G (c0 | c1 | c2 | c3)"},
-                    .settings = {.depth = 12}};
-    const Report first = ask(defined.text, request);
+    run::Request request{.properties = {"deadlock-free", "periodic", "ltl G (c0 | c1 | c2 | c3)"},
+                         .settings = {.depth = 12}};
+    const write::Report first = ask(defined.text, request);
     ASSERT_EQ(first.properties.size(), 3);
     // The formula holds of every step, so it asks only for an endless schedule.
     ASSERT_TRUE(first.properties[1].answer.verdict == Verdict::unknown ||
@@ -231,7 +232,7 @@ TEST(Clocks, MacrosHaveFreshClocksAndBadInputItsPlace) {
   EXPECT_THAT(scheduled(text, {}, 4).back(), ElementsAre("a", "b", "late1_own", "c", "late2_own"));
   EXPECT_EQ(refusal_of(with_clocks("a", "Precedence a < B")), "1:44: the clock B is neither declared nor defined");
   EXPECT_THAT(refusal_of(with_clocks("a", "repeat b every 2 a upTo 9")), HasSubstr("`upTo` is not supported"));
-  EXPECT_THAT(to_diagnostics(ask(with_clocks("a", ""), {.properties = {"ltl G (a"}})),
+  EXPECT_THAT(write::to_diagnostics(ask(with_clocks("a", ""), {.properties = {"ltl G (a"}})),
               HasSubstr("in the formula, at column 5: expected `)`"));
 }
 

@@ -60,7 +60,7 @@ TEST(Command, OutputIsLeftAloneWithoutBehaviour) {
 
 TEST(Command, LimitsAndInterruptsEndARunWithUnknown) {
   const Sandbox box;
-  box.write("hard.tcsp", disjunctive_network({.size = 300}) + "x - p0 in [1,2]\n");
+  box.write("hard.tcsp", generators::disjunctive_network({.size = 300}) + "x - p0 in [1,2]\n");
   for (const auto& [script, reason] :
        {std::pair("taut tighten --json --time-limit 100ms hard.tcsp", "time limit"),
         std::pair("taut tighten --json --memory-limit 1 hard.tcsp", "memory limit"),
@@ -75,7 +75,7 @@ TEST(Command, LimitsAndInterruptsEndARunWithUnknown) {
 
 TEST(Command, ASignalSentTwiceLosesNoReportAndALaterOneEndsTheProcess) {
   const Sandbox box;
-  box.write("hard.tcsp", disjunctive_network({.size = 300}));
+  box.write("hard.tcsp", generators::disjunctive_network({.size = 300}));
   const auto signalled_twice = [&](const std::string& pause) {
     // The report does not fit into the pipe, so the process is still there for the second signal.
     return box.run("rm -f pipe; mkfifo pipe; taut tighten --json --all-pairs hard.tcsp >pipe & exec <pipe; " +
@@ -96,7 +96,7 @@ TEST(Command, OneSignalEndsAWaitForInput) {
 
 TEST(Command, ShowsProgressOnATerminalOnly) {
   const Sandbox box;
-  box.write("hard.tcsp", disjunctive_network({.size = 300}));
+  box.write("hard.tcsp", generators::disjunctive_network({.size = 300}));
   EXPECT_THAT(box.run("script -qc 'taut check --time-limit 2 hard.tcsp' /dev/null").out, HasSubstr("file 1 of 1:"));
   EXPECT_EQ(box.run("taut check --time-limit 1.5 hard.tcsp").err, "");
 }

@@ -1,6 +1,6 @@
-#include "formats/files.h"
 #include "support/answers.h"
 #include "support/sandbox.h"
+#include "text/files.h"
 
 namespace taut::test {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 // many there were.
 std::size_t follow(const std::string& page, const Sandbox& sandbox) {
   std::vector<std::pair<std::string, std::string>> steps;
-  std::istringstream lines(read_file(std::string(TAUT_SOURCE "/docs/") + page));
+  std::istringstream lines(text::read_file(std::string(TAUT_SOURCE "/docs/") + page));
   bool is_console = false;
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with("```")) {
@@ -34,7 +34,7 @@ TEST(Manual, TheTutorialShowsWhatItsCommandsPrintAndDraw) {
   const Sandbox sandbox;
   EXPECT_EQ(follow("tutorial.md", sandbox), 8);
   for (const std::string name : {"sip.svg", "sip-to-scale.svg"})
-    EXPECT_EQ(sandbox.read(name), read_file(TAUT_SOURCE "/docs/" + name));
+    EXPECT_EQ(sandbox.read(name), text::read_file(TAUT_SOURCE "/docs/" + name));
 }
 
 TEST(Manual, ThePagesOfModelsShowWhatTheirCommandsPrint) {

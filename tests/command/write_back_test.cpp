@@ -8,16 +8,16 @@ namespace taut::test {
 namespace {
 
 // The output's text, or the cause of the refusal.
-std::string written_back(const std::string& text, Request request = {}) {
+std::string written_back(const std::string& text, run::Request request = {}) {
   const Sandbox box;
   request.output = box.path() / "out";
-  const Report report = tightened(text, request);
+  const write::Report report = tightened(text, request);
   EXPECT_NE(std::filesystem::exists(*request.output), report.refusal.has_value());
   return report.refusal ? "refused: " + report.refusal->remark.text : box.read("out");
 }
 
 TEST(WriteBack, ADefinedValueIsSpelledOutOrRefused) {
-  const Request defined{.defines = {{"HOP", "4"}}};
+  const run::Request defined{.defines = {{"HOP", "4"}}};
   EXPECT_EQ(written_back("const HOP = 30\ny - x in [HOP]\nz - y in [5,6]\nz - x in [0,90]\n", defined),
             "const HOP = 30\ny - x in [4,4]\nz - y in [5,6]\nz - x in [9,10]\n");
   EXPECT_EQ(written_back("y - x in [HOP]\n", defined), "y - x in [4,4]\n");
@@ -78,9 +78,9 @@ TEST(WriteBack, ADeadlineKeepsItsMarginAndAnAssumptionIsNarrowed) {
 }
 
 TEST(WriteBack, ALongChartKeepsItsRaces) {
-  const std::string text = planted_chart({.size = 60, .pieces = 1});
+  const std::string text = generators::planted_chart({.size = 60, .pieces = 1});
   const auto races_in = [](const std::string& chart) {
-    return std::ranges::count(answer_to(chart, "race-free").evidence, "race", &Evidence::kind);
+    return std::ranges::count(answer_to(chart, "race-free").evidence, "race", &evidence::Evidence::kind);
   };
   const std::string output = written_back(text);
   EXPECT_NE(output, text);
@@ -100,16 +100,16 @@ TEST(WriteBack, AnUnusedSetStaysAsGiven) {
 }
 
 TEST(WriteBack, ALimitLeavesTheSetsAsGiven) {
-  const std::string hard = disjunctive_network({.size = 300}) + "x - p0 in [1,2]\nx - p0 in [0,9]\n";
+  const std::string hard = generators::disjunctive_network({.size = 300}) + "x - p0 in [1,2]\nx - p0 in [0,9]\n";
   EXPECT_EQ(written_back(hard, {.resources = {.time_limit = std::chrono::milliseconds(100)}}), hard);
 }
 
 TEST(WriteBack, WhatIsWrittenTightensToItself) {
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
     SCOPED_TRACE(seed);
-    for (const std::string& text :
-         {planted_network({.seed = seed, .size = 6}), planted_chart({.seed = seed, .size = 8, .instances = 2}),
-          protocol_graph({.seed = seed, .size = 5})}) {
+    for (const std::string& text : {generators::planted_network({.seed = seed, .size = 6}),
+                                    generators::planted_chart({.seed = seed, .size = 8, .instances = 2}),
+                                    generators::protocol_graph({.seed = seed, .size = 5})}) {
       const std::string output = written_back(text);
       EXPECT_EQ(tight(output), tight(text)) << output;
       EXPECT_EQ(written_back(output), output);

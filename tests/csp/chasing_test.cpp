@@ -6,11 +6,11 @@ namespace taut::test {
 namespace {
 
 // Whether the two are the same process.
-Answer compared(std::string_view process, std::string_view expected, std::string_view more = "") {
-  const Report report =
+evidence::Answer compared(std::string_view process, std::string_view expected, std::string_view more = "") {
+  const write::Report report =
       ask(fmt::format("external chase\nchannel a, b, h, k\n{2}\nassert ({0}) [FD= {1}\nassert ({1}) [FD= {0}\n",
                       process, expected, more));
-  EXPECT_EQ(to_diagnostics(report), "");
+  EXPECT_EQ(write::to_diagnostics(report), "");
   return report.answer;
 }
 

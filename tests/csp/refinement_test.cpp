@@ -1,20 +1,20 @@
 #include "csp/denotation.h"
-#include "formats/files.h"
 #include "support/answers.h"
+#include "text/files.h"
 
 namespace taut::test {
 namespace {
 
-std::vector<Answer> answers_of(const std::string& script, Request request = {}) {
-  const Report report = ask(script, std::move(request));
-  EXPECT_EQ(to_diagnostics(report), "");
-  std::vector<Answer> answers;
+std::vector<evidence::Answer> answers_of(const std::string& script, run::Request request = {}) {
+  const write::Report report = ask(script, std::move(request));
+  EXPECT_EQ(write::to_diagnostics(report), "");
+  std::vector<evidence::Answer> answers;
   for (const auto& [name, answer] : report.properties) answers.push_back(answer);
   return answers;
 }
 
 // The length of the shortest counterexample, or SIZE_MAX.
-std::size_t shortest_in(const Answer& answer) {
+std::size_t shortest_in(const evidence::Answer& answer) {
   EXPECT_EQ(answer.reason, "");
   return answer.verdict == Verdict::holds ? SIZE_MAX : answer.evidence.at(0).trace.size();
 }
@@ -42,7 +42,7 @@ TEST(Processes, TheOperatorsAgreeWithTheirDenotations) {
         "channel a, b\nP = {}\nS = {}\nassert S [T= P\nassert S [F= P\n"
         "assert P :[deadlock free [F]]\nassert P :[deterministic [F]]\n",
         p.text, s.text);
-    for (std::size_t question = 0; const Answer& answer : answers_of(script)) {
+    for (std::size_t question = 0; const evidence::Answer& answer : answers_of(script)) {
       ASSERT_EQ(shortest_in(answer), expected[question]) << question << '\n' << script;
       seen.emplace(question++, answer.verdict == Verdict::holds);
     }
@@ -127,8 +127,8 @@ TEST(Processes, DeductionAgreesWithTheWhole) {
                           seed % 2 == 0 ? "a" : "", models[seed % 3], models[random.below(3)]);
     for (const char* model : models) script += fmt::format("assert W(S) [{0}= W(P)\nassert R [{0}= W(P)\n", model);
     script += "assert W(P) :[deadlock free [F]]\nassert W(P) :[divergence free]\nassert W(P) :[deterministic]\n";
-    const std::vector<Answer> whole = answers_of(script, by_method(Method::whole));
-    for (std::size_t index = 0; const Answer& answer : answers_of(script, on_threads(1 + (seed % 4)))) {
+    const std::vector<evidence::Answer> whole = answers_of(script, by_method(tcsp::Method::whole));
+    for (std::size_t index = 0; const evidence::Answer& answer : answers_of(script, on_threads(1 + (seed % 4)))) {
       ASSERT_EQ(answer.verdict, whole.at(index++).verdict) << script;
       if (!answer.evidence.empty() && answer.evidence.back().kind == "method")
         ways.insert(answer.evidence.back().message.substr(0, 21));
@@ -139,7 +139,7 @@ TEST(Processes, DeductionAgreesWithTheWhole) {
 }
 
 TEST(Processes, TheWholeDecidesWhereASpecificationHasEndlessStates) {
-  const std::vector<Answer> answers = answers_of(
+  const std::vector<evidence::Answer> answers = answers_of(
       "channel a, b\nP = a -> b -> STOP\nS = a -> (S ; b -> SKIP) [] b -> SKIP\nQ = a -> Q [] b -> Q\n"
       "assert S [T= P\nassert Q [T= P [| {a, b} |] Q\n");
   EXPECT_EQ(answers.at(0).verdict, Verdict::holds);
@@ -147,13 +147,13 @@ TEST(Processes, TheWholeDecidesWhereASpecificationHasEndlessStates) {
   EXPECT_EQ(answers.at(1).evidence.at(0).message, "checked on the whole");
 }
 
-std::string example(const std::string& name) { return read_file(TAUT_SOURCE "/data/processes/" + name + ".csp"); }
+std::string example(const std::string& name) { return text::read_file(TAUT_SOURCE "/data/processes/" + name + ".csp"); }
 
 TEST(Processes, APipelineThatIsTooLargeToSearchIsProvedFromItsParts) {
-  const Report report = ask(example("pipeline"));
+  const write::Report report = ask(example("pipeline"));
   EXPECT_EQ(report.answer.verdict, Verdict::holds);
   EXPECT_LT(report.statistics.states, 2000);
-  Request whole = by_method(Method::whole);
+  run::Request whole = by_method(tcsp::Method::whole);
   whole.resources.time_limit = std::chrono::milliseconds(300);
   EXPECT_EQ(ask(example("pipeline"), whole).answer.verdict, Verdict::unknown);
 }
@@ -193,7 +193,8 @@ TEST(Processes, TheFunctionalLanguage) {
     assert c.Dot.0 -> c.Dot.1 -> SKIP [FD= ; i : <0,1> @ c.Dot.i -> SKIP
     assert CHAOS({yes}) [FD= (c.Dot.0 -> STOP)[[c.Dot.i <- yes | i <- {0,1}]]
   )";
-  EXPECT_EQ(ask(script).answer.verdict, Verdict::holds) << to_diagnostics(ask(script)) << to_text(ask(script), {});
+  EXPECT_EQ(ask(script).answer.verdict, Verdict::holds)
+      << write::to_diagnostics(ask(script)) << write::to_text(ask(script), {});
 }
 
 TEST(Processes, FaultsInAScriptHaveTheirPlace) {
@@ -237,7 +238,7 @@ TEST(Processes, SignsQuotientsAndRemaindersAreThoseOfLibcspm) {
 }
 
 TEST(Processes, HidingAndInterleavingStandOutsideAReplicatedAlphabetisedParallel) {
-  const std::vector<Answer> answers = answers_of(
+  const std::vector<evidence::Answer> answers = answers_of(
       "channel a, b\nP(i) = if i == 0 then a -> b -> STOP else STOP\n"
       "assert STOP [T= || i : {0, 1} @ [if i == 0 then {a, b} else {a}] P(i) \\ {a}\n"
       "assert (|| i : {0, 1} @ [{a}] STOP ||| b -> STOP) [T= b -> STOP\n");
@@ -249,7 +250,7 @@ TEST(Processes, ADefineReplacesOnlyAConstantAtTheTop) {
   const std::string script =
       "channel c : {0..9}\nP = let K = 1\nL = 2 within c.K -> STOP\nK = 2\n"
       "assert c.1 -> STOP [FD= P\nassert c.7 -> STOP [FD= c.K -> STOP\n";
-  const std::vector<Answer> answers = answers_of(script, {.defines = {{"K", "7"}}});
+  const std::vector<evidence::Answer> answers = answers_of(script, {.defines = {{"K", "7"}}});
   EXPECT_EQ(answers.at(0).verdict, Verdict::holds);
   EXPECT_EQ(answers.at(1).verdict, Verdict::holds);
   EXPECT_THAT(ask(script, {.defines = {{"L", "7"}}}).refusal.value().remark.text, HasSubstr("line 3 is local"));
@@ -275,10 +276,10 @@ TEST(Processes, NeitherTheOrderOfAssertionsNorThreadsChangeAVerdict) {
     for (const char name : {'P', 'Q', 'R'}) start += Automaton(random).text(name);
     const Strings lines{"assert S [FD= P", "assert R [F= P", "assert W(S) [F= W(P)", "assert W(P) :[deadlock free [F]]",
                         "assert not W(R) [T= W(P)"};
-    const std::vector<Answer> forward = answers_of(fmt::format("{}{}", start, fmt::join(lines, "\n")));
+    const std::vector<evidence::Answer> forward = answers_of(fmt::format("{}{}", start, fmt::join(lines, "\n")));
     ASSERT_EQ(forward.size(), lines.size());
     const std::string backward = fmt::format("{}{}", start, fmt::join(lines.rbegin(), lines.rend(), "\n"));
-    for (std::size_t index = lines.size(); const Answer& answer : answers_of(backward, on_threads(3)))
+    for (std::size_t index = lines.size(); const evidence::Answer& answer : answers_of(backward, on_threads(3)))
       ASSERT_EQ(answer.verdict, forward.at(--index).verdict) << backward;
   }
 }

@@ -3,21 +3,22 @@
 #include <set>
 
 #include "base/random.h"
-#include "formats/files.h"
 #include "support/answers.h"
+#include "text/files.h"
 
 namespace taut::test {
 namespace {
 
-Answer asserted(const std::string& definitions, const std::string& assertion) {
-  const Report report = ask("channel a, b, c\n" + definitions + "\nassert " + assertion);
-  EXPECT_EQ(to_diagnostics(report), "");
+evidence::Answer asserted(const std::string& definitions, const std::string& assertion) {
+  const write::Report report = ask("channel a, b, c\n" + definitions + "\nassert " + assertion);
+  EXPECT_EQ(write::to_diagnostics(report), "");
   return report.properties.at(0).answer;
 }
 
-Strings timed_trace(const Answer& answer) {
+Strings timed_trace(const evidence::Answer& answer) {
   Strings moments;
-  for (const Moment& moment : answer.evidence.at(0).schedule) moments.push_back(moment.time + " " + moment.name);
+  for (const evidence::Moment& moment : answer.evidence.at(0).schedule)
+    moments.push_back(moment.time + " " + moment.name);
   return moments;
 }
 
@@ -129,7 +130,7 @@ TEST(Cctl, AgreesWithItsDefinitionOnListedRuns) {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Structure structure(seed);
     const auto [formula, holds] = structure.formula(1 + static_cast<int>(seed % 2));
-    const Answer answer = asserted(structure.text, "S(0) \\ {a} |= " + formula);
+    const evidence::Answer answer = asserted(structure.text, "S(0) \\ {a} |= " + formula);
     ASSERT_EQ(answer.verdict, holds(0) ? Verdict::holds : Verdict::fails) << structure.text << formula << answer.reason;
     verdicts.insert(answer.verdict);
   }
@@ -149,8 +150,9 @@ TEST(Cctl, ShowsARunWhereOneBreaksTheFormula) {
 
 TEST(Cctl, TheRepairedDataBaseManagerHasThePapersProperties) {
   for (const char* sites : {"2", "3"}) {
-    const Report report = ask(read_file(TAUT_SOURCE "/data/processes/ddbm-timed.csp"), {.defines = {{"N", sites}}});
-    EXPECT_EQ(report.answer.verdict, Verdict::holds) << to_text(report, {});
+    const write::Report report =
+        ask(text::read_file(TAUT_SOURCE "/data/processes/ddbm-timed.csp"), {.defines = {{"N", sites}}});
+    EXPECT_EQ(report.answer.verdict, Verdict::holds) << write::to_text(report, {});
     EXPECT_EQ(report.properties.size(), 10);
   }
 }

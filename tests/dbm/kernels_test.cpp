@@ -8,10 +8,10 @@ namespace taut::test {
 namespace {
 
 // Edges around hidden times. A negative `slack` lets cycles become negative.
-Zone random_zone(Random& random, std::size_t size, Ticks slack, bool strict = false) {
+dbm::Zone random_zone(Random& random, std::size_t size, Ticks slack, bool strict = false) {
   std::vector<Ticks> times(size);
   for (Ticks& time : times) time = random.between(0, 8);
-  Zone zone(size);
+  dbm::Zone zone(size);
   for (std::size_t count = 0; count < 3 * size; ++count) {
     const auto [from, to] = random.two_below(size);
     const Ticks value = times[to] - times[from] + random.between(slack, 3);
@@ -21,8 +21,8 @@ Zone random_zone(Random& random, std::size_t size, Ticks slack, bool strict = fa
 }
 
 template <class Lane>
-Matrix<Lane> matrix_of(const Zone& zone) {
-  Matrix<Lane> matrix(zone.size());
+dbm::Matrix<Lane> matrix_of(const dbm::Zone& zone) {
+  dbm::Matrix<Lane> matrix(zone.size());
   for (std::size_t from = 0; from < zone.size(); ++from) {
     for (std::size_t to = 0; to < zone.size(); ++to) {
       if (zone.bound(from, to).finite()) matrix.lower(from, to, static_cast<Lane>(zone.bound(from, to).value()));
@@ -41,13 +41,13 @@ TYPED_TEST(Kernel, ClosureAgreesWithTheScalarTwinOnEveryInstructionSet) {
   for (std::uint64_t seed = 0; const std::size_t size : {2, 3, 7, 16, 31, 33, 64, 65, 159, 161, 200, 520}) {
     for (const Ticks slack : {0, -1}) {
       Random random(++seed);
-      const Zone given = random_zone(random, size, slack);
-      Zone closed = given;
+      const dbm::Zone given = random_zone(random, size, slack);
+      dbm::Zone closed = given;
       const bool consistent = closed.close_plainly();
-      for (const Kernels<TypeParam>& kernels : supported_kernels<TypeParam>()) {
+      for (const dbm::Kernels<TypeParam>& kernels : dbm::supported_kernels<TypeParam>()) {
         SCOPED_TRACE(testing::Message() << kernels.name << ", seed " << seed);
-        Matrix<TypeParam> matrix = matrix_of<TypeParam>(given);
-        ASSERT_EQ(close(matrix, control, kernels), consistent);
+        dbm::Matrix<TypeParam> matrix = matrix_of<TypeParam>(given);
+        ASSERT_EQ(dbm::close(matrix, control, kernels), consistent);
         ASSERT_TRUE(!consistent || matrix == matrix_of<TypeParam>(closed));
       }
     }
@@ -55,22 +55,22 @@ TYPED_TEST(Kernel, ClosureAgreesWithTheScalarTwinOnEveryInstructionSet) {
 }
 
 TYPED_TEST(Kernel, InsertionAndUndoAgreeWithTheScalarTwinOnEveryInstructionSet) {
-  for (const Kernels<TypeParam>& kernels : supported_kernels<TypeParam>()) {
+  for (const dbm::Kernels<TypeParam>& kernels : dbm::supported_kernels<TypeParam>()) {
     for (std::uint64_t seed = 0; seed < 40; ++seed) {
       SCOPED_TRACE(testing::Message() << kernels.name << ", seed " << seed);
       Random random(seed);
-      Zone zone = random_zone(random, 2 + random.below(70), 0);
+      dbm::Zone zone = random_zone(random, 2 + random.below(70), 0);
       ASSERT_TRUE(zone.close_plainly());
-      const Matrix<TypeParam> before = matrix_of<TypeParam>(zone);
-      Matrix<TypeParam> matrix = before;
-      Matrix<TypeParam> alarms = matrix;
+      const dbm::Matrix<TypeParam> before = matrix_of<TypeParam>(zone);
+      dbm::Matrix<TypeParam> matrix = before;
+      dbm::Matrix<TypeParam> alarms = matrix;
       std::vector<std::uint32_t> alarmed(zone.size() * zone.size());
       const std::size_t room = 10 * zone.size() * matrix.stride();
       std::vector<std::uint32_t> scratch(2 * matrix.stride());
       std::vector<std::uint32_t> cells(room);
-      Lanes<TypeParam> lanes(room);
-      Update<TypeParam> update{matrix.row(0), alarms.row(0), zone.size(), matrix.stride(), scratch.data(),
-                               lanes.data(),  cells.data(),  0,           alarmed.data(),  0};
+      dbm::Lanes<TypeParam> lanes(room);
+      dbm::Update<TypeParam> update{matrix.row(0), alarms.row(0), zone.size(), matrix.stride(), scratch.data(),
+                                    lanes.data(),  cells.data(),  0,           alarmed.data(),  0};
       for (int step = 0; step < 10; ++step) {
         const auto [from, to] = random.two_below(zone.size());
         const Ticks weight = random.between(-6, 6);
@@ -95,13 +95,13 @@ TEST(Zone, StrictBoundsSurviveTheKernelsAndEssentialEdgesImplyTheRest) {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    Zone fast = random_zone(random, 12 + random.below(20), seed % 2 == 0 ? 1 : 0, true);
-    Zone slow = fast;
+    dbm::Zone fast = random_zone(random, 12 + random.below(20), seed % 2 == 0 ? 1 : 0, true);
+    dbm::Zone slow = fast;
     const bool consistent = slow.close_plainly();
     ASSERT_EQ(fast.close(control), consistent);
     if (!consistent) continue;
     ASSERT_EQ(fast, slow);
-    Zone rebuilt(fast.size());
+    dbm::Zone rebuilt(fast.size());
     for (const Edge edge : fast.essential_edges()) ASSERT_TRUE(rebuilt.tighten(edge));
     ASSERT_EQ(rebuilt, slow);
   }
@@ -111,8 +111,8 @@ TEST(Potential, AgreesWithAClosedMatrix) {
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    Zone zone(8);
-    Potential graph(8);
+    dbm::Zone zone(8);
+    dbm::Potential graph(8);
     for (std::uint32_t step = 0; step < 30; ++step) {
       const auto [from, to] = random.two_below(8);
       const Ticks weight = random.between(-5, 9);

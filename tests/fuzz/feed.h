@@ -5,7 +5,7 @@
 
 #include "batch/journal.h"
 #include "batch/plan.h"
-#include "formats/smtlib.h"
+#include "run/smtlib.h"
 
 namespace taut::test {
 
@@ -15,28 +15,29 @@ inline std::string feed(std::string_view reader, const std::string& bytes) try {
   std::istringstream input(bytes);
   if (reader == "suite") {
     std::size_t count = 0;
-    read_manifest(bytes, {}, [&](const Remark&, const Treatment&) {
+    batch::read_manifest(bytes, {}, [&](const Remark&, const batch::Treatment&) {
       if (++count > 1000) throw InputError({}, "enough");
     });
   } else if (reader == "jsonl") {
-    read_journal(input, [](const JournalLine&) {});
+    batch::read_journal(input, [](const batch::JournalLine&) {});
   } else if (reader == "plan") {
-    read_plan(input, [](const PlannedProblem&) {});
+    batch::read_plan(input, [](const batch::PlannedProblem&) {});
   } else {
     std::string said;
     const auto hear = [&](std::string_view text) { said += text; };
-    if (reader == "smt2") hold_smtlib_dialogue(*input.rdbuf(), {hear, hear, resources});
-    for (const Action action : {Action::check, Action::tighten, Action::explain, Action::export_smtlib, Action::explore,
-                                Action::unfold, Action::schedule}) {
-      Request request{
+    if (reader == "smt2") run::hold_smtlib_dialogue(*input.rdbuf(), {hear, hear, resources});
+    for (const run::Action action :
+         {run::Action::check, run::Action::tighten, run::Action::explain, run::Action::export_smtlib,
+          run::Action::explore, run::Action::unfold, run::Action::schedule}) {
+      run::Request request{
           .action = action, .format = std::string(reader), .settings = {.depth = 4}, .resources = resources};
       if (reader == "mpr" || reader == "mmd") {
         request.properties = {"proper",  "consistent", "weakly-consistent", "race-free",     "requirements",
                               "acyclic", "fifo",       "deadlock-free",     "livelock-free", "realizable"};
       }
-      const Report report = run_text("fuzzed", bytes, request);
-      said += to_diagnostics(report) + to_text(report, {}) + to_json(report);
-      if (report.refusal && action == Action::check) break;
+      const write::Report report = run::run_text("fuzzed", bytes, request);
+      said += write::to_diagnostics(report) + write::to_text(report, {}) + write::to_json(report);
+      if (report.refusal && action == run::Action::check) break;
     }
     const std::size_t error = said.find("internal error: ");
     if (error != std::string::npos && bytes.find("internal error") == std::string::npos) return said.substr(error, 100);

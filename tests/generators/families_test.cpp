@@ -15,14 +15,15 @@ TEST(Generators, GiveTheSameBytesOnEveryPlatform) {
 
 TEST(Generators, WhatIsPlantedHasASolution) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    for (const auto write : {planted_network, planted_chart, protocol_graph})
+    for (const auto write : {generators::planted_network, generators::planted_chart, generators::protocol_graph})
       EXPECT_EQ(verdict_on(write({.seed = seed, .size = 15, .open_ends = true})), Verdict::holds) << seed;
   }
 }
 
 TEST(Generators, UnplantedFamiliesLieAtThePhaseTransition) {
   for (const auto& [write, size] :
-       {std::pair(&scattered_network, 30U), std::pair(&disjunctive_network, 25U), std::pair(&job_shop, 8U)}) {
+       {std::pair(&generators::scattered_network, 30U), std::pair(&generators::disjunctive_network, 25U),
+        std::pair(&generators::job_shop, 8U)}) {
     int consistent = 0;
     for (std::uint64_t seed = 0; seed < 40; ++seed)
       consistent += ask(write({.seed = seed, .size = size}), {.settings = {.conflict_budget = 0}}).answer.verdict ==
@@ -36,8 +37,9 @@ TEST(Generators, UnplantedFamiliesLieAtThePhaseTransition) {
 TEST(Generators, ASuiteMixesKindsAndVerdicts) {
   std::map<Verdict, int> verdicts;
   for (std::size_t index = 0; index < 200; ++index) {
-    const SuiteMember member = suite_member(1, index);
-    ++verdicts[run_text(member.name, member.text(), {.settings = {.conflict_budget = 0}, .resources = {.threads = 1}})
+    const generators::SuiteMember member = generators::suite_member(1, index);
+    ++verdicts[run::run_text(member.name, member.text(),
+                             {.settings = {.conflict_budget = 0}, .resources = {.threads = 1}})
                    .answer.verdict];
   }
   EXPECT_EQ(verdicts[Verdict::refused], 0);

@@ -6,19 +6,19 @@
 #include <set>
 
 #include "base/random.h"
-#include "formats/files.h"
-#include "formats/fsm.h"
+#include "read/fsm.h"
 #include "support/answers.h"
 #include "support/graphs.h"
 #include "support/sandbox.h"
+#include "text/files.h"
 
 namespace taut::test {
 namespace {
 
 using Move = machines::Edge;
 
-Request at_capacity(std::uint32_t capacity, unsigned threads = 1) {
-  Request request = on_threads(threads);
+run::Request at_capacity(std::uint32_t capacity, unsigned threads = 1) {
+  run::Request request = on_threads(threads);
   request.settings.capacity = capacity;
   return request;
 }
@@ -122,8 +122,8 @@ TEST(Machines, AgreeWithAPlainSearch) {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     const std::string text = random_machines(seed);
     SCOPED_TRACE(text);
-    const PlainSearch plain(read_fsm(text), 1 + (seed % 2));
-    Request request = at_capacity(1 + (seed % 2));
+    const PlainSearch plain(read::read_fsm(text), 1 + (seed % 2));
+    run::Request request = at_capacity(1 + (seed % 2));
     request.properties.assign(machines::kProperties.begin(), machines::kProperties.end());
     for (const auto& [name, answer] : ask(text, request).properties) {
       ASSERT_EQ(answer.verdict, plain.failures.contains(name) ? Verdict::fails : Verdict::holds) << name;
@@ -132,8 +132,8 @@ TEST(Machines, AgreeWithAPlainSearch) {
       }
       seen.emplace(name, answer.verdict);
     }
-    request.action = Action::explore;
-    const Report report = ask(text, request);
+    request.action = run::Action::explore;
+    const write::Report report = ask(text, request);
     ASSERT_EQ(report.counts.at("states"), std::to_string(plain.distances.size()));
     ASSERT_EQ(report.counts.at("transitions"), std::to_string(plain.transitions));
   }
@@ -142,8 +142,8 @@ TEST(Machines, AgreeWithAPlainSearch) {
 
 TEST(Machines, LongQueuesAndWideLevelsGiveTheCountsOfTheirFormulas) {
   for (const unsigned threads : {1, 2, 16}) {
-    Request request = at_capacity(9, threads);
-    request.action = Action::explore;
+    run::Request request = at_capacity(9, threads);
+    request.action = run::Action::explore;
     // (3^10 - 1) / 2 queues of up to 9 messages of 3 kinds
     EXPECT_EQ(
         ask(".outputs .state graph s -a s s -b s s -c s .marking s .end .outputs .state graph r +a r .marking r .end",
@@ -190,15 +190,15 @@ TEST(Machines, NeitherTheOrderOfPropertiesNorThreadsChangeAVerdict) {
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     std::string text = random_machines(seed);
     for (std::size_t at = text.find(" m1 "); at != std::string::npos; at = text.find(" m1 ", at)) text[at + 2] = '0';
-    if (read_fsm(text).machines.size() > 2) continue;
+    if (read::read_fsm(text).machines.size() > 2) continue;
     SCOPED_TRACE(text);
     Random random(seed);
-    Request request = on_threads(2 + (seed % 3));
+    run::Request request = on_threads(2 + (seed % 3));
     for (const std::string_view name : machines::kProperties)
       request.properties.emplace(
           request.properties.begin() + static_cast<int>(random.below(request.properties.size() + 1)), name);
     for (const auto& [name, answer] : ask(text, request).properties) {
-      const Answer alone = answer_to(text, name);
+      const evidence::Answer alone = answer_to(text, name);
       ASSERT_EQ(answer.verdict, alone.verdict) << name;
       ASSERT_EQ(answer.reason, alone.reason) << name;
       seen.insert(answer.verdict);
@@ -208,15 +208,15 @@ TEST(Machines, NeitherTheOrderOfPropertiesNorThreadsChangeAVerdict) {
 }
 
 TEST(Machines, TheAlternatingBitProtocolTakesTheStepsOfTheLecture) {
-  const machines::System system = read_fsm(read_file(TAUT_SOURCE "/data/machines/alternating-bit.fsm"));
+  const machines::System system = read::read_fsm(text::read_file(TAUT_SOURCE "/data/machines/alternating-bit.fsm"));
   const machines::Space space(system, 1);
-  std::vector<StateWord> state = space.initial();
+  std::vector<explore::StateWord> state = space.initial();
   Strings states;
   for (const std::string step :
        {"S:NewData", "S:-D0", "C1:lose D0", "S:To", "S:-D0", "R:+D0", "R:DeliverData", "R:-A0", "S:+A0", "S:NewData",
         "S:-D1", "C1:lose D1", "S:To", "S:-D1", "R:+D1", "R:DeliverData", "R:-A1", "S:+A1"}) {
-    const std::vector<StateWord> before = state;
-    std::vector<StateWord> next = state;
+    const std::vector<explore::StateWord> before = state;
+    std::vector<explore::StateWord> next = state;
     space.expand(before.data(), next.data(), [&](machines::Space::Step taken) {
       if (space.step_text(taken, before.data()) == step) state = next;
     });
@@ -242,7 +242,7 @@ TEST(Machines, TheExamplesHaveTheirKnownProperties) {
 }
 
 TEST(Machines, ARealizableGraphIsProjected) {
-  const auto projected = [](const std::string& text) { return ask(text, {.action = Action::project}); };
+  const auto projected = [](const std::string& text) { return ask(text, {.action = run::Action::project}); };
   const std::string machines =
       projected(graph_of("A: reference ask connect A, B;\nB: reference bye connect F;") + round_trip("ask", "[1]") +
                 "msc bye; p: concurrent; out end to q; action log; endconcurrent; q: in end from p; endmsc;")
@@ -259,7 +259,7 @@ TEST(Machines, BadInputHasItsPlace) {
   EXPECT_EQ(refusal_of(".outputs .state graph\na 3 ! m b .marking a .end"),
             "2:3: there is no machine 3; they count from 0");
   EXPECT_THAT(refusal_of(".outputs .state graph\na 0 m b .marking a .end"), HasSubstr("2:5: expected `!` or `?`"));
-  EXPECT_EQ(read_fsm(".outputs .state graph a 0 ! m<int> b progress 0 ? m<int> a progress .marking a .end")
+  EXPECT_EQ(read::read_fsm(".outputs .state graph a 0 ! m<int> b progress 0 ? m<int> a progress .marking a .end")
                 .edges.at(0)
                 .is_progress,
             false);

@@ -45,18 +45,19 @@ TEST(Chart, ACreatedInstanceStartsAfterItsCreation) {
 }
 
 TEST(Chart, ACycleHasNoTiming) {
-  const Answer answer = answer_to(chart_of("p: in a from q;\nout b to q;\nq: in b from p;\nout a to p;"), "consistent");
+  const evidence::Answer answer =
+      answer_to(chart_of("p: in a from q;\nout b to q;\nq: in b from p;\nout a to p;"), "consistent");
   ASSERT_EQ(answer.verdict, Verdict::fails);
   EXPECT_THAT(lines_of(answer.evidence.at(0)), ElementsAre(2, 3, 4, 5));
 }
 
 TEST(Chart, AConflictNamesOnlyTheLinesThatTakePart) {
-  const Answer answer = answer_to(chart_of(R"(p: label a; out x to q;
+  const evidence::Answer answer = answer_to(chart_of(R"(p: label a; out x to q;
     q: label b; in x from p; time a [3,4];
     out y to lost; time b [0,100];
     label c; out z to p; time b [3,4];
     p: in z from q; time a [0,5];)"),
-                                  "consistent");
+                                            "consistent");
   ASSERT_EQ(answer.verdict, Verdict::fails);
   EXPECT_THAT(lines_of(answer.evidence.at(0)), ElementsAre(3, 5, 6));
 }
@@ -128,7 +129,7 @@ TEST(Chart, CoregionsAgreeWithTryingEveryWholeTiming) {
     const Fan fan(seed);
     SCOPED_TRACE(fan.text);
     const std::vector<std::set<int>> expected = fan.values_by_brute_force();
-    const Report report = tightened(chart_of(fan.text), on_threads(std::array{1, 2, 16}[seed % 3]));
+    const write::Report report = tightened(chart_of(fan.text), on_threads(std::array{1, 2, 16}[seed % 3]));
     ASSERT_EQ(report.answer.verdict, expected.front().empty() ? Verdict::fails : Verdict::holds);
     consistent += expected.front().empty() ? 0 : 1;
     for (std::size_t index = 0; index < expected.size(); ++index) {

@@ -4,13 +4,13 @@
 namespace taut::test {
 namespace {
 
-const Evidence& evidence_of_kind(const Answer& answer, std::string_view kind) {
-  const auto found = std::ranges::find(answer.evidence, kind, &Evidence::kind);
+const evidence::Evidence& evidence_of_kind(const evidence::Answer& answer, std::string_view kind) {
+  const auto found = std::ranges::find(answer.evidence, kind, &evidence::Evidence::kind);
   return answer.evidence.at(found - answer.evidence.begin());
 }
 
 TEST(Loops, AFailureAfterBillionsOfRoundsIsFoundExactly) {
-  const Answer answer = answer_to(loop_under("[0,7000000000]", "[2,5]"), "consistent");
+  const evidence::Answer answer = answer_to(loop_under("[0,7000000000]", "[2,5]"), "consistent");
   ASSERT_EQ(answer.verdict, Verdict::fails);
   EXPECT_EQ(answer.evidence.at(0).path, "A (L)×3500000001 Z");
   EXPECT_THAT(lines_of(answer.evidence.at(0)), ElementsAre(2, 7));
@@ -22,26 +22,26 @@ TEST(Loops, ARunMayNeedBillionsOfRounds) {
           "A: reference edge top bottom Z [3000000000]; bottom top L [0]; connect L;\n"
           "L: reference body bottom top L [0], top Z [0]; connect L, Z; Z: reference edge connect F;") +
       round_trip("edge", "[0]") + round_trip("body", "[3]");
-  const Answer answer = answer_to(text, "weakly-consistent");
+  const evidence::Answer answer = answer_to(text, "weakly-consistent");
   ASSERT_EQ(answer.verdict, Verdict::holds);
   EXPECT_EQ(answer.evidence.at(0).path, "A (L)×1000000000 Z");
 }
 
 TEST(Loops, TighteningSaysHowOftenALoopCanRun) {
-  const Report report = tightened(loop_under("[0,100]", "[3,500]"));
+  const write::Report report = tightened(loop_under("[0,100]", "[3,500]"));
   EXPECT_THAT(values_in(report), ElementsAre("[3,100]", "[0,0]", "[3,100]"));
   EXPECT_EQ(evidence_of_kind(report.answer, "loops").places.at(0).text, "L is passed at most 33 times in a row");
 }
 
 TEST(Loops, TighteningSaysHowManyRoundsOfACountedLoopFit) {
-  const Report report =
+  const write::Report report =
       tightened(graph_of("A: reference loop <1,9> body time [0,10]; connect F;") + round_trip("body", "[3,4]"));
   EXPECT_EQ(evidence_of_kind(report.answer, "loops").places.at(0).text, "this loop runs at most 3 of its 9 rounds");
 }
 
 Strings loop_remarks(const std::string& text) {
   Strings remarks;
-  const Report report = tightened(text);
+  const write::Report report = tightened(text);
   for (const Remark& place : evidence_of_kind(report.answer, "loops").places) remarks.push_back(place.text);
   return remarks;
 }
@@ -92,7 +92,7 @@ TEST(Loops, ALowerBoundAroundALoopTightensNothingInsideAsTheorem3Says) {
 }
 
 TEST(Loops, ValuesThatAreNoFiniteUnionGiveASupersetAndUnknown) {
-  const Report report =
+  const write::Report report =
       tightened(graph_of("A: reference edge top bottom Z [0,inf); bottom top L [0]; connect L;\n"
                          "L: reference body bottom top L [0], top Z [0]; connect L, Z; Z: reference edge connect F;") +
                 round_trip("edge", "[0]") + round_trip("body", "[2]"));
@@ -123,14 +123,16 @@ TEST(Loops, AnEndlessPathIsARunOnlyIfItsSpansClose) {
 }
 
 TEST(Loops, ListingPathsProvesNothingAboutALoop) {
-  EXPECT_EQ(answer_to(loop_under("[0,5]", "[0,9]"), "consistent", by_method(Method::paths)).verdict, Verdict::unknown);
-  EXPECT_EQ(answer_to(loop_under("[0,5]", "[2,9]"), "consistent", by_method(Method::paths)).verdict, Verdict::fails);
+  EXPECT_EQ(answer_to(loop_under("[0,5]", "[0,9]"), "consistent", by_method(tcsp::Method::paths)).verdict,
+            Verdict::unknown);
+  EXPECT_EQ(answer_to(loop_under("[0,5]", "[2,9]"), "consistent", by_method(tcsp::Method::paths)).verdict,
+            Verdict::fails);
 }
 
 TEST(Branches, TighteningNamesWhatNoRunUses) {
-  const Report report = tightened(graph_of("A: reference quick top bottom Z [0,5]; connect S, Z;\n"
-                                           "S: reference slow connect Z;\nZ: reference quick connect F;") +
-                                  round_trip("quick", "[1,9]") + round_trip("slow", "[4,9]"));
+  const write::Report report = tightened(graph_of("A: reference quick top bottom Z [0,5]; connect S, Z;\n"
+                                                  "S: reference slow connect Z;\nZ: reference quick connect F;") +
+                                         round_trip("quick", "[1,9]") + round_trip("slow", "[4,9]"));
   EXPECT_THAT(values_in(report), ElementsAre("[2,5]", "[1,4]", "{}"));
   EXPECT_THAT(lines_of(evidence_of_kind(report.answer, "unused")), ElementsAre(3, 7));
 }

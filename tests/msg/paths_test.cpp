@@ -1,9 +1,9 @@
 // The search over frontiers against the list of paths, on graphs whose loops run under open spans and timers.
-#include "msg/paths.h"
+#include "msg/timed/paths.h"
 
-#include "formats/z120.h"
 #include "generators/generators.h"
-#include "msg/questions.h"
+#include "msg/timed/questions.h"
+#include "read/z120.h"
 #include "support/answers.h"
 
 namespace taut::test {
@@ -11,18 +11,18 @@ namespace {
 
 struct Twins {
   explicit Twins(std::uint64_t seed)
-      : text(
-            tangled_graph({.seed = seed, .size = 3 + (seed % 3), .pieces = 1 + (seed % 2), .open_ends = seed % 4 > 1})),
-        specification(read_z120(text)),
+      : text(generators::tangled_graph(
+            {.seed = seed, .size = 3 + (seed % 3), .pieces = 1 + (seed % 2), .open_ends = seed % 4 > 1})),
+        specification(read::read_z120(text)),
         control({.threads = std::array{1U, 2U, 16U}[seed / 3 % 3]}),
-        graph(specification, specification.document().roots.at(0), FlatGraph::Reading::visual, control) {}
+        graph(specification, specification.document().roots.at(0), msg::FlatGraph::Reading::visual, control) {}
 
   std::string text;
-  Specification specification;
+  msg::Specification specification;
   Control control;
-  FlatGraph graph;
-  Settings shallow{.depth = 2};
-  Settings deep{.depth = 12};
+  msg::FlatGraph graph;
+  explain::Settings shallow{.depth = 2};
+  explain::Settings deep{.depth = 12};
 };
 
 TEST(Paths, VerdictsAgreeWhereverTheListHasOne) {
@@ -31,11 +31,11 @@ TEST(Paths, VerdictsAgreeWhereverTheListHasOne) {
     Twins twins(seed);
     SCOPED_TRACE(twins.text);
     for (const bool weakly : {false, true}) {
-      const Verdict listed =
-          (weakly ? check_some_run_in_turn : check_all_paths_in_turn)(twins.graph, twins.shallow, twins.control)
-              .verdict;
-      const Answer merged =
-          (weakly ? check_weakly_consistent : check_consistent)(twins.specification, twins.deep, twins.control);
+      const Verdict listed = (weakly ? msg::check_some_run_in_turn : msg::check_all_paths_in_turn)(
+                                 twins.graph, twins.shallow, twins.control)
+                                 .verdict;
+      const evidence::Answer merged = (weakly ? msg::check_weakly_consistent : msg::check_consistent)(
+          twins.specification, twins.deep, twins.control);
       ASSERT_TRUE(listed == Verdict::unknown || merged.verdict == listed) << weakly << merged.reason;
       ++seen[{weakly, merged.verdict}];
     }
@@ -51,8 +51,8 @@ TEST(Paths, TighteningHasTheValuesOfTheListedRuns) {
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     Twins twins(seed);
     SCOPED_TRACE(twins.text);
-    const Tightening listed = tighten_runs_in_turn(twins.graph, twins.shallow, twins.control);
-    const Tightening merged = tighten_diagrams(twins.specification, twins.deep, twins.control);
+    const evidence::Tightening listed = msg::tighten_runs_in_turn(twins.graph, twins.shallow, twins.control);
+    const evidence::Tightening merged = msg::tighten_diagrams(twins.specification, twins.deep, twins.control);
     for (std::size_t index = 0; index < listed.values.size(); ++index) {
       ASSERT_TRUE((listed.values[index] - merged.values[index]).empty()) << index;
     }
@@ -67,7 +67,7 @@ TEST(Paths, TighteningHasTheValuesOfTheListedRuns) {
 }
 
 TEST(Paths, AGeneratedProtocolIsProperAndConsistentOnAnyThreads) {
-  const std::string text = protocol_graph({.size = 60});
+  const std::string text = generators::protocol_graph({.size = 60});
   EXPECT_EQ(ask(text).answer.verdict, Verdict::holds);
   EXPECT_EQ(tight(text), tight(text, on_threads(16)));
 }

@@ -20,11 +20,11 @@ std::string diagram(std::string_view lines) {
   return text;
 }
 
-Answer judged_all(const std::string& text) { return answer_to(text, "requirements"); }
+evidence::Answer judged_all(const std::string& text) { return answer_to(text, "requirements"); }
 
 // The kind and worst value of the first finding.
 std::string worst_of(const std::string& text) {
-  Evidence first = judged_all(text).evidence.at(0);
+  evidence::Evidence first = judged_all(text).evidence.at(0);
   return first.kind + " " + (first.figures.contains("worst") ? first.figures["worst"] : first.figures["margin"]);
 }
 
@@ -60,7 +60,7 @@ TEST(Meaning, ThePartsOfAParForkAndJoin) {
   EXPECT_EQ(worst_of(fan_out("G-xB: c; .start T at G [40]; .timeout T at G")), "met 42");
   EXPECT_EQ(worst_of(fan_out("alt; G->>B: c; else; G->>B: d; .after [50]; end")), "met 52");
   EXPECT_EQ(worst_of(fan_out("loop; G->>B: c; B->>G: d; end")), "violated -inf");
-  EXPECT_THAT(to_text(tightened(fan_out("G->>B: c; B->>G: d")), {}), Not(HasSubstr("no run")));
+  EXPECT_THAT(write::to_text(tightened(fan_out("G->>B: c; B->>G: d")), {}), Not(HasSubstr("no run")));
 }
 
 std::string inner_timer(std::string_view start, std::string_view ending) {
@@ -76,7 +76,7 @@ TEST(Meaning, ATimerBoundsItsStopOnlyIfItsTimeoutIsDrawnOrAssumedAway) {
   EXPECT_EQ(worst_of(inner_timer("", "alt; " + answered + "; else; .timeout T at P; end")), "met 12");
   EXPECT_EQ(worst_of(inner_timer(" assume stopped", answered)), "met 12");
 
-  const Answer assumed = judged_all(inner_timer(" assume stopped", answered));
+  const evidence::Answer assumed = judged_all(inner_timer(" assume stopped", answered));
   EXPECT_EQ(assumed.evidence.back().kind, "assumption");
   EXPECT_THAT(assumed.summary, HasSubstr("1 assumption discards stated times"));
 }
@@ -95,7 +95,7 @@ TEST(Meaning, StatedTimesMustFitALimitThatIsNotAssumed) {
 }
 
 TEST(Meaning, ALimitThatIsMetBoundsTheUnstatedSteps) {
-  const Answer open = judged_all(round_trip_with("", "require time a to b [0,12]"));
+  const evidence::Answer open = judged_all(round_trip_with("", "require time a to b [0,12]"));
   EXPECT_EQ(open.evidence.at(0).figures.at("margin"), "-inf");
   EXPECT_THAT(lines_of(open.evidence.at(0)), Contains(5));
   EXPECT_EQ(worst_of(round_trip_with(".time a to b [0,10]", "require time a to b [0,12]")), "met 10");
@@ -114,16 +114,18 @@ TEST(Meaning, ADeadlineWhoseEndMayNeverComeIsViolatedUnlessItSaysOtherwise) {
 }
 
 TEST(Meaning, NoTimingFailsAndNoPathIsMet) {
-  const Answer none = judged_all("b - a in [1]\nb - a in [2]\nrequire b - a in [0,9]");
+  const evidence::Answer none = judged_all("b - a in [1]\nb - a in [2]\nrequire b - a in [0,9]");
   EXPECT_EQ(none.verdict, Verdict::fails);
   EXPECT_THAT(lines_of(none.evidence.at(0)), ElementsAre(3, 1, 2));
 
-  const Answer unused = judged_all(diagram("loop 0 times; A->>B: x; .label a; .require time a to a [0,1]; end"));
+  const evidence::Answer unused =
+      judged_all(diagram("loop 0 times; A->>B: x; .label a; .require time a to a [0,1]; end"));
   EXPECT_EQ(unused.summary, "1 requirement met, 1 on no path");
 }
 
 TEST(Meaning, SlipsThatWouldPassAreRefused) {
-  EXPECT_THAT(to_diagnostics(ask(diagram("A->>B: x"), {.properties = {"requirements"}})), HasSubstr("no requirement"));
+  EXPECT_THAT(write::to_diagnostics(ask(diagram("A->>B: x"), {.properties = {"requirements"}})),
+              HasSubstr("no requirement"));
   EXPECT_THAT(refusal_of(round_trip_with("", "require time b to a [0,9]")), StartsWith("9:"));
   EXPECT_THAT(refusal_of(diagram("A->>B: x; .start T at A [5] require stopped; B->>a: y; .stop T at A")),
               HasSubstr("timer T"));
@@ -164,21 +166,22 @@ TEST(Meaning, TheFirstLineSaysWhatWasProved) {
 }
 
 TEST(Meaning, TightenListsTheUsesOfADefaultThatItNarrowed) {
-  const Report report =
+  const write::Report report =
       tightened(diagram(".default delay [1,9]; A->>B: x; .label a; B->>A: y; .assume time a to a [0,4]"));
   ASSERT_THAT(report.answer.evidence, testing::SizeIs(1));
   EXPECT_EQ(report.answer.evidence[0].kind, "narrowed");
-  EXPECT_THAT(to_text(report, {}), HasSubstr("[1,4]"));
+  EXPECT_THAT(write::to_text(report, {}), HasSubstr("[1,4]"));
 }
 
 TEST(Meaning, ExplainSweepAndDrawFollowCheck) {
   const std::string text = two_servers(".const D = 10; .require time ask to quick [0,D]");
-  const Report explained = ask(text, {.action = Action::explain});
+  const write::Report explained = ask(text, {.action = run::Action::explain});
   EXPECT_EQ(explained.answer.verdict, Verdict::fails);
-  EXPECT_THAT(to_text(explained, {}), HasSubstr("90 (line 8)"));
-  EXPECT_THAT(to_text(ask(text, {.action = Action::sweep, .varied = "D=91,92"}), {}),
+  EXPECT_THAT(write::to_text(explained, {}), HasSubstr("90 (line 8)"));
+  EXPECT_THAT(write::to_text(ask(text, {.action = run::Action::sweep, .varied = "D=91,92"}), {}),
               AllOf(HasSubstr("D = 91: fails"), HasSubstr("D = 92: holds"), HasSubstr("90 (line 8)")));
-  EXPECT_THAT(ask(text, {.action = Action::draw, .picture = {.to_scale = true}}).exported, HasSubstr("90 (line 8)"));
+  EXPECT_THAT(ask(text, {.action = run::Action::draw, .picture = {.to_scale = true}}).exported,
+              HasSubstr("90 (line 8)"));
 }
 
 }  // namespace

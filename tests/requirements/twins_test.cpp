@@ -1,8 +1,8 @@
 // The fast ways to a worst case against slow ones, on seeded diagrams.
 #include <fmt/format.h>
 
-#include "formats/diagrams.h"
-#include "msg/questions.h"
+#include "msg/timed/questions.h"
+#include "read/diagrams.h"
 #include "requirements/charts.h"
 #include "requirements/protocols.h"
 #include "support/answers.h"
@@ -15,15 +15,16 @@ std::uint64_t seeds(std::uint64_t usual) {
   return more != nullptr ? std::stoull(more) : usual;
 }
 
-Answer surveyed(const Specification& specification, SurveyMethod method, unsigned threads = 1) {
+evidence::Answer surveyed(const msg::Specification& specification, requirements::SurveyMethod method,
+                          unsigned threads = 1) {
   Control control({.threads = threads});
-  return check_requirements(specification, {}, control, method);
+  return requirements::check_requirements(specification, {}, control, method);
 }
 
 // The verdict, and each requirement's and limit's place, kind and figures.
-Strings figures_of(const Answer& answer) {
+Strings figures_of(const evidence::Answer& answer) {
   Strings all{std::string(to_string(answer.verdict))};
-  for (Evidence evidence : answer.evidence) {
+  for (evidence::Evidence evidence : answer.evidence) {
     if (evidence.kind == "assumption") continue;
     const std::string values = evidence.figures["values"];
     const std::string extremes =
@@ -34,16 +35,16 @@ Strings figures_of(const Answer& answer) {
   return all;
 }
 
-const Evidence& on_last_line(const Answer& answer) {
+const evidence::Evidence& on_last_line(const evidence::Answer& answer) {
   return *std::ranges::max_element(answer.evidence, {},
-                                   [](const Evidence& own) { return own.places.front().position; });
+                                   [](const evidence::Evidence& own) { return own.places.front().position; });
 }
 
 void expect_as_played(const Protocol& protocol, std::set<std::string>& kinds) {
   const Protocol::Outcome played = protocol.play();
-  const Specification specification(read_mermaid(protocol.text() + "[0,20] if reached"));
-  const Answer answer = surveyed(specification, SurveyMethod::all);
-  Evidence evidence = on_last_line(answer);
+  const msg::Specification specification(read::read_mermaid(protocol.text() + "[0,20] if reached"));
+  const evidence::Answer answer = surveyed(specification, requirements::SurveyMethod::all);
+  evidence::Evidence evidence = on_last_line(answer);
   kinds.insert(evidence.kind);
   if (played.values.empty()) {
     ASSERT_THAT(evidence.message, HasSubstr("no timing"));
@@ -53,8 +54,9 @@ void expect_as_played(const Protocol& protocol, std::set<std::string>& kinds) {
   ASSERT_EQ(evidence.figures["shown"], evidence.figures["worst"]);
   ASSERT_THAT(evidence.figures["values"], testing::StartsWith(fmt::format("[{},", *played.values.begin())));
   ASSERT_EQ(evidence.kind, *played.values.rbegin() > 20 ? "violated" : "met");
-  const Specification strict(read_mermaid(protocol.text() + "[0,1000]"));
-  ASSERT_EQ(on_last_line(surveyed(strict, SurveyMethod::all)).kind, played.is_missed ? "violated" : "met");
+  const msg::Specification strict(read::read_mermaid(protocol.text() + "[0,1000]"));
+  ASSERT_EQ(on_last_line(surveyed(strict, requirements::SurveyMethod::all)).kind,
+            played.is_missed ? "violated" : "met");
 }
 
 TEST(WorstCases, AreThoseOfPlayingEveryStatedTime) {
@@ -73,10 +75,10 @@ TEST(WorstCases, AreTheSameByChainsByZonesAndByListedPaths) {
                              std::array{"[0,20] if reached", "[9,inf)", "[0,9]+[12,40] if reached"}.at(seed % 3) +
                              (seed % 5 == 0 ? "\n%% taut: time a to z [14,30]" : "");
     SCOPED_TRACE(fmt::format("seed {}\n{}", seed, text));
-    const Specification specification(read_mermaid(text));
-    const Strings listed = figures_of(surveyed(specification, SurveyMethod::paths));
-    ASSERT_EQ(figures_of(surveyed(specification, SurveyMethod::all, 1 + (seed % 3))), listed);
-    ASSERT_EQ(figures_of(surveyed(specification, SurveyMethod::zones)), listed);
+    const msg::Specification specification(read::read_mermaid(text));
+    const Strings listed = figures_of(surveyed(specification, requirements::SurveyMethod::paths));
+    ASSERT_EQ(figures_of(surveyed(specification, requirements::SurveyMethod::all, 1 + (seed % 3))), listed);
+    ASSERT_EQ(figures_of(surveyed(specification, requirements::SurveyMethod::zones)), listed);
   }
 }
 
@@ -91,9 +93,10 @@ TEST(WorstCases, OfEndlessLoopsAreTheLimitsOfCountedOnes) {
       std::string counted = text;
       for (std::size_t at = 0; (at = counted.find("loop\n", at)) != std::string::npos; at += 5)
         counted.insert(at + 4, count);
-      const Answer answer = surveyed(Specification(read_mermaid(counted)), SurveyMethod::all);
+      const evidence::Answer answer =
+          surveyed(msg::Specification(read::read_mermaid(counted)), requirements::SurveyMethod::all);
       EXPECT_NE(answer.verdict, Verdict::unknown);
-      Evidence evidence = on_last_line(answer);
+      evidence::Evidence evidence = on_last_line(answer);
       is_bound = is_bound || evidence.figures.contains("worst_is");
       return evidence.figures["worst"];
     };
@@ -115,13 +118,13 @@ TEST(Parallels, ForkedAndJoinedHaveTheValuesOfTheirRunsMultipliedOut) {
   for (std::uint64_t seed = 0; seed < seeds(60); ++seed) {
     const std::string text = Protocol(seed, {.has_assumptions = true, .is_rough = true}).text() + "[0,20]";
     SCOPED_TRACE(fmt::format("seed {}\n{}", seed, text));
-    const Specification specification(read_mermaid(text));
+    const msg::Specification specification(read::read_mermaid(text));
     Control control({.threads = 1});
-    const Tightening merged = tighten_diagrams(specification.interleaved(), {}, control);
+    const evidence::Tightening merged = msg::tighten_diagrams(specification.interleaved(), {}, control);
     if (specification.is_interleaved() || merged.answer.verdict == Verdict::unknown) continue;
-    ASSERT_EQ(tighten_diagrams(specification, {}, control).values, merged.values);
-    ASSERT_EQ(check_consistent(specification, {}, control).verdict,
-              check_consistent(specification.interleaved(), {}, control).verdict);
+    ASSERT_EQ(msg::tighten_diagrams(specification, {}, control).values, merged.values);
+    ASSERT_EQ(msg::check_consistent(specification, {}, control).verdict,
+              msg::check_consistent(specification.interleaved(), {}, control).verdict);
     ++compared;
   }
   EXPECT_GT(compared, 10);

@@ -4,7 +4,7 @@
 
 namespace taut::test {
 
-Report ask(std::string_view text, Request request) {
+write::Report ask(std::string_view text, run::Request request) {
   if (request.resources.threads == 0) request.resources.threads = 1;
   for (const auto& [keyword, name] : {std::pair("endmsc", "test.mpr"),
                                       {"sequenceDiagram", "test.mmd"},
@@ -14,60 +14,60 @@ Report ask(std::string_view text, Request request) {
                                       {".outputs", "test.fsm"},
                                       {"Specification", "test.lc"},
                                       {"channel", "test.csp"}}) {
-    if (text.find(keyword) != std::string_view::npos) return run_text(name, text, request);
+    if (text.find(keyword) != std::string_view::npos) return run::run_text(name, text, request);
   }
-  return run_text("test.tcsp", text, request);
+  return run::run_text("test.tcsp", text, request);
 }
 
-Report tightened(std::string_view text, Request request) {
-  request.action = Action::tighten;
+write::Report tightened(std::string_view text, run::Request request) {
+  request.action = run::Action::tighten;
   return ask(text, std::move(request));
 }
 
-Answer answer_to(std::string_view text, const std::string& property, Request request) {
+evidence::Answer answer_to(std::string_view text, const std::string& property, run::Request request) {
   request.properties = {property};
-  const Report report = ask(text, std::move(request));
-  EXPECT_EQ(to_diagnostics({.file = "", .refusal = report.refusal}), "");
+  const write::Report report = ask(text, std::move(request));
+  EXPECT_EQ(write::to_diagnostics({.file = "", .refusal = report.refusal}), "");
   return report.properties.empty() ? report.answer : report.properties.front().answer;
 }
 
 Verdict verdict_on(std::string_view text, const std::string& property) { return answer_to(text, property).verdict; }
 
-Strings values_in(const Report& report) {
+Strings values_in(const write::Report& report) {
   Strings values;
   if (!report.constraints) return values;
-  for (const Report::Constraint& constraint : *report.constraints) values.push_back(constraint.tight);
+  for (const write::Report::Constraint& constraint : *report.constraints) values.push_back(constraint.tight);
   return values;
 }
 
-Strings tight(std::string_view text, Request request) {
-  const Report report = tightened(text, std::move(request));
-  EXPECT_EQ(report.answer.verdict, Verdict::holds) << report.answer.reason << to_diagnostics(report);
+Strings tight(std::string_view text, run::Request request) {
+  const write::Report report = tightened(text, std::move(request));
+  EXPECT_EQ(report.answer.verdict, Verdict::holds) << report.answer.reason << write::to_diagnostics(report);
   return values_in(report);
 }
 
 std::string refusal_of(std::string_view text) {
-  const Report report = ask(text);
+  const write::Report report = ask(text);
   if (!report.refusal) return "accepted";
   const auto& [position, cause, source] = report.refusal->remark;
   return fmt::format("{}:{}: {}", position.line, position.column, cause);
 }
 
-std::vector<unsigned> lines_of(const Evidence& evidence) {
+std::vector<unsigned> lines_of(const evidence::Evidence& evidence) {
   std::vector<unsigned> lines;
   lines.reserve(evidence.places.size());
   for (const Remark& place : evidence.places) lines.push_back(place.position.line);
   return lines;
 }
 
-Request on_threads(unsigned threads) {
-  Request request;
+run::Request on_threads(unsigned threads) {
+  run::Request request;
   request.resources.threads = threads;
   return request;
 }
 
-Request by_method(Method method) {
-  Request request;
+run::Request by_method(tcsp::Method method) {
+  run::Request request;
   request.settings.method = method;
   return request;
 }

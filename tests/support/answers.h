@@ -21,20 +21,20 @@ using testing::UnorderedElementsAre;
 using Strings = std::vector<std::string>;
 
 // Unless the request names a format, the text's keywords tell it, and one without any is a network.
-Report ask(std::string_view text, Request request = {});
-Report tightened(std::string_view text, Request request = {});
-Answer answer_to(std::string_view text, const std::string& property, Request request = {});
+write::Report ask(std::string_view text, run::Request request = {});
+write::Report tightened(std::string_view text, run::Request request = {});
+evidence::Answer answer_to(std::string_view text, const std::string& property, run::Request request = {});
 Verdict verdict_on(std::string_view text, const std::string& property = "consistent");
 
-Strings values_in(const Report& report);
+Strings values_in(const write::Report& report);
 // The test fails unless the result is exact.
-Strings tight(std::string_view text, Request request = {});
+Strings tight(std::string_view text, run::Request request = {});
 // "line:column: cause", or "accepted".
 std::string refusal_of(std::string_view text);
-std::vector<unsigned> lines_of(const Evidence& evidence);
+std::vector<unsigned> lines_of(const evidence::Evidence& evidence);
 
-Request on_threads(unsigned threads);
-Request by_method(Method method);
+run::Request on_threads(unsigned threads);
+run::Request by_method(tcsp::Method method);
 
 }  // namespace taut::test
 

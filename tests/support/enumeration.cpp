@@ -3,7 +3,8 @@
 namespace taut::test {
 namespace {
 
-void enumerate(const Network& network, std::size_t next, Zone zone, const std::function<void(const Zone&)>& visit) {
+void enumerate(const Network& network, std::size_t next, dbm::Zone zone,
+               const std::function<void(const dbm::Zone&)>& visit) {
   if (!zone.close_plainly()) return;
   if (next == network.size()) {
     visit(zone);
@@ -11,7 +12,7 @@ void enumerate(const Network& network, std::size_t next, Zone zone, const std::f
   }
   for (const Term& term : network.terms(ConstraintId(next))) {
     for (const Interval piece : network.pieces(term)) {
-      Zone narrower = zone;
+      dbm::Zone narrower = zone;
       narrower.restrict(Edge::upper(term.pair, piece));
       narrower.restrict(Edge::lower(term.pair, piece));
       enumerate(network, next + 1, std::move(narrower), visit);
@@ -23,7 +24,7 @@ void enumerate(const Network& network, std::size_t next, Zone zone, const std::f
 
 std::optional<std::vector<IntervalSet>> values_by_enumeration(const Network& network, std::span<const Pair> pairs) {
   std::optional<std::vector<IntervalSet>> values;
-  enumerate(network, 0, Zone(network.points()), [&](const Zone& zone) {
+  enumerate(network, 0, dbm::Zone(network.points()), [&](const dbm::Zone& zone) {
     if (!values) values.emplace(pairs.size());
     for (std::size_t index = 0; index < pairs.size(); ++index) (*values)[index].add(zone.range(pairs[index]));
   });

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "tcsp/network.h"
+#include "tcsp/targets.h"
 
 namespace taut::test {
 

@@ -3,28 +3,28 @@
 
 #include <fmt/format.h>
 
-#include "formats/sequence/readers.h"
+#include "read/sequence/readers.h"
 
 namespace taut::test {
 
-using DiagramReader = void (*)(std::string_view, sequence::Builder&);
+using DiagramReader = void (*)(std::string_view, read::sequence::Builder&);
 
-inline std::string outline_of(const Sketch& sketch, ScopeId scope, const Declarations& declarations) {
+inline std::string outline_of(const msg::Sketch& sketch, msg::ScopeId scope, const msc::Declarations& declarations) {
   std::map<std::uint32_t, std::string> items;  // by step
   for (std::size_t id = 0; id < sketch.scopes.size(); ++id) {
-    const Event& event = sketch.chart.events[id];
+    const msc::Event& event = sketch.chart.events[id];
     if (sketch.scopes[id] != scope) continue;
     const std::string& party = declarations.instances[event.instance];
-    Cursor name({event.name, {}});
+    text::Cursor name({event.name, {}});
     name.take_name();
     const std::string label(name.take_name());
     items[event.step] = event.timer.valid() ? fmt::format("{}:{}", party, event.name)
-                                            : party + (event.kind == Event::Kind::send ? "!" : "?") + label;
+                                            : party + (event.kind == msc::Event::Kind::send ? "!" : "?") + label;
   }
-  for (const Sketch::Frame& frame : sketch.frames) {
+  for (const msg::Sketch::Frame& frame : sketch.frames) {
     if (frame.scope != scope || frame.entries.empty()) continue;
     std::vector<std::string> operands;
-    for (const ScopeId operand : frame.operands) operands.push_back(outline_of(sketch, operand, declarations));
+    for (const msg::ScopeId operand : frame.operands) operands.push_back(outline_of(sketch, operand, declarations));
     constexpr std::array kNames{"alt", "par", "seq", "opt", "loop", "exc", "ref", "break"};
     items[frame.entries.front().step] =
         fmt::format("{}({})", kNames.at(static_cast<std::size_t>(frame.op)), fmt::join(operands, " | "));
@@ -37,12 +37,12 @@ inline std::string outline_of(const Sketch& sketch, ScopeId scope, const Declara
 // Such as `A!ask B?ask opt(B!reply A?reply A:stop T1)`, with ` ; ` between diagrams. A label is cut to its
 // first word. Throws InputError.
 inline std::string outline(DiagramReader read, std::string_view text) {
-  sequence::Builder builder(text, {});
+  read::sequence::Builder builder(text, {});
   read(text, builder);
   std::vector<std::string> charts;
-  for (const sequence::Draft& draft : builder.drafts()) {
+  for (const read::sequence::Draft& draft : builder.drafts()) {
     charts.push_back(draft.sketch.obstacle ? "unknown: " + draft.sketch.obstacle->text
-                                           : outline_of(draft.sketch, Sketch::kWhole, builder.declarations()));
+                                           : outline_of(draft.sketch, msg::Sketch::kWhole, builder.declarations()));
   }
   return fmt::format("{}", fmt::join(charts, " ; "));
 }

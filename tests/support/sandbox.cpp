@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "formats/files.h"
+#include "text/files.h"
 
 namespace taut::test {
 
@@ -27,7 +27,7 @@ void Sandbox::write(const std::string& name, std::string_view text) const {
   std::ofstream(path_ / name, std::ios::binary) << text;
 }
 
-std::string Sandbox::read(const std::string& name) const { return read_file(path_ / name); }
+std::string Sandbox::read(const std::string& name) const { return text::read_file(path_ / name); }
 
 Finished Sandbox::run(const std::string& script) const {
   write("../script", script);

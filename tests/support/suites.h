@@ -22,7 +22,7 @@ class SuiteTest : public testing::Test {
   }
 
   // It comes in the middle of the suite, and outlasts any test.
-  void add_hard_problem() const { box.write("s/p20-hard.tcsp", disjunctive_network({.size = 300})); }
+  void add_hard_problem() const { box.write("s/p20-hard.tcsp", generators::disjunctive_network({.size = 300})); }
 
   [[nodiscard]] Finished run(const std::string& script) const {
     return box.run(R"sh(

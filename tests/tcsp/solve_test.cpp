@@ -1,27 +1,28 @@
 #include <fmt/format.h>
 
-#include "formats/tcsp.h"
 #include "generators/generators.h"
+#include "read/tcsp.h"
 #include "support/answers.h"
 #include "support/enumeration.h"
 #include "tcsp/blocks.h"
-#include "tcsp/checker.h"
 #include "tcsp/farthest.h"
 #include "tcsp/witnessing.h"
+#include "verify/schedule.h"
 
 namespace taut::test {
 namespace {
 
-NetworkFile small_network(std::uint64_t seed) {
+read::NetworkFile small_network(std::uint64_t seed) {
   const std::size_t points = 4 + (seed % 4);
-  const Recipe recipe{.seed = seed, .size = points, .constraints = points + 3, .noise = 20, .open_ends = seed % 3 != 0};
+  const generators::Recipe recipe{
+      .seed = seed, .size = points, .constraints = points + 3, .noise = 20, .open_ends = seed % 3 != 0};
   const std::string more =
-      disjunctive_network({.seed = seed, .size = points, .constraints = seed % 3, .open_ends = true});
-  return read_tcsp(planted_network(recipe) + more);
+      generators::disjunctive_network({.seed = seed, .size = points, .constraints = seed % 3, .open_ends = true});
+  return read::read_tcsp(generators::planted_network(recipe) + more);
 }
 
-Targets all_pairs(const Network& network) {
-  Targets targets;
+tcsp::Targets all_pairs(const Network& network) {
+  tcsp::Targets targets;
   for (std::size_t to = 0; to < network.points(); ++to) {
     for (std::size_t from = 0; from < to; ++from) targets.add({PointId(from), PointId(to)}, IntervalSet::everything());
   }
@@ -39,16 +40,16 @@ TEST_P(Solve, EveryExactMethodAgreesWithEnumeration) {
     const Network network = small_network(seed).problem.network;
     const auto expected = values_by_enumeration(network, all_pairs(network).pairs);
     consistent += expected ? 1 : 0;
-    for (const Method method : {Method::learning, Method::backtracking}) {
-      const std::optional<Scenario> scenario = find_scenario(network, control, method);
+    for (const tcsp::Method method : {tcsp::Method::learning, tcsp::Method::backtracking}) {
+      const std::optional<Scenario> scenario = tcsp::find_scenario(network, control, method);
       ASSERT_EQ(scenario.has_value(), expected.has_value());
-      ASSERT_TRUE(!scenario || meets(network, checked_schedule(network, *scenario, control)));
-      Targets targets = all_pairs(network);
-      ASSERT_EQ(tighten(network, targets, control, method), expected.has_value());
+      ASSERT_TRUE(!scenario || verify::meets(network, tcsp::checked_schedule(network, *scenario, control)));
+      tcsp::Targets targets = all_pairs(network);
+      ASSERT_EQ(tcsp::tighten(network, targets, control, method), expected.has_value());
       ASSERT_TRUE(!expected || targets.values == *expected);
     }
-    Targets targets = all_pairs(network);
-    ASSERT_EQ(witness_ranges(network, targets, control, Representation::sparse), expected.has_value());
+    tcsp::Targets targets = all_pairs(network);
+    ASSERT_EQ(tcsp::witness_ranges(network, targets, control, search::Representation::sparse), expected.has_value());
     ASSERT_TRUE(!expected || targets.values == *expected);
   }
   EXPECT_THAT(consistent, AllOf(testing::Gt(30), testing::Lt(190)));
@@ -63,7 +64,7 @@ TEST(Farthest, BoundsADifferenceAndIsExactWhereItGivesAScenario) {
     const std::vector<Pair> pairs = all_pairs(network).pairs;
     const auto expected = values_by_enumeration(network, pairs);
     for (std::size_t index = 0; index < pairs.size(); ++index) {
-      const std::optional<Farthest> found = find_farthest(network, pairs[index], control);
+      const std::optional<tcsp::Farthest> found = tcsp::find_farthest(network, pairs[index], control);
       const Cut greatest = expected ? (*expected)[index].hull().high : Cut::minus_infinity();
       ASSERT_TRUE(!found || found->bound >= greatest);
       if (!found || !found->scenario) continue;
@@ -78,7 +79,7 @@ TEST_P(Solve, ValuesThatAreNotAskedAboutStayPossible) {
   Control control({.threads = GetParam()});
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     const Network network = small_network(seed).problem.network;
-    Targets targets = all_pairs(network);
+    tcsp::Targets targets = all_pairs(network);
     auto expected = values_by_enumeration(network, targets.pairs);
     if (!expected) continue;
     for (std::size_t index = 0; index < targets.size(); ++index) {
@@ -86,7 +87,7 @@ TEST_P(Solve, ValuesThatAreNotAskedAboutStayPossible) {
       targets.values[index].remove(values.pieces()[seed % values.pieces().size()]);
       values = values & targets.values[index];
     }
-    ASSERT_TRUE(tighten(network, targets, control)) << seed;
+    ASSERT_TRUE(tcsp::tighten(network, targets, control)) << seed;
     ASSERT_TRUE(targets.values == *expected) << seed;
   }
 }
@@ -98,11 +99,11 @@ TEST_P(Solve, HardNetworksGetTheSameAnswerFromBothTheories) {
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
     SCOPED_TRACE(seed);
     const Network network =
-        read_tcsp(disjunctive_network(
-                      {.seed = seed, .size = 28, .constraints = 140 + (6 * seed), .open_ends = seed % 2 == 0}))
+        read::read_tcsp(generators::disjunctive_network(
+                            {.seed = seed, .size = 28, .constraints = 140 + (6 * seed), .open_ends = seed % 2 == 0}))
             .problem.network;
-    const bool consistent = search_scenario(network, alone, Representation::sparse).has_value();
-    ASSERT_EQ(find_scenario(network, control).has_value(), consistent);
+    const bool consistent = tcsp::search_scenario(network, alone, search::Representation::sparse).has_value();
+    ASSERT_EQ(tcsp::find_scenario(network, control).has_value(), consistent);
     verdicts.insert(consistent);
   }
   EXPECT_EQ(verdicts.size(), 2);
@@ -110,7 +111,8 @@ TEST_P(Solve, HardNetworksGetTheSameAnswerFromBothTheories) {
 
 TEST_P(Solve, MinimalNetworksDoNotDependOnTheThreads) {
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
-    const std::string text = planted_network({.seed = seed, .size = 24, .pieces = 4, .open_ends = seed % 2 == 0});
+    const std::string text =
+        generators::planted_network({.seed = seed, .size = 24, .pieces = 4, .open_ends = seed % 2 == 0});
     ASSERT_EQ(tight(text, on_threads(GetParam())), tight(text, on_threads(64))) << seed;
   }
 }
@@ -128,24 +130,25 @@ TEST(Conflict, HasNoSolutionAndNoMemberToSpare) {
     const Network network = small_network(seed).problem.network;
     if (values_by_enumeration(network, {})) continue;
     ++seen;
-    const Conflict conflict = find_conflict(network, std::vector<bool>(network.size()), kUsualConflictBudget, control);
+    const explain::Conflict conflict =
+        explain::find_conflict(network, std::vector<bool>(network.size()), explain::kUsualConflictBudget, control);
     ASSERT_TRUE(conflict.irreducible);
-    ASSERT_FALSE(values_by_enumeration(Excerpt(network, conflict.constraints).network, {}));
+    ASSERT_FALSE(values_by_enumeration(tcsp::Excerpt(network, conflict.constraints).network, {}));
     for (const ConstraintId spared : conflict.constraints) {
       std::vector<ConstraintId> rest = conflict.constraints;
       std::erase(rest, spared);
-      ASSERT_TRUE(values_by_enumeration(Excerpt(network, rest).network, {}));
+      ASSERT_TRUE(values_by_enumeration(tcsp::Excerpt(network, rest).network, {}));
     }
   }
   EXPECT_GT(seen, 10);
 }
 
 TEST(Checker, RejectsAScheduleThatTouchesAnOpenEnd) {
-  const Network network = read_tcsp("b - a in (1,2]").problem.network;
-  EXPECT_TRUE(meets(network, {{2, 0}, 0}));
-  EXPECT_TRUE(meets(network, {{11, 0}, 1}));
-  EXPECT_FALSE(meets(network, {{1, 0}, 0}));
-  EXPECT_FALSE(meets(network, {{21, 0}, 1}));
+  const Network network = read::read_tcsp("b - a in (1,2]").problem.network;
+  EXPECT_TRUE(verify::meets(network, {{2, 0}, 0}));
+  EXPECT_TRUE(verify::meets(network, {{11, 0}, 1}));
+  EXPECT_FALSE(verify::meets(network, {{1, 0}, 0}));
+  EXPECT_FALSE(verify::meets(network, {{21, 0}, 1}));
 }
 
 TEST(PathConsistency, LeavesValuesThatNoTimingHasAndSaysSo) {
@@ -156,14 +159,14 @@ TEST(PathConsistency, LeavesValuesThatNoTimingHasAndSaysSo) {
     c - b in [0,5]+[16,inf)
     d - b in [0,5]+[21,inf)
     d - c in [0,10]+[16,inf))";
-  const Report baseline = tightened(text, by_method(Method::path_consistency));
+  const write::Report baseline = tightened(text, by_method(tcsp::Method::path_consistency));
   EXPECT_EQ(baseline.answer.verdict, Verdict::unknown);
   EXPECT_EQ(values_in(baseline).at(2), "[0,20]+[21,inf)");
   EXPECT_EQ(tight(text).at(2), "[0,19]+[21,inf)");
 }
 
 TEST(PathConsistency, IsExactWithoutUnionsAndRefutesWhatItCan) {
-  const Request request = by_method(Method::path_consistency);
+  const run::Request request = by_method(tcsp::Method::path_consistency);
   EXPECT_THAT(tight("b - a in [1,2]\nc - b in [1,2]\nc - a in [0,3]", request), ElementsAre("[1,2]", "[1,2]", "[2,3]"));
   EXPECT_EQ(ask("b - a in [1]+[5]\nc - b in [1]+[5]\nc - a in [3,4]", request).answer.verdict, Verdict::fails);
 }

@@ -1,12 +1,12 @@
 #include "tcsp/windows.h"
 
-#include "formats/z120.h"
 #include "generators/generators.h"
 #include "msc/timing.h"
-#include "msg/specification.h"
+#include "msg/building/specification.h"
+#include "read/z120.h"
 #include "support/answers.h"
-#include "tcsp/checker.h"
 #include "tcsp/witnessing.h"
+#include "verify/schedule.h"
 
 namespace taut::test {
 namespace {
@@ -16,30 +16,30 @@ TEST(Windows, AgreeWithTheSearchOverTheWholeNetwork) {
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
     SCOPED_TRACE(seed);
     Control control({.threads = seed % 2 == 0 ? 1U : 4U});
-    const Recipe recipe{.seed = seed,
-                        .size = 130,
-                        .pieces = 1 + (seed % 3),
-                        .instances = 3,
-                        .noise = seed < 8 ? 0U : 5U,
-                        .open_ends = seed % 4 == 0};
-    const Specification specification(read_z120(planted_chart(recipe)));
-    const Rules rules{specification.declarations(), specification.bounds()};
-    Timing timing(rules);
-    timing.add(*specification.chart(DiagramId(0)), specification.chart(DiagramId(0))->visual());
+    const generators::Recipe recipe{.seed = seed,
+                                    .size = 130,
+                                    .pieces = 1 + (seed % 3),
+                                    .instances = 3,
+                                    .noise = seed < 8 ? 0U : 5U,
+                                    .open_ends = seed % 4 == 0};
+    const msg::Specification specification(read::read_z120(generators::planted_chart(recipe)));
+    const msc::Rules rules{specification.declarations(), specification.bounds()};
+    msc::Timing timing(rules);
+    timing.add(*specification.chart(msg::DiagramId(0)), specification.chart(msg::DiagramId(0))->visual());
     const Network& network = timing.problem.network;
-    Targets whole;
-    for (const Use& use : timing.problem.uses) whole.add(use.pair, specification.bounds().sets[use.written]);
-    Targets windowed = whole;
-    const Strip strip = Strip::lay_out(network, whole.pairs).value();
+    tcsp::Targets whole;
+    for (const tcsp::Use& use : timing.problem.uses) whole.add(use.pair, specification.bounds().sets[use.written]);
+    tcsp::Targets windowed = whole;
+    const tcsp::Strip strip = tcsp::Strip::lay_out(network, whole.pairs).value();
 
-    const bool consistent = witness_ranges(network, whole, control);
+    const bool consistent = tcsp::witness_ranges(network, whole, control);
 
     verdicts.insert(consistent);
-    ASSERT_EQ(tighten_by_windows(strip, windowed, control), consistent);
+    ASSERT_EQ(tcsp::tighten_by_windows(strip, windowed, control), consistent);
     ASSERT_TRUE(!consistent || windowed.values == whole.values);
-    const std::optional<Scenario> scenario = slide_to_scenario(strip, control);
+    const std::optional<Scenario> scenario = tcsp::slide_to_scenario(strip, control);
     ASSERT_EQ(scenario.has_value(), consistent);
-    ASSERT_TRUE(!scenario || meets(network, checked_schedule(network, *scenario, control)));
+    ASSERT_TRUE(!scenario || verify::meets(network, tcsp::checked_schedule(network, *scenario, control)));
   }
   EXPECT_EQ(verdicts.size(), 2);
 }
@@ -55,10 +55,11 @@ TEST(Windows, ALocalConflictOfALongNetworkIsIrreducibleHoweverHardTheRestWas) {
   // Three odd steps have no even sum.
   const ConstraintId culprit = network.add(between(5000, 5003), Interval::closed(10, 10));
   Control control;
-  ASSERT_FALSE(find_scenario(network, control));
+  ASSERT_FALSE(tcsp::find_scenario(network, control));
   control.count({.conflicts = 1'000'000});
 
-  const Conflict conflict = find_conflict(network, std::vector<bool>(network.size()), kUsualConflictBudget, control);
+  const explain::Conflict conflict =
+      explain::find_conflict(network, std::vector<bool>(network.size()), explain::kUsualConflictBudget, control);
 
   EXPECT_TRUE(conflict.irreducible);
   EXPECT_THAT(conflict.constraints, ElementsAre(5000, 5001, 5002, culprit));

@@ -15,9 +15,9 @@
 #include <string_view>
 #include <vector>
 
-namespace taut::inline v1 {
+#include "taut/verdict.h"
 
-enum class Verdict : std::uint8_t { holds = 0, fails = 1, refused = 2, unknown = 3 };
+namespace taut::inline v1 {
 
 struct Options {
   unsigned threads = 0;  // 0: the cores that this process may use

@@ -1,0 +1,115 @@
+// Every fixed limit of size and nesting, listed once. docs/limits.md shows this table, and a test holds it to it.
+//
+// A limit here is one that no option moves. How long a search may go on is a matter of work.h.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "base/source.h"
+
+namespace taut::inline base {
+
+struct Limit {
+  enum class Beyond : std::uint8_t { refused, unknown };
+
+  std::string_view name;  // as JSON has it
+  std::uint64_t most;
+  Beyond beyond;
+  std::string_view rule;  // with `{}` for the number
+
+  void check(std::uint64_t count, Position where = {}) const {
+    if (count > most) [[unlikely]]
+      exceed(where);
+  }
+  // Throws InputError or Undecided, as `beyond` says.
+  [[noreturn]] void exceed(Position where = {}) const;
+  [[nodiscard]] std::string message() const;
+};
+
+inline constexpr auto kLimits = [] {
+  using enum Limit::Beyond;
+  constexpr std::uint64_t kOne = 1;
+  return std::to_array<Limit>({
+      {"file-size", kOne << 30, refused, "a file, or one SMT-LIB command, has at most {} bytes"},
+      {"digits", 18, refused, "a number has at most {} digits on either side of the point"},
+      {"number-size", kOne << 60, refused, "a number is below {} of its file's finest decimal place"},
+      {"sum-size", kOne << 60, unknown, "a sum of times must stay below {} of the finest decimal place"},
+      {"nesting", 200, refused, "brackets, frames and documents nest at most {} deep"},
+      {"expression-nesting", 1000, refused, "an expression nests at most {} deep"},
+      {"sweep", 1'000'000, refused, "a sweep has at most {} values"},
+      {"all-pairs", 2000, refused, "--all-pairs takes at most {} points"},
+      {"backtracking", 4096, unknown, "backtracking takes at most {} points"},
+      {"path-consistency", 1024, unknown, "path consistency takes at most {} points"},
+
+      {"participants", 1000, refused, "a diagram has at most {} participants"},
+      {"reference-nesting", 800, unknown, "references nest at most {} deep"},
+      {"graph-nodes", 500'000, unknown,
+       "with references expanded and counted loops unrolled, a graph has at most {} nodes"},
+      {"graph-locations", 1'000'000, unknown, "a graph has at most {} combinations of a node and open timers or spans"},
+      {"par-runs", 256, unknown, "where a `par` is multiplied out, it has at most {} runs"},
+      {"par-size", 2'000'000, unknown, "where a `par` is multiplied out, its runs have at most {} events in all"},
+      {"span-paths", 20'000'000, unknown, "following the paths between a constraint's ends takes at most {} steps"},
+      {"race-pairs", 1'000'000, unknown, "a chart has at most {} pairs of events that may race"},
+      {"projected-nodes", 100'000, unknown, "a projected machine has at most {} nodes"},
+      {"projected-coregion", 16, unknown, "a coregion that is projected has at most {} events"},
+
+      {"smt-nesting", 1'000'000, refused, "brackets nest at most {} deep"},
+      {"smt-calls", 1'000'000, refused, "one term expands at most {} calls"},
+      {"smt-cases", 100'000, refused, "the `ite`s of one number make at most {} cases"},
+      {"smt-distinct", 2000, refused, "`distinct` takes at most {} operands"},
+      {"smt-sum-size", kOne << 60, unknown, "a sum of bounds, times their common denominator, must stay below {}"},
+
+      {"automata", 1000, refused, "a network has at most {} processes"},
+      {"automata-clocks", 1000, refused, "a network has at most {} clocks"},
+      {"automata-integers", 100'000, refused, "a network, or one local array, has at most {} integers"},
+      {"clock-constant", kOne << 40, refused, "a clock is compared with at most {}"},
+      {"while-rounds", 1'000'000, unknown, "a `while` takes at most {} rounds"},
+      {"initial-states", 1'000'000, unknown, "a network has at most {} initial states"},
+      {"configuration-events", 1'000'000, unknown, "a configuration has at most {} events"},
+      {"never-labels", 64, refused, "--never takes at most {} labels"},
+      {"event-date", 1'000'000, refused, "a date of --events is at most {}, with 6 decimal places"},
+
+      {"machines", 1000, refused, "a system has at most {} machines"},
+      {"capacity", 10'000, refused, "a capacity is from 1 to {}"},
+      {"states", 2'000'000'000, unknown, "a search keeps at most {} states"},
+
+      {"logical-clocks", 2000, refused, "a specification has at most {} clocks, the parts of expressions included"},
+      {"clock-constraints", 100'000, refused, "with macros expanded, a specification has at most {} constraints"},
+      {"macro-nesting", 100, refused, "macros call each other at most {} deep"},
+      {"clock-delay", 10'000, refused, "a delay on another clock is at most {}"},
+      {"clock-steps", 1'000'000, unknown, "one state allows at most {} steps"},
+      {"clock-clauses", 10'000'000, unknown, "the constraints of one step are solved with at most {} clauses"},
+      {"clock-counters", 4096, unknown, "counters without a bound give one step at most {} outcomes"},
+      {"ltl-operators", 31, refused, "a formula of LTL has at most {} temporal operators"},
+
+      {"csp-members", 1'000'000, unknown, "a set or sequence has at most {} members"},
+      {"csp-number", kOne << 56, unknown, "a number is at most {}"},
+      {"csp-calls", 3000, unknown, "evaluation nests at most {} deep; a recursion may have no event to guard it"},
+      {"csp-nesting", 1000, unknown, "processes and values nest at most {} deep; the states may not end"},
+      {"csp-instances", 10'000, unknown, "a `forall` has at most {} instances"},
+      {"csp-window", 1'000'000, unknown, "a window ends after at most {} units"},
+      {"cctl-atoms", 64, refused, "a formula of CCTL has at most {} atoms"},
+      {"cctl-bound", 1'000'000, refused, "a bound of CCTL is at most {}"},
+
+      {"picture-events", 5000, refused, "a picture takes at most {} events"},
+      {"picture-items", 1500, refused, "a picture takes at most {} nodes and arcs; --dot writes any number"},
+      {"picture-states", 500, refused, "a picture takes at most {} states; --dot takes more"},
+      {"dot-states", 100'000, refused, "--dot takes at most {} states"},
+      {"picture-cells", 200'000, refused, "a picture takes at most {} clocks times steps"},
+
+      {"suite-problems", 10'000'000, refused, "a suite has at most {} problems"},
+      {"shards", 100'000, refused, "a suite has at most {} shards"},
+      {"swept-constants", 100, refused, "one line of a manifest sweeps at most {} constants"},
+      {"path-length", 4096, refused, "a path has at most {} bytes"},
+  });
+}();
+
+// A name that the table lacks does not compile.
+consteval const Limit& limit(std::string_view name) {
+  return kLimits.at(std::ranges::find(kLimits, name, &Limit::name) - kLimits.begin());
+}
+
+}  // namespace taut::inline base

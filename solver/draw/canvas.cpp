@@ -1,0 +1,120 @@
+#include "draw/canvas.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+#include "write/json_writer.h"
+#include "write/report.h"
+
+namespace taut::draw {
+namespace {
+
+constexpr int kMargin = 12;
+
+std::string stroke_of(Pen pen) {
+  return fmt::format(R"(stroke="{}"{}{})", colour_of(pen.ink), pen.is_dashed ? R"( stroke-dasharray="4 3")" : "",
+                     pen.ink == Ink::fault ? R"( stroke-width="2")" : "");
+}
+
+}  // namespace
+
+std::string_view colour_of(Ink ink) {
+  constexpr std::array<std::string_view, 5> kColours{"#222222", "#b4b4b4", "#1f5fbf", "#1b7a3d", "#d11f1f"};
+  return kColours[static_cast<std::size_t>(ink)];
+}
+
+std::string shortened(std::string_view text, std::size_t most) {
+  for (std::size_t index = 0, count = 0; index < text.size(); ++index) {
+    if ((text[index] & 0xC0) != 0x80 && ++count > most) return std::string(text.substr(0, index)) + "…";
+  }
+  return std::string(text);
+}
+
+std::string xml_text(std::string_view text) {
+  std::string safe;
+  for (const char c : write::printable(write::as_utf8(text))) {
+    safe +=
+        std::string_view("<>&\"").find(c) == std::string_view::npos ? std::string(1, c) : fmt::format("&#{};", int{c});
+    // XML has no place for the last two characters of the plane.
+    if (safe.ends_with("\xEF\xBF\xBE") || safe.ends_with("\xEF\xBF\xBF")) safe.back() = '\xBD';
+  }
+  return safe;
+}
+
+// From U+3000 on, characters are mostly twice as wide.
+int Canvas::width_of(std::string_view text) {
+  int cells = 0;
+  for (const unsigned char byte : text) cells += ((byte & 0xC0) != 0x80 ? 1 : 0) + (byte >= 0xE3 ? 1 : 0);
+  return ((cells * 29) + 3) / 4;
+}
+
+void Canvas::include(Spot spot) {
+  least_ = {std::min(least_.x, spot.x), std::min(least_.y, spot.y)};
+  most_ = {std::max(most_.x, spot.x), std::max(most_.y, spot.y)};
+}
+
+void Canvas::line(const std::vector<Spot>& spots, Pen pen) {
+  std::string points;
+  for (const Spot spot : spots) {
+    include(spot);
+    points += fmt::format("{}{},{}", points.empty() ? "" : " ", spot.x, spot.y);
+  }
+  shapes_ += fmt::format("<polyline points=\"{}\" fill=\"none\" {}/>\n", points, stroke_of(pen));
+}
+
+void Canvas::arrow(const std::vector<Spot>& spots, Pen pen) {
+  line(spots, pen);
+  const Spot tip = spots.back();
+  const Spot tail = spots[spots.size() - 2];
+  const long degrees = std::lround(std::atan2(tip.y - tail.y, tip.x - tail.x) * 180 / M_PI);
+  shapes_ += fmt::format("<path d=\"M0,0 -9,-3.5 -9,3.5Z\" transform=\"translate({},{}) rotate({})\" fill=\"{}\"/>\n",
+                         tip.x, tip.y, degrees, colour_of(pen.ink));
+}
+
+void Canvas::box(Spot corner, Spot size, Pen pen) {
+  include(corner);
+  include({corner.x + size.x, corner.y + size.y});
+  shapes_ += fmt::format("<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" fill=\"white\" {}/>\n", corner.x, corner.y,
+                         size.x, size.y, stroke_of(pen));
+}
+
+void Canvas::dot(Spot centre, Ink ink) {
+  include(centre);
+  shapes_ += fmt::format("<circle cx=\"{}\" cy=\"{}\" r=\"{}\" fill=\"{}\"/>\n", centre.x, centre.y,
+                         ink == Ink::fault ? 4 : 3, colour_of(ink));
+}
+
+void Canvas::text(Spot baseline, std::string_view text, Ink ink, Anchor anchor) {
+  if (text.empty()) return;
+  const int width = width_of(text);
+  const Spot corner{baseline.x - (width * static_cast<int>(anchor) / 2), baseline.y - 10};
+  include(corner);
+  include({corner.x + width, baseline.y + 3});
+  texts_ += fmt::format(
+      "<rect x=\"{0}\" y=\"{1}\" width=\"{2}\" height=\"13\" fill=\"white\"/>"
+      "<text x=\"{0}\" y=\"{3}\" fill=\"{4}\">{5}</text>\n",
+      corner.x, corner.y, width, baseline.y, colour_of(ink), xml_text(text));
+}
+
+Panel Canvas::panel() && {
+  return {fmt::format("<g transform=\"translate({},{})\">\n{}{}</g>\n", -least_.x, -least_.y, shapes_, texts_),
+          {most_.x - least_.x, most_.y - least_.y}};
+}
+
+std::string stacked_svg(const std::vector<Panel>& panels) {
+  std::string body;
+  Spot size{0, kMargin};
+  for (const Panel& panel : panels) {
+    body += fmt::format("<g transform=\"translate({},{})\">\n{}</g>\n", kMargin, size.y, panel.body);
+    size = {std::max(size.x, panel.size.x + (2 * kMargin)), size.y + panel.size.y + (2 * kMargin)};
+  }
+  return fmt::format(
+      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\" "
+      "font-family=\"DejaVu Sans Mono,Menlo,monospace\" font-size=\"12\">\n"
+      "<rect width=\"{0}\" height=\"{1}\" fill=\"white\"/>\n{2}</svg>\n",
+      size.x, size.y - kMargin, body);
+}
+
+}  // namespace taut::draw

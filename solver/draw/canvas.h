@@ -1,0 +1,62 @@
+// Shapes and text in SVG. The font is monospaced, so that the width of a text is known and labels can be kept apart.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace taut::draw {
+
+struct Spot {
+  int x = 0;
+  int y = 0;
+};
+
+enum class Ink : std::uint8_t { plain, faint, timing, changed, fault };
+
+struct Pen {
+  Ink ink = Ink::plain;
+  bool is_dashed = false;
+};
+
+// A finished part of a picture, with its top left corner at the origin.
+struct Panel {
+  std::string body;
+  Spot size;
+};
+
+class Canvas {
+ public:
+  enum class Anchor : std::uint8_t { start, middle, end };
+  static constexpr int kLineHeight = 16;
+
+  static int width_of(std::string_view text);
+
+  void line(const std::vector<Spot>& spots, Pen pen = {});
+  // The head is at the last spot.
+  void arrow(const std::vector<Spot>& spots, Pen pen = {});
+  void box(Spot corner, Spot size, Pen pen = {});
+  void dot(Spot centre, Ink ink);
+  // Text lies over all shapes, and hides the lines behind it.
+  void text(Spot baseline, std::string_view text, Ink ink = Ink::plain, Anchor anchor = Anchor::start);
+
+  [[nodiscard]] Panel panel() &&;
+
+ private:
+  void include(Spot spot);
+
+  std::string shapes_;
+  std::string texts_;
+  Spot least_{};
+  Spot most_{};
+};
+
+std::string_view colour_of(Ink ink);
+// Cut to so many characters, with an ellipsis.
+std::string shortened(std::string_view text, std::size_t most);
+// Safe within any element or attribute.
+std::string xml_text(std::string_view text);
+// A whole file, with the panels below each other.
+std::string stacked_svg(const std::vector<Panel>& panels);
+
+}  // namespace taut::draw

@@ -1,0 +1,127 @@
+#include "explain/conflict.h"
+
+#include <numeric>
+
+#include "base/shrinking.h"
+#include "tcsp/blocks.h"
+#include "tcsp/schedule.h"
+#include "tcsp/solve.h"
+#include "tcsp/witnessing.h"
+
+namespace taut::explain {
+namespace {
+
+using Constraints = std::vector<ConstraintId>;
+
+// Above this many points a trial goes to the decomposing solver, and is charged by size alone.
+constexpr std::size_t kSmallTrial = 512;
+
+class Shrinker {
+ public:
+  Shrinker(const Network& network, const std::vector<bool>& structural, std::uint64_t budget, Control& control)
+      : network_(network), control_(control), budget_(budget) {
+    for (std::size_t index = 0; index < network.size(); ++index) {
+      (structural[index] ? background_ : suspects_).emplace_back(index);
+    }
+  }
+
+  Conflict run() {
+    bool irreducible = false;
+    try {
+      const std::uint64_t conflicts_so_far = control_.statistics().conflicts;
+      if (!background_.empty() && conflicts({}) == true) suspects_ = std::exchange(background_, {});
+      if (start_from_cycle()) {
+        irreducible =
+            background_.empty() && std::ranges::all_of(suspects_, [&](auto id) { return network_.is_simple(id); });
+      } else {
+        start_from_part(conflicts_so_far);
+      }
+      irreducible = irreducible || drop_spare();
+    } catch (const Undecided&) {
+      irreducible = false;
+    }
+    std::ranges::sort(suspects_, std::less<std::uint32_t>());
+    return {std::move(suspects_), irreducible};
+  }
+
+ private:
+  // Nothing if the budget runs out first.
+  std::optional<bool> conflicts(Constraints tried) {
+    if (budget_ == 0) return std::nullopt;
+    tried.insert(tried.end(), background_.begin(), background_.end());
+    const tcsp::Excerpt excerpt(network_, std::move(tried));
+    if (excerpt.network.points() > kSmallTrial || excerpt.network.is_simple()) {
+      budget_ -= std::min(budget_, excerpt.network.size() / 8);
+      return !tcsp::find_scenario(excerpt.network, control_);
+    }
+    const std::optional<bool> consistent = tcsp::consistent_within(excerpt.network, budget_, control_);
+    return consistent ? std::optional(!*consistent) : std::nullopt;
+  }
+
+  // Whether the hulls have a negative cycle. One of plain intervals has no smaller conflict inside it.
+  bool start_from_cycle() {
+    Constraints all = suspects_;
+    all.insert(all.end(), background_.begin(), background_.end());
+    Scenario hulls;
+    for (const ConstraintId constraint : all) hulls.push_back(network_.hull(constraint));
+    const auto outcome = tcsp::schedule_scenario(network_.points(), hulls, control_);
+    const auto* cycle = std::get_if<tcsp::NegativeCycle>(&outcome);
+    if (cycle == nullptr) return false;
+    Constraints on_cycle;
+    for (const ConstraintId index : cycle->constraints) {
+      if (index < suspects_.size()) on_cycle.push_back(all[index]);
+    }
+    suspects_ = std::move(on_cycle);
+    return true;
+  }
+
+  // Shrinks the conflict within the part that fails, where trials are cheap, before all the background counts again.
+  void start_from_part(std::uint64_t conflicts_so_far) {
+    std::optional<tcsp::Refutation> part = tcsp::locate_failure(network_, control_);
+    budget_ = part ? budget_for_conflict(part->constraints.size(), part->conflicts, budget_)
+                   : budget_for_conflict(network_.size(), conflicts_so_far, budget_);
+    if (!part) return;
+    std::vector<bool> is_inside(network_.size());
+    for (const ConstraintId constraint : part->constraints) is_inside[constraint] = true;
+    const auto is_outside = [&](ConstraintId constraint) { return !is_inside[constraint]; };
+    Constraints near = suspects_;
+    std::erase_if(near, is_outside);
+    // The background may be what fails, and then `suspects_` holds nothing else.
+    if (near.size() + std::ranges::count_if(background_, std::not_fn(is_outside)) < part->constraints.size()) return;
+    suspects_ = std::move(near);
+    Constraints all_background = background_;
+    std::erase_if(background_, is_outside);
+    drop_spare();
+    background_ = std::move(all_background);
+  }
+
+  bool drop_spare() {
+    // Large networks may spend a fixed number of passes on top.
+    if (budget_ != 0 && budget_ < kNoConflictBudget / 2) budget_ += 8 * (suspects_.size() + background_.size());
+    // Neighbours in time go together, so the first halvings home in on a local conflict.
+    std::ranges::stable_sort(suspects_, {}, [&](ConstraintId constraint) -> std::uint32_t {
+      return network_.terms(constraint).front().pair.to;
+    });
+    return shrink(suspects_, [&](const Constraints& rest) { return conflicts(rest); });
+  }
+
+  const Network& network_;
+  Control& control_;
+  std::uint64_t budget_;
+  Constraints background_;
+  Constraints suspects_;
+};
+
+}  // namespace
+
+std::uint64_t budget_for_conflict(std::size_t constraints, std::uint64_t conflicts, std::uint64_t budget) {
+  constexpr std::uint64_t kEasySearch = 20;
+  return conflicts > kEasySearch && Int128{conflicts} * constraints > budget / 20 ? 0 : budget;
+}
+
+Conflict find_conflict(const Network& network, const std::vector<bool>& structural, std::uint64_t budget,
+                       Control& control) {
+  return Shrinker(network, structural, budget, control).run();
+}
+
+}  // namespace taut::explain

@@ -1,0 +1,30 @@
+// Why a network has no solution: a set of its constraints that has none, although every smaller one has.
+//
+// A negative cycle among the hulls, or else the block or stretch that fails, gives a first candidate. Constraints are
+// then dropped in chunks that halve down to single ones. That can cost as many searches as the conflict has members,
+// each as hard as the first, so it runs under a budget of work and says whether it got to the end.
+#pragma once
+
+#include "tcsp/targets.h"
+
+namespace taut::explain {
+
+struct Conflict {
+  std::vector<ConstraintId> constraints;  // ascending
+  bool irreducible = false;
+};
+
+// A unit of work is about a microsecond.
+inline constexpr std::uint64_t kUsualConflictBudget = 600'000;
+inline constexpr std::uint64_t kNoConflictBudget = UINT64_MAX;
+
+// Nothing, if a search with so many conflicts is too hard to repeat for each constraint. An unlimited budget stays.
+std::uint64_t budget_for_conflict(std::size_t constraints, std::uint64_t conflicts, std::uint64_t budget);
+
+// The network has no solution. Constraints with `structural` set, such as the order of a chart's events, are taken for
+// granted: the conflict is irreducible given all of them, and lists them only if they conflict by themselves.
+// A limit does not throw here; it only leaves the conflict larger.
+Conflict find_conflict(const Network& network, const std::vector<bool>& structural, std::uint64_t budget,
+                       Control& control);
+
+}  // namespace taut::explain

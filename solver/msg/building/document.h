@@ -1,0 +1,106 @@
+// A file of diagrams: basic charts, and graphs whose nodes refer to other diagrams.
+//
+// HMSCs, inline expressions, reference expressions and nested documents all become graphs.
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "msc/chart.h"
+
+namespace taut::msg {
+
+using DiagramId = Id<struct DiagramTag>;
+using NodeId = Id<struct NodeTag>;
+
+// Deeper than this, neither brackets, frames and documents nor references may nest.
+inline constexpr unsigned kDeepestNesting = 200;
+
+struct Repetition {
+  static constexpr std::uint64_t kEndless = UINT64_MAX;
+
+  std::uint64_t least = 1;
+  std::uint64_t most = 1;
+
+  friend bool operator==(Repetition, Repetition) = default;
+};
+
+struct Graph {
+  struct Node {
+    std::string name{};
+    Position position{};
+    DiagramId target{};  // not valid for a junction, a condition or a final node
+    Repetition repetition{};
+    bool is_final = false;
+    std::vector<NodeId> next{};
+    bool is_loop = false;              // an inline one, whatever its count
+    bool breaks = false;               // after it, the innermost loop or else the whole run ends
+    std::vector<msc::LinkId> ended{};  // by a junction that follows all of their events
+  };
+  enum class End : std::uint8_t { top, bottom };
+  // A duration, a gap or a span, as written on `node`.
+  struct Clause {
+    WrittenId written;
+    NodeId node;
+    End end;
+    NodeId other;
+    End other_end;
+  };
+
+  static constexpr NodeId kInitial = NodeId(0);
+
+  std::vector<Node> nodes{Node{}};
+  std::vector<Clause> clauses;
+  std::vector<msc::LinkId> links;  // end at the latest when a run leaves this graph
+
+  NodeId add(Node node) {
+    nodes.push_back(std::move(node));
+    return NodeId(nodes.size() - 1);
+  }
+  NodeId add_after(NodeId before, Node node) {
+    const NodeId added = add(std::move(node));
+    nodes[before].next.push_back(added);
+    return added;
+  }
+};
+
+struct Parallel {
+  std::vector<DiagramId> operands;
+};
+
+// What was read but cannot be analysed.
+struct Obstacle {
+  std::string cause;
+};
+
+struct Diagram {
+  std::string name;  // empty for the part of an expression
+  Position position;
+  std::variant<msc::Chart, Graph, Parallel, Obstacle> body;
+};
+
+struct Document {
+  msc::Declarations declarations;
+  std::vector<Diagram> diagrams;
+  std::vector<DiagramId> roots;
+  std::vector<Remark> warnings;
+  // What would let a requirement pass by mistake. Asking for `requirements` is then refused.
+  std::vector<Remark> slips;
+  // Whether stated times must fit into timers even if nothing is required.
+  bool judges_limits = false;
+  std::optional<std::uint64_t> arrows;  // of a sequence diagram: how many are drawn
+
+  DiagramId add(Diagram diagram) {
+    diagrams.push_back(std::move(diagram));
+    return DiagramId(diagrams.size() - 1);
+  }
+  // Unnamed graphs that run their parts one after another, one of them, or one part repeatedly.
+  DiagramId add_sequence(const std::vector<DiagramId>& parts, Position position);
+  DiagramId add_choice(const std::vector<DiagramId>& parts, Position position);
+  DiagramId add_repetition(DiagramId part, Repetition repetition, Position position);
+};
+
+// Lists the diagrams that nothing refers to, and one of each group that only refer to each other.
+void find_roots(Document& document);
+
+}  // namespace taut::msg

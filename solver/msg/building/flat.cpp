@@ -1,0 +1,375 @@
+#include "msg/building/flat.h"
+
+#include <fmt/format.h>
+
+#include "msg/building/clauses.h"
+
+namespace taut::msg {
+
+class FlatGraph::Builder {
+ public:
+  Builder(FlatGraph& flat, Reading reading, const Control& control)
+      : flat_(flat), document_(flat.specification_.document()), reading_(reading), control_(control) {}
+
+  explore::Digraph build() && {
+    const Vertex start = add({});
+    const Vertex end = add({.is_final = true});
+    const Piece whole = add_diagram(
+        flat_.root_,
+        {.name = flat_.specification_.chart(flat_.root_) != nullptr ? flat_.root().name : "", .loop_exit = end});
+    arcs_.push_back({start, whole.entry});
+    arcs_.push_back({whole.exit, end});
+    bypass_junctions();
+    return {flat_.nodes_.size(), std::move(arcs_)};
+  }
+
+ private:
+  using Vertex = explore::Digraph::Vertex;
+  using Act = FlatNode::Tie::Act;
+
+  struct Piece {
+    Vertex entry = 0;
+    Vertex exit = 0;
+  };
+  struct Scope {
+    std::string name{};
+    Position position{};
+    std::vector<msc::Slot> tracked{};
+    Vertex loop_exit = 0;
+    std::vector<const Graph*> since_loop{};  // those with links
+  };
+  struct Members {
+    std::set<msc::InstanceId> instances;
+    std::set<msc::TimerId> timers;
+  };
+  struct Plan {
+    explore::Digraph shape;
+    std::unordered_map<std::uint32_t, std::vector<FlatNode::Tie>> ties;
+    bool has_gaps = false;
+    std::vector<msc::Slot> required_spans;
+  };
+
+  Vertex add(FlatNode node) {
+    control_.check();
+    if (flat_.nodes_.size() == kMostFlatNodes) {
+      throw Undecided(flat_.root().position,
+                      "with references expanded and counted loops unrolled, the graph has more than 500000 nodes");
+    }
+    node.parallel_depth = parallel_depth_;
+    flat_.nodes_.push_back(std::move(node));
+    return flat_.nodes_.size() - 1;
+  }
+
+  Piece add_single(FlatNode node) {
+    const Vertex only = add(std::move(node));
+    return {only, only};
+  }
+
+  Piece join(Piece first, Piece second) {
+    arcs_.push_back({first.exit, second.entry});
+    return {first.entry, second.exit};
+  }
+
+  Piece add_diagram(DiagramId id, const Scope& scope) {
+    const Diagram& diagram = document_.diagrams[id];
+    if (const msc::OrderedChart* chart = flat_.specification_.chart(id)) {
+      return add_single({.name = scope.name,
+                         .position = scope.position,
+                         .chart = chart,
+                         .order = order_of(*chart),
+                         .is_reference = true,
+                         .tracked = scope.tracked});
+    }
+    if (const auto* obstacle = std::get_if<Obstacle>(&diagram.body)) throw Undecided(diagram.position, obstacle->cause);
+    if (std::ranges::count(stack_, id) > 0)
+      throw Undecided(scope.position, fmt::format("the graph {} refers to itself", diagram.name));
+    if (stack_.size() == 4 * kDeepestNesting) throw Undecided(scope.position, "references are nested too deep");
+    stack_.push_back(id);
+    const auto* graph = std::get_if<Graph>(&diagram.body);
+    const Piece piece = graph != nullptr ? add_graph(*graph, plan_of(id), scope) : add_parallel(diagram, scope);
+    stack_.pop_back();
+    return piece;
+  }
+
+  const msc::Order* order_of(const msc::OrderedChart& chart) {
+    if (reading_ != Reading::causal || !chart.visual().dag.acyclic()) return &chart.visual();
+    chart.chart().require_whole_messages(document_.declarations);
+    const auto [known, is_new] = flat_.causal_orders_.try_emplace(&chart);
+    if (is_new) known->second = msc::causal_order(chart, control_);
+    return &known->second;
+  }
+
+  const Plan& plan_of(DiagramId id) {
+    const auto [known, is_new] = plans_.try_emplace(id);
+    Plan& plan = known->second;
+    if (!is_new) return plan;
+    const auto& graph = std::get<Graph>(document_.diagrams[id].body);
+    plan.shape = shape_of(graph);
+    if (reading_ == Reading::untimed) return plan;
+    for (const auto& [kind, clause, fault, path] : interpret_clauses(graph, plan.shape, document_.declarations)) {
+      const bool is_required = document_.declarations.written[clause.written].is_requirement();
+      if (reading_ != Reading::required && is_required) continue;
+      if (kind == ClauseMeaning::Kind::improper) {
+        throw Undecided(document_.declarations.written[clause.written].position, "this span is improper: " + fault);
+      }
+      const msc::Slot slot{kind == ClauseMeaning::Kind::gap ? msc::Slot::Kind::gap : msc::Slot::Kind::span,
+                           clause.written};
+      plan.has_gaps = plan.has_gaps || kind == ClauseMeaning::Kind::gap;
+      if (is_required && kind == ClauseMeaning::Kind::span) plan.required_spans.push_back(slot);
+      if (kind == ClauseMeaning::Kind::duration) {
+        plan.ties[clause.node].push_back({Act::measure, slot});
+      } else {
+        plan.ties[clause.node].push_back({Act::open, slot, clause.end});
+        plan.ties[clause.other].push_back({Act::close, slot, clause.other_end});
+      }
+    }
+    return plan;
+  }
+
+  Piece add_graph(const Graph& graph, const Plan& plan, const Scope& scope) {
+    const std::uint32_t gap_depth = plan.has_gaps ? stack_.size() : UINT32_MAX;
+    std::vector<Piece> pieces(graph.nodes.size());
+    for (Vertex id = 0; id < graph.nodes.size(); ++id) {
+      if (!plan.shape.reachable(id)) continue;
+      const Graph::Node& node = graph.nodes[id];
+      Scope inner = scope;
+      if (!graph.links.empty()) inner.since_loop.push_back(&graph);
+      if (!node.name.empty()) inner.name += (scope.name.empty() ? "" : ".") + node.name;
+      if (node.position.line != 0) inner.position = node.position;
+      const auto ties = plan.ties.find(id);
+      pieces[id] =
+          node.target.valid()
+              ? add_reference(node, std::move(inner), gap_depth, ties == plan.ties.end() ? Ties() : ties->second)
+              : add_single(
+                    {.name = node.name.empty() ? "" : inner.name, .position = inner.position, .ended = node.ended});
+    }
+    const Vertex exit = add({.gap_depth = gap_depth, .ended = graph.links});
+    for (const msc::Slot span : plan.required_spans)
+      flat_.nodes_[exit].ties.push_back({Act::end, {span.kind, span.id, static_cast<std::uint32_t>(stack_.size())}});
+    for (Vertex id = 0; id < graph.nodes.size(); ++id) {
+      if (!plan.shape.reachable(id)) continue;
+      for (const NodeId next : graph.nodes[id].next) join(pieces[id], pieces[next]);
+      if (graph.nodes[id].breaks) add_break(pieces[id], graph.links, scope);
+      if (graph.nodes[id].is_final) arcs_.push_back({pieces[id].exit, exit});
+    }
+    return {pieces[Graph::kInitial].entry, exit};
+  }
+
+  void add_break(Piece piece, std::vector<msc::LinkId> links, const Scope& scope) {
+    for (const Graph* around : scope.since_loop) std::ranges::copy(around->links, std::back_inserter(links));
+    arcs_.push_back({join(piece, add_single({.ended = std::move(links)})).exit, scope.loop_exit});
+  }
+
+  // A `break` ends its own part. The other parts go on, as copies from which the run then leaves the loop.
+  Piece add_parallel(const Diagram& diagram, const Scope& scope) {
+    const std::vector<DiagramId>& operands = std::get<Parallel>(diagram.body).operands;
+    const Vertex fork = add({.position = diagram.position});
+    std::vector<Members> members;
+    std::vector<std::pair<Vertex, Vertex>> ends;  // of each part, without a break so far and with one
+    bool has_broken = false;
+    for (const DiagramId operand : operands) {
+      const auto [plain, broken] = ends.empty() ? std::pair(fork, fork) : ends.back();
+      ends.emplace_back(add({.position = diagram.position}), add({.position = diagram.position}));
+      Scope inner = scope;
+      inner.loop_exit = ends.back().second;
+      inner.since_loop.clear();
+      const std::size_t first_arc = arcs_.size();
+      add_part(operand, inner, plain, ends.back().first);
+      members.push_back(members_from(ends.back().second));
+      if (has_broken) add_part(operand, inner, broken, ends.back().second);
+      has_broken =
+          std::ranges::count(std::span(arcs_).subspan(first_arc), inner.loop_exit, &explore::Digraph::Arc::to) > 0;
+    }
+    if (operands.empty()) return {fork, fork};
+    const std::vector<msc::InstanceId> shared = shared_among(members, diagram.position);
+    flat_.nodes_[fork].fork = std::make_shared<FlatNode::Fork>(FlatNode::Fork{FlatNode::Fork::Act::fork, shared});
+    for (std::size_t part = 0; part < ends.size(); ++part) {
+      auto end = std::make_shared<FlatNode::Fork>(FlatNode::Fork{FlatNode::Fork::Act::next});
+      if (part + 1 == ends.size()) *end = {FlatNode::Fork::Act::join, shared};
+      end->part = part + 1;
+      std::ranges::set_intersection(shared, members[part].instances, std::back_inserter(end->finished));
+      flat_.nodes_[ends[part].first].fork = flat_.nodes_[ends[part].second].fork = end;
+    }
+    if (has_broken) add_break({fork, ends.back().second}, {}, scope);
+    return {fork, ends.back().first};
+  }
+
+  void add_part(DiagramId operand, Scope scope, Vertex from, Vertex to) {
+    if (const std::string& name = document_.diagrams[operand].name; !name.empty())
+      scope.name += (scope.name.empty() ? "" : ".") + name;
+    ++parallel_depth_;
+    join(join({from, from}, add_diagram(operand, scope)), {to, to});
+    --parallel_depth_;
+  }
+
+  // Of the nodes from this one to the newest.
+  [[nodiscard]] Members members_from(Vertex first) const {
+    Members members;
+    std::set<const msc::OrderedChart*> seen{nullptr};
+    for (const FlatNode& node : std::span(flat_.nodes_).subspan(first)) {
+      if (!seen.insert(node.chart).second) continue;
+      for (const msc::Event& event : node.chart->chart().events) {
+        members.instances.insert(event.instance);
+        if (event.timer.valid()) members.timers.insert(event.timer);
+      }
+    }
+    return members;
+  }
+
+  std::vector<msc::InstanceId> shared_among(const std::vector<Members>& parts, Position position) {
+    Members seen;
+    std::set<msc::InstanceId> shared;
+    for (const Members& part : parts) {
+      for (const msc::InstanceId instance : part.instances) {
+        if (!seen.instances.insert(instance).second) shared.insert(instance);
+      }
+      for (const msc::TimerId id : part.timers) {
+        if (seen.timers.insert(id).second) continue;
+        flat_.shares_timers_ = true;
+        if (const msc::Declarations::Timer& timer = document_.declarations.timers[id];
+            timer.has_duration && reading_ != Reading::untimed)
+          throw Undecided(position, fmt::format("two parts of this `par` have events of timer {}", timer.name));
+      }
+    }
+    return {shared.begin(), shared.end()};
+  }
+
+  using Ties = std::vector<FlatNode::Tie>;
+
+  Piece add_reference(const Graph::Node& node, Scope scope, std::uint32_t gap_depth, Ties ties) {
+    const std::uint32_t depth = stack_.size();
+    const bool is_basic = flat_.specification_.chart(node.target) != nullptr && node.repetition == Repetition();
+    if (const std::string& name = document_.diagrams[node.target].name; node.name.empty() && !name.empty()) {
+      scope.name += (scope.name.empty() ? "" : ".") + name;
+    }
+    std::ranges::stable_sort(ties, {}, &FlatNode::Tie::act);
+    std::vector<msc::Slot> awaited;
+    for (FlatNode::Tie& tie : ties) {
+      tie.slot.detail = depth;
+      if (tie.act == Act::close) awaited.push_back(tie.slot);
+    }
+    for (const auto& [end, kind] :
+         {std::pair(Graph::End::top, msc::Slot::Kind::top), std::pair(Graph::End::bottom, msc::Slot::Kind::bottom)}) {
+      const auto needs = [&](const FlatNode::Tie& tie) { return tie.act == Act::measure || tie.end == end; };
+      if (!is_basic && std::ranges::any_of(ties, needs)) scope.tracked.push_back({kind, depth});
+    }
+    Piece piece = is_basic ? add_diagram(node.target, scope)
+                           : add_single({.name = scope.name,
+                                         .position = scope.position,
+                                         .is_reference = !document_.diagrams[node.target].name.empty()});
+    if (!is_basic) {
+      piece = join(piece, add_repeated(node, scope));
+      piece = join(piece, add_single({}));
+      if (!ties.empty()) flat_.nodes_[piece.entry].enters = flat_.nodes_[piece.exit].leaves = depth;
+      for (const FlatNode::Tie& tie : ties) {
+        if (tie.act == Act::measure && document_.declarations.written[tie.slot.id].is_requirement())
+          flat_.nodes_[piece.entry].ties.push_back({Act::begin, tie.slot});
+      }
+    }
+    flat_.nodes_[piece.entry].gap_depth = gap_depth;
+    flat_.nodes_[piece.entry].awaited = std::move(awaited);
+    flat_.nodes_[piece.exit].ties = std::move(ties);
+    return piece;
+  }
+
+  Piece add_repeated(const Graph::Node& node, Scope scope) {
+    const auto [least, most] = node.repetition;
+    Piece piece = add_single({});
+    const Vertex exit = add({});
+    if (node.is_loop) {
+      scope.loop_exit = exit;
+      scope.since_loop.clear();
+    }
+    const bool is_endless = most == Repetition::kEndless;
+    std::uint64_t copies = most;
+    if (is_endless) copies = least == most || least == 0 ? 0 : least - 1;
+    for (std::uint64_t count = 0; count < copies; ++count) {
+      if (count >= least) arcs_.push_back({piece.exit, exit});
+      const Piece copy = add_diagram(node.target, scope);
+      if (!is_endless && most > 1) flat_.nodes_[copy.entry].round = {scope.position, count + 1, most};
+      piece = join(piece, copy);
+    }
+    if (is_endless) {
+      if (least == 0) arcs_.push_back({piece.exit, exit});
+      const Piece head =
+          add_single({.name = scope.name, .position = scope.position, .starts_loop = true, .earlier_rounds = copies});
+      piece = join(join(piece, head), add_diagram(node.target, scope));
+      join(piece, head);
+    }
+    if (least != Repetition::kEndless) arcs_.push_back({piece.exit, exit});
+    return {piece.entry, exit};
+  }
+
+  // A junction that does nothing, has no name and leads to one node is left unreachable.
+  void bypass_junctions() {
+    std::vector<std::size_t> degrees(flat_.nodes_.size());
+    std::vector<Vertex> onward(flat_.nodes_.size());
+    for (const auto [from, to] : arcs_) {
+      ++degrees[from];
+      onward[from] = to;
+    }
+    const auto is_idle = [&](Vertex vertex) {
+      const FlatNode& node = flat_.nodes_[vertex];
+      return degrees[vertex] == 1 && node.chart == nullptr && node.name.empty() && !node.starts_loop && !node.round &&
+             !node.enters && node.gap_depth == UINT32_MAX && node.ended.empty() && node.ties.empty() && !node.fork;
+    };
+    for (explore::Digraph::Arc& arc : arcs_) {
+      for (std::size_t steps = 0; steps < kDeepestNesting && is_idle(arc.to); ++steps) arc.to = onward[arc.to];
+    }
+  }
+
+  FlatGraph& flat_;
+  const Document& document_;
+  Reading reading_;
+  const Control& control_;
+  std::vector<explore::Digraph::Arc> arcs_;
+  std::vector<DiagramId> stack_;
+  std::uint32_t parallel_depth_ = 0;
+  std::unordered_map<std::uint32_t, Plan> plans_;
+};
+
+FlatGraph::FlatGraph(const Specification& specification, DiagramId root, Reading reading, const Control& control)
+    : specification_(specification), root_(root), shape_(Builder(*this, reading, control).build()) {
+  require_parts_to_end();
+  if (reading != Reading::untimed) require_absolute_times_first();
+  if (reading != Reading::required) return;
+  find_timeouts();
+  find_endings();
+}
+
+// The later parts would never be looked at.
+void FlatGraph::require_parts_to_end() const {
+  if (specification_.is_interleaved()) return;
+  const std::vector<bool> ends =
+      shape_.leading_to([&](explore::Digraph::Vertex node) { return nodes_[node].parallel_depth == 0; });
+  for (explore::Digraph::Vertex node = 0; node < nodes_.size(); ++node) {
+    if (shape_.reachable(node) && !ends[node])
+      throw Undecided(place_at_end_of(shape_.path_to(node)).position, "a part of `par` can never end from here");
+  }
+}
+
+Remark FlatGraph::place_at_end_of(std::span<const explore::Digraph::Vertex> path) const {
+  for (; !path.empty(); path = path.first(path.size() - 1)) {
+    if (const FlatNode& node = nodes_[path.back()]; !node.name.empty()) return {node.position, "node " + node.name};
+  }
+  return {root().position, "the start"};
+}
+
+void FlatGraph::require_absolute_times_first() const {
+  const auto meet = [&](explore::Digraph::Vertex node) {
+    return nodes_[node].chart != nullptr || nodes_[node].leaves ? explore::Digraph::Meeting::find
+                                                                : explore::Digraph::Meeting::pass;
+  };
+  for (explore::Digraph::Vertex node = 0; node < nodes_.size(); ++node) {
+    const msc::OrderedChart* chart = nodes_[node].chart;
+    if (chart == nullptr || !chart->chart().has_absolute_time() ||
+        !shape_.seek(node, explore::Direction::backward, meet))
+      continue;
+    const auto absolute =
+        std::ranges::find_if(chart->chart().constraints, [](const auto& item) { return !item.other.valid(); });
+    throw Undecided(specification_.declarations().written[absolute->written].position,
+                    "an absolute time stands in a chart that does not only start runs");
+  }
+}
+
+}  // namespace taut::msg

@@ -1,0 +1,114 @@
+// One root with all its references expanded and its counted loops unrolled: a graph of basic charts and junctions.
+//
+// A reference to a graph becomes the nodes of that graph, between a junction that enters it and one that leaves it.
+// The parts of a `par` follow one another, between junctions that fork and join the frontier.
+#pragma once
+
+#include <map>
+
+#include "explore/digraph.h"
+#include "msc/timing.h"
+#include "msg/building/specification.h"
+
+namespace taut::msg {
+
+inline constexpr std::size_t kMostFlatNodes = 500'000;
+
+struct FlatNode {
+  // What a clause does once both ends of a reference are known.
+  struct Tie {
+    // `begin` stands where a reference is entered whose length is required, and `end` where a span's graph is left.
+    enum class Act : std::uint8_t { close, measure, open, begin, end };
+    Act act;
+    msc::Slot slot;  // its id is the written set
+    Graph::End end = Graph::End::top;
+  };
+
+  struct Round {
+    Position loop;
+    std::uint64_t number;  // from 1
+    std::uint64_t most;
+  };
+
+  // The beginning of a `par`, or the end of one of its parts.
+  struct Fork {
+    enum class Act : std::uint8_t { fork, next, join };
+    Act act;
+    std::vector<msc::InstanceId> shared{};    // by several parts; not at `next`
+    std::vector<msc::InstanceId> finished{};  // those of them that the part has
+    std::size_t part = 0;                     // that has ended, from 1
+  };
+
+  std::string name{};  // with those of the references around it
+  Position position{};
+  const msc::OrderedChart* chart = nullptr;
+  const msc::Order* order = nullptr;
+  bool is_final = false;
+  bool is_reference = false;  // a basic chart, or the entrance to a graph that has a name
+  bool starts_loop = false;
+  std::uint64_t earlier_rounds = 0;  // of that loop, which are unrolled before it
+  std::optional<Round> round{};      // of a counted loop, which begins here
+
+  // Gaps of this depth of nesting or more end unused here, except those that are `awaited`.
+  std::uint32_t gap_depth = UINT32_MAX;
+  std::vector<msc::Slot> awaited{};
+  std::vector<msc::LinkId> ended{};
+  // The depth of the timed reference that this junction enters, or leaves.
+  std::optional<std::uint32_t> enters{};
+  std::optional<std::uint32_t> leaves{};
+  std::vector<msc::Slot> tracked{};  // the first and last events so far of the timed references around this chart
+  std::vector<Tie> ties{};           // sorted by their acts
+
+  std::uint32_t parallel_depth = 0;  // counts the `par`s around it
+  std::shared_ptr<const Fork> fork{};
+
+  // Only the reading `required` has these. The timers whose timeout is the next of their events on some path from here:
+  std::vector<msc::TimerId> may_time_out{};
+  // Where a path has ended, or goes round for ever: all that can still be closed.
+  std::shared_ptr<const std::set<msc::Slot>> closable{};
+};
+
+class FlatGraph {
+ public:
+  // Only `required` has the clauses that are requirements. All readings number the nodes alike.
+  enum class Reading : std::uint8_t { untimed, visual, required, causal };
+
+  // Throws Undecided for an obstacle, a diagram that refers to itself, or too many nodes; and unless it is untimed,
+  // for an improper span, an absolute time that does not start its runs, or a timer in two parts of a `par`.
+  FlatGraph(const Specification& specification, DiagramId root, Reading reading, const Control& control);
+
+  [[nodiscard]] const Specification& specification() const { return specification_; }
+  [[nodiscard]] DiagramId root_id() const { return root_; }
+  [[nodiscard]] const Diagram& root() const { return specification_.document().diagrams[root_]; }
+  [[nodiscard]] const FlatNode& operator[](explore::Digraph::Vertex node) const { return nodes_[node]; }
+  // Vertex 0 is a plain junction.
+  [[nodiscard]] const explore::Digraph& shape() const { return shape_; }
+  [[nodiscard]] evidence::Itinerary itinerary(std::vector<explore::Digraph::Vertex> nodes) const {
+    return {root_, std::move(nodes), specification_.is_interleaved()};
+  }
+  // Whether two parts of a `par` have events of one timer.
+  [[nodiscard]] bool shares_timers() const { return shares_timers_; }
+  // The last node of the path that has a name, or else the start.
+  [[nodiscard]] Remark place_at_end_of(std::span<const explore::Digraph::Vertex> path) const;
+
+ private:
+  class Builder;
+
+  void require_absolute_times_first() const;
+  void require_parts_to_end() const;
+  // futures.cpp
+  void find_timeouts();
+  void find_endings();
+
+  const Specification& specification_;
+  DiagramId root_;
+  std::vector<FlatNode> nodes_;
+  std::map<const msc::OrderedChart*, msc::Order> causal_orders_;
+  bool shares_timers_ = false;
+  explore::Digraph shape_;
+};
+
+// Appends the node to the network of a path. `context` goes before the names of its events.
+void visit(msc::Timing& timing, const FlatNode& node, std::string context = {});
+
+}  // namespace taut::msg

@@ -1,0 +1,39 @@
+// A document made ready for questions: its times in ticks, and the order of each chart.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "msc/timing.h"
+#include "msg/building/document.h"
+
+namespace taut::msg {
+
+class Specification {
+ public:
+  explicit Specification(Document document);
+
+  [[nodiscard]] const Document& document() const { return document_; }
+  [[nodiscard]] const msc::Declarations& declarations() const { return document_.declarations; }
+  [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+  [[nodiscard]] msc::Rules rules() const { return {declarations(), bounds_}; }
+  // Null unless the diagram is a basic chart.
+  [[nodiscard]] const msc::OrderedChart* chart(DiagramId id) const { return charts_[id].get(); }
+
+  // The same with each `par` multiplied out into charts, for the questions about the order of events in different
+  // parts. It is made on first use.
+  [[nodiscard]] const Specification& interleaved() const;
+  [[nodiscard]] bool is_interleaved() const { return is_interleaved_; }
+
+ private:
+  void name_in_order(const msc::OrderedChart& ordered);
+
+  Document document_;
+  Bounds bounds_;
+  std::vector<std::unique_ptr<msc::OrderedChart>> charts_;
+  bool is_interleaved_ = true;
+  mutable std::once_flag once_;
+  mutable std::unique_ptr<Specification> interleaved_;
+};
+
+}  // namespace taut::msg

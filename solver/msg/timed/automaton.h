@@ -1,0 +1,66 @@
+// A flat graph as a finite automaton over frontiers. A location is a node that has just been passed, with the slots
+// that are open after it, and each arc carries the move of the node that it leads to.
+//
+// With fairness, a location also knows which timers, spans and links are open, and which of those have been open since
+// the last accepting arc (the breakpoint construction of Miyano and Hayashi, 1984). An infinite path is then a run
+// exactly if it takes accepting arcs for ever.
+#pragma once
+
+#include "msg/timed/moves.h"
+
+namespace taut::msg {
+
+class Automaton {
+ public:
+  using Location = explore::Digraph::Vertex;
+
+  // Throws Undecided.
+  Automaton(const FlatGraph& graph, const msc::Rules& rules, Moves::Options options, bool fairness, Control& control);
+
+  [[nodiscard]] const FlatGraph& graph() const { return moves_.graph(); }
+  [[nodiscard]] const explore::Digraph& shape() const { return shape_; }
+  [[nodiscard]] explore::Digraph::Vertex node(Location location) const { return places_[location]->node; }
+  [[nodiscard]] const Slots& slots(Location location) const { return places_[location]->slots; }
+  // Whether nothing is open, so that the past does not matter to the future.
+  [[nodiscard]] bool is_cut(Location location) const {
+    return slots(location).empty() || slots(location).front().is_passive();
+  }
+  // Requirements are also judged on a path that leads nowhere.
+  [[nodiscard]] bool is_final(Location location) const {
+    return graph()[node(location)].is_final || (rules_.waits() && graph().shape().leaving(node(location)).empty());
+  }
+
+  [[nodiscard]] const Move& move(explore::Digraph::ArcIndex arc) const { return *arc_moves_[arc]; }
+  [[nodiscard]] const dbm::Relation& relation(explore::Digraph::ArcIndex arc, explore::Direction way) const {
+    return way == explore::Direction::forward ? move(arc).relation : move(arc).inverse;
+  }
+  // Those that lie on a cycle.
+  [[nodiscard]] const std::vector<explore::Digraph::ArcIndex>& accepting() const { return accepting_; }
+
+  // The relation along these arcs, in this order. Nothing if it has too many pieces.
+  [[nodiscard]] std::optional<dbm::Relation> along(std::span<const explore::Digraph::ArcIndex> arcs,
+                                                   explore::Direction way, Control& control) const;
+
+ private:
+  struct Place {
+    explore::Digraph::Vertex node = 0;
+    Slots slots{};
+    Slots open{};
+    Slots owed{};
+    friend auto operator<=>(const Place&, const Place&) = default;
+  };
+
+  void note_debts(Place& place) const;
+  // Returns whether the arc of the graph is accepting.
+  bool settle_debts(Place& place, explore::Digraph::ArcIndex arc) const;
+
+  const msc::Rules& rules_;
+  Moves moves_;
+  std::map<Place, Location> numbers_;
+  std::vector<const Place*> places_;
+  std::vector<const Move*> arc_moves_;
+  std::vector<explore::Digraph::ArcIndex> accepting_;
+  explore::Digraph shape_;
+};
+
+}  // namespace taut::msg

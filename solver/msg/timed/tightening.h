@@ -1,0 +1,28 @@
+// The values that each constraint takes in any run of a graph.
+//
+// Each move is tightened as a network of its own, between a zone that the past reaches and one that the future can
+// complete. Where a search did not end, that is done with the certain zones and with the possible ones; if both give
+// the same values, those are exact all the same.
+#pragma once
+
+#include <set>
+
+#include "explain/observer.h"
+#include "msg/timed/runs.h"
+
+namespace taut::msg {
+
+struct RunValues {
+  explain::Observed values;
+  std::vector<explore::Digraph::Vertex> passed{};  // by some run, possibly
+  evidence::UseValues uses{};                      // possibly
+};
+
+// Of the constraints, or of the requirements.
+RunValues values_on_runs(const Runs& runs, tcsp::Uses uses, Control& control);
+
+// Adds to `used` the positions of the nodes that some run may pass.
+evidence::Tightening tighten_graph(const FlatGraph& graph, const explain::Settings& settings, std::set<Position>& used,
+                                   Control& control);
+
+}  // namespace taut::msg

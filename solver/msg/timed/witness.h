@@ -1,0 +1,18 @@
+// Evidence about one route. A short route is solved again as a network. A long one is solved again by squaring the
+// relations of its repeated legs, and its conflict is found by leaving out one written set after another.
+#pragma once
+
+#include "msg/building/route.h"
+
+namespace taut::msg {
+
+// The route has no timing, from its `start` on, after which `rest` follows and nothing of the past matters. Each
+// repetition is lowered as far as the conflict allows.
+evidence::Evidence explain_route(const FlatGraph& graph, const Route& start, Route rest,
+                                 const explain::Settings& settings, Control& control);
+
+// The route has a timing.
+evidence::Evidence show_run(const FlatGraph& graph, const Route& route, const explain::Settings& settings,
+                            Control& control);
+
+}  // namespace taut::msg

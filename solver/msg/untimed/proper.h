@@ -1,0 +1,10 @@
+// Whether constraints join ordered events, timers run when they are ended, and spans alternate.
+#pragma once
+
+#include "msg/building/specification.h"
+
+namespace taut::msg {
+
+evidence::Answer check_proper(const Specification& specification, Control& control);
+
+}  // namespace taut::msg

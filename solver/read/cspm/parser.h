@@ -1,0 +1,66 @@
+// The two passes over a script: parsing it, and resolving its names.
+#pragma once
+
+#include <map>
+
+#include "csp/script.h"
+#include "text/tokens.h"
+
+namespace taut::read::cspm {
+
+using Kind = csp::Expr::Kind;
+using csp::ExprId;
+
+// A `let` has its body as its part, and the number of its scope. Scope 0 is the file's.
+using Scopes = std::vector<std::map<std::string_view, csp::Expr>>;
+
+class Parser {
+ public:
+  Parser(std::string_view text, csp::Script& script, Scopes& scopes);
+
+  void read_script();
+
+ private:
+  using Parts = std::vector<ExprId>;
+
+  ExprId make(Kind kind, Position position, Parts parts = {}, std::int64_t number = 0) {
+    return script_.add({kind, position, std::move(parts), number});
+  }
+  [[nodiscard]] Position place_of(ExprId id) const { return script_[id].position; }
+
+  // declarations.cpp
+  void declare(std::size_t scope, const text::Token& name, Kind kind, std::size_t number);
+  void define(std::size_t scope, const text::Token& name, std::optional<std::size_t> parameters, ExprId clause);
+  void read_definition(std::size_t scope);
+  void read_functions();
+  void read_channels();
+  void read_datatype();
+  Parts read_fields();
+  ExprId as_type(ExprId id);
+  void read_assertion();
+  void read_property(csp::Assertion& assertion);
+
+  // expressions.cpp
+  ExprId read_expression();
+  ExprId read_infix(std::size_t strength);
+  std::optional<ExprId> read_parallel(ExprId left, std::size_t strength);
+  ExprId read_prefix();
+  ExprId read_dotted(bool is_plain = false);
+  ExprId read_value(std::size_t strength);
+  ExprId read_postfix();
+  ExprId read_primary();
+  std::optional<ExprId> read_binding_form();
+  std::optional<ExprId> read_replicated();
+  ExprId read_collection(Position position, std::string_view closing, bool is_set);
+  Parts read_list(std::string_view closing);
+  Parts read_statements();
+
+  csp::Script& script_;
+  Scopes& scopes_;
+  text::Tokens tokens_;
+  bool is_in_sequence_ = false;  // where `>` closes it
+};
+
+void resolve_names(csp::Script& script, const Scopes& scopes);
+
+}  // namespace taut::read::cspm

@@ -1,0 +1,176 @@
+#include "read/sequence/builder.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace taut::read::sequence {
+
+std::string one_line(std::string_view label) {
+  std::string text;
+  for (bool is_apart = false; !label.empty();) {
+    if (const std::size_t joint = text::continuation_at(label)) {
+      label.remove_prefix(joint);
+      continue;
+    }
+    const std::size_t gap = label.front() == ' ' || label.front() == '\t' ? 1 : line_break_at(label);
+    if (gap == 0 && is_apart && !text.empty()) text += ' ';
+    if (gap == 0 && !label.starts_with("\\\"")) text += label.front();
+    is_apart = gap > 0;
+    label.remove_prefix(std::max<std::size_t>(gap, 1));
+  }
+  return text;
+}
+
+std::size_t line_break_at(std::string_view label) {
+  for (const std::string_view gap : {"\\n", "<br>", "<br/>", "<br />", "\r", "\n"}) {
+    if (gap.front() == '<' ? text::same_letters(label.substr(0, gap.size()), gap) : label.starts_with(gap))
+      return gap.size();
+  }
+  return 0;
+}
+
+Builder::Builder(std::string_view file, const text::Defines& defines)
+    : file_(file), mentions_taut_(text::lower_case(file).find("taut") != std::string::npos), constants_(defines) {
+  document_.arrows = 0;
+}
+
+msc::InstanceId Builder::find(std::string_view name) const {
+  const auto known = parties_.find(name);
+  return known == parties_.end() ? msc::InstanceId() : known->second;
+}
+
+msc::InstanceId Builder::party(std::string_view name, Position position, std::string_view shown) {
+  constexpr std::size_t kMostParties = 1000;
+  if (name.empty()) throw InputError(position, "expected the name of a participant");
+  std::vector<std::string>& instances = document_.declarations.instances;
+  const auto [known, is_new] = parties_.try_emplace(name, instances.size());
+  if (!is_new) return known->second;
+  if (parties_.size() > kMostParties) throw InputError(position, "a diagram has at most 1000 participants");
+  instances.push_back(one_line(shown.empty() ? name : shown));
+  if (const auto [twin, is_first] = spellings_.try_emplace(text::lower_case(name), name); !is_first)
+    warn(position, fmt::format("`{}` and `{}` differ only in case, and are two participants", name, twin->second));
+  return known->second;
+}
+
+WrittenId Builder::keep(Written written, std::string name) {
+  written.name = std::move(name);
+  document_.declarations.written.push_back(std::move(written));
+  return WrittenId(document_.declarations.written.size() - 1);
+}
+
+msc::EventId Builder::add(msc::Event event) {
+  event.step = draft_.step++;
+  const WrittenId pause = event.timer.valid() ? take_pause(event.instance) : WrittenId();
+  draft_.sketch.chart.events.push_back(std::move(event));
+  draft_.sketch.scopes.push_back(draft_.scope);
+  draft_.timed.push_back({draft_.stretch, pause});
+  return msc::EventId(draft_.timed.size() - 1);
+}
+
+void Builder::add_operand(msg::FrameId frame) {
+  msg::Sketch& sketch = draft_.sketch;
+  draft_.scope = sketch.frames[frame].operands.emplace_back(sketch.owners.size());
+  sketch.owners.push_back(frame);
+  ++draft_.stretch;
+  draft_.last = {};
+}
+
+void Builder::open(Block block, text::Cursor label, Position position) {
+  using Operator = msg::Sketch::Operator;
+  settle_row();
+  if (draft_.blocks.size() == msg::kDeepestNesting) throw InputError(position, "this is nested more than 200 deep");
+  draft_.blocks.push_back({block, position});
+  if (block == Block::plain) return;
+  land_until(SIZE_MAX);
+  carry_pause_into_frame();
+  msg::Sketch::Frame frame{Operator::alt, position, "", draft_.scope};
+  if (block == Block::par) frame.op = Operator::par;
+  if (block == Block::leave) frame.op = Operator::leave;
+  if (block == Block::loop) {
+    frame.op = Operator::loop;
+    frame.repetition = rounds_in(label);
+  }
+  draft_.blocks.back().frame = msg::FrameId(draft_.sketch.frames.size());
+  draft_.sketch.frames.push_back(std::move(frame));
+  draft_.frame_steps.push_back(draft_.step++);
+  add_operand(draft_.blocks.back().frame);
+}
+
+bool Builder::has_operands() const {
+  if (draft_.blocks.empty()) return false;
+  const Block block = draft_.blocks.back().block;
+  return block == Block::alt || block == Block::critical || block == Block::par;
+}
+
+void Builder::next_operand(Position position) {
+  if (!has_operands()) throw InputError(position, "no block with alternatives or parallel parts is open here");
+  settle_row();
+  land_until(SIZE_MAX);
+  carry_pause_into_operand();
+  add_operand(draft_.blocks.back().frame);
+}
+
+void Builder::close(Position position) {
+  if (draft_.blocks.empty()) throw InputError(position, "no block is open here");
+  settle_row();
+  const Open open = draft_.blocks.back();
+  draft_.blocks.pop_back();
+  if (!open.frame.valid()) return;
+  land_until(SIZE_MAX);
+  msg::Sketch::Frame& frame = draft_.sketch.frames[open.frame];
+  if (open.block == Block::alt && frame.operands.size() == 1) {
+    frame.op = msg::Sketch::Operator::opt;
+    frame.repetition = {0, 1};
+  }
+  end_pauses_of_frame(frame.op == msg::Sketch::Operator::alt || frame.op == msg::Sketch::Operator::par);
+  draft_.scope = frame.scope;
+  ++draft_.stretch;
+  draft_.last = {};
+}
+
+void Builder::obstruct(Position position, std::string cause) {
+  if (!draft_.sketch.obstacle) draft_.sketch.obstacle = {position, std::move(cause)};
+}
+
+// Evidence, pictures and exported machines know a participant by its name alone.
+void Builder::tell_parties_apart() {
+  std::vector<std::string>& instances = document_.declarations.instances;
+  std::map<std::string, std::size_t> uses;
+  for (const auto& [name, instance] : parties_) ++uses[instances[instance]];
+  std::set<std::string> taken;
+  for (const auto& [name, instance] : parties_) {
+    std::string& shown = instances[instance];
+    if (uses[shown] > 1 && shown != name) shown = fmt::format("{} ({})", one_line(name), shown);
+    while (!taken.insert(shown).second) shown += '\'';
+  }
+}
+
+void Builder::end_chart() {
+  settle_row();
+  land_until(SIZE_MAX);
+  if (!draft_.blocks.empty()) throw InputError(draft_.blocks.back().position, "this block is never closed");
+  report_lost_pauses();
+  aim_spans();
+  tell_parties_apart();
+  msg::Sketch& sketch = draft_.sketch;
+  for (std::size_t index = 0; msg::Sketch::Frame & frame : sketch.frames) {
+    for (const auto& [name, instance] : parties_) frame.entries.push_back({instance, draft_.frame_steps[index]});
+    ++index;
+  }
+  drafts_.push_back(std::exchange(draft_, {}));
+  parties_.clear();
+  spellings_.clear();
+  arrows_ = {};
+  pauses_ = {};
+  subject_ = {};
+}
+
+msg::Document Builder::finish() && {
+  for (Draft& draft : drafts_) add_draft(document_, std::move(draft));
+  constants_.add_warnings(document_.warnings);
+  msg::find_roots(document_);
+  return std::move(document_);
+}
+
+}  // namespace taut::read::sequence

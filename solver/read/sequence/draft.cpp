@@ -1,0 +1,167 @@
+#include "read/sequence/draft.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "read/sequence/idle_timers.h"
+#include "read/sequence/outline.h"
+
+namespace taut::read::sequence {
+namespace {
+
+using Operator = msg::Sketch::Operator;
+
+void add_stated_times(msc::Declarations& declarations, Draft& draft) {
+  msc::Chart& chart = draft.sketch.chart;
+  for (std::size_t id = 0; id < draft.timed.size(); ++id) {
+    const Timed& timed = draft.timed[id];
+    msc::Event& event = chart.events[id];
+    if (timed.delay.valid() && event.partner.valid())
+      chart.constraints.push_back({timed.delay, msc::EventId(id), event.partner});
+    event.after = timed.after;
+    if (!timed.follows_at_once || timed.after.valid()) continue;
+    if (event.timer.valid() && !declarations.timers[event.timer].has_duration) continue;
+    event.after = declarations.keep({.kind = Written::Kind::timer,
+                                     .position = event.position,
+                                     .given = TimeInterval::closed(0, 0),
+                                     .name = "wait before " + event.name,
+                                     .role = Written::Role::stated});
+  }
+}
+
+// Adds those events with an `after` of their own that, on some path, are the first of their participant.
+void find_late_starters(const msc::Declarations& declarations, const Draft& draft, const Outline& outline,
+                        msg::ScopeId scope, std::set<msc::InstanceId>& begun, std::vector<msc::EventId>& found) {
+  for (const auto& [step, event, id] : outline.items(scope)) {
+    if (event.valid()) {
+      const WrittenId after = draft.timed[event].after;
+      const bool is_first = begun.insert(draft.sketch.chart.events[event].instance).second;
+      if (is_first && event > 0 && after.valid() && !declarations.written[after].is_default) found.push_back(event);
+      continue;
+    }
+    const msg::Sketch::Frame& frame = draft.sketch.frames[id];
+    std::map<msc::InstanceId, std::size_t> counts;
+    for (const msg::ScopeId operand : frame.operands) {
+      std::set<msc::InstanceId> own = begun;
+      find_late_starters(declarations, draft, outline, operand, own, found);
+      for (const msc::InstanceId instance : own) ++counts[instance];
+    }
+    if (frame.op == Operator::leave || frame.repetition.least == 0) continue;
+    for (const auto& [instance, count] : counts) {
+      if (frame.op == Operator::par || count == frame.operands.size()) begun.insert(instance);
+    }
+  }
+}
+
+bool is_before_another_part(const msg::Sketch& sketch, msg::ScopeId scope) {
+  for (; scope != msg::Sketch::kWhole; scope = sketch.around(scope)) {
+    const msg::Sketch::Frame& frame = sketch.frames[sketch.owners[scope]];
+    if (frame.op == Operator::par && frame.operands.back() != scope) return true;
+  }
+  return false;
+}
+
+// Without an earlier event of its participant, an `after` counts from the event drawn above it. Below the border of a
+// frame, which one that is depends on the path. It never lies in another part of the same `par`.
+void add_pauses(const msc::Declarations& declarations, Draft& draft, const Outline& outline) {
+  std::set<msc::InstanceId> begun;
+  std::vector<msc::EventId> starters;
+  find_late_starters(declarations, draft, outline, msg::Sketch::kWhole, begun, starters);
+  const auto ends_stretch = [&](std::size_t id) { return draft.timed[id].stretch != draft.timed[id + 1].stretch; };
+  msg::Sketch::Span across{{msc::Link::Kind::pause}, {}, {}};
+  for (const msc::EventId event : starters) {
+    // Several participants may wait for one pause, and none of them waits for another.
+    std::size_t first = event;
+    for (std::size_t id = event; id > 0 && !ends_stretch(id - 1); --id) {
+      if (draft.sketch.chart.events[id - 1].kind == msc::Event::Kind::receive) break;
+      if (draft.timed[id - 1].after == draft.timed[event].after) first = id - 1;
+    }
+    if (first == 0) continue;
+    if (ends_stretch(first - 1)) {
+      across.to.push_back(event);
+    } else {
+      draft.sketch.spans.push_back({{msc::Link::Kind::pause}, {msc::EventId(first - 1)}, {event}});
+    }
+  }
+  for (std::size_t id = 0; !across.to.empty() && id < across.to.back(); ++id) {
+    if (ends_stretch(id) && !is_before_another_part(draft.sketch, draft.sketch.scopes[id]))
+      across.from.emplace_back(id);
+  }
+  if (!across.from.empty()) draft.sketch.spans.push_back(std::move(across));
+}
+
+// In the order of the text.
+std::vector<msc::EventId> resolve(const Draft& draft, const End& end) {
+  const auto known = draft.labels.find(end.label);
+  if (known == draft.labels.end()) throw InputError(end.position, fmt::format("no message is labelled {}", end.label));
+  std::set<msc::EventId> events;
+  for (const msc::EventId id : known->second) {
+    const msc::Event& event = draft.sketch.chart.events[id];
+    const msc::EventId meant = end.is_receipt && event.kind == msc::Event::Kind::send ? event.partner : id;
+    if (meant.valid()) events.insert(meant);
+  }
+  if (events.empty())
+    throw InputError(end.position, fmt::format("{0} is never received; {0}.sent is its sending", end.label));
+  return {events.begin(), events.end()};
+}
+
+// Whether any two of these that one path has happen in the order of the path.
+bool are_sequential(const msg::Sketch& sketch, std::span<const msc::EventId> events) {
+  const bool is_one_instance = std::ranges::all_of(events, [&](msc::EventId id) {
+    return sketch.chart.events[id].instance == sketch.chart.events[events.front()].instance;
+  });
+  return is_one_instance && std::ranges::adjacent_find(events, [&](msc::EventId a, msc::EventId b) {
+                              const msg::Sketch::Frame* parting = sketch.parting(sketch.scopes[a], sketch.scopes[b]);
+                              return parting != nullptr && parting->op == Operator::par;
+                            }) == events.end();
+}
+
+void add_span(msg::Document& document, Draft& draft, const Outline& outline, Span span) {
+  const auto first_of = [&](const End& end) { return resolve(draft, {end.label, end.position, false}).front(); };
+  if (span.is_mark && first_of(span.to) < first_of(span.from)) std::swap(span.from.label, span.to.label);
+  std::vector<msc::EventId> from = resolve(draft, span.from);
+  std::vector<msc::EventId> to = resolve(draft, span.to);
+  const bool is_single = from.size() == 1 && to.size() == 1;
+  const bool is_in_one_chart = is_single && draft.timed[from.front()].stretch == draft.timed[to.front()].stretch;
+  // A basic chart finds the order of its constraints by itself.
+  bool is_ordered = (is_in_one_chart && from.front() <= to.front()) || outline.precedes(from, to);
+  if (!is_ordered && outline.precedes(to, from)) {
+    is_ordered = true;
+    std::swap(from, to);
+    if (const Written& item = document.declarations.written[span.written]; !item.is_measurement()) {
+      document.slips.push_back({item.position, fmt::format("this runs backward, since {} comes before {}; swap the two",
+                                                           span.to.label, span.from.label)});
+    }
+  }
+  if (is_in_one_chart) {
+    draft.sketch.chart.constraints.push_back({span.written, from.front(), to.front()});
+    return;
+  }
+  const bool opens_once =
+      !draft.sketch.lies_in(Operator::loop, draft.sketch.scopes[from.front()], outline.around(from, to));
+  const msc::Link::Kind kind =
+      is_single && is_ordered && opens_once ? msc::Link::Kind::constraint : msc::Link::Kind::firsts;
+  const bool is_sequential = are_sequential(draft.sketch, from) && are_sequential(draft.sketch, to);
+  draft.sketch.spans.push_back({{kind, span.written, is_ordered, is_sequential}, std::move(from), std::move(to)});
+}
+
+}  // namespace
+
+void add_draft(msg::Document& document, Draft draft) {
+  document.judges_limits = true;
+  const Outline outline(draft);
+  add_stated_times(document.declarations, draft);
+  add_pauses(document.declarations, draft, outline);
+  std::ranges::move(idle_timers(draft, document.declarations), std::back_inserter(document.slips));
+  for (const Span& span : draft.spans) {
+    try {
+      add_span(document, draft, outline, span);
+    } catch (const Undecided& undecided) {
+      draft.sketch.obstacle = {document.declarations.written[span.written].position, undecided.what()};
+    }
+  }
+  msg::add_sketch(document, std::move(draft.sketch), "the diagram", draft.position);
+}
+
+}  // namespace taut::read::sequence

@@ -1,0 +1,438 @@
+// PlantUML's sequence diagrams. Each `@startuml` begins a chart of its own.
+//
+// Later lines change what earlier ones mean: an `else` makes alternatives of a plain group, and a declaration moves a
+// participant to the other side of a note. So a diagram is read to its end before the builder hears of it.
+#include <charconv>
+
+#include "read/diagrams.h"
+#include "read/sequence/plantuml_arrows.h"
+#include "read/sequence/plantuml_lines.h"
+#include "read/sequence/readers.h"
+
+namespace taut::read {
+namespace sequence {
+namespace {
+
+constexpr std::string_view kPlantUmlAdvice = "write it on a line of its own, behind `' taut:`";
+
+// `end note` and `endnote`, with nothing behind.
+bool is_end_of(text::Cursor line, std::string_view keywords) {
+  if (!text::same_letters(line.text().substr(0, 3), "end")) return false;
+  line.take(3);
+  return line.accept_any(keywords) && line.empty();
+}
+
+// `#red`, `#red/blue` or `#red;line:blue`. In `#red:text` the colon begins the text.
+void skip_colours(text::Cursor& text) {
+  if (!text.accept("#")) return;
+  text::Cursor whole = text;
+  const bool has_key = text::Cursor(text).accept_any("text back header line shadowing");
+  whole.take_name("-\\|/;:.");
+  text.take_name("-\\|/");
+  if (text.peek() == ';' || text.peek() == '.' || (has_key && whole.peek() == ':')) text = whole;
+}
+
+class PlantUmlReader {
+  using Block = Builder::Block;
+  using Arrow = Builder::Arrow;
+
+ public:
+  PlantUmlReader(const PlantUmlSource& source, Builder& builder) : source_(source), builder_(builder) {}
+
+  void read() && {
+    while (const std::optional<text::Cursor> line = next_statement()) read_statement(*line);
+    while (!open_.empty()) {
+      const Position position = groups_[open_.back()].position;
+      builder_.warn(position, "this block is never closed, so it reaches to the end of the diagram");
+      close_group(position);
+    }
+    builder_.begin_chart(source_.position);
+    for (const auto& step : steps_) step();
+    builder_.end_chart();
+  }
+
+ private:
+  struct Group {
+    Block block;
+    Position position;
+    bool has_else = false;
+  };
+
+  template <class Step>
+  void later(Step step) {
+    steps_.emplace_back(std::move(step));
+  }
+
+  std::optional<text::Cursor> next_statement() {
+    while (next_ < source_.lines.size()) {
+      const PlantUmlLine& line = source_.lines[next_++];
+      if (line.kind == PlantUmlLine::Kind::statement) {
+        builder_.expect_no_timing(line.text, kPlantUmlAdvice);
+        return line.text;
+      }
+      later([this, &line] {
+        // One that opens a line could be about that line's message, or about the one above.
+        if (line.kind == PlantUmlLine::Kind::leading_comment) builder_.forget_last();
+        builder_.comment(line.text);
+      });
+    }
+    return std::nullopt;
+  }
+
+  // Returns the lines before the one that closes.
+  template <class Closes>
+  std::vector<text::Cursor> take_body(Position opened, Closes closes) {
+    std::vector<text::Cursor> inside;
+    while (const std::optional<text::Cursor> line = next_statement()) {
+      if (closes(*line)) return inside;
+      inside.push_back(*line);
+    }
+    throw InputError(opened, "this is never closed");
+  }
+  std::vector<text::Cursor> take_to_end(Position opened, std::string_view keywords) {
+    return take_body(opened, [&](const text::Cursor& line) { return is_end_of(line, keywords); });
+  }
+  void skip_to_line_ending(std::string_view closing, Position opened) {
+    take_body(opened, [&](const text::Cursor& line) { return line.text().ends_with(closing); });
+  }
+
+  void read_statement(text::Cursor line) {
+    if (skip_heading(line)) return;
+    const bool joins_row = line.accept("&");
+    if (line.empty() || read_message(line, joins_row) || read_activation(line) || read_note(line, joins_row) ||
+        read_group(line) || read_declaration(line) || read_return(line, joins_row) || read_mark(line) ||
+        skip_styling(line))
+      return;
+    if (line.peek() == '!')
+      return builder_.obstruct(line.position(), "the preprocessor is not run; `plantuml -preproc` does that");
+    line.fail_expecting("a message, a participant, a note or a block");
+  }
+
+  msc::InstanceId party(const PartyName& name) {
+    const msc::InstanceId instance = builder_.party(name.name.text(), name.name.position(), name.shown);
+    columns_.try_emplace(instance, 0, next_);
+    return instance;
+  }
+  msc::InstanceId read_party(text::Cursor& text) {
+    const std::optional<PartyName> name = take_party(text);
+    if (!name) text.fail_expecting("the name of a participant");
+    return party(*name);
+  }
+
+  // Arrows
+
+  void draw(const Arrow& arrow, bool joins_row, bool is_hidden) {
+    last_ = arrow;
+    is_below_else_ = false;
+    later([this, arrow, joins_row, is_hidden] {
+      if (!joins_row) builder_.end_row();
+      is_hidden ? builder_.forget_last() : builder_.add_to_row(arrow);
+    });
+  }
+
+  bool read_message(const text::Cursor& text, bool joins_row) {
+    const std::optional<ArrowLine> line = parse_arrow(text);
+    if (!line) return false;
+    const ArrowEnd& left = line->left;
+    const ArrowEnd& right = line->right;
+    Arrow arrow{left.party ? party(*left.party) : msc::InstanceId(), {}, line->label, text.position()};
+    if (right.party) arrow.to = party(*right.party);
+    for (const PartyName& name : line->multicast) arrow.also_to.push_back(party(name));
+    const bool is_inner = left.party && right.party;
+    const bool goes_left = left.has_head && !right.has_head && !(is_inner && left.has_cross && right.has_cross);
+    if (goes_left) std::swap(arrow.from, arrow.to);
+    const ArrowEnd& tail = goes_left ? right : left;
+    const ArrowEnd& tip = goes_left ? left : right;
+    arrow.is_lost = tip.has_cross;
+    arrow.is_mutual = left.has_head && right.has_head;
+    arrow.is_lost_back = tail.has_cross;
+    draw(arrow, joins_row, line->is_hidden);
+    anchor(line->anchor, Builder::Anchor::whole);
+    anchor(tail.anchor, Builder::Anchor::sending);
+    anchor(tip.anchor, Builder::Anchor::receipt);
+    for (std::size_t index = 0; index < line->activation.size(); index += 2) {
+      if (line->activation[index] == '+') activate();
+      if (line->activation[index] == '-') deactivate();
+    }
+    if (activates_ && line->activation.empty() && !arrow.is_lost) line->is_dotted ? deactivate() : activate();
+    return true;
+  }
+
+  void anchor(const std::optional<text::Cursor>& name, Builder::Anchor place) {
+    if (name) later([this, name = *name, place] { builder_.anchor(name, place); });
+  }
+
+  // Whom `return` answers. PlantUML keeps one stack of calls: an activation of whichever participant pushes the message
+  // above it, and any deactivation pops.
+
+  void activate() {
+    if (last_) calls_.push_back(*last_);
+  }
+  void deactivate() {
+    if (!calls_.empty()) calls_.pop_back();
+  }
+
+  bool read_activation(text::Cursor text) {
+    text::Cursor rest = text;
+    if (const text::Cursor name = take_party_name(rest); !name.empty() && (rest.peek() == '+' || rest.peek() == '-')) {
+      const bool begins = rest.accept("++");
+      if (!begins && !rest.accept("--")) return false;
+      skip_colours(rest);
+      if (!rest.empty()) return false;
+      party({name});
+      begins ? activate() : deactivate();
+    } else if (text.accept_word("activate")) {
+      read_party(text);
+      activate();
+    } else if (text.accept_word("deactivate")) {
+      if (!text.empty()) read_party(text);
+      deactivate();
+    } else if (text.accept_word("destroy")) {
+      read_party(text);
+    } else if (text.accept_word("autoactivate")) {
+      activates_ = !text.accept_word("off");
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  // The answer is drawn with the heads and crosses of its call.
+  bool read_return(text::Cursor text, bool joins_row) {
+    const Position position = text.position();
+    if (!text.accept_word("return")) return false;
+    if (calls_.empty() && !last_) throw InputError(position, "there is no call to return from");
+    if (text::Cursor rest = text; rest.accept("#") && !rest.take_name().empty() && !rest.empty()) text = rest;
+    const Arrow& call = calls_.empty() ? *last_ : calls_.back();
+    const Arrow answer{call.to, call.from, text.text(), position, call.is_lost, call.is_mutual, call.is_lost_back};
+    deactivate();
+    // PlantUML gives an answer to or from the edge a row of its own.
+    draw(answer, joins_row && answer.from.valid() && answer.to.valid(), false);
+    return true;
+  }
+
+  // Groups
+
+  bool read_group(text::Cursor text) {
+    const Position position = text.position();
+    if (text.accept_word("box")) {
+      ++boxes_;
+    } else if (is_end_of(text, "box") || (open_.empty() && boxes_ > 0 && text.accept_word("end"))) {
+      if (boxes_ == 0) throw InputError(position, "no box is open here");
+      --boxes_;
+    } else if (text.accept_any("else also")) {
+      if (open_.empty()) throw InputError(position, "no block is open here");
+      Group& group = groups_[open_.back()];
+      if (group.block == Block::leave) builder_.obstruct(position, "it is unclear which part of this `break` leaves");
+      group.has_else = true;
+      is_below_else_ = true;
+      later([this, position] { builder_.next_operand(position); });
+    } else if (text.accept_word("end")) {
+      if (open_.empty()) throw InputError(position, "no block is open here");
+      close_group(position);
+    } else {
+      return open_group(text);
+    }
+    return true;
+  }
+
+  // An `else` parts a group into alternatives. In a loop, each round takes one of them.
+  bool open_group(text::Cursor text) {
+    const Position position = text.position();
+    for (const auto& [words, block] :
+         std::initializer_list<std::pair<std::string_view, Block>>{{"alt opt", Block::alt},
+                                                                   {"par par2", Block::par},
+                                                                   {"loop", Block::loop},
+                                                                   {"break", Block::leave},
+                                                                   {"group critical partition", Block::plain}}) {
+      if (!text.accept_any(words)) continue;
+      while (text.accept("#")) text.take_name();
+      open_.push_back(groups_.size());
+      groups_.push_back({block, position});
+      later([this, text, index = open_.back()] {
+        const Group& group = groups_[index];
+        builder_.open(group.block, text, group.position);
+        if (needs_inner_choice(group)) builder_.open(Block::critical, text, group.position);
+      });
+      return true;
+    }
+    return false;
+  }
+
+  void close_group(Position position) {
+    later([this, position, is_double = needs_inner_choice(groups_[open_.back()])] {
+      if (is_double) builder_.close(position);
+      builder_.close(position);
+    });
+    open_.pop_back();
+    last_.reset();
+  }
+
+  static bool needs_inner_choice(const Group& group) {
+    return group.has_else && group.block != Block::alt && group.block != Block::par;
+  }
+
+  // Participants and notes
+
+  bool read_declaration(text::Cursor text) {
+    const Position position = text.position();
+    const bool creates = text.accept_word("create");
+    const bool has_kind = text.accept_any("participant actor boundary control entity database collections queue");
+    if (!creates && !has_kind) return false;
+    const std::size_t known = columns_.size();
+    auto& [order, line] = columns_[read_party(text)];
+    const bool is_new = columns_.size() > known;
+    // A second declaration moves the participant to the right of all others of its order.
+    if (has_kind) line = next_;
+    skip_stereotypes_and_links(text);
+    if (is_new && text.accept_word("order")) {
+      const std::string_view number = text.take_name("-");
+      std::from_chars(number.data(), number.data() + number.size(), order);
+    }
+    if (text.text().ends_with('[')) skip_to_line_ending("]", position);
+    return true;
+  }
+
+  // Of two participants that one line brings in, the one written first has the lesser index.
+  [[nodiscard]] msc::InstanceId beside(const Arrow& arrow, bool is_left) const {
+    if (!arrow.from.valid() || !arrow.to.valid()) return arrow.to.valid() ? arrow.to : arrow.from;
+    const auto column = [&](msc::InstanceId id) { return std::pair(columns_.at(id), static_cast<std::uint32_t>(id)); };
+    return (column(arrow.from) < column(arrow.to)) == is_left ? arrow.from : arrow.to;
+  }
+
+  bool read_note(text::Cursor text, bool joins_row) {
+    const Position position = text.position();
+    text.accept("/");
+    if (text.accept_word("ref")) return read_reference(text, position);
+    if (!text.accept_any("note hnote rnote")) return false;
+    skip_stereotypes_and_links(text);
+    const bool is_left = text.accept_word("left");
+    const bool is_beside = is_left || text.accept_word("right");
+    const bool has_party = is_beside
+                               ? text.accept_word("of") || text.peek() == '"' || text::is_name_character(text.peek())
+                               : text.accept_word("over");
+    const bool is_attached = is_beside ? !has_party : !has_party && text.accept_any("top bottom");
+    if (!has_party && !is_attached && !text.accept_any("across accross"))
+      text.fail_expecting("`left`, `right`, `over` or `across`");
+    msc::InstanceId instance = has_party ? read_party(text) : msc::InstanceId();
+    while (text.accept(",")) {
+      if (read_party(text) != instance) instance = {};
+    }
+    skip_stereotypes_and_links(text);
+    skip_colours(text);
+    skip_stereotypes_and_links(text);
+    // The comments within a note come after it.
+    const std::size_t step = steps_.size();
+    steps_.emplace_back();
+    if (!text.empty() && text.peek() != ':') text.fail_expecting("`:` or the end of the line");
+    std::vector<text::Cursor> lines =
+        text.accept(":") ? std::vector{text} : take_to_end(position, is_attached ? "note" : "note hnote rnote");
+    const std::optional<Arrow> arrow = is_attached && is_beside && !is_below_else_ ? last_ : std::nullopt;
+    steps_[step] = [=, this, lines = std::move(lines)] {
+      if (!is_attached && !joins_row) builder_.end_row();
+      builder_.note(arrow ? beside(*arrow, is_left) : instance, lines);
+    };
+    return true;
+  }
+
+  bool read_reference(const text::Cursor& text, Position position) {
+    builder_.obstruct(position, "`ref` stands for messages that the diagram does not show");
+    if (text.text().find(':') == std::string_view::npos)
+      take_body(position,
+                [](text::Cursor line) { return is_end_of(line, "ref") || (line.accept_word("end") && line.empty()); });
+    return true;
+  }
+
+  bool read_mark(text::Cursor text) {
+    if (const std::optional<text::Cursor> from = take_anchor(text)) {
+      const std::optional<text::Cursor> to = text.accept("<->") ? take_anchor(text) : std::nullopt;
+      if (!to) text.fail_expecting("a message, or a duration such as `{a} <-> {b}`");
+      text.accept(":");
+      later([this, from = *from, to = *to, text] { builder_.mark_duration(from, to, text); });
+    } else if (text.accept("...") || text.accept("…")) {
+      const std::size_t end = text.text().ends_with("…") ? text.text().rfind("…") : text.text().rfind("...");
+      later([this, label = text.take(end)] {
+        builder_.end_row();
+        builder_.mark_pause(label);
+      });
+    } else if (text.accept("==")) {
+      later([this] {
+        builder_.end_row();
+        builder_.caption();
+      });
+    } else if (text.accept("||")) {
+      later([this] { builder_.end_row(); });
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  // Decoration
+
+  // PlantUML tries these before messages, so `title -> B` is a title, and only `title->B` a message.
+  bool skip_heading(text::Cursor text) {
+    const Position position = text.position();
+    const bool is_aligned = text.accept_any("left right center");
+    for (const std::string_view keyword : {"header", "footer", "title", "legend", "caption", "mainframe"}) {
+      const std::string_view behind = text.text().substr(std::min(keyword.size(), text.text().size()));
+      if (!behind.empty() && behind.front() != ':' && text::blank_at(behind) == 0) continue;
+      if ((is_aligned && !keyword.ends_with("er")) || !text.accept_word(keyword)) continue;
+      while (keyword == "legend" && text.accept_any("top bottom left right center")) continue;
+      if (text.empty()) take_to_end(position, keyword);
+      return true;
+    }
+    return false;
+  }
+
+  bool skip_styling(text::Cursor text) {
+    const Position position = text.position();
+    if (text.accept_any("skinparam skinparamlocked sprite")) {
+      if (text.text().find("<svg") != std::string_view::npos && !text.text().ends_with("</svg>"))
+        skip_to_line_ending("</svg>", position);
+      for (int depth = text.text().ends_with('{') ? 1 : 0; depth > 0; --depth) {
+        take_body(position, [&](const text::Cursor& line) {
+          depth += line.text().ends_with('{') ? 1 : 0;
+          return line.text().starts_with('}') || is_end_of(line, "sprite");
+        });
+      }
+    } else if (text.accept("<style")) {
+      if (text.accept(">") && !text.text().ends_with("</style>")) skip_to_line_ending("style>", position);
+    } else {
+      return text.accept_any(
+                 "autonumber hide show newpage @newpage autonewpage ignore ignorenewpage scale skin footbox url set "
+                 "minwidth page rotate !pragma !theme !assume") &&
+             text.peek() != '-' && text.peek() != '=';
+    }
+    return true;
+  }
+
+  const PlantUmlSource& source_;
+  Builder& builder_;
+  std::size_t next_ = 0;
+  std::vector<std::function<void()>> steps_;
+  std::map<std::uint32_t, std::pair<int, std::size_t>> columns_;  // by participant: its `order`, then its line
+  std::vector<Group> groups_;
+  std::vector<std::size_t> open_;
+  std::size_t boxes_ = 0;
+  std::optional<Arrow> last_;   // unless a group has ended since
+  std::vector<Arrow> calls_;    // that `return` may answer
+  bool is_below_else_ = false;  // where a note is attached to the group
+  bool activates_ = false;
+};
+
+}  // namespace
+
+void draw_plantuml(std::string_view text, Builder& builder) {
+  for (const PlantUmlSource& source : split_plantuml(text, builder)) PlantUmlReader(source, builder).read();
+}
+
+}  // namespace sequence
+
+msg::Document read_plantuml(std::string_view text, const text::Defines& defines) {
+  sequence::Builder builder(text, defines);
+  sequence::draw_plantuml(text, builder);
+  return std::move(builder).finish();
+}
+
+}  // namespace taut::read

@@ -1,0 +1,142 @@
+#include "read/smtlib/assertions.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace taut::read::smtlib {
+namespace {
+
+std::uint32_t levels_in(const Script::Item& command) {
+  if (command.parts.size() == 1) return 1;
+  command.require_parts(2, "one number of levels");
+  const std::string& text = command.parts[1]->text;
+  std::uint32_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (!command.parts[1]->is_literal() || error != std::errc() || end != text.data() + text.size())
+    throw InputError(command.parts[1]->position, "expected a number of levels");
+  return count;
+}
+
+}  // namespace
+
+const std::string& name_of(const Script::Item& command) {
+  if (command.list().empty()) throw InputError(command.position, "expected a command after `(`");
+  if (command.parts[0]->kind == Script::Item::Kind::quoted)
+    throw InputError(command.parts[0]->position, "expected a command, which has no bars around it");
+  return command.parts[0]->symbol();
+}
+
+std::vector<smt::Truth> truths_in(std::span<const Assertion> assertions) {
+  std::vector<smt::Truth> truths;
+  std::ranges::transform(assertions, std::back_inserter(truths), &Assertion::truth);
+  return truths;
+}
+
+bool AssertionStack::is_boolean_sort(const Script::Item& sort) {
+  const std::string name = sort.is_list() ? "" : sort.symbol();
+  if (name != "Bool" && name != "Int" && name != "Real")
+    throw InputError(sort.position, "expected the sort Bool, Int or Real");
+  return name == "Bool";
+}
+
+void AssertionStack::declare(const Script::Item& name, const Script::Item& sort) {
+  smt::Terms& terms = vocabulary_.terms;
+  if (is_boolean_sort(sort)) {
+    vocabulary_.define({name.symbol(), name.position, terms.new_boolean(), true});
+    return;
+  }
+  const smt::Domain domain = sort.symbol() == "Int" ? smt::Domain::integers : smt::Domain::reals;
+  const auto is_variable = [](const Definition& known) { return known.is_declared && !is_boolean(known.value); };
+  if (domain_ != domain && std::ranges::any_of(vocabulary_.definitions(), is_variable))
+    throw InputError(sort.position, "variables must be all Int or all Real");
+  domain_ = domain;
+  vocabulary_.define({name.symbol(), name.position, value_of(smt::Number(terms.new_number())), true});
+}
+
+void AssertionStack::define(const std::shared_ptr<const Script>& script,
+                            std::span<const Script::Item* const> parameters) {
+  const std::vector<const Script::Item*>& parts = script->root().parts;
+  Definition definition{parts[1]->symbol(), parts[1]->position};
+  const bool boolean = is_boolean_sort(*parts[parts.size() - 2]);
+  for (const Script::Item* parameter : parameters) {
+    parameter->require_parts(2, "(NAME SORT)");
+    definition.parameters.emplace_back(parameter->parts[0]->symbol(), is_boolean_sort(*parameter->parts[1]));
+  }
+  if (parameters.empty()) {
+    definition.value = vocabulary_.read(*parts.back());
+    if (is_boolean(definition.value) != boolean) throw InputError(parts.back()->position, "this is of another sort");
+  } else {
+    definition.script = script;
+    definition.body = parts.back();
+  }
+  vocabulary_.define(std::move(definition));
+}
+
+Assertion AssertionStack::read_assertion(const Script::Item& term) {
+  const Value value = vocabulary_.read(term);
+  if (!is_boolean(value)) throw InputError(term.position, "a number cannot be asserted");
+  return {as_truth(value), term.position};
+}
+
+void AssertionStack::pop_to(std::uint64_t depth) {
+  if (depth == depth_) return;
+  while (marks_.back().depth > depth) marks_.pop_back();
+  assertions_.resize(marks_.back().assertions);
+  vocabulary_.keep(marks_.back().definitions);
+  if (marks_.back().depth == depth) marks_.pop_back();
+  depth_ = depth;
+  if (incomplete_from_ > depth) incomplete_from_ = UINT64_MAX;
+}
+
+bool AssertionStack::execute(const std::shared_ptr<const Script>& script) {
+  const Script::Item& command = script->root();
+  const std::string& name = name_of(command);
+  const std::vector<const Script::Item*>& parts = command.parts;
+  if (name == "assert") {
+    command.require_parts(2, "(assert TERM)");
+    assertions_.push_back(read_assertion(*parts[1]));
+  } else if (name == "declare-const") {
+    command.require_parts(3, "(declare-const NAME SORT)");
+    declare(*parts[1], *parts[2]);
+  } else if (name == "declare-fun") {
+    command.require_parts(4, "(declare-fun NAME () SORT)");
+    parts[2]->require_parts(0, "`()`: difference logic has no unknown functions");
+    declare(*parts[1], *parts[3]);
+  } else if (name == "define-fun") {
+    command.require_parts(5, "(define-fun NAME (PARAMETER...) SORT TERM)");
+    define(script, parts[2]->list());
+  } else if (name == "define-const") {
+    command.require_parts(4, "(define-const NAME SORT TERM)");
+    define(script, {});
+  } else if (name == "push") {
+    const std::uint32_t count = levels_in(command);
+    if (count > 0) marks_.push_back({depth_, assertions_.size(), vocabulary_.definitions().size()});
+    depth_ += count;
+  } else if (name == "pop") {
+    if (levels_in(command) > depth_) throw InputError(command.position, "this pops more levels than were pushed");
+    pop_to(depth_ - levels_in(command));
+  } else if (name == "reset" || name == "reset-assertions") {
+    pop_to(0);
+    assertions_.clear();
+    vocabulary_.keep(0);
+    incomplete_from_ = UINT64_MAX;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+std::optional<std::vector<Assertion>> AssertionStack::question(const Script::Item& command) {
+  if (name_of(command) == "check-sat") {
+    command.require_parts(1, "(check-sat)");
+    return assertions_;
+  }
+  if (name_of(command) != "check-sat-assuming") return std::nullopt;
+  command.require_parts(2, "(check-sat-assuming (TERM...))");
+  std::vector<Assertion> all = assertions_;
+  for (const Script::Item* term : command.parts[1]->list()) all.push_back(read_assertion(*term));
+  return all;
+}
+
+}  // namespace taut::read::smtlib

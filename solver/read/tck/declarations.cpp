@@ -1,0 +1,188 @@
+// The lines of a `.tck` file.
+#include <fmt/format.h>
+
+#include <charconv>
+#include <functional>
+#include <set>
+#include <utility>
+
+#include "read/tck.h"
+#include "read/tck/expressions.h"
+
+namespace taut::read {
+namespace tck {
+namespace {
+
+using Numbers = std::map<std::string_view, std::uint32_t>;
+
+class DeclarationReader {
+ public:
+  automata::System read(std::string_view text) && {
+    bool has_begun = false;
+    for (const text::SourceLine& line : text::split_lines(text)) {
+      line_ = text::Cursor(line).take_until("#");
+      if (line_.empty()) continue;
+      if (line_.accept_word("system") == std::exchange(has_begun, true))
+        throw InputError(line.position, "a file has one `system:NAME`, which comes first");
+      line_.position() == line.position ? read_declaration() : static_cast<void>(name());
+      read_attributes([](const text::Cursor& /*key*/, const text::Cursor& /*value*/) { return false; });
+      if (!line_.empty()) line_.fail_expecting("the end of the line");
+    }
+    if (system_.processes.empty()) throw InputError({1, 1}, "the file has no process");
+    for (const automata::Process& process : system_.processes) {
+      if (std::ranges::none_of(process.locations, &automata::Location::is_initial))
+        throw InputError(process.position, process.name + " has no initial location");
+    }
+    for (const automata::Edge& edge : system_.edges) {
+      if (weak_.contains({edge.process, edge.event}) && !(edge.guard.conditions.empty() && edge.guard.tests.empty()))
+        throw InputError(edge.position, "an edge that is a weak member of a sync may have no guard");
+    }
+    return std::move(system_);
+  }
+
+ private:
+  text::Cursor field(std::string_view more) {
+    if (!line_.accept(":")) line_.fail_expecting("`:`");
+    const Position position = line_.position();
+    return text::Cursor({line_.take_name(more), position});
+  }
+  text::Cursor name() {
+    const text::Cursor word = field(".");
+    if (word.empty()) line_.fail_expecting("a name");
+    return word;
+  }
+  std::int32_t number(std::int64_t least, std::int64_t most) {
+    const text::Cursor word = field("-");
+    const std::string_view digits = word.text();
+    std::int32_t value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (error != std::errc() || end != digits.data() + digits.size() || value < least || value > most)
+      word.fail_expecting(fmt::format("a whole number from {} to {}", least, most));
+    return value;
+  }
+
+  static std::uint32_t find(const Numbers& numbers, const text::Cursor& word, std::string_view kind) {
+    const auto known = numbers.find(word.text());
+    if (known == numbers.end()) word.fail(fmt::format("no {} named {} is declared above this", kind, word.text()));
+    return known->second;
+  }
+  template <class Map>
+  std::string declare(Map& names, Map::mapped_type meaning) {
+    const text::Cursor word = name();
+    if (!names.try_emplace(word.text(), meaning).second) word.fail(fmt::format("{} is declared twice", word.text()));
+    return std::string(word.text());
+  }
+
+  // `take` returns whether it knows the key.
+  void read_attributes(const std::function<bool(text::Cursor, text::Cursor)>& take) {
+    if (!line_.accept("{")) return;
+    for (line_.accept(":"); !line_.accept("}"); line_.accept(":")) {
+      const text::Cursor key = line_.take_until(":}");
+      if (key.empty() || !line_.accept(":")) line_.fail_expecting(key.empty() ? "an attribute or `}`" : "`:`");
+      const std::string lower = text::lower_case(key.text());
+      if (!take(key, line_.take_until(":}")) && unknown_keys_.insert(lower).second)
+        system_.warnings.push_back({key.position(), fmt::format("the attribute {} means nothing here", key.text())});
+    }
+  }
+
+  void read_declaration() {
+    constexpr std::int64_t kMostClocks = 1000;
+    constexpr std::int64_t kMostIntegers = 100'000;
+    constexpr std::size_t kMostProcesses = 1000;
+    const Position position = line_.position();
+    if (line_.accept_word("event")) {
+      system_.events.push_back(declare(events_, system_.events.size()));
+    } else if (line_.accept_word("process")) {
+      if (system_.processes.size() == kMostProcesses) line_.fail("a network has at most 1000 processes");
+      system_.processes.push_back({declare(processes_, system_.processes.size()), position});
+      locations_.emplace_back();
+    } else if (line_.accept_word("clock")) {
+      automata::Variable array{"", automata::System::elements_of(system_.clocks)};
+      array.size = number(1, kMostClocks - array.first);
+      array.name = declare(symbols_, {Symbol::Kind::clock, static_cast<std::uint32_t>(system_.clocks.size())});
+      system_.clocks.push_back(std::move(array));
+    } else if (line_.accept_word("int")) {
+      automata::Variable array{"", automata::System::elements_of(system_.integers)};
+      array.size = number(1, kMostIntegers - array.first);
+      array.least = number(INT32_MIN, INT32_MAX);
+      array.most = number(array.least, INT32_MAX);
+      array.initial = number(array.least, array.most);
+      array.name = declare(symbols_, {Symbol::Kind::integer, static_cast<std::uint32_t>(system_.integers.size())});
+      system_.integers.push_back(std::move(array));
+    } else if (line_.accept_word("location")) {
+      read_location(position);
+    } else if (line_.accept_word("edge")) {
+      read_edge(position);
+    } else {
+      if (!line_.accept_word("sync")) line_.fail_expecting("event, process, clock, int, location, edge or sync");
+      read_sync(position);
+    }
+  }
+
+  void read_location(Position position) {
+    const std::uint32_t process = find(processes_, name(), "process");
+    automata::Location location{declare(locations_[process], locations_[process].size()), position};
+    read_attributes([&](text::Cursor key, text::Cursor value) {
+      if (key.accept_word("invariant")) {
+        ExpressionReader(system_, symbols_, value).read_guard(location.invariant);
+      } else if (key.accept_word("labels")) {
+        for (; !value.empty(); value.accept(",")) location.labels.emplace_back(value.take_until(",").text());
+      } else if (key.accept_word("initial")) {
+        location.is_initial = true;
+      } else if (key.accept_word("urgent")) {
+        location.is_urgent = true;
+      } else if (key.accept_word("committed")) {
+        location.is_committed = true;
+      }
+      return key.empty();
+    });
+    system_.processes[process].locations.push_back(std::move(location));
+  }
+
+  void read_edge(Position position) {
+    const std::uint32_t process = find(processes_, name(), "process");
+    automata::Edge edge{process, find(locations_[process], name(), "location"),
+                        find(locations_[process], name(), "location"), find(events_, name(), "event"), position};
+    read_attributes([&](text::Cursor key, text::Cursor value) {
+      if (key.accept_word("provided")) {
+        ExpressionReader(system_, symbols_, value).read_guard(edge.guard);
+      } else if (key.accept_word("do")) {
+        ExpressionReader(system_, symbols_, value).read_update(edge.update);
+      }
+      return key.empty();
+    });
+    system_.edges.push_back(std::move(edge));
+  }
+
+  void read_sync(Position position) {
+    automata::Sync sync{{}, position};
+    while (sync.members.empty() || line_.peek() == ':') {
+      const text::Cursor word = name();
+      const std::uint32_t process = find(processes_, word, "process");
+      if (std::ranges::count(sync.members, process, &automata::Sync::Member::process) > 0)
+        word.fail("a sync names each process once");
+      if (!line_.accept("@")) line_.fail_expecting("`@`");
+      const Position place = line_.position();
+      const std::uint32_t event = find(events_, text::Cursor({line_.take_name("."), place}), "event");
+      sync.members.push_back({process, event, line_.accept("?")});
+      if (sync.members.back().is_weak) weak_.emplace(process, event);
+    }
+    system_.syncs.push_back(std::move(sync));
+  }
+
+  automata::System system_;
+  text::Cursor line_{text::SourceLine{}};
+  Numbers events_;
+  Numbers processes_;
+  std::vector<Numbers> locations_;
+  Symbols symbols_;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> weak_;
+  std::set<std::string> unknown_keys_;
+};
+
+}  // namespace
+}  // namespace tck
+
+automata::System read_tck(std::string_view text) { return tck::DeclarationReader().read(text); }
+
+}  // namespace taut::read

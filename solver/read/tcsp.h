@@ -1,0 +1,25 @@
+// Reads `.tcsp`: a network of differences, one constraint on each line.
+#pragma once
+
+#include <string_view>
+
+#include "tcsp/problem.h"
+#include "text/constants.h"
+
+namespace taut::read {
+
+struct NetworkFile {
+  std::vector<Written> written;
+  Bounds bounds;
+  tcsp::Problem problem;
+  std::vector<tcsp::NamedPoint> points;
+  std::vector<Remark> warnings;
+
+  [[nodiscard]] tcsp::Naming naming() const {
+    return {written, bounds, [this] { return points; }};
+  }
+};
+
+NetworkFile read_tcsp(std::string_view text, const text::Defines& defines = {});
+
+}  // namespace taut::read

@@ -1,0 +1,457 @@
+// The statements of a chart, in all three layouts.
+#include <fmt/format.h>
+
+#include <array>
+
+#include "read/z120/context.h"
+#include "read/z120/layout.h"
+#include "read/z120/messages.h"
+#include "read/z120/stated.h"
+#include "read/z120/timers.h"
+#include "text/name_table.h"
+#include "text/sets.h"
+
+namespace taut::read::z120 {
+namespace {
+
+using Kind = msc::Event::Kind;
+using Operator = msg::Sketch::Operator;
+
+constexpr std::array<std::pair<std::string_view, Kind>, 14> kEvents{{{"out", Kind::send},
+                                                                     {"in", Kind::receive},
+                                                                     {"starttimer", Kind::start},
+                                                                     {"stoptimer", Kind::stop},
+                                                                     {"timeout", Kind::timeout},
+                                                                     {"set", Kind::start},
+                                                                     {"reset", Kind::stop},
+                                                                     {"call", Kind::send},
+                                                                     {"receive", Kind::receive},
+                                                                     {"replyout", Kind::send},
+                                                                     {"replyin", Kind::receive},
+                                                                     {"condition", Kind::local},
+                                                                     {"action", Kind::local},
+                                                                     {"create", Kind::local}}};
+
+constexpr std::array<std::pair<std::string_view, Operator>, 6> kOperators{{{"alt", Operator::alt},
+                                                                           {"par", Operator::par},
+                                                                           {"seq", Operator::seq},
+                                                                           {"opt", Operator::opt},
+                                                                           {"loop", Operator::loop},
+                                                                           {"exc", Operator::exc}}};
+
+class ChartReader {
+ public:
+  explicit ChartReader(Context& context) : context_(context), scanner_(context.scanner), layout_(sketch_) {}
+
+  msg::DiagramId read(Mention name, const std::vector<msc::InstanceId>& declared) && {
+    for (const msc::InstanceId instance : declared) layout_.introduce(instance);
+    while (!scanner_.sees("endmsc")) read_statement();
+    require_no_label();
+    layout_.finish();
+    resolve_labels();
+    resolve_creations();
+    match_messages(std::move(ends_), sketch_, context_.document);
+    mark_stated_times(sketch_, context_.document.declarations);
+    return msg::add_sketch(context_.document, std::move(sketch_), std::string(name.name), name.position);
+  }
+
+ private:
+  // What a `time` statement of an instance is about: its last event, or the coregion that it has just closed.
+  struct Subject {
+    std::vector<msc::EventId> events;
+    bool is_coregion = false;
+  };
+  struct Ordering {
+    msc::EventId event;
+    Mention other;
+    bool is_before;
+  };
+
+  msc::Chart& chart() { return sketch_.chart; }
+
+  msc::InstanceId current() {
+    if (party_.all || party_.instances.size() > 1) throw InputError(start_, "this statement belongs to one instance");
+    if (party_.instances.empty()) throw InputError(start_, "this statement belongs to no instance");
+    return party_.instances.front();
+  }
+
+  Layout::Party read_party() {
+    Layout::Party party;
+    party.all = scanner_.accept("all");
+    for (bool more = !party.all; more; more = scanner_.accept(','))
+      party.instances.push_back(context_.instance(scanner_.word("the name of an instance")));
+    return party;
+  }
+
+  void read_statement() {
+    if (const char after = scanner_.peek_after_word();
+        (after == ':' && !scanner_.sees("instance")) || (after == ',' && !sees_event())) {
+      party_ = read_party();
+      scanner_.expect(':');
+      is_prefixed_ = true;
+    }
+    start_ = scanner_.position();
+    if (!read_event() && !read_structure() && !read_frame())
+      scanner_.fail_expecting("an event, a `time` statement or `endmsc`");
+    is_prefixed_ = false;
+  }
+
+  [[nodiscard]] bool sees_event() const {
+    return std::ranges::any_of(kEvents, [&](const auto& entry) { return scanner_.sees(entry.first); });
+  }
+
+  [[nodiscard]] bool sees_clause() const {
+    return scanner_.sees("time") || scanner_.sees("require") || scanner_.sees("assume");
+  }
+
+  bool read_structure() {
+    if (scanner_.accept("label")) {
+      require_no_label();
+      label_ = context_.mention("a label");
+      context_.end_statement();
+    } else if (sees_clause()) {
+      read_clause();
+    } else if (scanner_.accept("instance")) {
+      read_instance();
+    } else if (scanner_.accept("endinstance")) {
+      require_no_label();
+      context_.end_statement();
+    } else if (scanner_.accept("concurrent")) {
+      layout_.open_coregion(current(), start_);
+      subjects_[current()] = {};
+      context_.end_statement();
+    } else if (scanner_.accept("endconcurrent")) {
+      subjects_[current()] = {layout_.close_coregion(current(), start_), true};
+      context_.end_statement();
+    } else if (scanner_.accept("text") || scanner_.accept("gate") || scanner_.accept("inst") ||
+               scanner_.accept("msg")) {
+      context_.skip_statement();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void read_instance() {
+    if (!is_prefixed_) {
+      scanner_.accept(':');
+      party_ = {{context_.instance(scanner_.word("the name of the instance"))}};
+    }
+    layout_.introduce(current());
+    for (; scanner_.peek() != ';'; scanner_.skip_item()) {
+      if (scanner_.sees("decomposed"))
+        context_.document.warnings.push_back(
+            {scanner_.position(), "the decomposition of an instance is not compared with it"});
+      if (scanner_.at_end() || scanner_.sees("out") || scanner_.sees("in") || scanner_.sees("label") ||
+          scanner_.sees("endinstance"))
+        break;
+    }
+    scanner_.expect(';');
+  }
+
+  void require_no_label() const {
+    if (label_) throw InputError(label_->position, "no event follows this label");
+  }
+
+  bool read_event() {
+    const std::string_view word = scanner_.peek_word();
+    const auto* const entry =
+        std::ranges::find_if(kEvents, [&](const auto& known) { return text::same_letters(word, known.first); });
+    const bool is_stop = text::same_letters(word, "stop");
+    if (entry == kEvents.end() && !is_stop) return false;
+    scanner_.word("");
+    const std::string_view keyword = is_stop ? "stop" : entry->first;
+    msc::Event event{.kind = is_stop ? Kind::local : entry->second, .position = start_, .name = std::string(keyword)};
+    if (keyword == "condition" && (party_.all || party_.instances.size() > 1)) {
+      read_text(event);
+      for (const msc::InstanceId instance : party_.all ? layout_.instances() : party_.instances) {
+        event.instance = instance;
+        subjects_[instance] = {{layout_.add(event)}};
+      }
+      context_.end_statement();
+      return true;
+    }
+    event.instance = current();
+    if (event.kind == Kind::send || event.kind == Kind::receive) {
+      read_message(event);
+    } else if (event.kind != Kind::local) {
+      read_timer(event, keyword == "set");
+    } else if (keyword == "create") {
+      creations_.emplace_back(msc::EventId(chart().events.size()),
+                              context_.instance(append_word(event, "the name of an instance")));
+      if (scanner_.peek() == '(') scanner_.skip_item();
+    } else if (!is_stop) {
+      read_text(event);
+    }
+    finish_event(std::move(event));
+    return true;
+  }
+
+  std::string_view append_word(msc::Event& event, std::string_view what) {
+    const std::string_view word = scanner_.word(what);
+    event.name.append(" ").append(word);
+    return word;
+  }
+
+  std::string_view append_tag(msc::Event& event) {
+    if (!scanner_.accept(',')) return {};
+    const std::string_view tag = scanner_.word("a tag");
+    event.name.append(",").append(tag);
+    return tag;
+  }
+
+  void read_text(msc::Event& event) {
+    if (!scanner_.peek_word().empty()) append_word(event, "");
+    while (scanner_.peek() != ';' && !scanner_.sees("before") && !scanner_.sees("after")) {
+      if (scanner_.at_end() || scanner_.sees("endmsc") || scanner_.sees("endinstance") || scanner_.sees("out"))
+        scanner_.fail_expecting("`;`");
+      scanner_.skip_item();
+    }
+  }
+
+  void read_message(msc::Event& event) {
+    const std::string_view name = scanner_.peek() == ',' ? "" : append_word(event, "the name of a message");
+    const std::string_view tag = append_tag(event);
+    if (scanner_.peek() == '(') scanner_.skip_item();
+    if (!scanner_.accept(event.kind == Kind::send ? "to" : "from") || scanner_.peek() == ';') {
+      context_.document.slips.push_back(
+          {event.position, "this message names no other end; write `to lost` or `from found` if it has none"});
+      return;
+    }
+    if (scanner_.accept("lost") || scanner_.accept("found")) {
+      if (!scanner_.peek_word().empty() && !scanner_.sees("before") && !scanner_.sees("after") &&
+          !scanner_.sees("comment") && !scanner_.sees("via"))
+        scanner_.word("");
+    } else if (!scanner_.accept("env")) {
+      ends_.push_back({msc::EventId(chart().events.size()), context_.instance(scanner_.word("the name of an instance")),
+                       name, tag});
+    }
+    if (scanner_.accept("via")) scanner_.word("the name of a gate");
+  }
+
+  void read_timer(msc::Event& event, bool is_old_start) {
+    const std::size_t name_start = event.name.size() + 1;
+    append_word(event, "the name of a timer");
+    append_tag(event);
+    event.timer = context_.timer(event.instance, event.name.substr(name_start));
+    std::optional<Written> duration = read_duration(context_, event.kind == Kind::start, is_old_start);
+    if (!duration) return;
+    duration->name = "timer " + event.name.substr(name_start);
+    event.duration = context_.keep(std::move(*duration));
+    context_.document.declarations.timers[event.timer].has_duration = true;
+  }
+
+  void finish_event(msc::Event event) {
+    const msc::InstanceId instance = event.instance;
+    const msc::EventId id = layout_.add(std::move(event));
+    Subject& subject = subjects_[instance];
+    subject.events.assign(1, id);
+    subject.is_coregion = false;
+    if (label_) {
+      if (const text::NameId label = labels_.add(label_->name); label < labelled_.size()) {
+        labelled_[label] = msc::EventId();
+      } else {
+        labelled_.push_back(id);
+      }
+      label_.reset();
+    }
+    while (scanner_.sees("before") || scanner_.sees("after")) {
+      const bool is_before = text::same_letters(scanner_.word(""), "before");
+      for (bool more = true; more; more = scanner_.accept(','))
+        orderings_.push_back({id, context_.mention("a label"), is_before});
+    }
+    if (sees_clause()) {
+      read_clause();
+    } else {
+      context_.end_statement();
+    }
+  }
+
+  void read_clause() {
+    const Position start = scanner_.position();
+    const Subject& subject = subjects_[current()];
+    const bool is_required = scanner_.accept("require");
+    const bool is_assumed = !is_required && scanner_.accept("assume");
+    if (subject.events.empty())
+      throw InputError(start_, "this `time` statement follows no event and no coregion with events");
+    if ((is_required || is_assumed) && scanner_.accept("stopped")) {
+      const WrittenId duration = chart().events[subject.events.front()].duration;
+      if (!duration.valid() || subject.is_coregion) {
+        throw InputError(start, fmt::format("`{} stopped` follows the start of a timer with a duration",
+                                            is_required ? "require" : "assume"));
+      }
+      if (is_assumed) {
+        context_.written(duration).role = Written::Role::assumed;
+      } else {
+        const WrittenId requirement = context_.keep(text::stop_in_time(context_.written(duration), start));
+        context_.written(duration).requirement = requirement;
+      }
+    } else {
+      if (!scanner_.accept("time")) scanner_.fail_expecting("`time` or `stopped`");
+      read_time(subject, is_required);
+    }
+    context_.end_statement();
+  }
+
+  void read_time(const Subject& subject, bool is_required) {
+    const msc::EventId event = subject.events.front();
+    for (bool more = true; more; more = scanner_.accept(',')) {
+      const Position start = scanner_.position();
+      const Mention other = context_.sees_timing() ? Mention{} : context_.mention("a label or an interval");
+      scanner_.accept("origin");
+      const WrittenId id = context_.read_timing(
+          start, subject.is_coregion ? "length of the coregion" : chart().events[event].name, is_required);
+      const bool is_absolute = context_.written(id).kind == Written::Kind::absolute;
+      if (is_required) context_.written(id).kind = Written::Kind::requirement;
+      if (subject.is_coregion) {
+        if (is_absolute || !other.name.empty()) throw InputError(start, "a coregion takes only a length");
+        chart().lengths.push_back({id, subject.events});
+        continue;
+      }
+      if (is_absolute != other.name.empty()) {
+        throw InputError(start, is_absolute ? "an absolute time names no other event"
+                                            : "a relative time needs the label of another event");
+      }
+      chart().constraints.push_back({id, event, {}});
+      targets_.push_back(other);
+    }
+  }
+
+  bool read_frame() {
+    const auto* const entry =
+        std::ranges::find_if(kOperators, [&](const auto& known) { return scanner_.sees(known.first); });
+    if (entry == kOperators.end()) return scanner_.accept("reference") && read_reference();
+    require_no_label();
+    scanner_.word("");
+    msg::Sketch::Frame frame{entry->second, start_, "", {}};
+    if (frame.op == Operator::loop) frame.repetition = context_.read_repetition();
+    if (frame.op == Operator::opt) frame.repetition = {0, 1};
+    const msc::InstanceId lone = party_.instances.empty() ? msc::InstanceId() : party_.instances.front();
+    if (scanner_.accept("begin")) {
+      if (!scanner_.peek_word().empty() && !scanner_.sees("shared") && !scanner_.sees("comment"))
+        frame.name = scanner_.word("");
+      open(std::move(frame));
+      context_.end_statement();
+    } else if (scanner_.accept("end")) {
+      read_clauses(layout_.close(lone, frame.op, start_), entry->first);
+    } else if (frame.op == Operator::alt || frame.op == Operator::par || frame.op == Operator::seq) {
+      layout_.next_operand(lone, frame.op, start_);
+      context_.end_statement();
+    } else {
+      scanner_.fail_expecting("`begin` or `end`");
+    }
+    subjects_.clear();
+    return true;
+  }
+
+  msg::FrameId open(msg::Sketch::Frame frame) {
+    const bool is_joint = party_.all || party_.instances.size() != 1;
+    const bool is_shared = scanner_.accept("shared");
+    const Layout::Party shared =
+        is_shared && !scanner_.peek_word().empty() && !scanner_.sees("time") ? read_party() : Layout::Party{};
+    if (is_joint)
+      return layout_.open_joint(std::move(frame), party_.instances.empty() ? Layout::Party{{}, true} : party_);
+    return layout_.open_repeated(std::move(frame), current(), shared);
+  }
+
+  bool read_reference() {
+    require_no_label();
+    msg::Sketch::Frame frame{Operator::reference, start_, std::string(scanner_.peek_word()), {}};
+    if (scanner_.peek_after_word() == ':') {
+      scanner_.word("a label");
+      scanner_.expect(':');
+    }
+    // Each instance repeats the expression. Only the first reading is kept.
+    const Context::Mark mark = context_.mark();
+    frame.target = context_.read_expression();
+    const std::size_t frames = sketch_.frames.size();
+    const msg::FrameId id = open(std::move(frame));
+    if (sketch_.frames.size() == frames) context_.forget_since(mark);
+    layout_.close(party_.instances.empty() ? msc::InstanceId() : party_.instances.front(), Operator::reference, start_);
+    read_clauses(id, "reference");
+    subjects_.clear();
+    return true;
+  }
+
+  void read_clauses(msg::FrameId frame, std::string_view keyword) {
+    if (!context_.sees_clause()) context_.end_statement();
+    std::vector<ReferenceClause> clauses;
+    const std::string& name = sketch_.frames[frame].name;
+    context_.read_clauses(name.empty() ? keyword : name, clauses);
+    for (const ReferenceClause& clause : clauses) clauses_.emplace_back(frame, clause);
+  }
+
+  [[nodiscard]] msc::EventId find_event(Mention label) const {
+    const text::NameId found = labels_.find(label.name);
+    if (!found.valid() || !labelled_[found].valid()) {
+      throw InputError(label.position, fmt::format("this chart has {} event labelled {}",
+                                                   found.valid() ? "more than one" : "no", label.name));
+    }
+    return labelled_[found];
+  }
+
+  [[nodiscard]] msg::FrameId find_frame(Mention label) const {
+    const auto named = [&](const msg::Sketch::Frame& frame) { return frame.name == label.name; };
+    if (const auto count = std::ranges::count_if(sketch_.frames, named); count != 1) {
+      throw InputError(label.position, fmt::format("this chart has {} frame named {}",
+                                                   count == 0 ? "no" : "more than one", label.name));
+    }
+    return msg::FrameId(std::ranges::find_if(sketch_.frames, named) - sketch_.frames.begin());
+  }
+
+  void resolve_labels() {
+    for (const auto& [event, other, is_before] : orderings_) {
+      chart().connections.push_back(is_before ? msc::Precedence{event, find_event(other)}
+                                              : msc::Precedence{find_event(other), event});
+    }
+    for (std::size_t index = 0; msc::Chart::Constraint & constraint : chart().constraints) {
+      const Mention target = targets_[index++];
+      if (target.name.empty()) continue;
+      constraint.other = find_event(target);
+      context_.written(constraint.written).name.append(" to ").append(chart().events[constraint.other].name);
+    }
+    for (const auto& [frame, clause] : clauses_) {
+      const msg::FrameId other = clause.other.name.empty() ? frame : find_frame(clause.other);
+      sketch_.clauses.push_back({clause.written, frame, clause.end, other, clause.other_end});
+    }
+  }
+
+  void resolve_creations() {
+    std::unordered_map<std::uint32_t, msc::EventId> creators;
+    for (const auto& [event, instance] : creations_) creators.try_emplace(instance, event);
+    for (std::size_t id = 0; id < chart().events.size() && !creators.empty(); ++id) {
+      const msc::Event& event = chart().events[id];
+      const auto creator = creators.find(event.instance);
+      if (event.step == 0 && creator != creators.end() && chart().events[creator->second].instance != event.instance) {
+        chart().creations.push_back({creator->second, msc::EventId(id)});
+      }
+    }
+  }
+
+  Context& context_;
+  text::Scanner& scanner_;
+  msg::Sketch sketch_;
+  Layout layout_;
+
+  Position start_;  // of the present statement
+  Layout::Party party_;
+  bool is_prefixed_ = false;
+  std::optional<Mention> label_;
+  std::unordered_map<std::uint32_t, Subject> subjects_;
+
+  text::NameTable labels_;
+  std::vector<msc::EventId> labelled_;  // not valid where a label is given twice
+  std::vector<Mention> targets_;        // by constraint
+  std::vector<Ordering> orderings_;
+  std::vector<MessageEnd> ends_;
+  std::vector<std::pair<msc::EventId, msc::InstanceId>> creations_;
+  std::vector<std::pair<msg::FrameId, ReferenceClause>> clauses_;
+};
+
+}  // namespace
+
+msg::DiagramId read_chart(Context& context, Mention name, const std::vector<msc::InstanceId>& declared) {
+  return ChartReader(context).read(name, declared);
+}
+
+}  // namespace taut::read::z120

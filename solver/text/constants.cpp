@@ -1,0 +1,282 @@
+#include "text/constants.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <numeric>
+#include <utility>
+
+namespace taut::text {
+namespace {
+
+constexpr Time kOne = power_of_ten(kTimeDigits);
+
+// value * times / over, which are all within 10^36.
+Time exact_ratio(Time value, Time times, Time over, Position position) {
+  if (over == 0) throw InputError(position, "this divides by zero");
+  for (Time* factor : {&value, &times}) {
+    Time common = magnitude(over);
+    for (Time rest = magnitude(*factor); rest != 0;) {
+      common %= rest;
+      std::swap(common, rest);
+    }
+    *factor /= common;
+    over /= common;
+  }
+  if (magnitude(over) != 1) throw InputError(position, "the result has no exact decimal of at most 18 places");
+  Time result = 0;
+  if (__builtin_mul_overflow(value, times * over, &result) || result <= -kOne * kOne || result >= kOne * kOne)
+    throw InputError(position, "the result has more than 18 digits before the point");
+  return result;
+}
+
+// In seconds.
+std::optional<Time> read_unit(Scanner& scanner) {
+  struct Unit {
+    Time length;
+    std::array<std::string_view, 6> names;
+  };
+  static constexpr std::array<Unit, 7> kUnits{{
+      {kOne / 1'000'000'000, {"ns", "nsec", "nanosecond", "nanoseconds"}},
+      {kOne / 1'000'000, {"us", "\u00b5s", "\u03bcs", "usec", "microsecond", "microseconds"}},
+      {kOne / 1000, {"ms", "msec", "millisecond", "milliseconds"}},
+      {kOne, {"s", "sec", "secs", "second", "seconds"}},
+      {60 * kOne, {"min", "mins", "minute", "minutes"}},
+      {3600 * kOne, {"h", "hr", "hour", "hours"}},
+      {86'400 * kOne, {"d", "day", "days"}},
+  }};
+  Scanner ahead = scanner;
+  const std::string name = lower_case(ahead.identifier());
+  if (name.empty()) return std::nullopt;
+  if (name == "m") scanner.fail("`m` could be minutes or milliseconds; write `min` or `ms`");
+  for (const Unit& unit : kUnits) {
+    if (std::ranges::count(unit.names, name) == 0) continue;
+    scanner = ahead;
+    return unit.length;
+  }
+  if (scanner.skipped().empty()) scanner.fail_expecting("a unit: ns, us, ms, s, min, h or d");
+  return std::nullopt;
+}
+
+void add_range(std::string_view item, std::vector<std::string>& values) {
+  const std::size_t dots = item.find("..");
+  const std::size_t colon = std::min(item.find(':', dots), item.size());
+  const Quantity first = Constants::value_of(item.substr(0, dots));
+  const Quantity last = Constants::value_of(item.substr(dots + 2, colon - dots - 2));
+  const Quantity step = Constants::value_of(colon == item.size() ? "1" : item.substr(colon + 1));
+  if (step.value <= 0 || first.value > last.value) throw InputError({}, "a range goes upward, by a positive step");
+  if ((first.value != 0 && first.has_unit != step.has_unit) || (last.value != 0 && last.has_unit != step.has_unit))
+    throw InputError({}, "either all three have a unit, or none has");
+  if (values.size() + ((last.value - first.value) / step.value) >= kLargestSweep)
+    throw InputError({}, "this sweeps more than 1000000 values");
+  for (Time value = first.value; value <= last.value; value += step.value) {
+    const std::string plain = decimal_text(value, -kTimeDigits);
+    values.push_back(step.has_unit ? with_units(plain) : plain);
+  }
+}
+
+// The letters to add, drop or replace, and the neighbours to swap, that make one word of the other.
+std::size_t edits_between(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older(b.size() + 1);
+  std::vector<std::size_t> old(b.size() + 1);
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    older.swap(old);
+    old.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], older[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+// Case apart, it differs in at most a third of the letters. Empty if none is that near.
+std::string_view nearest_name(std::string_view name, std::span<const std::string_view> names) {
+  constexpr std::size_t kLongestCompared = 100;
+  std::string_view nearest;
+  std::size_t fewest = SIZE_MAX;
+  for (const std::string_view other : names) {
+    const std::size_t length = std::max(name.size(), other.size());
+    const std::size_t edits = length > kLongestCompared ? length : edits_between(lower_case(name), lower_case(other));
+    if (edits > length / 3 || edits >= fewest) continue;
+    nearest = other;
+    fewest = edits;
+  }
+  return nearest;
+}
+
+}  // namespace
+
+Constants::Constants(const Defines& defines) {
+  for (const auto& [name, text] : defines) {
+    try {
+      constants_[name].quantity = value_of(text);
+    } catch (const InputError& error) {
+      throw InputError({}, fmt::format("in the value of {}: {}", name, error.what()));
+    }
+  }
+}
+
+Quantity Constants::value_of(std::string_view text) {
+  Scanner scanner(text, Scanner::Style::lines);
+  const Quantity value = Constants().read_sum(scanner, 0);
+  if (!scanner.at_end()) scanner.fail_expecting("the end of the value");
+  return value;
+}
+
+void Constants::declare(Scanner& scanner) {
+  const Position position = scanner.position();
+  const std::string_view name = scanner.identifier();
+  if (name.empty() || same_letters(name, "inf")) throw InputError(position, "expected the name of a constant");
+  scanner.expect('=');
+  const Quantity own = read_sum(scanner, 0);
+  Constant& constant = constants_.try_emplace(std::string(name), Constant{own}).first->second;
+  if (constant.is_declared) throw InputError(position, fmt::format("the constant {} is declared twice", name));
+  constant.is_declared = constant.is_mentioned = true;
+  if (own.has_unit == constant.quantity.has_unit || own.value == 0) return;
+  const std::optional<Quantity> time = with_unit(own.has_unit ? constant.quantity : own, position);
+  if (!time) {
+    throw InputError(position, fmt::format("{} has {} unit here, but its defined value has {}", name,
+                                           own.has_unit ? "a" : "no", own.has_unit ? "none" : "one"));
+  }
+  if (own.has_unit) constant.quantity = *time;
+}
+
+void Constants::declare_unit(Scanner& scanner) {
+  if (unit_) scanner.fail("the file names its unit twice");
+  if (first_bare_) scanner.fail(fmt::format("the unit must be named before line {} uses it", first_bare_->line));
+  unit_ = read_unit(scanner);
+  if (!unit_) scanner.fail_expecting("a unit: ns, us, ms, s, min, h or d");
+}
+
+std::optional<Quantity> Constants::with_unit(Quantity quantity, Position position) const {
+  if (quantity.has_unit || quantity.value == 0) return Quantity{quantity.value, true};
+  if (!unit_) return std::nullopt;
+  return Quantity{exact_ratio(quantity.value, *unit_, kOne, position), true};
+}
+
+Time Constants::read_time(Scanner& scanner) {
+  const Position position = scanner.position();
+  const Quantity quantity = read_sum(scanner, 0);
+  if (quantity.value == 0) return 0;
+  const std::optional<Quantity> time = with_unit(quantity, position);
+  std::optional<Position>& first = time ? first_with_unit_ : first_bare_;
+  if (!first) first = position;
+  if (first_bare_ && first_with_unit_) {
+    throw InputError(*first_bare_, fmt::format("this time has no unit, but line {} has one; add it, or name the "
+                                               "file's unit first, as in `unit ms`",
+                                               first_with_unit_->line));
+  }
+  return time.value_or(quantity).value;
+}
+
+std::uint64_t Constants::read_rounds(Scanner& scanner) {
+  const Position position = scanner.position();
+  const auto [count, has_unit] = read_sum(scanner, 0);
+  if (has_unit || count < 0 || count % kOne != 0) throw InputError(position, "a loop runs a whole number of times");
+  return static_cast<std::uint64_t>(count / kOne);
+}
+
+void Constants::add_warnings(std::vector<Remark>& warnings) const {
+  std::vector<std::string_view> mentioned;
+  for (const auto& [name, constant] : constants_) {
+    if (constant.is_mentioned) mentioned.push_back(name);
+  }
+  for (const auto& [name, constant] : constants_) {
+    if (!constant.is_mentioned) warnings.push_back({{}, unmentioned(name, mentioned)});
+  }
+}
+
+std::string Constants::unmentioned(const std::string& name, std::span<const std::string_view> constants) {
+  constexpr std::size_t kMostListed = 8;
+  if (const std::string_view meant = nearest_name(name, constants); !meant.empty())
+    return fmt::format("{}; did you mean {}?", unmentioned(name), meant);
+  if (constants.empty()) return unmentioned(name) + "; it has none at all";
+  return fmt::format("{}; it has {}{}", unmentioned(name),
+                     fmt::join(constants.first(std::min(constants.size(), kMostListed)), ", "),
+                     constants.size() > kMostListed ? " and more" : "");
+}
+
+Quantity Constants::read_sum(Scanner& scanner, unsigned depth) {
+  Quantity sum = read_product(scanner, depth);
+  while (scanner.peek() == '+' || scanner.peek() == '-') {
+    const Position position = scanner.position();
+    Quantity term = read_product(scanner, depth);
+    if (term.has_unit != sum.has_unit) {
+      Quantity& bare = term.has_unit ? sum : term;
+      const std::optional<Quantity> time = with_unit(bare, position);
+      if (!time) throw InputError(position, "this adds a bare number to a time with a unit");
+      bare = *time;
+    }
+    sum.value = exact_ratio(sum.value + term.value, 1, 1, position);
+  }
+  return sum;
+}
+
+Quantity Constants::read_product(Scanner& scanner, unsigned depth) {
+  Quantity product = read_factor(scanner, depth);
+  while (scanner.peek() == '*' || scanner.peek() == '/') {
+    const Position position = scanner.position();
+    const bool divides = scanner.peek() == '/';
+    scanner.accept(scanner.peek());
+    const auto [factor, has_unit] = read_factor(scanner, depth);
+    if (has_unit && product.has_unit != divides)
+      throw InputError(position, divides ? "this divides a bare number by a time" : "this multiplies two times");
+    product = {exact_ratio(product.value, divides ? kOne : factor, divides ? factor : kOne, position),
+               product.has_unit != has_unit};
+  }
+  return product;
+}
+
+Quantity Constants::read_factor(Scanner& scanner, unsigned depth) {
+  constexpr unsigned kDeepestExpression = 200;
+  const Position position = scanner.position();
+  if (depth > kDeepestExpression) scanner.fail("signs and brackets nest more than 200 deep");
+  if (const std::string_view digits = scanner.digits(); !digits.empty()) {
+    const std::optional<Time> time = parse_time(digits);
+    if (!time) throw InputError(position, "a number has at most 18 digits on either side of the point");
+    const std::optional<Time> unit = read_unit(scanner);
+    return unit ? Quantity{exact_ratio(*time, *unit, kOne, position), true} : Quantity{*time};
+  }
+  if (scanner.accept('-')) {
+    const auto [value, has_unit] = read_factor(scanner, depth + 1);
+    return {-value, has_unit};
+  }
+  if (scanner.accept('+')) return read_factor(scanner, depth + 1);
+  if (scanner.accept('(')) {
+    const Quantity inner = read_sum(scanner, depth + 1);
+    scanner.expect(')');
+    return inner;
+  }
+  const std::string_view name = scanner.identifier();
+  if (name.empty()) scanner.fail_expecting("a number");
+  const auto known = constants_.find(name);
+  if (known == constants_.end())
+    throw InputError(position,
+                     fmt::format("expected a number; `{}` is no constant declared before this", name.substr(0, 40)));
+  known->second.is_mentioned = true;
+  return known->second.quantity;
+}
+
+std::vector<std::string> values_listed(std::string_view list) {
+  std::vector<std::string> values;
+  for (std::size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
+    end = std::min(list.find(',', start), list.size());
+    const std::string_view item = list.substr(start, end - start);
+    if (item.find("..") == std::string_view::npos) {
+      values.emplace_back(item);
+      continue;
+    }
+    try {
+      add_range(item, values);
+    } catch (const InputError& error) {
+      throw InputError({}, fmt::format("in the range FIRST..LAST:STEP: {}", error.what()));
+    }
+  }
+  return values;
+}
+
+}  // namespace taut::text

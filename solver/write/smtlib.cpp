@@ -1,0 +1,53 @@
+#include "write/smtlib.h"
+
+#include <fmt/format.h>
+
+#include "write/report.h"
+
+namespace taut::write {
+namespace {
+
+std::string joined(std::string_view connective, const std::vector<std::string>& parts, std::string_view if_none) {
+  if (parts.size() < 2) return std::string(parts.empty() ? if_none : parts.front());
+  return fmt::format("({} {})", connective, fmt::join(parts, " "));
+}
+
+// A set is its two ends and a clause for each gap, on which solvers are several times faster than on a list of
+// intervals.
+std::string spell_set(Pair pair, std::span<const Interval> pieces, const Scale& scale) {
+  if (pieces.empty()) return "false";
+  const auto compare = [&](Cut end, const char* if_below, const char* if_above) {
+    const std::string size = scale.text(magnitude(end.value()));
+    return fmt::format("({} (- t{} t{}) {})", end.is_above() ? if_above : if_below, std::uint32_t{pair.to},
+                       std::uint32_t{pair.from}, end.value() < 0 ? "(- " + size + ")" : size);
+  };
+  std::vector<std::string> demands;
+  if (pieces.front().low.finite()) demands.push_back(compare(pieces.front().low, ">=", ">"));
+  if (pieces.back().high.finite()) demands.push_back(compare(pieces.back().high, "<", "<="));
+  for (std::size_t next = 1; next < pieces.size(); ++next)
+    demands.push_back(
+        fmt::format("(or {} {})", compare(pieces[next - 1].high, "<", "<="), compare(pieces[next].low, ">=", ">")));
+  return joined("and", demands, "true");
+}
+
+}  // namespace
+
+std::string to_smtlib(const tcsp::Problem& problem, const tcsp::Naming& naming) {
+  const Network& network = problem.network;
+  std::vector<std::string> names(network.points());
+  for (const tcsp::NamedPoint& named : naming.points()) names[named.point] = " ; " + printable(named.name);
+  std::string text;
+  for (std::size_t point = 0; point < names.size(); ++point)
+    text += fmt::format("(declare-fun t{} () Real){}\n", point, names[point]);
+  for (std::size_t index = 0; index < network.size(); ++index) {
+    std::vector<std::string> ways;
+    for (const Term& term : network.terms(ConstraintId(index)))
+      ways.push_back(spell_set(term.pair, network.pieces(term), naming.bounds.scale));
+    const WrittenId cause = problem.causes[index];
+    text += fmt::format("(assert {}){}\n", joined("or", ways, "false"),
+                        cause.valid() ? fmt::format(" ; line {}", naming.written[cause].position.line) : "");
+  }
+  return text;
+}
+
+}  // namespace taut::write

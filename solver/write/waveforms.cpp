@@ -1,0 +1,52 @@
+#include "write/waveforms.h"
+
+#include <fmt/format.h>
+
+namespace taut::write {
+
+Waveforms waveforms_of(const std::vector<std::string>& clocks, const evidence::Evidence& schedule) {
+  Waveforms waveforms;
+  std::map<std::string_view, std::size_t> rows;
+  for (const std::string& clock : clocks) {
+    if (clock.empty()) continue;
+    rows[clock] = waveforms.size();
+    waveforms.emplace_back(clock, schedule.steps.size());
+  }
+  for (std::size_t step = 0; step < schedule.steps.size(); ++step) {
+    for (const std::string& clock : schedule.steps[step]) waveforms[rows.at(clock)].second[step] = true;
+  }
+  return waveforms;
+}
+
+std::string waveform_table(const std::vector<std::string>& clocks, const evidence::Evidence& schedule) {
+  std::size_t width = 0;
+  for (const std::string& clock : clocks) width = std::max(width, clock.size());
+  std::string text;
+  for (const auto& [clock, ticks] : waveforms_of(clocks, schedule)) {
+    text += fmt::format("{:<{}} ", clock, width);
+    for (std::size_t step = 0; step < ticks.size(); ++step)
+      text.append(step % 10 == 0 ? " " : "").append(ticks[step] ? "x" : ".");
+    text += '\n';
+  }
+  return text;
+}
+
+std::string waveform_dump(const std::vector<std::string>& clocks, const evidence::Evidence& schedule) {
+  const Waveforms waveforms = waveforms_of(clocks, schedule);
+  std::string text = "$timescale 1 ns $end\n$scope module clocks $end\n";
+  std::string start = "$upscope $end\n$enddefinitions $end\n#0\n$dumpvars\n";
+  for (std::size_t row = 0; row < waveforms.size(); ++row) {
+    text += fmt::format("$var wire 1 c{} {} $end\n", row, waveforms[row].first);
+    start += fmt::format("0c{}\n", row);
+  }
+  text += start + "$end\n";
+  for (std::size_t time = 1; time <= 2 * schedule.steps.size(); ++time) {
+    text += fmt::format("#{}\n", time);
+    for (std::size_t row = 0; row < waveforms.size(); ++row) {
+      if (waveforms[row].second[(time - 1) / 2]) text += fmt::format("{}c{}\n", time % 2, row);
+    }
+  }
+  return text;
+}
+
+}  // namespace taut::write
