@@ -151,9 +151,8 @@ bool Configurations::arrive(std::span<const std::uint32_t> processes, Scratch& s
 
 void Configurations::expand(const Search& search, explore::StateId id,
                             std::vector<explore::Symbolic<Value>>& successors, unsigned slot) const {
-  constexpr std::uint32_t kMostProgress = 1'000'000;
   const Value& from = search[id].value;
-  if (search[id].lap > kMostProgress) throw Undecided("a configuration has more than a million events");
+  limit("configuration-events").check(search[id].lap);
   if (!scratches_[slot]) scratches_[slot] = std::make_unique<Scratch>(tables_);
   Scratch& scratch = *scratches_[slot];
   std::shared_ptr<const dbm::Zone> zone = options_.keeps_dates ? from.zone : std::exchange(from.zone, nullptr);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/limits.h"
+
 namespace taut::automata {
 
 std::int64_t apply(const Term& term, std::int64_t a, std::int64_t b) {
@@ -96,7 +98,6 @@ void Evaluator::reset(const Statement& statement, const std::int32_t* integers, 
 
 void Evaluator::run(std::span<const Statement> statements, std::int32_t* integers, std::vector<Reset>& resets) {
   using Kind = Statement::Kind;
-  constexpr std::uint64_t kMostRounds = 1'000'000;
   std::uint64_t rounds = 0;
   const auto run_all = [&](const auto& again, std::span<const Statement> list) -> void {
     for (const Statement& statement : list) {
@@ -105,8 +106,7 @@ void Evaluator::run(std::span<const Statement> statements, std::int32_t* integer
       if (statement.kind == Kind::branch)
         again(again, value(statement.value, integers) != 0 ? statement.body : statement.otherwise);
       while (statement.kind == Kind::repeat && value(statement.value, integers) != 0) {
-        if (++rounds > kMostRounds)
-          throw Undecided(statement.position, "this loop has not ended after a million rounds");
+        limit("while-rounds").check(++rounds, statement.position);
         again(again, statement.body);
       }
     }

@@ -76,7 +76,6 @@ void Tables::find_progress() {
 }
 
 std::vector<Values> Tables::initial_states() const {
-  constexpr std::size_t kMostInitialStates = 1'000'000;
   std::vector<Values> states(1, Values(system.processes.size()));
   for (const Variable& array : system.integers) states.front().insert(states.front().end(), array.size, array.initial);
   for (const std::uint32_t process : members) {
@@ -85,7 +84,7 @@ std::vector<Values> Tables::initial_states() const {
         state[process] = index++;
         if (location.is_initial) states.push_back(state);
       }
-      if (states.size() > kMostInitialStates) throw Undecided("there are more than a million initial states");
+      limit("initial-states").check(states.size());
     }
   }
   return states;

@@ -7,16 +7,8 @@
 #include <utility>
 
 namespace taut::inline base {
-namespace {
 
 using namespace std::chrono_literals;
-
-const char* describe(Halt limit) {
-  if (limit == Halt::time) return "the time limit was reached";
-  return limit == Halt::memory ? "the memory limit was reached" : "interrupted";
-}
-
-}  // namespace
 
 std::uint64_t resident_bytes_of(const std::string& process) {
   std::uint64_t mapped = 0;
@@ -25,10 +17,11 @@ std::uint64_t resident_bytes_of(const std::string& process) {
   return resident * sysconf(_SC_PAGESIZE);
 }
 
-Stopped::Stopped(Halt limit) : Undecided(describe(limit)) {}
-
 Control::Control(Resources resources)
     : resources_(std::move(resources)), workers_(resources_.threads, resources_.allowance) {
+  // A search that may go on for hours must end with `unknown`, and not be killed by the system.
+  if (resources_.budget > kUsualBudget && !resources_.memory_limit)
+    resources_.memory_limit = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) / 4 * 3 * sysconf(_SC_PAGESIZE);
   if (resources_.time_limit || resources_.memory_limit || resources_.on_progress) {
     watchdog_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
   }
@@ -38,7 +31,7 @@ void Control::check_room(std::uint64_t bytes) const {
   constexpr std::uint64_t kLeftToTheWatchdog = 1 << 20;
   if (resources_.memory_limit && bytes > kLeftToTheWatchdog &&
       resident_bytes_of("self") + bytes > *resources_.memory_limit) {
-    throw Stopped(Halt::memory);
+    throw Stopped(Doubt::memory_limit);
   }
 }
 
@@ -60,10 +53,11 @@ void Control::watch(const std::stop_token& stop) {
   std::condition_variable_any never;
   std::unique_lock lock(mutex);
   Workers::Duration next_report = 1s;
-  while (reached_ == Halt::none && !never.wait_for(lock, stop, 5ms, [&] { return stop.stop_requested(); })) {
+  while (!is_halted_ && !never.wait_for(lock, stop, 5ms, [&] { return stop.stop_requested(); })) {
     const Workers::Duration elapsed = workers_.elapsed();
-    if (resources_.time_limit && elapsed >= *resources_.time_limit) reached_ = Halt::time;
-    if (resources_.memory_limit && resident_bytes_of("self") > *resources_.memory_limit) reached_ = Halt::memory;
+    const bool is_full = resources_.memory_limit && resident_bytes_of("self") > *resources_.memory_limit;
+    if (is_full) halt_ = Doubt::memory_limit;
+    if (is_full || (resources_.time_limit && elapsed >= *resources_.time_limit)) is_halted_ = true;
     if (resources_.on_progress && elapsed >= next_report) {
       next_report = elapsed + 250ms;
       resources_.on_progress({std::chrono::floor<std::chrono::seconds>(elapsed), done_, planned_, statistics()});

@@ -12,17 +12,17 @@
 #include <optional>
 #include <thread>
 
-#include "base/source.h"
+#include "base/limits.h"
 #include "base/statistics.h"
+#include "base/work.h"
 #include "base/workers.h"
 
 namespace taut::inline base {
 
-enum class Halt : std::uint8_t { none, time, memory, interrupted };
-
+// The run's time or memory is used up, or it was interrupted. Nothing else is worth trying.
 class Stopped : public Undecided {
  public:
-  explicit Stopped(Halt limit);
+  using Undecided::Undecided;
 };
 
 struct Progress {
@@ -43,6 +43,7 @@ struct Resources {
   std::optional<std::uint64_t> memory_limit;  // resident bytes of the whole process
   const std::atomic<bool>* interrupt = nullptr;
   std::function<void(const Progress&)> on_progress;  // called from another thread, after the first second
+  Work budget = kUsualBudget;                        // of each search that may not end
 };
 
 // The process is a number, or "self".
@@ -56,13 +57,17 @@ class Control {
 
   // Throws Stopped once a limit is reached.
   void check() const {
-    if (const Halt limit = reached_.load(std::memory_order_relaxed); limit != Halt::none) throw Stopped(limit);
+    if (is_halted_.load(std::memory_order_acquire)) throw Stopped(halt_);
     if (resources_.interrupt != nullptr && resources_.interrupt->load(std::memory_order_relaxed)) {
-      throw Stopped(Halt::interrupted);
+      throw Stopped(Doubt::interrupted);
     }
   }
   // Throws Stopped if this many more bytes would pass the memory limit.
   void check_room(std::uint64_t bytes) const;
+
+  // What a search may spend on a verdict. A better figure or a smaller conflict gets a share of kUsualBudget instead,
+  // since nobody who allows more time wants it spent on those.
+  [[nodiscard]] Work budget() const { return resources_.budget; }
 
   void count(const Statistics& more);
   [[nodiscard]] Statistics statistics() const;
@@ -74,7 +79,8 @@ class Control {
 
   // The counters have a cache line of their own, away from what `check` reads.
   alignas(64) std::array<std::atomic<std::uint64_t>, Statistics::fields().size()> counters_{};
-  std::atomic<Halt> reached_ = Halt::none;
+  std::atomic<bool> is_halted_ = false;
+  Doubt halt_ = Doubt::time_limit;  // written once, before `is_halted_`
   Resources resources_;
   Workers workers_;
   std::atomic<std::uint64_t> planned_ = 0;

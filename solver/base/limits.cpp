@@ -8,7 +8,7 @@ namespace taut::inline base {
 
 void Limit::exceed(Position where) const {
   if (beyond == Beyond::refused) throw InputError(where, message());
-  throw Undecided(where, message());
+  throw Undecided({.doubt = Doubt::size_limit, .position = where, .limit = this});
 }
 
 std::string Limit::message() const {

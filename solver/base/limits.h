@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/source.h"
+#include "base/reason.h"
 
 namespace taut::inline base {
 

@@ -4,9 +4,6 @@
 
 namespace taut::inline base {
 
-Undecided::Undecided(Position where, const std::string& cause)
-    : std::runtime_error(fmt::format("line {}: {}", where.line, cause)) {}
-
 Bounds::Bounds(const std::vector<Written>& written) {
   for (const Written& item : written) scale.admit(item.given, item.in_seconds);
   sets.reserve(written.size());

@@ -28,13 +28,6 @@ class InputError : public std::runtime_error {
   Position position;
 };
 
-// Input that Taut reads but cannot decide. The verdict is `unknown`, with this reason.
-class Undecided : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-  Undecided(Position where, const std::string& cause);
-};
-
 // Something to be said about a place in the file.
 struct Remark {
   Position position;

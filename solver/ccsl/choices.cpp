@@ -79,10 +79,9 @@ std::uint32_t Choices::compile(std::vector<Clause> clauses, const Clocks& clocks
 
 // Splits on the clock in the most clauses and, of several, on the first, which works its way along a chain.
 std::uint32_t Choices::decide(std::vector<Clause> clauses) {
-  constexpr std::size_t kMostRemembered = 10'000'000;
   if (const auto known = known_.find(clauses); known != known_.end()) return known->second;
   remembered_ += clauses.size();
-  if (remembered_ > kMostRemembered) throw Undecided("the constraints of one step are too entangled");
+  limit("clock-clauses").check(remembered_);
   std::map<ClockIndex, std::size_t> mentions;
   for (const Clause& clause : clauses) {
     for (const Literal literal : clause) ++mentions[literal / 2];
@@ -145,7 +144,7 @@ void Choices::list(std::vector<std::uint32_t> todo, Step step, std::vector<Step>
 }
 
 std::vector<Step> Choices::all() const {
-  constexpr std::uint64_t kMostSteps = 1'000'000;
+  constexpr std::uint64_t kMostSteps = limit("clock-steps").most;
   std::vector<std::uint64_t> counts;
   for (const auto& [kind, children] : nodes_) {
     std::uint64_t count = kind == Node::Kind::either ? 0 : 1;
@@ -153,7 +152,7 @@ std::vector<Step> Choices::all() const {
       count = std::min(kMostSteps + 1, kind == Node::Kind::either ? count + counts[child] : count * counts[child]);
     counts.push_back(count);
   }
-  if (counts[root_] > kMostSteps) throw Undecided("a state allows more than a million steps");
+  if (counts[root_] > kMostSteps) limit("clock-steps").exceed();
   std::vector<Step> steps;
   if (root_ != 0) list({root_}, Step(specification_.clocks.size()), steps);
   return steps;

@@ -100,11 +100,10 @@ State Counters::after(State state, const Step& step) const {
 }
 
 std::vector<State> Counters::successors(const State& state, const Step& step) const {
-  constexpr std::size_t kMostSuccessors = 4096;
   std::vector<State> states{after(state, step)};
   for (const std::size_t counter : cap_ > 0 ? unbounded_ : std::vector<std::size_t>()) {
     if (state[counter] != cap_) continue;
-    if (states.size() > kMostSuccessors) throw Undecided("too many counters without a bound change in one step");
+    limit("clock-counters").check(states.size());
     for (std::size_t index = states.size(); index-- > 0;) {
       if (states[index][counter] < cap_) states.push_back(states[index]);
       states[index][counter] = cap_;

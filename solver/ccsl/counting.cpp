@@ -47,23 +47,23 @@ class StateSearch {
   void run(std::size_t most_states, Depth depth, bool stops, std::uint64_t most_transitions = kMostTransitions) {
     while (!states_.complete() && !(stops && deadlock.valid()) &&
            (depth ? states_.depth() <= *depth : states_.size() <= most_states)) {
-      states_.advance([&](explore::StateId id, const explore::StateWord* words, explore::BreadthFirst::Sink& sink,
-                          unsigned slot) {
-        Worker& own = workers_[slot];
-        const State state = own.counters.unpack(words);
-        const std::vector<Step>& steps = own.counters.steps_in(state);
-        if (steps.empty()) own.deadlock = explore::StateId(std::min<std::uint32_t>(own.deadlock, id));
-        // A level is expanded whole, so whether the sum passes the limit does not depend on who adds what.
-        if ((transitions_ += steps.size()) > most_transitions && !depth)
-          throw Undecided(fmt::format("there are more than {} transitions; --depth looks further", most_transitions));
-        std::vector<explore::StateWord> packed(own.counters.width());
-        for (const Step& step : steps) {
-          for (const State& next : own.counters.successors(state, step)) {
-            own.counters.pack(next, packed.data());
-            sink.add(packed.data());
-          }
-        }
-      });
+      states_.advance(
+          [&](explore::StateId id, const explore::StateWord* words, explore::BreadthFirst::Sink& sink, unsigned slot) {
+            Worker& own = workers_[slot];
+            const State state = own.counters.unpack(words);
+            const std::vector<Step>& steps = own.counters.steps_in(state);
+            if (steps.empty()) own.deadlock = explore::StateId(std::min<std::uint32_t>(own.deadlock, id));
+            // A level is expanded whole, so whether the sum passes the limit does not depend on who adds what.
+            if ((transitions_ += steps.size()) > most_transitions && !depth)
+              throw Undecided({.doubt = Doubt::transitions_left, .number = most_transitions});
+            std::vector<explore::StateWord> packed(own.counters.width());
+            for (const Step& step : steps) {
+              for (const State& next : own.counters.successors(state, step)) {
+                own.counters.pack(next, packed.data());
+                sink.add(packed.data());
+              }
+            }
+          });
       for (Worker& own : workers_) deadlock = explore::StateId(std::min<std::uint32_t>(deadlock, own.deadlock));
     }
   }
@@ -72,7 +72,7 @@ class StateSearch {
   [[nodiscard]] const explore::BreadthFirst& states() const { return states_; }
   [[nodiscard]] std::uint64_t transitions() const { return transitions_; }
   [[nodiscard]] Undecided unfinished() const {
-    return Undecided{fmt::format("the states do not end within {} steps; --depth looks further", states_.depth() - 1)};
+    return Undecided({.doubt = Doubt::steps_left, .number = states_.depth() - 1});
   }
 
   std::vector<Step> steps_to(explore::StateId id) {
@@ -133,8 +133,7 @@ Counts count_schedules(const Specification& specification, std::uint32_t steps, 
       if (length == steps) schedules += count;
       for (const Step& step : length < steps ? std::span(allowed) : std::span<const Step>())
         level[counters.after(state, step)] += count;
-      if (level.size() > 10 * kMostStates)
-        throw Undecided(fmt::format("{} steps reach more than ten million states", length + 1));
+      if (level.size() > 10 * kMostStates) throw Undecided({.doubt = Doubt::states_left, .number = level.size()});
     }
   }
   return {{"schedules", schedules.text()}, {"deadlocks", deadlocks.text()}};

@@ -189,7 +189,7 @@ Outcome search_lasso(const Specification& specification, const explore::Temporal
   }
   product.grow(kMostArcs, depth);
   if (auto lasso = product.find_lasso(); lasso || product.complete()) return {std::move(lasso), product.meets_deadlock};
-  throw Undecided(fmt::format("no loop and no proof is found within {} steps; --depth looks further", product.depth()));
+  throw Undecided({.doubt = Doubt::no_lasso, .number = product.depth()});
 }
 
 // With many clocks the steps cannot be listed, but the largest ones soon repeat.
@@ -230,10 +230,10 @@ bool has_endless_schedule(const Specification& specification, Depth depth, Contr
     return check_periodic(specification, depth, control).verdict == Verdict::holds;
   } catch (const Stopped&) {
     throw;
-  } catch (const Undecided& undecided) {
+  } catch (const Undecided&) {
     // Without a deadlock every schedule goes on, even if none is seen to repeat.
     if (check_deadlock_free(specification, depth, control).verdict == Verdict::holds) return true;
-    throw Undecided(fmt::format("no schedule breaks the formula, but none may be endless: {}", undecided.what()));
+    throw Undecided(Doubt::maybe_not_endless);
   }
 }
 

@@ -28,8 +28,7 @@ std::vector<Values> subjects_of(Evaluator& evaluator, const Assertion& assertion
   std::vector<Values> all;
   Bindings bindings;
   evaluator.for_each_way(std::span(parts).first(parts.size() - 1), bindings, [&] {
-    constexpr std::size_t kMostInstances = 10'000;
-    if (all.size() == kMostInstances) throw Undecided(assertion.position, "`forall` has more than 10000 instances");
+    limit("csp-instances").check(all.size() + 1, assertion.position);
     Values& subjects = all.emplace_back();
     for (const ExprId part : evaluator.script[parts.back()].parts) {
       const bool is_process = subjects.empty() || assertion.kind == Assertion::Kind::refinement;

@@ -14,9 +14,9 @@ Value Evaluator::constant(Builtin builtin, Position position) {
     case Builtin::booleans:
       return store.set({store.boolean(false), store.boolean(true)});
     case Builtin::integers:
-      throw Undecided(position, "Int has no end; use a range such as {0..9}");
+      throw Undecided(Doubt::endless_integers, position);
     case Builtin::foreign:
-      throw Undecided(position, "this function is neither a compression nor `chase`, so its result is not known");
+      throw Undecided(Doubt::foreign_function, position);
     case Builtin::events:
       for (std::int64_t number = 0; const Atom& atom : script.atoms) {
         const Value name = store.make(Type::atom, {}, number++);

@@ -43,8 +43,7 @@ class Processes::Chase {
     std::vector<std::pair<Value, std::span<const Step>>> path;
     for (Value state = start;;) {
       const auto [known, is_new] = processes_.settled_.try_emplace(state, Store::kNone);
-      if (!is_new && known->second == Store::kNone)
-        throw Undecided("hidden steps under `chase` can go on for ever, so it has no result");
+      if (!is_new && known->second == Store::kNone) throw Undecided(Doubt::chase_diverges);
       if (is_new) path.emplace_back(state, steps_with(state, Step::kHidden));
       for (; !path.empty() && path.back().second.empty(); path.pop_back()) finish(path.back().first);
       if (path.empty()) return processes_.settled_.at(start);
@@ -55,8 +54,7 @@ class Processes::Chase {
 
   void finish(Value state) {
     const std::span<const Step> hidden = steps_with(state, Step::kHidden);
-    if (hidden.empty() && has_refusing_chaos(state))
-      throw Undecided("which hidden steps CHAOS takes is left open, so `chase` of it has no one result");
+    if (hidden.empty() && has_refusing_chaos(state)) throw Undecided(Doubt::chase_of_chaos);
     const Value stable = hidden.empty() ? state : processes_.settled_.at(hidden.front().to);
     processes_.settled_[state] = stable;
     for (const Step& step : hidden) demand_alike(stable, processes_.settled_.at(step.to));
@@ -82,10 +80,8 @@ class Processes::Chase {
   }
 
   [[noreturn]] void refuse(Value state, Value label) {
-    throw Undecided("whether `chase` offers " + processes_.text(label) +
-                    (steps_with(state, Step::kHidden).empty()
-                         ? " may depend on which hidden step it takes, and that is left open"
-                         : " may depend on the hidden steps that a compression leaves"));
+    const bool is_stable = steps_with(state, Step::kHidden).empty();
+    throw Undecided({is_stable ? Doubt::chase_choice : Doubt::chase_compression, {}, processes_.text(label)});
   }
 
   Processes& processes_;
@@ -94,7 +90,7 @@ class Processes::Chase {
 };
 
 Processes::Steps Processes::moves_of_chase(const Node& node) {
-  if (is_timed()) throw Undecided("`chase` has no meaning with time, or under a formula");
+  if (is_timed()) throw Undecided(Doubt::chase_with_time);
   Steps steps;
   for (const Step step : moves(Chase(*this).stable_state(node.items[0])))
     steps.push_back({step.label, step.label == Step::kEnd ? step.to : chased(store, step.to)});

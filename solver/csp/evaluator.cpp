@@ -7,9 +7,7 @@ namespace taut::csp {
 class Evaluator::Depth {
  public:
   Depth(Evaluator& evaluator, Position position) : depth_(evaluator.depth_) {
-    constexpr std::size_t kDeepestEvaluation = 3000;
-    if (depth_ == kDeepestEvaluation)
-      throw Undecided(position, "evaluation is nested 3000 deep; a recursion may have no event to guard it");
+    limit("csp-calls").check(depth_ + 1, position);
     evaluator.control_.check();
     ++depth_;
   }
@@ -148,7 +146,7 @@ Value Evaluator::calculate(const Expr& expr, Bindings& bindings) {
     const Int128 rest = ((x % y) + y) % y;
     result = expr.kind == Kind::remainder ? rest : (x - rest) / y;
   }
-  if (magnitude(result) > Int128{1} << 56) throw Undecided(expr.position, "this number is beyond 2^56");
+  if (magnitude(result) > limit("csp-number").most) limit("csp-number").exceed(expr.position);
   return store.integer(static_cast<std::int64_t>(result));
 }
 

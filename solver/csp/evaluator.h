@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/control.h"
+#include "base/limits.h"
 #include "csp/values.h"
 
 namespace taut::csp {
@@ -83,8 +84,6 @@ Value external_choice(Store& store, std::span<const Value> operands);
 Value chased(Store& store, Value process);
 
 inline constexpr std::size_t kLargestCollection = 1'000'000;
-inline void require_size(std::size_t size, Position position) {
-  if (size > kLargestCollection) throw Undecided(position, "this has more than a million members");
-}
+inline void require_size(std::size_t size, Position position) { limit("csp-members").check(size, position); }
 
 }  // namespace taut::csp

@@ -67,7 +67,7 @@ std::vector<Instants::Visit> Instants::instant_from(Value start) {
             return visits[index].node.has_value();
           }),
           false) > 0)
-    throw Undecided("hidden steps can keep time from passing for good; `divergence free` shows where");
+    throw Undecided(Doubt::time_stops);
   return visits;
 }
 

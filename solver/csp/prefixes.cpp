@@ -8,11 +8,10 @@
 namespace taut::csp {
 
 bool Processes::is_open(const Expr& window, Value ages, Bindings& bindings) {
-  constexpr std::int64_t kLatest = 1'000'000;
   const std::int64_t first = evaluator.evaluate_as(Type::integer, window.parts[0], bindings).number;
   const std::int64_t last = evaluator.evaluate_as(Type::integer, window.parts[1], bindings).number;
   if (first > last) throw InputError(window.position, fmt::format("this window goes from {} back to {}", first, last));
-  if (last > kLatest) throw Undecided(window.position, "this window ends after more than a million units");
+  if (last > 0) limit("csp-window").check(last, window.position);
   if (last >= caps_[window.number]) throw CapTooLow(window.number, last + 1);
   const std::int64_t age = store[store[ages].items[window.number]].number;
   return first <= age && age <= last;

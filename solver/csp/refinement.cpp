@@ -145,7 +145,7 @@ class TraceSearch {
     constexpr std::size_t kMostPairs = 200'000'000;
     const explore::StateWord pair = (explore::StateWord{state} << 32) | set;
     if (pairs_.insert(&pair).second) origins_.emplace_back(parent, label);
-    if (pairs_.size() > kMostPairs) throw Undecided("there are more than 200 million pairs of states");
+    if (pairs_.size() > kMostPairs) throw Undecided({.doubt = Doubt::states_left, .number = kMostPairs});
   }
 
   std::optional<evidence::Evidence> take_visible_steps(std::size_t index) {

@@ -37,7 +37,7 @@ std::span<const Step> Processes::moves(Value process) {
   control_.check();
   // A term is at most 1000 deep, but `chase` also asks for the moves of what comes after it.
   constexpr std::size_t kDeepestMoves = 1100;
-  if (++depth_ > kDeepestMoves) throw Undecided("hidden steps lead from one `chase` into another without end");
+  if (++depth_ > kDeepestMoves) throw Undecided(Doubt::chase_into_chase);
   const std::span<const Step> found = keep(find_moves(process));
   --depth_;
   if (moves_.size() <= process) moves_.resize(process + 1 + (process / 4));

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "base/limits.h"
+
 namespace taut::csp {
 
 std::size_t Store::place_of(Node::Kind kind, std::span<const Value> items, std::int64_t number) const {
@@ -20,14 +22,12 @@ std::size_t Store::place_of(Node::Kind kind, std::span<const Value> items, std::
 
 Value Store::make(Node::Kind kind, std::span<const Value> items, std::int64_t number) {
   constexpr std::size_t kMostValues = 20'000'000;
-  constexpr std::uint16_t kDeepestValue = 1000;
   Value& slot = slots_[place_of(kind, items, number)];
   if (slot != kEmpty) return slot;
-  if (nodes_.size() == kMostValues) throw Undecided("there are more than 20 million states and values");
+  if (nodes_.size() == kMostValues) throw Undecided({.doubt = Doubt::states_left, .number = kMostValues});
   std::uint16_t depth = 0;
   for (const Value item : items) depth = std::max<std::uint16_t>(depth, nodes_[item].depth + 1);
-  if (depth > kDeepestValue)
-    throw Undecided("processes or values are nested more than 1000 deep, so the states may not end");
+  limit("csp-nesting").check(depth);
   // Behind its items a value keeps its own number, which `flat` hands out.
   const Value value = slot = nodes_.size();
   auto* const kept = static_cast<Value*>(arena_.allocate((items.size() + 1) * sizeof(Value), alignof(Value)));

@@ -2,6 +2,8 @@
 
 #include "dbm/closure.h"
 
+#include "base/limits.h"
+
 namespace taut::dbm {
 
 Zone::Zone(std::size_t size) : size_(size), cells_(size * size, Cut::infinity()) {
@@ -62,7 +64,7 @@ void Zone::relax_row(std::size_t from, Cut first, std::size_t via) {
     if (!bound(via, to).finite()) continue;
     const Cut through = first + bound(via, to);
     if (through >= bound(from, to)) continue;
-    if (magnitude(through.value()) >= kMaxTicks) throw Undecided("times grow beyond 2^60 of the finest decimal place");
+    if (magnitude(through.value()) >= kMaxTicks) limit("sum-size").exceed();
     set(from, to, through);
   }
 }

@@ -35,7 +35,7 @@ class DotProcess {
 
   // posix_spawn cannot tie the child's life to ours.
   DotProcess(const Spool& input, const Spool& output) : process_(fork()) {
-    if (process_ < 0) throw Undecided("cannot start Graphviz's `dot`: " + text::last_error());
+    if (process_ < 0) throw Undecided({Doubt::no_dot, {}, text::last_error()});
     // In a group of its own, Ctrl-C does not reach it, which would look like its failure. Both sides set the group, as
     // either may run first.
     setpgid(process_, process_);
@@ -90,7 +90,8 @@ PictureOptions within_limits(PictureOptions options, const Control& control) {
     try {
       if (Clock::now() >= earliest) control.check();
     } catch (const Stopped& stopped) {
-      throw Undecided(fmt::format("{} while Graphviz's `dot` laid out the picture", stopped.what()));
+      if (stopped.reason.doubt == Doubt::time_limit) throw Stopped(Doubt::slow_dot);
+      throw;
     }
   };
   return options;

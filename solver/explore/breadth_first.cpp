@@ -22,9 +22,8 @@ void BreadthFirst::add_one(const StateWord* state, StateId parent) {
 }
 
 void BreadthFirst::advance_by(const ExpandPiece& expand) {
-  constexpr std::size_t kMostStates = 4'000'000'000;
   control_.check();
-  if (size_ > kMostStates / 2) throw Undecided("there are more than two billion states");
+  limit("states").check(size_);
   const std::size_t before = depth_ == 0 ? 0 : size_;
   const std::vector<StateId> level = std::exchange(frontier_, {});
   if (level.size() > kPiece) {

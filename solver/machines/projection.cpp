@@ -29,7 +29,6 @@ class Projector {
       : graph_(graph), instance_(instance), machines_(machines), names_(names) {}
 
   void add_to(System& system, Control& control) {
-    constexpr std::size_t kMostNodes = 100'000;
     Machine& machine = system.machines.emplace_back(
         Machine{PlainNames().of(graph_.specification().declarations().instances[instance_])});
     while (std::ranges::count(system.machines, machine.name, &Machine::name) > 1) machine.name += '_';
@@ -43,7 +42,7 @@ class Projector {
     number({Place()});
     for (std::uint32_t from = 0; from < subsets.size(); ++from) {
       control.check();
-      if (from == kMostNodes) throw Undecided("a machine would have more than 100000 nodes");
+      limit("projected-nodes").check(from + 1);
       std::map<Letter, Places> steps;
       for (const Place& place : *subsets[from]) add_steps(place, steps);
       const bool may_end =
@@ -106,10 +105,8 @@ class Projector {
   }
 
   void add_steps(Place place, std::map<Letter, Places>& steps) {
-    constexpr std::size_t kLargestCoregion = 16;
     const std::span<const msc::EventId> events = step_at(place);
-    if (events.size() > kLargestCoregion)
-      throw Undecided(graph_[place.node].position, "a coregion has more than 16 events");
+    limit("projected-coregion").check(events.size(), graph_[place.node].position);
     for (std::size_t index = 0; index < events.size(); ++index) {
       const msc::OrderedChart& ordered = *graph_[place.node].chart;
       bool is_ready = ((place.done >> index) & 1) == 0;

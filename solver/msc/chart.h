@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/limits.h"
 #include "base/source.h"
 
 namespace taut::msc {
@@ -111,7 +112,7 @@ struct Chart {
   void require_whole_messages(const Declarations& declarations) const {
     for (const LinkEnd& end : links) {
       if (end.event.valid() && declarations.links[end.link].kind <= Link::Kind::message)
-        throw Undecided(events[end.event].position, "a message or ordering passes a frame");
+        throw Undecided(Doubt::link_passes_frame, events[end.event].position);
     }
   }
   [[nodiscard]] bool has_absolute_time() const {

@@ -12,7 +12,7 @@ StepGraph::StepGraph(std::size_t points, std::span<const Step> steps)
     ++starts_[step.pair.to];
   }
   dag_ = Dag(points, arcs);
-  if (!dag_.acyclic()) throw Undecided("events wait for each other in a cycle");
+  if (!dag_.acyclic()) throw Undecided(Doubt::cyclic_waiting);
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   for (std::uint32_t step = steps.size(); step-- > 0;) into_[--starts_[steps[step].pair.to]] = step;
 }

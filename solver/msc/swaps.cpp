@@ -42,7 +42,6 @@ std::vector<std::uint32_t> progress_along(const Chain& chain, const Dag& dag) {
 }  // namespace
 
 std::vector<Precedence> untimed_races(const OrderedChart& ordered, const Order& causal, Control& control) {
-  constexpr std::size_t kMostRaces = 1'000'000;
   std::vector<Precedence> races;
   for (const Line& line : ordered.lines()) {
     std::vector<EventId> receives;
@@ -56,7 +55,7 @@ std::vector<Precedence> untimed_races(const OrderedChart& ordered, const Order& 
         control.check();
         for (std::size_t index = passed[later]; index < chain.size() && ordered.precedes(chain[index], later); ++index)
           races.push_back({chain[index], later});
-        if (races.size() > kMostRaces) throw Undecided("more than a million pairs of events may race");
+        limit("race-pairs").check(races.size());
       }
     }
   }

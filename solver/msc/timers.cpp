@@ -1,6 +1,4 @@
 // What timers add to a network.
-#include <fmt/format.h>
-
 #include "msc/timing.h"
 
 namespace taut::msc {
@@ -16,8 +14,7 @@ void Timing::add_timers(const Placement& placed) {
     if (!timer.has_duration) continue;
     const EventId before = std::exchange(previous[event.timer], EventId(id));
     if (before.valid() && !placed.ordered->precedes(before, EventId(id))) {
-      throw Undecided(event.position,
-                      fmt::format("the events of timer {} are not ordered among themselves", timer.name));
+      throw Undecided({Doubt::unordered_timer, event.position, timer.name});
     }
     if (const auto start = find(Slot::Kind::timer, event.timer); start != frontier.end()) {
       end_timer(start->first, event, {start->second, placed.point(id)});

@@ -214,9 +214,7 @@ class Inquiry {
       explain::Judgement judgement = least().judge(id, required);
       if (judgement.outcome == Outcome::no_path) continue;
       if (judgement.outcome == Outcome::no_timing) {
-        const Undecided doubt(
-            written_[id].position,
-            "the assumptions leave no timing in which the steps without a stated time are at their least");
+        const Undecided doubt(Doubt::no_least_timing, written_[id].position);
         judgement = {.written = id, .required = {}, .doubt = doubt.what()};
       }
       if (judgement.fails() && written_[id].kind != Written::Kind::timer)

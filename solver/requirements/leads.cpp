@@ -6,8 +6,7 @@ namespace taut::requirements {
 
 Cut checked_sum(Cut a, Cut b) {
   const Cut sum = a + b;
-  if (sum.finite() && magnitude(sum.value()) >= kMaxTicks)
-    throw Undecided("times grow beyond 2^60 of the finest decimal place");
+  if (sum.finite() && magnitude(sum.value()) >= kMaxTicks) limit("sum-size").exceed();
   return sum;
 }
 

@@ -157,7 +157,7 @@ class Separations::Pass {
   [[nodiscard]] Cut after_early_past(PointId point, Cut sum) const {
     if (!early_lead_) return Cut::infinity();
     const Int128 value = std::clamp<Int128>(early_[point] + sum.value() + *early_lead_, -kMaxTicks, kMaxTicks);
-    if (magnitude(value) == kMaxTicks) throw Undecided("times grow beyond 2^60 of the finest decimal place");
+    if (magnitude(value) == kMaxTicks) limit("sum-size").exceed();
     return Cut::beside(static_cast<Ticks>(value), is_early_reached_ && sum.is_above());
   }
 

@@ -100,7 +100,8 @@ void Survey::search_zones(std::optional<msg::Extreme> extreme, const std::vector
     }
     if (is_settled) continue;
     const Position position = rules_.declarations.written[written].position;
-    watched.doubt = Undecided(position, values.doubt.empty() ? misses.doubt : values.doubt).what();
+    watched.doubt =
+        "line " + std::to_string(position.line) + ": " + (values.doubt.empty() ? misses.doubt : values.doubt);
     open.push_back(written);
   }
   // The search may end without the differences that the others keep open.

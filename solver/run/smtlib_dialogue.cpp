@@ -70,7 +70,7 @@ class Session {
       std::optional<smt::Valuation> model = smt::decide(stack_.vocabulary().terms, asserted, stack_.domain(), control);
       statistics_ += control.statistics();
       if (!model) return "unsat";
-      if (stack_.is_incomplete()) throw Undecided("a command was refused, so an assertion may be missing");
+      if (stack_.is_incomplete()) throw Undecided(Doubt::command_refused);
       model_ = std::move(model);
       return "sat";
     } catch (const std::exception& cause) {

@@ -6,6 +6,8 @@
 
 #include "search/stealing.h"
 
+#include "base/limits.h"
+
 namespace taut::smt {
 namespace {
 
@@ -49,7 +51,7 @@ class Encoding {
  private:
   void lay_out_points(std::span<const std::uint32_t> nodes) {
     const auto require = [](Int128 ticks) {
-      if (ticks >= kMaxTicks) throw Undecided("sums of bounds could reach 2^60 of their common denominator");
+      if (ticks >= kMaxTicks) limit("smt-sum-size").exceed();
       return static_cast<Ticks>(ticks);
     };
     for (const std::uint32_t id : nodes) {

@@ -10,8 +10,7 @@ class Enumeration {
  public:
   Enumeration(const Network& network, Control& control, Visitor visit)
       : network_(network), control_(control), visit_(std::move(visit)) {
-    constexpr std::size_t kMostPoints = 4096;
-    if (network.points() > kMostPoints) throw Undecided("backtracking takes at most 4096 points");
+    limit("backtracking").check(network.points());
     for (std::size_t index = 0; index < network.size(); ++index) {
       if (!network.is_simple(ConstraintId(index))) open_.emplace_back(index);
     }

@@ -3,7 +3,6 @@
 namespace taut::tcsp {
 namespace {
 
-constexpr std::size_t kMostPoints = 1024;
 // Sets can fragment without end, and bounds can creep for very long.
 constexpr std::size_t kMostPieces = 2048;
 constexpr std::size_t kMostRounds = 1000;
@@ -11,7 +10,7 @@ constexpr std::size_t kMostRounds = 1000;
 class Propagation {
  public:
   Propagation(const Network& network, Control& control) : size_(network.points()), control_(control) {
-    if (size_ > kMostPoints) throw Undecided("path consistency takes at most 1024 points");
+    limit("path-consistency").check(size_);
     // The hulls close in one pass, however large their numbers.
     const std::optional<dbm::Zone> hulls = close_hulls(network, control);
     consistent_ = hulls.has_value();
@@ -39,7 +38,7 @@ class Propagation {
   void require_exact() const {
     if (complete_ && std::ranges::all_of(sets_, [](const IntervalSet& set) { return set.pieces().size() == 1; }))
       return;
-    throw Undecided("path consistency proves nothing while unions or alternatives remain");
+    throw Undecided(Doubt::unions_remain);
   }
 
  private:

@@ -3,7 +3,7 @@
 namespace taut::tcsp {
 
 void require_room(const Network& network) {
-  if (network.extent() >= kMaxTicks) throw Undecided("sums of times could reach 2^60 of the finest decimal place");
+  if (network.extent() >= kMaxTicks) limit("sum-size").exceed();
 }
 
 }  // namespace taut::tcsp

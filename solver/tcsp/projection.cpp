@@ -44,7 +44,7 @@ dbm::Federation project(Network network, std::span<const PointId> points, Contro
   dbm::Federation result;
   const std::size_t given = network.size();
   while (std::optional<Scenario> scenario = find_scenario(network, control)) {
-    if (most_rounds-- == 0) throw Undecided("the events of one chart can wait for each other in too many ways");
+    if (most_rounds-- == 0) throw Undecided(Doubt::too_many_waits);
     scenario->resize(given);
     dbm::Zone zone = zone_of(network.points(), *scenario, points, control).value();
     const std::vector<Edge> edges = zone.essential_edges();

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "read/sequence/readers.h"
+#include "write/reasons.h"
 
 namespace taut::test {
 
@@ -41,7 +42,7 @@ inline std::string outline(DiagramReader read, std::string_view text) {
   read(text, builder);
   std::vector<std::string> charts;
   for (const read::sequence::Draft& draft : builder.drafts()) {
-    charts.push_back(draft.sketch.obstacle ? "unknown: " + draft.sketch.obstacle->text
+    charts.push_back(draft.sketch.obstacle ? "unknown: " + write::words_of({draft.sketch.obstacle->doubt})
                                            : outline_of(draft.sketch, msg::Sketch::kWhole, builder.declarations()));
   }
   return fmt::format("{}", fmt::join(charts, " ; "));

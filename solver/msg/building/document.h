@@ -6,15 +6,13 @@
 #include <optional>
 #include <variant>
 
+#include "base/limits.h"
 #include "msc/chart.h"
 
 namespace taut::msg {
 
 using DiagramId = Id<struct DiagramTag>;
 using NodeId = Id<struct NodeTag>;
-
-// Deeper than this, neither brackets, frames and documents nor references may nest.
-inline constexpr unsigned kDeepestNesting = 200;
 
 struct Repetition {
   static constexpr std::uint64_t kEndless = UINT64_MAX;
@@ -70,7 +68,13 @@ struct Parallel {
 
 // What was read but cannot be analysed.
 struct Obstacle {
-  std::string cause;
+  Reason reason;
+
+  [[nodiscard]] Reason at(Position position) const {
+    Reason placed = reason;
+    placed.position = position;
+    return placed;
+  }
 };
 
 struct Diagram {

@@ -51,10 +51,7 @@ class FlatGraph::Builder {
 
   Vertex add(FlatNode node) {
     control_.check();
-    if (flat_.nodes_.size() == kMostFlatNodes) {
-      throw Undecided(flat_.root().position,
-                      "with references expanded and counted loops unrolled, the graph has more than 500000 nodes");
-    }
+    limit("graph-nodes").check(flat_.nodes_.size() + 1, flat_.root().position);
     node.parallel_depth = parallel_depth_;
     flat_.nodes_.push_back(std::move(node));
     return flat_.nodes_.size() - 1;
@@ -80,10 +77,9 @@ class FlatGraph::Builder {
                          .is_reference = true,
                          .tracked = scope.tracked});
     }
-    if (const auto* obstacle = std::get_if<Obstacle>(&diagram.body)) throw Undecided(diagram.position, obstacle->cause);
-    if (std::ranges::count(stack_, id) > 0)
-      throw Undecided(scope.position, fmt::format("the graph {} refers to itself", diagram.name));
-    if (stack_.size() == 4 * kDeepestNesting) throw Undecided(scope.position, "references are nested too deep");
+    if (const auto* obstacle = std::get_if<Obstacle>(&diagram.body)) throw Undecided(obstacle->at(diagram.position));
+    if (std::ranges::count(stack_, id) > 0) throw Undecided({Doubt::self_reference, scope.position, diagram.name});
+    limit("reference-nesting").check(stack_.size() + 1, scope.position);
     stack_.push_back(id);
     const auto* graph = std::get_if<Graph>(&diagram.body);
     const Piece piece = graph != nullptr ? add_graph(*graph, plan_of(id), scope) : add_parallel(diagram, scope);
@@ -110,7 +106,7 @@ class FlatGraph::Builder {
       const bool is_required = document_.declarations.written[clause.written].is_requirement();
       if (reading_ != Reading::required && is_required) continue;
       if (kind == ClauseMeaning::Kind::improper) {
-        throw Undecided(document_.declarations.written[clause.written].position, "this span is improper: " + fault);
+        throw Undecided(Doubt::improper_span, document_.declarations.written[clause.written].position);
       }
       const msc::Slot slot{kind == ClauseMeaning::Kind::gap ? msc::Slot::Kind::gap : msc::Slot::Kind::span,
                            clause.written};
@@ -228,7 +224,7 @@ class FlatGraph::Builder {
         flat_.shares_timers_ = true;
         if (const msc::Declarations::Timer& timer = document_.declarations.timers[id];
             timer.has_duration && reading_ != Reading::untimed)
-          throw Undecided(position, fmt::format("two parts of this `par` have events of timer {}", timer.name));
+          throw Undecided({Doubt::par_shares_timer, position, timer.name});
       }
     }
     return {shared.begin(), shared.end()};
@@ -314,7 +310,7 @@ class FlatGraph::Builder {
              !node.enters && node.gap_depth == UINT32_MAX && node.ended.empty() && node.ties.empty() && !node.fork;
     };
     for (explore::Digraph::Arc& arc : arcs_) {
-      for (std::size_t steps = 0; steps < kDeepestNesting && is_idle(arc.to); ++steps) arc.to = onward[arc.to];
+      for (std::size_t steps = 0; steps < limit("nesting").most && is_idle(arc.to); ++steps) arc.to = onward[arc.to];
     }
   }
 
@@ -344,7 +340,7 @@ void FlatGraph::require_parts_to_end() const {
       shape_.leading_to([&](explore::Digraph::Vertex node) { return nodes_[node].parallel_depth == 0; });
   for (explore::Digraph::Vertex node = 0; node < nodes_.size(); ++node) {
     if (shape_.reachable(node) && !ends[node])
-      throw Undecided(place_at_end_of(shape_.path_to(node)).position, "a part of `par` can never end from here");
+      throw Undecided(Doubt::par_never_ends, place_at_end_of(shape_.path_to(node)).position);
   }
 }
 
@@ -367,8 +363,7 @@ void FlatGraph::require_absolute_times_first() const {
       continue;
     const auto absolute =
         std::ranges::find_if(chart->chart().constraints, [](const auto& item) { return !item.other.valid(); });
-    throw Undecided(specification_.declarations().written[absolute->written].position,
-                    "an absolute time stands in a chart that does not only start runs");
+    throw Undecided(Doubt::late_absolute_time, specification_.declarations().written[absolute->written].position);
   }
 }
 

@@ -12,8 +12,6 @@
 
 namespace taut::msg {
 
-inline constexpr std::size_t kMostFlatNodes = 500'000;
-
 struct FlatNode {
   // What a clause does once both ends of a reference are known.
   struct Tie {

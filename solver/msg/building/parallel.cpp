@@ -10,9 +10,6 @@ namespace {
 using Run = std::vector<DiagramId>;  // of basic charts
 using Unfoldings = std::vector<Run>;
 
-constexpr std::size_t kMostRuns = 256;
-constexpr std::size_t kMostWork = 2'000'000;
-
 // Appends a chart to one operand. `last` holds the operand's newest step on each instance.
 void append(msc::Chart& merged, const msc::Chart& chart, std::map<std::uint32_t, std::vector<msc::EventId>>& last) {
   const std::size_t base = merged.events.size();
@@ -57,15 +54,15 @@ class Expander {
       document_.diagrams[id].body = std::move(document_.diagrams.back().body);
       document_.diagrams.pop_back();
     } catch (const Undecided& undecided) {
-      document_.diagrams[id].body = Obstacle{undecided.what()};
+      document_.diagrams[id].body = Obstacle{undecided.reason};
     }
   }
 
  private:
   void spend(std::size_t work, std::size_t runs) {
     work_ += work;
-    if (runs > kMostRuns || work_ > kMostWork)
-      throw Undecided("`par` has more than 256 runs, or runs that are too long");
+    limit("par-runs").check(runs);
+    limit("par-size").check(work_);
   }
 
   std::vector<DiagramId> merge(std::vector<DiagramId> operands, Position position, unsigned depth) {
@@ -100,13 +97,14 @@ class Expander {
   }
 
   Unfoldings runs_of(DiagramId id, unsigned depth) {
-    if (std::holds_alternative<Parallel>(document_.diagrams[id].body) && depth <= kDeepestNesting) expand(id, depth);
+    if (std::holds_alternative<Parallel>(document_.diagrams[id].body) && depth <= limit("nesting").most)
+      expand(id, depth);
     const auto& body = document_.diagrams[id].body;
     if (std::holds_alternative<msc::Chart>(body)) return {{id}};
-    if (const auto* obstacle = std::get_if<Obstacle>(&body)) throw Undecided(obstacle->cause);
-    if (depth > kDeepestNesting) throw Undecided("`par` holds a loop without a bound, or itself");
+    if (const auto* obstacle = std::get_if<Obstacle>(&body)) throw Undecided(obstacle->reason);
+    if (depth > limit("nesting").most) throw Undecided(Doubt::par_has_endless_loop);
     const Graph graph = std::get<Graph>(body);
-    if (!graph.clauses.empty()) throw Undecided("`par` holds a constraint on a frame or a reference");
+    if (!graph.clauses.empty()) throw Undecided(Doubt::par_has_span);
     return runs_from(graph, Graph::kInitial, depth + 1);
   }
 
@@ -119,10 +117,10 @@ class Expander {
 
   Unfoldings runs_from(const Graph& graph, NodeId id, unsigned depth) {
     const Graph::Node& node = graph.nodes[id];
-    if (depth > kDeepestNesting || node.repetition.most == Repetition::kEndless) {
-      throw Undecided("`par` holds a loop without a bound, or itself");
+    if (depth > limit("nesting").most || node.repetition.most == Repetition::kEndless) {
+      throw Undecided(Doubt::par_has_endless_loop);
     }
-    if (node.breaks) throw Undecided("`par` holds a `break`");
+    if (node.breaks) throw Undecided(Doubt::par_has_break);
     Unfoldings heads;
     const Unfoldings once = node.target.valid() ? runs_of(node.target, depth) : ending(node.ended);
     Unfoldings repeated(1);

@@ -31,7 +31,7 @@ class Cutter {
   }
 
   // What stands in the way, if anything does.
-  std::optional<Remark> distribute() {
+  std::optional<Reason> distribute() {
     const msc::Chart& whole = sketch_.chart;
     for (std::size_t id = 0; id < whole.events.size(); ++id) distribute_message(msc::EventId(id));
     for (const auto list : {&msc::Chart::connections, &msc::Chart::creations}) {
@@ -51,12 +51,11 @@ class Cutter {
       chart.lengths.push_back(std::move(length));
     }
     for (const Sketch::Frame& frame : sketch_.frames) {
-      if (frame.op == Operator::exc && frame.scope != Sketch::kWhole)
-        block(frame.position, "`exc` stands inside another frame");
+      if (frame.op == Operator::exc && frame.scope != Sketch::kWhole) block(frame.position, Doubt::exception_in_frame);
     }
     for (const Sketch::Clause& clause : sketch_.clauses) {
       if (sketch_.frames[clause.frame].scope != sketch_.frames[clause.other].scope) {
-        block(document_.declarations.written[clause.written].position, "a span crosses the border of a frame");
+        block(document_.declarations.written[clause.written].position, Doubt::span_crosses_frame);
       }
     }
     return obstacle_;
@@ -94,8 +93,8 @@ class Cutter {
  private:
   msc::Chart& chart_of(msc::EventId event) { return charts_[sketch_.scopes[event]][segments_.of_event[event]]; }
   bool together(msc::EventId a, msc::EventId b) { return &chart_of(a) == &chart_of(b); }
-  void block(Position position, const char* cause) {
-    if (!obstacle_) obstacle_ = {position, cause};
+  void block(Position position, Doubt doubt) {
+    if (!obstacle_) obstacle_ = {doubt, position};
   }
 
   // From the event's own scope outward.
@@ -124,8 +123,7 @@ class Cutter {
       document_.declarations.written[written].name =
           sketch_.chart.events[other].name + " to " + sketch_.chart.events[event].name;
     } else {
-      block(document_.declarations.written[written].position,
-            "a constraint across a frame joins events that are not always ordered");
+      block(document_.declarations.written[written].position, Doubt::unordered_across_frame);
     }
   }
 
@@ -162,9 +160,9 @@ class Cutter {
         is_timed ? document_.declarations.written[pair.written].position : sketch_.chart.events[earlier].position;
     const ScopeId common = sketch_.common(sketch_.scopes[earlier], sketch_.scopes[later]);
     for (const msc::EventId event : {earlier, later}) {
-      if (!is_timed && sketch_.scopes[event] != common) block(position, "an ordering crosses the border of a frame");
+      if (!is_timed && sketch_.scopes[event] != common) block(position, Doubt::ordering_crosses_frame);
       if (sketch_.lies_in(Operator::loop, sketch_.scopes[event], common))
-        block(position, "a constraint crosses the border of `loop`");
+        block(position, Doubt::constraint_crosses_loop);
     }
     link({pair, {earlier}, {later}});
   }
@@ -229,7 +227,7 @@ class Cutter {
   std::vector<NodeId> nodes_;                                                          // by frame
   std::vector<std::size_t> frame_ranks_;                                               // among those of their scope
   std::map<std::pair<std::uint32_t, std::size_t>, std::vector<msc::LinkId>> endings_;  // by scope and place
-  std::optional<Remark> obstacle_;
+  std::optional<Reason> obstacle_;
 };
 
 msc::Chart basic_chart(Document& document, Sketch sketch) {
@@ -242,8 +240,8 @@ msc::Chart basic_chart(Document& document, Sketch sketch) {
 }
 
 // What the sketch refers to must not become a root.
-DiagramId add_obstacle(Document& document, const Sketch& sketch, const Remark& obstacle, std::string name) {
-  std::vector<DiagramId> parts{document.add({"", obstacle.position, Obstacle{obstacle.text}})};
+DiagramId add_obstacle(Document& document, const Sketch& sketch, const Reason& obstacle, std::string name) {
+  std::vector<DiagramId> parts{document.add({"", obstacle.position, Obstacle{obstacle}})};
   for (const Sketch::Frame& frame : sketch.frames) {
     if (frame.target.valid()) parts.push_back(frame.target);
   }
@@ -266,11 +264,9 @@ DiagramId add_sketch(Document& document, Sketch sketch, std::string name, Positi
   if (sketch.obstacle) return add_obstacle(document, sketch, *sketch.obstacle, std::move(name));
   if (sketch.frames.empty()) return document.add({std::move(name), position, basic_chart(document, std::move(sketch))});
   std::optional<Segments> segments = find_segments(sketch);
-  if (!segments)
-    return add_obstacle(document, sketch, {position, "the instances meet the frames in contradictory orders"},
-                        std::move(name));
+  if (!segments) return add_obstacle(document, sketch, {Doubt::frames_contradict, position}, std::move(name));
   Cutter cutter(document, sketch, std::move(*segments));
-  if (const std::optional<Remark> obstacle = cutter.distribute())
+  if (const std::optional<Reason> obstacle = cutter.distribute())
     return add_obstacle(document, sketch, *obstacle, std::move(name));
   Graph graph = cutter.build(Sketch::kWhole);
   return document.add({std::move(name), position, std::move(graph)});

@@ -57,7 +57,7 @@ struct Sketch {
   std::vector<Clause> clauses;
   std::vector<Span> spans;
   // The first thing that was read but cannot be analysed.
-  std::optional<Remark> obstacle;
+  std::optional<Reason> obstacle;
 
   // The scope in which this one's frame stands.
   [[nodiscard]] ScopeId around(ScopeId scope) const { return frames[owners[scope]].scope; }

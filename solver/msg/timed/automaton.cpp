@@ -8,8 +8,7 @@ Automaton::Automaton(const FlatGraph& graph, const msc::Rules& rules, Moves::Opt
   const auto number = [&](Place place) {
     const auto [known, is_new] = numbers_.try_emplace(std::move(place), places_.size());
     if (is_new) places_.push_back(&known->first);
-    if (places_.size() > 2 * kMostFlatNodes)
-      throw Undecided("more than a million combinations of nodes and open timers or spans occur");
+    limit("graph-locations").check(places_.size());
     return known->second;
   };
   std::vector<explore::Digraph::Arc> arcs;

@@ -66,8 +66,7 @@ evidence::Answer check_fifo(const FlatGraph& graph, Control& control) {
     const msc::OrderedChart& ordered = *graph[node].chart;
     const std::vector<msc::Event>& events = ordered.chart().events;
     if (!ordered.visual().dag.acyclic()) {
-      answer.merge(
-          evidence::Answer::unknown(Undecided(events.front().position, "the order of this chart has a cycle").what()));
+      answer.merge(evidence::Answer::unknown(Undecided(Doubt::cyclic_order, events.front().position).what()));
       continue;
     }
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<msc::EventId>> channels;

@@ -48,7 +48,7 @@ evidence::Answer check_proper(const Specification& specification, Control& contr
     } else if (const auto* graph = std::get_if<Graph>(&diagram.body)) {
       add_improper_spans(*graph, document.declarations, found);
     } else if (const auto* obstacle = std::get_if<Obstacle>(&diagram.body)) {
-      answer.merge(evidence::Answer::unknown(Undecided(diagram.position, obstacle->cause).what()));
+      answer.merge(evidence::Answer::unknown(Undecided(obstacle->at(diagram.position)).what()));
     }
   }
   for (const msc::Link& link : document.declarations.links) {

@@ -79,7 +79,7 @@ void Builder::add_operand(msg::FrameId frame) {
 void Builder::open(Block block, text::Cursor label, Position position) {
   using Operator = msg::Sketch::Operator;
   settle_row();
-  if (draft_.blocks.size() == msg::kDeepestNesting) throw InputError(position, "this is nested more than 200 deep");
+  if (draft_.blocks.size() == limit("nesting").most) throw InputError(position, "this is nested more than 200 deep");
   draft_.blocks.push_back({block, position});
   if (block == Block::plain) return;
   land_until(SIZE_MAX);
@@ -129,8 +129,8 @@ void Builder::close(Position position) {
   draft_.last = {};
 }
 
-void Builder::obstruct(Position position, std::string cause) {
-  if (!draft_.sketch.obstacle) draft_.sketch.obstacle = {position, std::move(cause)};
+void Builder::obstruct(Position position, Doubt doubt) {
+  if (!draft_.sketch.obstacle) draft_.sketch.obstacle = {doubt, position};
 }
 
 // Evidence, pictures and exported machines know a participant by its name alone.

@@ -55,7 +55,7 @@ class Builder {
   [[nodiscard]] bool has_operands() const;
 
   void warn(Position position, std::string text) { document_.warnings.push_back({position, std::move(text)}); }
-  void obstruct(Position position, std::string cause);
+  void obstruct(Position position, Doubt doubt);
 
   // rows.cpp
   void add_to_row(Arrow arrow) { arrows_.row.push_back({std::move(arrow)}); }

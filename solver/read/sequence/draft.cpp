@@ -158,7 +158,7 @@ void add_draft(msg::Document& document, Draft draft) {
     try {
       add_span(document, draft, outline, span);
     } catch (const Undecided& undecided) {
-      draft.sketch.obstacle = {document.declarations.written[span.written].position, undecided.what()};
+      draft.sketch.obstacle = msg::Obstacle{undecided.reason}.at(document.declarations.written[span.written].position);
     }
   }
   msg::add_sketch(document, std::move(draft.sketch), "the diagram", draft.position);

@@ -164,7 +164,7 @@ class MscgenReader {
       if (!block && text_.accept_any(words)) block = kind;
     }
     if (!block && text_.accept_any("strict neg ignore consider ref else")) {
-      builder_.obstruct(position, "this kind of inline expression has no meaning here");
+      builder_.obstruct(position, Doubt::inline_expression);
       block = Block::plain;
     }
     if (!block) return false;

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "base/limits.h"
+
 namespace taut::read::sequence {
 
 Outline::Outline(const Draft& draft) : draft_(draft), items_(draft.sketch.owners.size()) {
@@ -47,9 +49,8 @@ class Outline::Spread {
 
   // A path on which all concerned are informed needs no further look, unless another part of a `par` is still to come.
   void keep(State state, States& states) {
-    constexpr std::size_t kMostWork = 20'000'000;
     work_ += 1 + state.informed.size();
-    if (work_ > kMostWork) throw Undecided("the paths between the ends of this constraint differ in too many ways");
+    limit("span-paths").check(work_);
     is_late_ = is_late_ || (state.was_blind && !state.informed.empty());
     if (!is_late_ && (parts_ > 0 || !std::ranges::includes(state.informed, goals_))) states.insert(std::move(state));
   }

@@ -103,8 +103,7 @@ class PlantUmlReader {
         read_group(line) || read_declaration(line) || read_return(line, joins_row) || read_mark(line) ||
         skip_styling(line))
       return;
-    if (line.peek() == '!')
-      return builder_.obstruct(line.position(), "the preprocessor is not run; `plantuml -preproc` does that");
+    if (line.peek() == '!') return builder_.obstruct(line.position(), Doubt::preprocessor);
     line.fail_expecting("a message, a participant, a note or a block");
   }
 
@@ -223,7 +222,7 @@ class PlantUmlReader {
     } else if (text.accept_any("else also")) {
       if (open_.empty()) throw InputError(position, "no block is open here");
       Group& group = groups_[open_.back()];
-      if (group.block == Block::leave) builder_.obstruct(position, "it is unclear which part of this `break` leaves");
+      if (group.block == Block::leave) builder_.obstruct(position, Doubt::else_in_break);
       group.has_else = true;
       is_below_else_ = true;
       later([this, position] { builder_.next_operand(position); });
@@ -336,7 +335,7 @@ class PlantUmlReader {
   }
 
   bool read_reference(const text::Cursor& text, Position position) {
-    builder_.obstruct(position, "`ref` stands for messages that the diagram does not show");
+    builder_.obstruct(position, Doubt::hidden_reference);
     if (text.text().find(':') == std::string_view::npos)
       take_body(position,
                 [](text::Cursor line) { return is_end_of(line, "ref") || (line.accept_word("end") && line.empty()); });

@@ -15,7 +15,7 @@ std::string_view name_of(msg::Graph::End end) { return end == msg::Graph::End::t
 }  // namespace
 
 Context::Level::Level(Context& context) : context_(context) {
-  if (context.depth_ == msg::kDeepestNesting) context.scanner.fail("this is nested more than 200 deep");
+  if (context.depth_ == limit("nesting").most) context.scanner.fail("this is nested more than 200 deep");
   ++context.depth_;
 }
 
@@ -152,15 +152,15 @@ msg::DiagramId Context::read_operand() {
   }
   if (scanner.accept("exc")) {
     const msg::DiagramId operand = read_operand();
-    return document.add_sequence(
-        {document.add({"", start, msg::Obstacle{"`exc` stands in a reference expression"}}), operand}, start);
+    return document.add_sequence({document.add({"", start, msg::Obstacle{{Doubt::exception_in_reference}}}), operand},
+                                 start);
   }
   const std::string_view name = scanner.word("the name of a chart");
   const msg::DiagramId stand_in = document.add({"", start, msc::Chart{}});
   references_.emplace_back(stand_in, name);
   if (scanner.peek() != '(') return stand_in;
   scanner.skip_item();
-  return document.add_sequence({document.add({"", start, msg::Obstacle{"a reference has parameters"}}), stand_in},
+  return document.add_sequence({document.add({"", start, msg::Obstacle{{Doubt::reference_parameters}}}), stand_in},
                                start);
 }
 
@@ -176,7 +176,7 @@ void Context::resolve_references() {
       meant[stand_in] = first->second;
     } else if (first != last || !text::same_letters(name, "empty")) {
       document.diagrams[stand_in].body =
-          msg::Obstacle{fmt::format("the file has {} chart named {}", first == last ? "no" : "more than one", name)};
+          msg::Obstacle{{first == last ? Doubt::no_such_chart : Doubt::several_such_charts, {}, std::string(name)}};
     }
   }
   // The stand-ins that are no longer needed go, so that none becomes a root.

@@ -106,9 +106,8 @@ class DocumentReader {
     if (combination == "parallel") return {document.add({"", start, msg::Parallel{parts}})};
     if (combination == "or" && !parts.empty()) return {document.add_choice(parts, start)};
     if (combination == "exception" || (combination.empty() && !parts.empty())) {
-      const char* cause =
-          combination.empty() ? "a document does not say how its charts combine" : "a document is an EXCEPTION";
-      parts.insert(parts.begin(), document.add({"", start, msg::Obstacle{cause}}));
+      const Doubt doubt = combination.empty() ? Doubt::uncombined_document : Doubt::exception_document;
+      parts.insert(parts.begin(), document.add({"", start, msg::Obstacle{{doubt}}}));
     }
     const msg::DiagramId sequence = document.add_sequence(parts, start);
     return {combination == "repeat" ? document.add_repetition(sequence, {1, msg::Repetition::kEndless}, start)

@@ -57,7 +57,7 @@ void match_messages(std::vector<MessageEnd> ends, msg::Sketch& sketch, msg::Docu
     if (lone(false) != last && lone(true) != last) {
       const Position position = event_of(*lone(false)).position;
       if (!sketch.obstacle || position < sketch.obstacle->position)
-        sketch.obstacle = {position, "a message crosses the border of a frame"};
+        sketch.obstacle = {Doubt::message_crosses_frame, position};
     }
     first = last;
   }

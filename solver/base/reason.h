@@ -1,0 +1,105 @@
+// Why a verdict is `unknown`. write/reasons.cpp has the words.
+#pragma once
+
+#include "base/source.h"
+
+namespace taut::inline base {
+
+struct Limit;
+
+enum class Doubt : std::uint8_t {
+  // A limit of the run was reached.
+  time_limit,
+  slow_dot,
+  worker_hung,
+  memory_limit,
+  no_memory,
+  worker_grew,
+  worker_killed,
+  interrupted,
+  // A search used up its work, or its depth. `number` says how far it came.
+  no_fixed_point,
+  paths_cut,
+  too_many_waits,
+  queue_grows,
+  states_left,
+  steps_left,
+  transitions_left,
+  no_lasso,
+  maybe_not_endless,
+  // The `limit` is passed.
+  size_limit,
+  // The method cannot tell.
+  unions_remain,
+  no_least_timing,
+  command_refused,
+  // A construct has no analysis. `name` is the user's word for what it is about.
+  preprocessor,
+  else_in_break,
+  hidden_reference,
+  inline_expression,
+  uncombined_document,
+  exception_document,
+  exception_in_reference,
+  exception_in_frame,
+  reference_parameters,
+  no_such_chart,
+  several_such_charts,
+  self_reference,
+  frames_contradict,
+  message_crosses_frame,
+  span_crosses_frame,
+  ordering_crosses_frame,
+  constraint_crosses_loop,
+  unordered_across_frame,
+  link_passes_frame,
+  improper_span,
+  late_absolute_time,
+  cyclic_order,
+  cyclic_waiting,
+  unordered_timer,
+  par_shares_timer,
+  par_never_ends,
+  par_has_endless_loop,
+  par_has_span,
+  par_has_break,
+  endless_integers,
+  foreign_function,
+  chase_diverges,
+  chase_into_chase,
+  chase_of_chaos,
+  chase_choice,
+  chase_compression,
+  chase_with_time,
+  time_stops,
+  // Something went wrong. `name` is what the system or the failed check said.
+  no_dot,
+  internal_error,
+  worker_crashed,
+  worker_ended,
+  // A batch has not come to the problem.
+  not_solved,
+};
+
+struct Reason {
+  Doubt doubt;
+  Position position{};
+  std::string name{};
+  std::uint64_t number = 0;
+  const Limit* limit = nullptr;
+
+  friend bool operator==(const Reason&, const Reason&) = default;
+};
+
+std::string words_for(const Reason& reason);  // TRANSITIONAL
+
+// Input that Taut reads but cannot decide.
+class Undecided : public std::runtime_error {
+ public:
+  explicit Undecided(Reason why) : std::runtime_error(words_for(why)), reason(std::move(why)) {}
+  explicit Undecided(Doubt doubt, Position where = {}) : Undecided(Reason{doubt, where}) {}
+
+  Reason reason;
+};
+
+}  // namespace taut::inline base

@@ -1,0 +1,119 @@
+#include "write/reasons.h"
+
+#include <fmt/format.h>
+
+#include "base/limits.h"
+
+namespace taut::write {
+namespace {
+
+struct Wording {
+  Doubt doubt;
+  std::string_view cause;
+  std::string_view words;
+};
+
+constexpr auto kWordings = std::to_array<Wording>({
+    {Doubt::time_limit, "time-limit", "the time limit was reached"},
+    {Doubt::slow_dot, "time-limit", "the time limit was reached while Graphviz's `dot` laid out the picture"},
+    {Doubt::worker_hung, "time-limit", "the time limit was reached, and the worker hung until it was killed"},
+    {Doubt::memory_limit, "memory-limit", "the memory limit was reached"},
+    {Doubt::no_memory, "memory-limit", "the system has no more memory"},
+    {Doubt::worker_grew, "memory-limit", "the memory limit was reached, and the worker grew until it was killed"},
+    {Doubt::worker_killed, "memory-limit",
+     "the worker was killed from outside, as the system does when memory runs out"},
+    {Doubt::interrupted, "interrupted", "interrupted"},
+    {Doubt::no_fixed_point, "work-limit",
+     "the loops reach no fixed point within {number} rounds; --stretch or --depth looks further"},
+    {Doubt::paths_cut, "work-limit", "only paths with up to {number} rounds of loops were listed"},
+    {Doubt::too_many_waits, "work-limit", "the events of one chart can wait for each other in too many ways"},
+    {Doubt::queue_grows, "work-limit",
+     "a queue grows beyond {number} messages; --stretch looks further, and --capacity asks about the system whose "
+     "sends block"},
+    {Doubt::states_left, "work-limit", "the search is not finished after {number} states; --stretch looks further"},
+    {Doubt::steps_left, "work-limit",
+     "the states do not end within {number} steps; --stretch or --depth looks further"},
+    {Doubt::transitions_left, "work-limit",
+     "there are more than {number} transitions; --stretch or --depth looks further"},
+    {Doubt::no_lasso, "work-limit",
+     "no loop and no proof is found within {number} steps; --stretch or --depth looks further"},
+    {Doubt::maybe_not_endless, "work-limit",
+     "no schedule breaks the formula, but none may be endless; --stretch or --depth looks further"},
+    {Doubt::size_limit, "size-limit", ""},
+    {Doubt::unions_remain, "incomplete-method", "path consistency proves nothing while unions or alternatives remain"},
+    {Doubt::no_least_timing, "incomplete-method",
+     "the assumptions leave no timing in which the steps without a stated time are at their least"},
+    {Doubt::command_refused, "incomplete-method", "a command was refused, so an assertion may be missing"},
+    {Doubt::preprocessor, "unsupported", "the preprocessor is not run; `plantuml -preproc` does that"},
+    {Doubt::else_in_break, "unsupported", "it is unclear which part of this `break` leaves"},
+    {Doubt::hidden_reference, "unsupported", "`ref` stands for messages that the diagram does not show"},
+    {Doubt::inline_expression, "unsupported", "this kind of inline expression has no meaning here"},
+    {Doubt::uncombined_document, "unsupported", "a document does not say how its charts combine"},
+    {Doubt::exception_document, "unsupported", "a document is an EXCEPTION"},
+    {Doubt::exception_in_reference, "unsupported", "`exc` stands in a reference expression"},
+    {Doubt::exception_in_frame, "unsupported", "`exc` stands inside another frame"},
+    {Doubt::reference_parameters, "unsupported", "a reference has parameters"},
+    {Doubt::no_such_chart, "unsupported", "the file has no chart named {name}"},
+    {Doubt::several_such_charts, "unsupported", "the file has more than one chart named {name}"},
+    {Doubt::self_reference, "unsupported", "the graph {name} refers to itself"},
+    {Doubt::frames_contradict, "unsupported", "the instances meet the frames in contradictory orders"},
+    {Doubt::message_crosses_frame, "unsupported", "a message crosses the border of a frame"},
+    {Doubt::span_crosses_frame, "unsupported", "a span crosses the border of a frame"},
+    {Doubt::ordering_crosses_frame, "unsupported", "an ordering crosses the border of a frame"},
+    {Doubt::constraint_crosses_loop, "unsupported", "a constraint crosses the border of `loop`"},
+    {Doubt::unordered_across_frame, "unsupported",
+     "a constraint across a frame joins events that are not always ordered"},
+    {Doubt::link_passes_frame, "unsupported", "a message or ordering passes a frame"},
+    {Doubt::improper_span, "unsupported", "this span is improper, as the property `proper` shows"},
+    {Doubt::late_absolute_time, "unsupported", "an absolute time stands in a chart that does not only start runs"},
+    {Doubt::cyclic_order, "unsupported", "the order of this chart has a cycle"},
+    {Doubt::cyclic_waiting, "unsupported", "events wait for each other in a cycle"},
+    {Doubt::unordered_timer, "unsupported", "the events of timer {name} are not ordered among themselves"},
+    {Doubt::par_shares_timer, "unsupported", "two parts of this `par` have events of timer {name}"},
+    {Doubt::par_never_ends, "unsupported", "a part of `par` can never end from here"},
+    {Doubt::par_has_endless_loop, "unsupported", "`par` holds a loop without a bound, or itself"},
+    {Doubt::par_has_span, "unsupported", "`par` holds a constraint on a frame or a reference"},
+    {Doubt::par_has_break, "unsupported", "`par` holds a `break`"},
+    {Doubt::endless_integers, "unsupported", "Int has no end; use a range such as {{0..9}}"},
+    {Doubt::foreign_function, "unsupported",
+     "this function is neither a compression nor `chase`, so its result is not known"},
+    {Doubt::chase_diverges, "unsupported", "hidden steps under `chase` can go on for ever, so it has no result"},
+    {Doubt::chase_into_chase, "unsupported", "hidden steps lead from one `chase` into another without end"},
+    {Doubt::chase_of_chaos, "unsupported",
+     "which hidden steps CHAOS takes is left open, so `chase` of it has no one result"},
+    {Doubt::chase_choice, "unsupported",
+     "whether `chase` offers {name} may depend on which hidden step it takes, and that is left open"},
+    {Doubt::chase_compression, "unsupported",
+     "whether `chase` offers {name} may depend on the hidden steps that a compression leaves"},
+    {Doubt::chase_with_time, "unsupported", "`chase` has no meaning with time, or under a formula"},
+    {Doubt::time_stops, "unsupported",
+     "hidden steps can keep time from passing for good; `divergence free` shows where"},
+    {Doubt::no_dot, "system-error", "cannot start Graphviz's `dot`: {name}"},
+    {Doubt::internal_error, "internal-error", "internal error: {name}"},
+    {Doubt::worker_crashed, "internal-error", "the worker crashed: {name}"},
+    {Doubt::worker_ended, "internal-error", "the worker ended with status {number}"},
+    {Doubt::not_solved, "not-solved", "not solved yet"},
+});
+
+constexpr bool has_each_doubt_in_order() {
+  for (std::size_t index = 0; const Wording& wording : kWordings) {
+    if (static_cast<std::size_t>(wording.doubt) != index++) return false;
+  }
+  return kWordings.back().doubt == Doubt::not_solved;
+}
+static_assert(has_each_doubt_in_order());
+
+}  // namespace
+
+std::string words_of(const Reason& reason) {
+  const std::string words = reason.limit != nullptr
+                                ? reason.limit->message()
+                                : fmt::format(fmt::runtime(kWordings.at(static_cast<std::size_t>(reason.doubt)).words),
+                                              fmt::arg("name", reason.name), fmt::arg("number", reason.number));
+  return reason.position.line == 0 ? words : fmt::format("line {}: {}", reason.position.line, words);
+}
+
+std::string_view cause_of(const Reason& reason) { return kWordings.at(static_cast<std::size_t>(reason.doubt)).cause; }
+
+}  // namespace taut::write
+std::string taut::base::words_for(const Reason& reason) { return write::words_of(reason); }  // TRANSITIONAL
