@@ -3,3 +3,7 @@ add_executable(taut ${sources})
 target_link_libraries(taut PRIVATE taut_batch taut_generators CLI11::CLI11)
 set_target_properties(taut PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 taut_group_sources(taut)
+
+# The command makes these from its tables.
+add_custom_command(TARGET taut POST_BUILD COMMAND taut manual >taut.1 COMMAND taut completion >taut.bash
+                   WORKING_DIRECTORY ${PROJECT_BINARY_DIR} BYPRODUCTS ${PROJECT_BINARY_DIR}/taut.1 ${PROJECT_BINARY_DIR}/taut.bash)

@@ -5,8 +5,9 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "batch/batch.h"
 #include "batch/presenting.h"
-#include "run/options.h"
+#include "run/values.h"
 #include "terminal.h"
 #include "text/outputs.h"
 #include "write/json_writer.h"
@@ -80,10 +81,25 @@ void protect_problems(const text::Outputs& outputs, const batch::Results& result
   for (const batch::Result& result : results.problems) outputs.protect(result.problem.file);
 }
 
+batch::Shard read_shard(std::string_view text) try {
+  const std::size_t slash = text.find('/');
+  const auto count = static_cast<std::uint32_t>(
+      run::read_count(slash == std::string_view::npos ? "" : text.substr(slash + 1), 1, limit("shards").most));
+  return {static_cast<std::uint32_t>(run::read_count(text.substr(0, slash), 0, count - 1)), count};
+} catch (const InputError&) {
+  throw InputError({}, "--shard takes I/N, where I counts from 0 and is below N; " + limit("shards").message());
+}
+
 }  // namespace
 
-int carry_out(const Batching& batching) {
-  batch::Batch batch = batching.batch;
+int solve_suite(const Arguments& arguments) {
+  batch::Batch batch{.paths = arguments.operands,
+                     .out = arguments.text("--out"),
+                     .options = arguments.options,
+                     .shard = arguments.has("--shard") ? read_shard(arguments.text("--shard")) : batch::Shard(),
+                     .threads = static_cast<unsigned>(arguments.number("--threads").value_or(0)),
+                     .stretch = static_cast<unsigned>(arguments.number("--stretch").value_or(1)),
+                     .retries = arguments.has("--retry")};
   if (const char* given = std::getenv("SLURM_CPUS_PER_TASK"); given != nullptr && batch.threads == 0)
     batch.threads = run::read_count(given, 1, 1024);
   // A write beyond a quota is to fail like any other, and workers are to be waited for whatever our parent did.
@@ -92,32 +108,32 @@ int carry_out(const Batching& batching) {
   batch.interrupt = catch_interrupts();
   batch.on_progress = BatchDisplay();
   const batch::BatchProgress end = batch::run_batch(batch);
-  print(batching.json ? json_of(end) : text_of(end));
+  print(arguments.has("--json") ? json_of(end) : text_of(end));
   return static_cast<int>(end.tally.status());
 }
 
-int carry_out(const Reporting& reporting) {
+int report_on_suite(const Arguments& arguments) {
   using Writer = std::function<void(const batch::Results&, const text::TextSink&)>;
   const auto write_summary = [&](const batch::Results& results, const text::TextSink& write) {
-    write(batch::summary_of(results, reporting.whole));
+    write(batch::summary_of(results, arguments.has("--full")));
   };
   // The page comes last, as its pictures take the longest.
-  const std::vector<std::pair<std::string, Writer>> wanted{{reporting.text, write_summary},
-                                                           {reporting.csv, batch::write_csv},
-                                                           {reporting.junit, batch::write_junit},
-                                                           {reporting.html, batch::write_html}};
+  const std::vector<std::pair<std::string, Writer>> wanted{{arguments.text("--text"), write_summary},
+                                                           {arguments.text("--csv"), batch::write_csv},
+                                                           {arguments.text("--junit"), batch::write_junit},
+                                                           {arguments.text("--html"), batch::write_html}};
   text::Outputs outputs;
   for (const auto& [path, writer] : wanted) {
     if (!path.empty() && path != "-") outputs.add(path);
   }
-  batch::Results results(reporting.folders);
+  batch::Results results(arguments.operands);
   protect_problems(outputs, results);
-  if (!reporting.against.empty()) {
-    const batch::Results before(reporting.against);
+  if (arguments.has("--against")) {
+    const batch::Results before(arguments.texts("--against"));
     protect_problems(outputs, before);
     batch::compare(results, before);
   }
-  bool has_printed = reporting.json;
+  bool has_printed = arguments.has("--json");
   for (const auto& [path, writer] : wanted) {
     has_printed = has_printed || path == "-";
     if (path == "-") {
@@ -126,8 +142,8 @@ int carry_out(const Reporting& reporting) {
       text::replace_file(path, [&](const text::TextSink& write) { writer(results, write); });
     }
   }
-  if (reporting.json) batch::write_json(results, print);
-  if (!has_printed) print(batch::summary_of(results, reporting.whole));
+  if (arguments.has("--json")) batch::write_json(results, print);
+  if (!has_printed) print(batch::summary_of(results, arguments.has("--full")));
   for (const std::string& gap : has_printed ? results.gaps : std::vector<std::string>())
     complain(fmt::format("INCOMPLETE: {}\n", gap));
   return static_cast<int>(results.status());

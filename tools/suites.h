@@ -1,27 +1,11 @@
 // The commands `batch` and `report`. Each returns its exit status.
 #pragma once
 
-#include "batch/batch.h"
+#include "arguments.h"
 
 namespace taut::command {
 
-struct Batching {
-  batch::Batch batch;
-  bool json = false;
-};
-
-struct Reporting {
-  std::vector<std::string> folders;
-  std::vector<std::string> against;
-  bool json = false;
-  bool whole = false;
-  std::string text;
-  std::string csv;
-  std::string junit;
-  std::string html;
-};
-
-int carry_out(const Batching& batching);
-int carry_out(const Reporting& reporting);
+int solve_suite(const Arguments& arguments);
+int report_on_suite(const Arguments& arguments);
 
 }  // namespace taut::command

@@ -11,12 +11,12 @@ namespace {
 
 Place place_of(const Remark& remark) { return {remark.position.line, remark.position.column, remark.text}; }
 
-void add_evidence(const std::string& property, const evidence::Answer& answer, Result& result) {
-  for (const evidence::Evidence& evidence : answer.evidence) {
+void add_evidence(const std::string& property, const write::Answer& answer, Result& result) {
+  for (const write::Finding& evidence : answer.evidence) {
     Result::Evidence shown{property, evidence.kind, evidence.message, evidence.path,  {},
                            {},       evidence.sum,  evidence.figures, evidence.trace, evidence.steps};
     std::ranges::transform(evidence.places, std::back_inserter(shown.places), place_of);
-    for (const evidence::Moment& moment : evidence.schedule) shown.schedule.emplace_back(moment.name, moment.time);
+    for (const write::Moment& moment : evidence.schedule) shown.schedule.emplace_back(moment.name, moment.time);
     result.evidence.push_back(std::move(shown));
   }
 }
@@ -48,16 +48,16 @@ Result answer(const std::filesystem::path& name, std::string_view text, const st
     return result_of({.file = name.string(), .answer = {Verdict::refused}, .refusal = {{{{}, cause}, {}}}});
   };
   if (!read_error.empty()) return refused(read_error);
-  if (options.capacity == 0U || options.capacity > explain::kLargestCapacity)
-    return refused(fmt::format("a capacity is from 1 to {}", explain::kLargestCapacity));
+  if (options.capacity == 0U || options.capacity > limit("capacity").most) return refused(limit("capacity").message());
   std::atomic<bool> cancelled = false;
   const std::stop_callback on_cancel(options.cancel, [&] { cancelled = true; });
   request.defines = options.constants;
-  request.settings.capacity = options.capacity;
+  request.machines.capacity = options.capacity;
   request.resources = {.threads = std::min(options.threads, kMostThreads),
                        .memory_limit = options.memory_limit,
                        .interrupt = &cancelled};
   if (options.time_limit) request.resources.time_limit = std::min(*options.time_limit, kLongestTimeLimit);
+  request.resources = run::stretched(request.resources);
   return result_of(run::run_text(name, text, request));
 }
 
@@ -120,7 +120,7 @@ Result Problem::check(const Options& options, std::vector<std::string> propertie
 }
 
 Result Problem::tighten(const Options& options) const {
-  return answer(name_, text_, read_error_, {.action = run::Action::tighten}, options);
+  return answer(name_, text_, read_error_, {.action = "tighten"}, options);
 }
 
 std::string_view version() { return TAUT_VERSION; }

@@ -100,14 +100,14 @@ class Script {
   std::int64_t demanded_ = 0;
 };
 
-evidence::Answer no_run(std::string message) {
-  return evidence::Answer::with(Verdict::fails, {.kind = "no-run", .message = std::move(message)});
+evidence::OldAnswer no_run(std::string message) {
+  return evidence::OldAnswer::with(Verdict::fails, {.kind = "no-run", .message = std::move(message)});
 }
 
 }  // namespace
 
-evidence::Answer extends_to_run(const System& system, const Prefix& prefix, const std::vector<TimedEvent>& wanted,
-                                Control& control) {
+evidence::OldAnswer extends_to_run(const System& system, const Prefix& prefix, const std::vector<TimedEvent>& wanted,
+                                   Control& control) {
   constexpr int kMostPlaces = 6;
   std::vector<std::uint32_t> produced;
   std::map<std::uint32_t, Time> dates;
@@ -142,7 +142,7 @@ evidence::Answer extends_to_run(const System& system, const Prefix& prefix, cons
   TimedRun run = find_dates(tables, std::move(*reached.path), false, control);
   if (!is_run_to(script.system, run, {Script::kDone})) throw std::logic_error("the checker rejected a run");
   script.restore_edges(run);
-  return evidence::Answer::with(Verdict::holds, show_run(system, run, "this run has these events", places));
+  return evidence::OldAnswer::with(Verdict::holds, show_run(system, run, "this run has these events", places));
 }
 
 }  // namespace taut::automata

@@ -8,7 +8,7 @@
 
 #include "automata/stepper.h"
 #include "base/control.h"
-#include "evidence/answer.h"
+#include "evidence/untyped.h"
 
 namespace taut::automata {
 
@@ -69,7 +69,7 @@ struct TimedEvent {
 
 // Whether some run has all these events. The run may need more than the prefix holds, so this searches the zones of
 // a network in which each process must first take its share of them.
-evidence::Answer extends_to_run(const System& system, const Prefix& prefix, const std::vector<TimedEvent>& wanted,
-                                Control& control);
+evidence::OldAnswer extends_to_run(const System& system, const Prefix& prefix, const std::vector<TimedEvent>& wanted,
+                                   Control& control);
 
 }  // namespace taut::automata

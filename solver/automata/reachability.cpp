@@ -91,16 +91,15 @@ evidence::Evidence show_checked(const Tables& tables, Path path, bool is_local, 
 
 }  // namespace
 
-evidence::Answer check_never(const System& system, const std::vector<std::string>& labels, tcsp::Method method,
-                             Control& control) {
+evidence::OldAnswer check_never(const System& system, const std::vector<std::string>& labels, Method method,
+                                Control& control) {
   const Labels wanted(system, labels);
   const StaticLimits limits(system);
   const Tables tables(system, limits);
   const std::optional<Remark> obstacle = obstacle_to_unfolding(system);
-  if (obstacle && method == tcsp::Method::unfolding)
+  if (obstacle && method == Method::unfolding)
     throw InputError(obstacle->position, "this network cannot be unfolded: " + obstacle->text);
-  bool unfolds =
-      method == tcsp::Method::unfolding || (method != tcsp::Method::zones && !obstacle && has_concurrent_syncs(system));
+  bool unfolds = method == Method::unfolding || (method != Method::zones && !obstacle && has_concurrent_syncs(system));
   Reached reached = unfolds ? search_unfolding(tables, wanted, control) : search_zones(tables, wanted, control);
   // A group by itself may come to an error that the others leave no time for.
   if (unfolds && reached.error && !reached.path) {
@@ -108,9 +107,9 @@ evidence::Answer check_never(const System& system, const std::vector<std::string
     unfolds = false;
   }
   evidence::Evidence how{.kind = "method", .message = unfolds ? "by the unfolding" : "by zones"};
-  if (obstacle && method != tcsp::Method::zones)
+  if (obstacle && method != Method::zones)
     how.message += fmt::format(", as {} (line {})", obstacle->text, obstacle->position.line);
-  evidence::Answer answer{reached.path ? Verdict::fails : Verdict::holds};
+  evidence::OldAnswer answer{reached.path ? Verdict::fails : Verdict::holds};
   if (reached.path) {
     answer.evidence.push_back(show_checked(tables, std::move(*reached.path), unfolds, labels,
                                            fmt::format("this run reaches {}", fmt::join(labels, ", ")), control));
@@ -123,7 +122,7 @@ evidence::Answer check_never(const System& system, const std::vector<std::string
   return answer;
 }
 
-evidence::Answer check_error_free(const System& system, std::uint64_t& discrete_states, Control& control) {
+evidence::OldAnswer check_error_free(const System& system, std::uint64_t& discrete_states, Control& control) {
   const StaticLimits limits(system);
   const Tables tables(system, limits);
   Reached reached = search_zones(tables, Labels(system, {}), control);
@@ -132,7 +131,7 @@ evidence::Answer check_error_free(const System& system, std::uint64_t& discrete_
   evidence::Evidence evidence =
       show_checked(tables, std::move(*reached.path_to_error), false, {}, "after this run a step is in error", control);
   evidence.places.push_back({reached.error->position, reached.error->what()});
-  return evidence::Answer::with(Verdict::fails, std::move(evidence));
+  return evidence::OldAnswer::with(Verdict::fails, std::move(evidence));
 }
 
 }  // namespace taut::automata

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "automata/zone_search.h"
-#include "evidence/answer.h"
+#include "evidence/untyped.h"
 
 namespace taut::automata {
 

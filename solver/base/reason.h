@@ -91,15 +91,17 @@ struct Reason {
   friend bool operator==(const Reason&, const Reason&) = default;
 };
 
-std::string words_for(const Reason& reason);  // TRANSITIONAL
-
 // Input that Taut reads but cannot decide.
-class Undecided : public std::runtime_error {
+class Undecided : public std::exception {
  public:
-  explicit Undecided(Reason why) : std::runtime_error(words_for(why)), reason(std::move(why)) {}
+  explicit Undecided(Reason why) : reason(std::move(why)) {}
   explicit Undecided(Doubt doubt, Position where = {}) : Undecided(Reason{doubt, where}) {}
 
   Reason reason;
+
+ private:
+  // The words are those of `write::words_of`.
+  [[nodiscard]] const char* what() const noexcept override { return "undecided"; }
 };
 
 }  // namespace taut::inline base

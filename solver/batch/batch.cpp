@@ -84,15 +84,15 @@ class BatchRun {
 
   [[nodiscard]] Limits limits_of(std::size_t problem) const {
     constexpr Limits kUsual{std::chrono::minutes(10), std::uint64_t{4} << 30};
-    const Resources& own = suite_[problem].treatment.request.resources;
-    return {std::min(kLongestTimeLimit, own.time_limit.value_or(kUsual.time) * batch_.stretch),
-            own.memory_limit.value_or(kUsual.memory) * batch_.stretch};
+    const Resources own = run::stretched(suite_[problem].treatment.request.resources, batch_.stretch);
+    return {own.time_limit.value_or(kUsual.time * batch_.stretch),
+            own.memory_limit.value_or(kUsual.memory * batch_.stretch), own.budget};
   }
 
   [[nodiscard]] bool still_counts(const Record& record, std::size_t problem) const {
     const Limits now = limits_of(problem);
     return record.verdict != Verdict::unknown ||
-           (!batch_.retries && !record.was_killed && now.memory <= record.memory_limit &&
+           (!batch_.retries && !record.was_killed && now.memory <= record.memory_limit && now.budget <= record.budget &&
             static_cast<std::uint64_t>(now.time.count()) <= record.time_limit_ms);
   }
 

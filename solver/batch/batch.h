@@ -18,7 +18,7 @@ struct BatchProgress {
 struct Batch {
   std::vector<std::string> paths;
   std::filesystem::path out;
-  GivenOptions options;
+  run::GivenOptions options;
   Shard shard;
   unsigned threads = 0;
   unsigned stretch = 1;  // multiplies every limit

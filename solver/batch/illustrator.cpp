@@ -24,7 +24,7 @@ Illustration draw_afresh(const PlannedProblem& problem, const std::string& optio
   if (member.key(content) != problem.key) return left_out("its file or the version of Taut has changed");
   // The batch has accepted these names, although perhaps only other files mention them.
   for (const auto& [name, value] : treatment.request.defines) treatment.request.mentioned_elsewhere.push_back(name);
-  treatment.request.action = run::Action::draw;
+  treatment.request.action = "draw";
   treatment.request.resources = {.threads = 1, .time_limit = kLongestDrawing};
   write::Report drawn = run::run_text(member.file, *content, treatment.request);
   if (drawn.refusal) return left_out(drawn.refusal->remark.text);

@@ -36,7 +36,8 @@ std::optional<JournalLine> parse_line(std::string_view line, std::uint64_t offse
                         head.at("killed"),
                         head.at("time_limit_ms"),
                         head.at("memory_limit"),
-                        head.at("microseconds")};
+                        head.at("microseconds"),
+                        head.value("budget", kUsualBudget)};
     const std::size_t start = result + kResult.size();
     return JournalLine{record, line, line.substr(start, line.size() - 1 - start), offset + start};
   } catch (const std::exception&) {
@@ -57,9 +58,10 @@ bool has_warnings(std::string_view line) { return line.find(R"("warnings":[)") !
 
 std::string journal_line(const Record& record, std::string_view result) {
   const std::string rest = fmt::format(
-      R"(","key":"{}","verdict":"{}","killed":{},"time_limit_ms":{},"memory_limit":{},"microseconds":{}{}{}}})",
+      R"(","key":"{}","verdict":"{}","killed":{},"time_limit_ms":{},"memory_limit":{},"microseconds":{}{}{}{}}})",
       record.key.text(), to_string(record.verdict), record.was_killed, record.time_limit_ms, record.memory_limit,
-      record.microseconds, kResult, result.substr(0, result.size() - 1));
+      record.microseconds, record.budget == kUsualBudget ? "" : fmt::format(R"(,"budget":{})", record.budget), kResult,
+      result.substr(0, result.size() - 1));
   return fmt::format("{}{}{}\n", kOpening, checksum(rest), rest);
 }
 

@@ -6,8 +6,9 @@
 #include <functional>
 #include <istream>
 
+#include "base/verdict.h"
+#include "base/work.h"
 #include "batch/key.h"
-#include "evidence/answer.h"
 
 namespace taut::batch {
 
@@ -20,6 +21,7 @@ struct Record {
   std::uint64_t time_limit_ms = 0;
   std::uint64_t memory_limit = 0;
   std::uint64_t microseconds = 0;
+  Work budget = kUsualBudget;  // stored only if it is another
 };
 
 // `result` is the JSON of a report, with the end of its line.

@@ -7,29 +7,24 @@
 namespace taut::batch {
 namespace {
 
-const run::Option* find_option(std::string_view name) {
-  const auto found = std::ranges::find(run::request_options(), name, &run::Option::name);
-  return found == run::request_options().end() ? nullptr : &*found;
-}
-
-Verdict read_verdict(std::string_view word) {
+Verdict read_verdict(std::string_view word, Position position) {
   if (const std::optional<Verdict> verdict = verdict_named(text::lower_case(word))) return *verdict;
-  throw InputError({}, fmt::format("`{}` is none of holds, fails, refused and unknown", word));
+  throw InputError(position, fmt::format("--expect: `{}` is none of holds, fails, refused and unknown", word));
 }
 
-GivenOptions read_options(text::Scanner& scanner) {
-  GivenOptions options;
+run::GivenOptions read_options(text::Scanner& scanner) {
+  run::GivenOptions options;
   while (!scanner.at_end() && !scanner.accept('\n')) {
     const Position position = scanner.position();
     const std::string_view word = scanner.phrase();
-    GivenOption given{text::lower_case(word.substr(0, word.find('='))), {}, position};
-    const run::Option* option = find_option(given.name);
-    if (option == nullptr && given.name != "--tighten" && given.name != "--expect") {
+    run::GivenOption given{text::lower_case(word.substr(0, word.find('='))), {}, position};
+    const run::Option* option = run::find_option("batch", given.name);
+    if (option == nullptr || !option->is_in_manifests()) {
       throw InputError(position,
                        fmt::format("`{}` is no option of a problem{}", word.substr(0, 40),
                                    word.starts_with('-') ? "" : "; a path with spaces goes in double quotes"));
     }
-    const bool takes_value = option != nullptr ? !option->value_name.empty() : given.name == "--expect";
+    const bool takes_value = !option->value.empty();
     if (given.name.size() < word.size()) {
       if (!takes_value) throw InputError(position, fmt::format("{} takes no value", given.name));
       given.value = word.substr(given.name.size() + 1);
@@ -43,14 +38,14 @@ GivenOptions read_options(text::Scanner& scanner) {
 }
 
 struct Sweep {
-  GivenOption* option;
+  run::GivenOption* option;
   std::string prefix;
   std::vector<std::string> values{};
 };
 
-std::vector<Sweep> sweeps_in(GivenOptions& options) {
+std::vector<Sweep> sweeps_in(run::GivenOptions& options) {
   std::vector<Sweep> sweeps;
-  for (GivenOption& option : options) {
+  for (run::GivenOption& option : options) {
     const std::size_t sign = option.value.find('=');
     if (option.name != "--define" || sign == std::string::npos) continue;
     Sweep& sweep = sweeps.emplace_back(Sweep{&option, option.value.substr(0, sign + 1)});
@@ -61,42 +56,32 @@ std::vector<Sweep> sweeps_in(GivenOptions& options) {
     }
     std::size_t combinations = 1;
     for (const Sweep& each : sweeps) combinations *= each.values.size();
-    if (combinations > text::kLargestSweep || sweeps.size() > 100)
-      throw InputError(option.position, "this line sweeps more than 1000000 combinations, or 100 constants");
+    limit("sweep").check(combinations, option.position);
+    limit("swept-constants").check(sweeps.size(), option.position);
   }
   return sweeps;
 }
 
 }  // namespace
 
-void Treatment::apply(const GivenOptions& options) {
-  const bool names_property = std::ranges::any_of(options, [](const GivenOption& given) {
-    const run::Option* option = find_option(given.name);
-    return option != nullptr && option->kind == run::Option::Kind::checking;
+void Treatment::apply(const run::GivenOptions& options) {
+  const bool names_property = std::ranges::any_of(options, [](const run::GivenOption& given) {
+    return run::find_option("batch", given.name)->effect == run::Option::Effect::property;
   });
   if (names_property) request.properties.clear();
+  run::apply_options("batch", options, request);
   for (const auto& [name, value, position] : options) {
-    try {
-      if (name == "--tighten") {
-        request.action = run::Action::tighten;
-      } else if (name == "--expect") {
-        expected = read_verdict(value);
-      } else {
-        find_option(name)->apply(request, value);
-        if (name == "--define") defined.push_back({position, value.substr(0, value.find('='))});
-      }
-    } catch (const InputError& error) {
-      throw InputError(position, fmt::format("{}: {}", name, error.what()));
-    }
+    if (name == "--expect") expected = read_verdict(value, position);
+    if (name == "--define") defined.push_back({position, value.substr(0, value.find('='))});
   }
   // Naming a property asks for a check, whatever was said before.
   if (!names_property) return;
-  const auto tightens = std::ranges::find(options, "--tighten", &GivenOption::name);
+  const auto tightens = std::ranges::find(options, "--tighten", &run::GivenOption::name);
   if (tightens != options.end()) throw InputError(tightens->position, "--tighten and --property exclude each other");
-  request.action = run::Action::check;
+  request.action = "check";
 }
 
-void read_manifest(std::string_view text, const GivenOptions& common,
+void read_manifest(std::string_view text, const run::GivenOptions& common,
                    const std::function<void(const Remark& path, const Treatment&)>& visit) {
   text::Scanner scanner(text, text::Scanner::Style::lines);
   Treatment defaults;
@@ -107,7 +92,7 @@ void read_manifest(std::string_view text, const GivenOptions& common,
     const Remark path{position, std::string(scanner.phrase())};
     if (!is_quoted && path.text.starts_with("--"))
       throw InputError(position, "a line begins with a path, or with `defaults`");
-    GivenOptions options = read_options(scanner);
+    run::GivenOptions options = read_options(scanner);
     if (!is_quoted && text::same_letters(path.text, "defaults")) {
       defaults.apply(options);
       continue;
@@ -126,6 +111,7 @@ void read_manifest(std::string_view text, const GivenOptions& common,
       whole.apply(common);
       whole.apply(options);
       whole.label = run::describe_question(own.request);
+      whole.own = options;
       visit(path, whole);
     }
   }

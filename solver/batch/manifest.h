@@ -3,16 +3,10 @@
 
 #include <functional>
 
+#include "run/options.h"
 #include "run/run.h"
 
 namespace taut::batch {
-
-struct GivenOption {
-  std::string name;
-  std::string value{};
-  Position position{};
-};
-using GivenOptions = std::vector<GivenOption>;
 
 // How some problems are to be solved.
 struct Treatment {
@@ -21,13 +15,15 @@ struct Treatment {
   std::string label{};            // what their line asks, which tells apart the problems on one file
   std::vector<Remark> defined{};  // the name of each `--define`, where it was given
 
-  // Any option of a request, `--tighten` or `--expect`. Throws InputError.
-  void apply(const GivenOptions& options);
+  run::GivenOptions own{};  // those of their line
+
+  // Any option of `batch`. Throws InputError.
+  void apply(const run::GivenOptions& options);
 };
 
 // Calls `visit` for each line, and each combination of its swept values. A line's own options count most, then
 // `common`, and then the manifest's defaults. Throws InputError.
-void read_manifest(std::string_view text, const GivenOptions& common,
+void read_manifest(std::string_view text, const run::GivenOptions& common,
                    const std::function<void(const Remark& path, const Treatment&)>& visit);
 
 }  // namespace taut::batch

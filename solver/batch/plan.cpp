@@ -82,7 +82,7 @@ PlanHeading read_plan(std::istream& input, const std::function<void(PlannedProbl
     if (first.at("plan") != 1) throw InputError({1, 1}, "a later version of Taut wrote this plan");
     const PlanHeading heading{
         {first.at("shard"), first.at("shards")}, Key::parse(first.at("suite").get<std::string>()), first.at("started")};
-    if (heading.shard.index >= heading.shard.count || heading.shard.count > kMostShards)
+    if (heading.shard.index >= heading.shard.count || heading.shard.count > limit("shards").most)
       throw std::out_of_range("shard");
     for (auto left = first.at("problems").get<std::uint64_t>(); visit && left > 0; --left) visit(read_problem(next()));
     return heading;

@@ -71,34 +71,31 @@ class Pool {
       if (reply->is_last) seat.worker.reset();
     } else if (const std::optional<int> status = seat.worker->death()) {
       const int signal = WIFSIGNALED(*status) ? WTERMSIG(*status) : 0;
-      if (signal == SIGKILL) {
-        give_up(seat, "the worker was killed from outside, as the system does when memory runs out", true);
-      } else {
-        give_up(seat, signal != 0 ? fmt::format("the worker crashed: {}", strsignal(signal))
-                                  : fmt::format("the worker crashed with status {}", WEXITSTATUS(*status)));
-      }
+      if (signal == SIGKILL) return give_up(seat, {Doubt::worker_killed});
+      if (signal != 0) return give_up(seat, {Doubt::worker_crashed, {}, strsignal(signal)});
+      give_up(seat, {.doubt = Doubt::worker_ended, .number = static_cast<std::uint64_t>(WEXITSTATUS(*status))});
     }
   }
 
   void enforce_limits(Seat& seat) {
     constexpr std::uint64_t kSpareBytes = 64 << 20;
     if (!seat.task) return;
-    const auto [time, memory] = seat.task->limits;
+    const auto [time, memory, budget] = seat.task->limits;
     if (std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - seat.started) > time + (time / 10) + 2s) {
-      give_up(seat, "the time limit was reached, and the worker hung until it was killed");
+      give_up(seat, {Doubt::worker_hung});
     } else if (seat.worker->resident_bytes() > memory + (memory / 4) + kSpareBytes) {
-      give_up(seat, "the memory limit was reached, and the worker grew until it was killed");
+      give_up(seat, {Doubt::worker_grew});
     }
   }
 
-  void give_up(Seat& seat, const std::string& cause, bool was_killed = false) {
+  void give_up(Seat& seat, const Reason& reason) {
     seat.worker.reset();
     const auto [problem, limits] = *std::exchange(seat.task, std::nullopt);
     const write::Report report{.file = std::string(job_.suite[problem].file),
-                               .answer = evidence::Answer::unknown(cause),
+                               .answer = write::Answer::unknown(reason),
                                .elapsed = Clock::now() - seat.started};
     Record record = record_of(job_.keys[problem], report, limits);
-    record.was_killed = was_killed;
+    record.was_killed = reason.doubt == Doubt::worker_killed;
     job_.finish(problem, Verdict::unknown, journal_line(record, write::to_json(report)));
   }
 

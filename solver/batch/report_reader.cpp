@@ -17,12 +17,12 @@ auto read_list(const Json& json, const char* key, Read read) {
 Position read_position(const Json& json) { return {json.value("line", 0U), json.value("column", 0U)}; }
 Remark read_remark(const Json& json) { return {read_position(json), json.at("text"), json.value("source", "")}; }
 
-evidence::Evidence read_evidence(const Json& json) {
+write::Finding read_evidence(const Json& json) {
   const auto read_moment = [](const Json& moment) {
-    return evidence::Moment{moment.at("name"), read_position(moment), moment.at("time")};
+    return write::Moment{moment.at("name"), read_position(moment), moment.at("time")};
   };
-  evidence::Evidence evidence{json.at("kind"), json.at("message"), json.value("path", ""),
-                              read_list(json, "places", read_remark), read_list(json, "schedule", read_moment)};
+  write::Finding evidence{json.at("kind"), json.at("message"), json.value("path", ""),
+                          read_list(json, "places", read_remark), read_list(json, "schedule", read_moment)};
   if (json.contains("irreducible")) evidence.irreducible = json["irreducible"].get<bool>();
   evidence.sum = json.value("sum", "");
   evidence.trace = json.value("trace", std::vector<std::string>());
@@ -36,9 +36,13 @@ evidence::Evidence read_evidence(const Json& json) {
   return evidence;
 }
 
-evidence::Answer read_answer(const Json& json) {
-  return {verdict_named(json.at("verdict").get<std::string>()).value(), json.value("reason", ""),
-          read_list(json, "evidence", read_evidence), json.value("summary", "")};
+write::Answer read_answer(const Json& json) {
+  return {verdict_named(json.at("verdict").get<std::string>()).value(),
+          json.value("reason", ""),
+          json.value("cause", ""),
+          json.value("limit", ""),
+          read_list(json, "evidence", read_evidence),
+          json.value("summary", "")};
 }
 
 }  // namespace

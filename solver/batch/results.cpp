@@ -127,7 +127,7 @@ std::vector<const Result*> Results::worst_first() const {
 std::string Results::json_of(const Result& result) const {
   if (!result.record) {
     std::string line =
-        write::to_json({.file = result.problem.file, .answer = evidence::Answer::unknown("not solved yet")});
+        write::to_json({.file = result.problem.file, .answer = write::Answer::unknown({Doubt::not_solved})});
     line.pop_back();
     return line;
   }

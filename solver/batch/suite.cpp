@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "run/model.h"
+#include "run/formats.h"
 #include "run/options.h"
 #include "text/files.h"
 #include "write/file_error.h"
@@ -11,9 +11,6 @@ namespace taut::batch {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::uint64_t kLargestSuite = 10'000'000;
-constexpr std::size_t kLongestPath = 4096;
 
 bool is_manifest(const fs::path& path) {
   const std::string suffix = text::lower_case(path.extension().string());
@@ -36,7 +33,7 @@ std::optional<std::string> Suite::Member::read() const {
   }
 }
 
-Suite::Suite(std::span<const std::string> paths, const GivenOptions& options, Shard shard) : shard_(shard) {
+Suite::Suite(std::span<const std::string> paths, const run::GivenOptions& options, Shard shard) : shard_(shard) {
   Treatment common;
   common.apply(options);
   for (const fs::path path : paths) {
@@ -46,7 +43,7 @@ Suite::Suite(std::span<const std::string> paths, const GivenOptions& options, Sh
       add_path(path, path, common);
     } else if (is_manifest(path)) {
       add_manifest(path, options);
-    } else if (!fs::exists(path, ignored) && !run::has_known_format(path)) {
+    } else if (!fs::exists(path, ignored) && run::find_format(path) == nullptr) {
       // A mistyped or unmounted folder must not replace the plan of a whole suite.
       throw write::FileError(path, InputError({}, "there is no such file or folder"));
     } else {
@@ -56,6 +53,7 @@ Suite::Suite(std::span<const std::string> paths, const GivenOptions& options, Sh
   }
   if (const std::optional<Remark> slip = audit_.take_slip(true))
     throw write::FileError("taut", InputError({}, "--define: " + slip->text));
+  if (const std::optional<Remark> idle = run::idle_option("batch", options, kinds_)) throw InputError({}, idle->text);
   for (Treatment& treatment : treatments_)
     treatment.request.mentioned_elsewhere = audit_.mentioned_of(treatment.request);
   drop_repeats();
@@ -67,7 +65,7 @@ Suite::Member Suite::operator[](std::size_t index) const {
   return {file, file.substr(entry.root_length), treatments_[entry.treatment]};
 }
 
-void Suite::add_manifest(const fs::path& path, const GivenOptions& options) {
+void Suite::add_manifest(const fs::path& path, const run::GivenOptions& options) {
   std::string text;
   try {
     text = text::read_file(path);
@@ -75,12 +73,18 @@ void Suite::add_manifest(const fs::path& path, const GivenOptions& options) {
     read_manifest(text, options, [&](const Remark& named, const Treatment& treatment) {
       is_audited_ = std::exchange(last_line, named.position) == named.position;
       const std::uint64_t before = listed_;
+      kinds_on_line_ = {};
       try {
         add_path(path.parent_path() / named.text, path.parent_path(), treatment);
       } catch (const InputError& error) {
         throw InputError(named.position, error.what());
       }
       if (listed_ == before) throw InputError(named.position, "there is no problem in this folder");
+      // A stored manifest must go on working, so here an option without effect is no error.
+      if (const auto idle = run::idle_option("batch", treatment.own, kinds_on_line_); idle && is_treatment_kept_) {
+        treatments_.back().request.warnings.push_back(
+            {{}, fmt::format("on line {} of the manifest, {}", idle->position.line, idle->text)});
+      }
     });
     is_audited_ = false;
     if (const std::optional<Remark> slip = audit_.take_slip(false))
@@ -111,7 +115,7 @@ void Suite::add_folder(const fs::path& folder, std::size_t root_length, const Tr
     if (path.filename().string().starts_with('.')) continue;
     if (std::error_code ignored; next->is_directory(ignored)) {
       if (!next->is_symlink(ignored)) add_folder(path, root_length, treatment);
-    } else if (run::has_known_format(path)) {
+    } else if (run::find_format(path) != nullptr) {
       add_file(path.string(), root_length, treatment);
     }
   }
@@ -119,8 +123,12 @@ void Suite::add_folder(const fs::path& folder, std::size_t root_length, const Tr
 }
 
 void Suite::add_file(const std::string& file, std::size_t root_length, const Treatment& treatment) {
-  if (++listed_ > kLargestSuite) throw InputError({}, "a suite has at most 10000000 problems");
-  if (file.size() > kLongestPath) throw InputError({}, "a path has at most 4096 bytes");
+  limit("suite-problems").check(++listed_);
+  limit("path-length").check(file.size());
+  if (const run::Format* format = run::find_format(file, treatment.request.format)) {
+    kinds_.add(format->kind);
+    kinds_on_line_.add(format->kind);
+  }
   if (!is_audited_)
     audit_.look_in(file, treatment.request, treatment.defined, [&] { return Member{file, {}, treatment}.read(); });
   const Key place = Key::of({std::string_view(file).substr(root_length), treatment.label});

@@ -12,8 +12,6 @@
 
 namespace taut::batch {
 
-inline constexpr std::uint32_t kMostShards = 100'000;
-
 struct Shard {
   std::uint32_t index = 0;
   std::uint32_t count = 1;
@@ -37,8 +35,8 @@ class Suite {
   };
 
   // Each path is a file, a folder or a manifest. Throws FileError, also for a `--define` that none of its files
-  // mentions. All shards count for that, so they refuse alike.
-  Suite(std::span<const std::string> paths, const GivenOptions& options, Shard shard);
+  // mentions, or an option that applies to none. All shards count for that, so they refuse alike.
+  Suite(std::span<const std::string> paths, const run::GivenOptions& options, Shard shard);
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] Member operator[](std::size_t index) const;
@@ -53,7 +51,7 @@ class Suite {
     std::uint16_t root_length;
   };
 
-  void add_manifest(const std::filesystem::path& path, const GivenOptions& options);
+  void add_manifest(const std::filesystem::path& path, const run::GivenOptions& options);
   void add_path(const std::filesystem::path& path, const std::filesystem::path& root, const Treatment& treatment);
   void add_folder(const std::filesystem::path& folder, std::size_t root_length, const Treatment& treatment);
   void add_file(const std::string& file, std::size_t root_length, const Treatment& treatment);
@@ -66,6 +64,8 @@ class Suite {
   std::vector<Entry> entries_;
   std::deque<Treatment> treatments_;
   bool is_treatment_kept_ = false;
+  run::Kinds kinds_;
+  run::Kinds kinds_on_line_;
   run::DefineAudit audit_;
   bool is_audited_ = false;  // the present files were, with other values of the same names
 };

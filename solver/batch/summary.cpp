@@ -6,12 +6,12 @@
 namespace taut::batch {
 namespace {
 
-std::string gist_of(const evidence::Answer& answer) {
+std::string gist_of(const write::Answer& answer) {
   if (answer.verdict == Verdict::unknown) return answer.reason;
   if (answer.verdict == Verdict::holds) return answer.summary;
   if (answer.evidence.empty()) return {};
   constexpr std::size_t kLinesNamed = 6;
-  const evidence::Evidence& first = answer.evidence.front();
+  const write::Finding& first = answer.evidence.front();
   std::vector<std::uint32_t> lines;
   for (const Remark& place : first.places) lines.push_back(place.position.line);
   lines.erase(std::unique(lines.begin(), lines.end()), lines.end());

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "evidence/answer.h"
+#include "evidence/untyped.h"
 
 namespace taut::batch {
 

@@ -36,6 +36,7 @@ std::string reply_to(const Suite& suite, Assignment assignment, Resources resour
   request.resources = std::move(resources);
   request.resources.time_limit = assignment.limits.time;
   request.resources.memory_limit = assignment.limits.memory;
+  request.resources.budget = assignment.limits.budget;
   const std::optional<std::string> content = member.read();
   const write::Report report =
       content ? run::run_text(member.file, *content, request) : run::run_file(member.file, request);

@@ -16,6 +16,7 @@ namespace taut::batch {
 struct Limits {
   std::chrono::milliseconds time;
   std::uint64_t memory;
+  Work budget = kUsualBudget;
 };
 
 struct Assignment {
@@ -29,7 +30,8 @@ inline Record record_of(Key key, const write::Report& report, Limits limits) {
           .verdict = report.answer.verdict,
           .time_limit_ms = static_cast<std::uint64_t>(limits.time.count()),
           .memory_limit = limits.memory,
-          .microseconds = static_cast<std::uint64_t>(report.elapsed.count() / 1000)};
+          .microseconds = static_cast<std::uint64_t>(report.elapsed.count() / 1000),
+          .budget = limits.budget};
 }
 
 class Worker {

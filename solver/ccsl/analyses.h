@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ccsl/counters.h"
-#include "evidence/answer.h"
+#include "evidence/untyped.h"
 #include "explore/temporal.h"
 
 namespace taut::ccsl {
@@ -20,12 +20,12 @@ Counts count_schedules(const Specification& specification, std::uint32_t steps, 
 Counts count_states(const Specification& specification, Depth depth, Control& control,
                     std::uint64_t most_transitions = kMostTransitions);
 
-evidence::Answer check_deadlock_free(const Specification& specification, Depth depth, Control& control);
+evidence::OldAnswer check_deadlock_free(const Specification& specification, Depth depth, Control& control);
 // Some schedule is a prefix and a loop that repeats for ever.
-evidence::Answer check_periodic(const Specification& specification, Depth depth, Control& control);
+evidence::OldAnswer check_periodic(const Specification& specification, Depth depth, Control& control);
 // There is an endless schedule, and every one meets the formula, whose atoms are clocks.
-evidence::Answer check_ltl(const Specification& specification, const explore::TemporalFormula& formula, Depth depth,
-                           Control& control);
+evidence::OldAnswer check_ltl(const Specification& specification, const explore::TemporalFormula& formula, Depth depth,
+                              Control& control);
 
 evidence::Evidence show_steps(const Specification& specification, std::span<const Step> steps, std::string kind,
                               std::string message);

@@ -146,18 +146,18 @@ Counts count_states(const Specification& specification, Depth depth, Control& co
   return {{"states", std::to_string(search.states().size())}, {"transitions", std::to_string(search.transitions())}};
 }
 
-evidence::Answer check_deadlock_free(const Specification& specification, Depth depth, Control& control) {
+evidence::OldAnswer check_deadlock_free(const Specification& specification, Depth depth, Control& control) {
   constexpr std::size_t kFewStates = 2000;
   StateSearch search(specification, 0, control);
   search.run(kFewStates, {}, true);
   if (!search.deadlock.valid() && !search.states().complete() && !search.counters().is_finite() &&
       caps_prove_no_deadlock(specification, control))
-    return evidence::Answer::with(
+    return evidence::OldAnswer::with(
         Verdict::holds, {.kind = "remark", .message = "no state is a deadlock, however high its counters are"});
   search.run(kMostStates, depth, true);
   if (search.deadlock.valid())
-    return evidence::Answer::with(Verdict::fails, show_steps(specification, search.steps_to(search.deadlock),
-                                                             "deadlock", "no step can follow this schedule"));
+    return evidence::OldAnswer::with(Verdict::fails, show_steps(specification, search.steps_to(search.deadlock),
+                                                                "deadlock", "no step can follow this schedule"));
   if (!search.states().complete()) throw search.unfinished();
   return {};
 }

@@ -239,30 +239,30 @@ bool has_endless_schedule(const Specification& specification, Depth depth, Contr
 
 }  // namespace
 
-evidence::Answer check_periodic(const Specification& specification, Depth depth, Control& control) {
+evidence::OldAnswer check_periodic(const Specification& specification, Depth depth, Control& control) {
   explore::TemporalFormula never;
   never.root = never.negated(never.add({}));
   std::optional<Lasso> lasso = follow_largest_steps(specification, control);
   if (!lasso) lasso = search_lasso(specification, never, depth, control).lasso;
-  return lasso ? evidence::Answer::with(Verdict::holds,
-                                        show_lasso(specification, std::move(*lasso), "this schedule is allowed"))
-               : evidence::Answer::with(Verdict::fails,
-                                        {.kind = "no-run", .message = "every schedule ends in a deadlock"});
+  return lasso ? evidence::OldAnswer::with(Verdict::holds,
+                                           show_lasso(specification, std::move(*lasso), "this schedule is allowed"))
+               : evidence::OldAnswer::with(Verdict::fails,
+                                           {.kind = "no-run", .message = "every schedule ends in a deadlock"});
 }
 
-evidence::Answer check_ltl(const Specification& specification, const explore::TemporalFormula& formula, Depth depth,
-                           Control& control) {
+evidence::OldAnswer check_ltl(const Specification& specification, const explore::TemporalFormula& formula, Depth depth,
+                              Control& control) {
   Outcome outcome = search_lasso(specification, formula, depth, control);
   if (!outcome.lasso && !has_endless_schedule(specification, depth, control)) {
-    return evidence::Answer::with(Verdict::fails,
-                                  {.kind = "no-run",
-                                   .message = "every schedule ends in a deadlock, so none meets the formula; "
-                                              "`deadlock-free` shows one"});
+    return evidence::OldAnswer::with(Verdict::fails,
+                                     {.kind = "no-run",
+                                      .message = "every schedule ends in a deadlock, so none meets the formula; "
+                                                 "`deadlock-free` shows one"});
   }
-  evidence::Answer answer =
-      outcome.lasso ? evidence::Answer::with(Verdict::fails, show_lasso(specification, std::move(*outcome.lasso),
-                                                                        "this schedule breaks the formula"))
-                    : evidence::Answer();
+  evidence::OldAnswer answer =
+      outcome.lasso ? evidence::OldAnswer::with(Verdict::fails, show_lasso(specification, std::move(*outcome.lasso),
+                                                                           "this schedule breaks the formula"))
+                    : evidence::OldAnswer();
   if (outcome.meets_deadlock)
     answer.evidence.push_back(
         {.kind = "remark",

@@ -18,7 +18,7 @@ struct Instance {
   std::size_t index;  // among those of its assertion
   std::vector<std::size_t> lemmas{};
   std::size_t level = 0;
-  evidence::Answer answer{};
+  evidence::OldAnswer answer{};
 };
 
 // The subjects of each instance, in the order of the `forall`.
@@ -47,19 +47,19 @@ class Prover {
   Prover(const Script& script, Control& control)
       : script_(script), control_(control), answers_(script.assertions.size()) {}
 
-  std::vector<evidence::Answer> run(bool deduces) && {
+  std::vector<evidence::OldAnswer> run(bool deduces) && {
     plan(deduces);
     std::map<std::size_t, std::vector<Instance*>> levels;
     for (Instance& instance : instances_) levels[instance.level].push_back(&instance);
     for (const auto& [level, own] : levels) decide_all(own);
     for (Instance& instance : instances_) {
-      evidence::Answer& answer = answers_[instance.assertion];
+      evidence::OldAnswer& answer = answers_[instance.assertion];
       for (evidence::Evidence& evidence : instance.answer.evidence)
         evidence.message.insert(0, instance.label.empty() ? "" : "for " + instance.label + ": ");
       answer.merge(std::move(instance.answer));
     }
-    for (evidence::Answer& answer : answers_) {
-      if (answer.verdict != Verdict::unknown) answer.reason.clear();
+    for (evidence::OldAnswer& answer : answers_) {
+      if (answer.verdict != Verdict::unknown) answer.reason.reset();
     }
     return std::move(answers_);
   }
@@ -105,7 +105,7 @@ class Prover {
         if (labels.empty())
           answers_[number].evidence.push_back({.kind = "remark", .message = "`forall` has no instance to check"});
       } catch (const Undecided& undecided) {
-        answers_[number] = evidence::Answer::unknown(undecided.what());
+        answers_[number] = evidence::OldAnswer::unknown(undecided.reason);
       }
       ++number;
     }
@@ -153,13 +153,13 @@ class Prover {
     }
   }
 
-  evidence::Answer decide(Instance instance) {
+  evidence::OldAnswer decide(Instance instance) {
     const Assertion& assertion = assertion_of(instance);
     std::vector<std::int64_t> caps(script_.is_timed || assertion.kind == Assertion::Kind::formula ? script_.ages : 0);
     for (;;) {
       try {
         Processes processes(script_, caps, control_);
-        evidence::Answer answer = decide_in(processes, instance);
+        evidence::OldAnswer answer = decide_in(processes, instance);
         if (assertion.is_negated) answer.verdict = answer.verdict == Verdict::holds ? Verdict::fails : Verdict::holds;
         if (assertion.is_negated && answer.verdict == Verdict::fails)
           answer.evidence.push_back({.kind = "remark", .message = "what it denies holds"});
@@ -167,10 +167,10 @@ class Prover {
       } catch (const CapTooLow& low) {
         caps[low.age] = low.cap;
       } catch (const Stopped& stopped) {
-        return evidence::Answer::unknown(stopped.what());
+        return evidence::OldAnswer::unknown(stopped.reason);
       } catch (const Undecided& undecided) {
         // A specification may have endless states where its component has not.
-        if (std::exchange(instance.lemmas, {}).empty()) return evidence::Answer::unknown(undecided.what());
+        if (std::exchange(instance.lemmas, {}).empty()) return evidence::OldAnswer::unknown(undecided.reason);
       }
     }
   }
@@ -205,7 +205,7 @@ class Prover {
     return {replaced(processes.store, process, stand_ins, lines), lines};
   }
 
-  evidence::Answer decide_in(Processes& processes, const Instance& instance) {
+  evidence::OldAnswer decide_in(Processes& processes, const Instance& instance) {
     const Assertion& assertion = assertion_of(instance);
     const Values subjects = subjects_of(processes.evaluator, assertion)[instance.index];
     const auto refute = [&](Value process) {
@@ -221,13 +221,13 @@ class Prover {
     const std::string parts =
         fmt::format("the specifications on line{} {}", lines.size() > 1 ? "s" : "", fmt::join(lines, ", "));
     if (!lines.empty() && assertion.kind == Assertion::Kind::refinement && smaller == subjects.back())
-      return evidence::Answer::with(
+      return evidence::OldAnswer::with(
           Verdict::holds, how("deduced, without a search: the composition of " + parts + " is the specification"));
     if (!lines.empty() && !refute(smaller))
-      return evidence::Answer::with(Verdict::holds, how("deduced from a search of the composition with " + parts));
-    evidence::Answer answer;
+      return evidence::OldAnswer::with(Verdict::holds, how("deduced from a search of the composition with " + parts));
+    evidence::OldAnswer answer;
     if (std::optional<evidence::Evidence> fault = refute(subjects.front()))
-      answer = evidence::Answer::with(Verdict::fails, std::move(*fault));
+      answer = evidence::OldAnswer::with(Verdict::fails, std::move(*fault));
     if (!lines.empty()) {
       answer.evidence.push_back(how("checked on the whole, as it does not follow from " + parts));
     } else if (const Type kind = processes.store[subjects.front()].kind;
@@ -239,13 +239,13 @@ class Prover {
 
   const Script& script_;
   Control& control_;
-  std::vector<evidence::Answer> answers_;
+  std::vector<evidence::OldAnswer> answers_;
   std::vector<Instance> instances_;
 };
 
 }  // namespace
 
-std::vector<evidence::Answer> check_assertions(const Script& script, bool deduces, Control& control) {
+std::vector<evidence::OldAnswer> check_assertions(const Script& script, bool deduces, Control& control) {
   return Prover(script, control).run(deduces);
 }
 

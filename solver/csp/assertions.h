@@ -8,11 +8,11 @@
 
 #include "base/control.h"
 #include "csp/script.h"
-#include "evidence/answer.h"
+#include "evidence/untyped.h"
 
 namespace taut::csp {
 
 // One answer for each assertion. Throws InputError.
-std::vector<evidence::Answer> check_assertions(const Script& script, bool deduces, Control& control);
+std::vector<evidence::OldAnswer> check_assertions(const Script& script, bool deduces, Control& control);
 
 }  // namespace taut::csp

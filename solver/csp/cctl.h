@@ -2,7 +2,7 @@
 #pragma once
 
 #include "csp/semantics.h"
-#include "evidence/answer.h"
+#include "evidence/untyped.h"
 
 namespace taut::csp {
 

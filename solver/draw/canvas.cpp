@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/property_tree/xml_parser.hpp>
 #include "write/json_writer.h"
 #include "write/report.h"
 
@@ -32,14 +34,10 @@ std::string shortened(std::string_view text, std::size_t most) {
   return std::string(text);
 }
 
-std::string xml_text(std::string_view text) {
-  std::string safe;
-  for (const char c : write::printable(write::as_utf8(text))) {
-    safe +=
-        std::string_view("<>&\"").find(c) == std::string_view::npos ? std::string(1, c) : fmt::format("&#{};", int{c});
-    // XML has no place for the last two characters of the plane.
-    if (safe.ends_with("\xEF\xBF\xBE") || safe.ends_with("\xEF\xBF\xBF")) safe.back() = '\xBD';
-  }
+// XML has no place for control characters, nor for the last two characters of the plane.
+std::string drawable(std::string_view text) {
+  std::string safe = write::printable(write::as_utf8(text));
+  for (const char* last : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) boost::replace_all(safe, last, "\uFFFD");
   return safe;
 }
 
@@ -95,7 +93,8 @@ void Canvas::text(Spot baseline, std::string_view text, Ink ink, Anchor anchor) 
   texts_ += fmt::format(
       "<rect x=\"{0}\" y=\"{1}\" width=\"{2}\" height=\"13\" fill=\"white\"/>"
       "<text x=\"{0}\" y=\"{3}\" fill=\"{4}\">{5}</text>\n",
-      corner.x, corner.y, width, baseline.y, colour_of(ink), xml_text(text));
+      corner.x, corner.y, width, baseline.y, colour_of(ink),
+      boost::property_tree::xml_parser::encode_char_entities(drawable(text)));
 }
 
 Panel Canvas::panel() && {

@@ -54,8 +54,8 @@ class Canvas {
 std::string_view colour_of(Ink ink);
 // Cut to so many characters, with an ellipsis.
 std::string shortened(std::string_view text, std::size_t most);
-// Safe within any element or attribute.
-std::string xml_text(std::string_view text);
+// With only characters that SVG allows. They are not escaped yet.
+std::string drawable(std::string_view text);
 // A whole file, with the panels below each other.
 std::string stacked_svg(const std::vector<Panel>& panels);
 

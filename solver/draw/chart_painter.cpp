@@ -199,33 +199,36 @@ Panel draw_in_rows(const Scene& scene) {
   return std::move(canvas).panel();
 }
 
-Panel draw_to_scale(const Scene& scene, const std::vector<evidence::Moment>& schedule, const Findings& findings) {
+Panel draw_to_scale(const Scene& scene, const evidence::Timing& timing, const Marks& marks) {
   Canvas canvas;
   if (scene.items.empty()) return std::move(canvas).panel();
-  std::map<std::pair<Position, std::string_view>, const std::string*> times;
-  for (const evidence::Moment& moment : schedule) times[{moment.position, moment.name}] = &moment.time;
+  std::map<std::pair<evidence::Visit, std::uint32_t>, Int128> times;
+  for (const auto& [point, time] : timing.moments) {
+    if (point.event.valid()) times[{point.visit, point.index}] = time;
+  }
   const auto time_of = [&](std::size_t item) {
-    return *times.at({scene.items[item].event->position, scene.items[item].name});
+    return times.at({scene.items[item].point.visit, scene.items[item].point.index});
   };
   // Only the place on the page is rounded.
-  const double last = std::stod(schedule.back().time);
+  const auto last = static_cast<double>(std::ranges::max(timing.moments, {}, &evidence::Timing::Moment::time).time);
   const int height = std::max(360, static_cast<int>(scene.items.size()) * (Canvas::kLineHeight + 4));
   std::vector<int> heights;
   for (std::size_t item = 0; item < scene.items.size(); ++item)
-    heights.push_back(kTop + (last > 0 ? static_cast<int>(std::lround(height * std::stod(time_of(item)) / last)) : 0));
+    heights.push_back(
+        kTop + (last > 0 ? static_cast<int>(std::lround(height * static_cast<double>(time_of(item)) / last)) : 0));
   const ChartPainter painter(scene, heights, false);
 
   // The labels keep their order and their distance, as near to their events as that allows.
   std::vector<std::size_t> order(scene.items.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t item) { return std::stod(time_of(item)); });
+  std::ranges::stable_sort(order, {}, time_of);
   const int x = painter.right() + kStub;
   for (int y = kTop - Canvas::kLineHeight, remaining = static_cast<int>(order.size()); const std::size_t item : order) {
     y = std::max(y + Canvas::kLineHeight, std::min(heights[item], kTop + height - (--remaining * Canvas::kLineHeight)));
     canvas.line({painter.at(item), {x, heights[item]}, {x + 40, y}}, {Ink::faint, true});
     const Item& shown = scene.items[item];
     canvas.text({x + 46, y + 4},
-                findings.time_text(time_of(item)) + " · " +
+                marks.time_text({time_of(item), timing.places}) + " · " +
                     shortened(scene.columns[shown.column] + ": " + shown.event->name, 72),
                 shown.label.ink);
   }

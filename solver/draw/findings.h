@@ -1,7 +1,6 @@
-// What a report has to show in a picture.
+// Which findings of a report a picture shows, and its caption.
 #pragma once
 
-#include <map>
 #include <set>
 
 #include "draw/canvas.h"
@@ -10,37 +9,34 @@
 
 namespace taut::draw {
 
-struct Label {
-  std::string text;
-  Ink ink = Ink::plain;
-};
-
 // The findings are the evidence of the properties that fail or, if none does, of those that hold.
 class Findings {
  public:
   // Throws InputError if the options ask for a finding that there is not.
   Findings(const write::Report& report, const PictureOptions& options);
 
-  // Null if there are no findings.
-  [[nodiscard]] const evidence::Evidence* chosen() const { return chosen_; }
-  [[nodiscard]] Ink ink_at(Position position) const { return faults_.contains(position) ? Ink::fault : Ink::plain; }
-  [[nodiscard]] const std::vector<std::pair<Position, Position>>& races() const { return races_; }
-  // "[0,9]", or "[0,9] → [2,5]" where it is tightened.
-  [[nodiscard]] Label label_of(const Written& written) const;
-  [[nodiscard]] std::string time_text(const std::string& plain) const {
-    return report_.in_seconds ? with_units(plain) : plain;
+  // The evidence behind the chosen finding, among the answers for the report's properties. Null if there is none.
+  template <class Evidence>
+  [[nodiscard]] const Evidence* chosen_in(const std::vector<evidence::Answer<Evidence>>& answers) const {
+    return all_.empty() ? nullptr : &answers.at(all_[chosen_].property).evidence.at(all_[chosen_].index);
   }
+  [[nodiscard]] Ink ink_at(Position position) const { return faults_.contains(position) ? Ink::fault : Ink::plain; }
+  [[nodiscard]] bool has_failure() const { return report_.answer.verdict == Verdict::fails; }
 
   // The verdicts and the findings, in words.
   [[nodiscard]] Panel caption() const;
 
  private:
+  struct Shown {
+    const write::Finding* finding;
+    std::size_t property;
+    std::size_t index;
+  };
+
   const write::Report& report_;
-  std::vector<const evidence::Evidence*> all_;
-  const evidence::Evidence* chosen_ = nullptr;
+  std::vector<Shown> all_;
+  std::size_t chosen_;
   std::set<Position> faults_;
-  std::vector<std::pair<Position, Position>> races_;
-  std::map<Position, std::string> tight_;
 };
 
 }  // namespace taut::draw

@@ -8,6 +8,9 @@
 
 #include <csignal>
 
+#include <boost/algorithm/string/replace.hpp>
+#include <iomanip>
+#include <sstream>
 #include "text/files.h"
 
 namespace taut::draw {
@@ -82,6 +85,13 @@ std::string run_dot(std::string_view source, const PictureOptions& options) {
   return text::read_file(output.path());
 }
 
+// Graphviz reads character references in any label, and sequences such as `\N`.
+std::string dot_text(std::string_view text) {
+  std::ostringstream quoted;
+  quoted << std::quoted(boost::replace_all_copy(drawable(text), "&", "&amp;"));
+  return quoted.str().substr(1, quoted.view().size() - 2);
+}
+
 }  // namespace
 
 PictureOptions within_limits(PictureOptions options, const Control& control) {
@@ -102,7 +112,7 @@ void DotGraph::add(std::string_view subject, std::string_view label, Ink ink, st
   std::string quoted;
   for (std::size_t start = 0, end = 0; start < label.size(); start = end + 1) {
     end = std::min(label.find('\n', start), label.size());
-    for (const char c : xml_text(shortened(label.substr(start, end - start), 80))) quoted.append(c == '\\' ? 2 : 1, c);
+    quoted += dot_text(shortened(label.substr(start, end - start), 80));
     if (has_lines) quoted += "\\l";
   }
   body_ +=
@@ -129,8 +139,7 @@ std::string DotGraph::source() const {
 }
 
 Panel DotGraph::panel(const PictureOptions& options) const {
-  constexpr std::size_t kMostItems = 1500;
-  if (items_ > kMostItems) throw InputError({}, "a picture takes at most 1500 nodes and arcs; --dot writes any number");
+  limit("picture-items").check(items_);
   const std::string svg = run_dot(source(), options);
   const auto points = [&](const std::string& name) { return std::stoi(svg.substr(svg.find(name) + name.size(), 12)); };
   const std::size_t start = svg.find("<g ");

@@ -1,9 +1,9 @@
 #include "draw/scene.h"
+#include "write/names.h"
 
 namespace taut::draw {
 namespace {
 
-constexpr std::size_t kMostEventsDrawn = 5000;
 constexpr std::size_t kLongestLabel = 48;
 
 // The events in an order that follows the text, and has each receive right after its send wherever it can.
@@ -45,11 +45,12 @@ std::vector<msc::EventId> order_for_rows(const msc::OrderedChart& ordered) {
 
 class Arranger {
  public:
-  Arranger(Scene& scene, const msc::Timing& timing, const Findings& findings)
+  Arranger(Scene& scene, const msg::FlatGraph& graph, const msc::Timing& timing, const Marks& marks)
       : scene_(scene),
+        graph_(graph),
         timing_(timing),
         declarations_(timing.rules().declarations),
-        findings_(findings),
+        marks_(marks),
         item_at_(timing.problem.network.points(), Scene::kNone) {}
 
   void arrange() {
@@ -58,7 +59,7 @@ class Arranger {
       count += placed.ordered->chart().events.size();
       for (const msc::Line& line : placed.ordered->lines()) columns_[line.instance];
     }
-    if (count > kMostEventsDrawn) throw InputError({}, "a picture takes at most 5000 events");
+    limit("picture-events").check(count);
     for (auto& [instance, column] : columns_) {
       column = scene_.columns.size();
       scene_.columns.push_back(shortened(declarations_.instances[instance], kLongestLabel));
@@ -74,15 +75,14 @@ class Arranger {
     std::string_view name = event.name;
     if (event.kind == msc::Event::Kind::send || event.kind == msc::Event::Kind::receive)
       name.remove_prefix(std::min(name.find(' '), name.size() - 1) + 1);
-    return {shortened(name, kLongestLabel), findings_.ink_at(event.position)};
+    return {shortened(name, kLongestLabel), marks_.ink_at(event.position)};
   }
 
   void add_chart(const msc::Placement& placed) {
     const msc::Chart& chart = placed.ordered->chart();
     const auto item = [&](msc::EventId id) -> std::size_t& { return item_at_[placed.point(id)]; };
-    if (!placed.context.empty())
-      scene_.headings.emplace_back(scene_.rows,
-                                   shortened(placed.context.substr(0, placed.context.size() - 2), kLongestLabel));
+    if (placed.visit.count > 0)
+      scene_.headings.emplace_back(scene_.rows, shortened(write::name_of(placed.visit, graph_), kLongestLabel));
     for (const msc::EventId id : order_for_rows(*placed.ordered)) {
       const msc::Event& event = chart.events[id];
       const std::size_t partner = event.partner.valid() ? item(event.partner) : Scene::kNone;
@@ -91,13 +91,13 @@ class Arranger {
       item(id) = scene_.items.size();
       if (partner != Scene::kNone) scene_.items[partner].partner = item(id);
       scene_.items.push_back({.event = &event,
-                              .name = placed.context + msc::describe(event, declarations_),
+                              .point = placed.shown(id),
                               .column = columns_[event.instance],
                               .row = is_level ? scene_.rows - 1 : scene_.rows++,
                               .partner = partner,
                               .label = label_of(event)});
       if (!event.duration.valid()) continue;
-      const Label duration = findings_.label_of(declarations_.written[event.duration]);
+      const Label duration = marks_.label_of(declarations_.written[event.duration]);
       Label& label = scene_.items.back().label;
       label = {label.text + " " + duration.text, duration.ink == Ink::fault ? Ink::fault : label.ink};
     }
@@ -151,9 +151,9 @@ class Arranger {
         const Written& written = declarations_.written[id];
         const auto [first, last] = std::minmax(item_at_[pair.from], item_at_[pair.to]);
         if (first == Scene::kNone ||
-            (written.kind == Written::Kind::timer && findings_.ink_at(written.position) != Ink::fault))
+            (written.kind == Written::Kind::timer && marks_.ink_at(written.position) != Ink::fault))
           continue;
-        Label label = findings_.label_of(written);
+        Label label = marks_.label_of(written);
         Scene::Item& item = scene_.items[first];
         if (last != Scene::kNone && last != first && last != item.partner) {
           const std::size_t other = scene_.items[last].column;
@@ -169,36 +169,31 @@ class Arranger {
   }
 
   void add_races() {
-    for (const auto& [earlier, later] : findings_.races()) {
-      const auto find = [&](Position position, std::size_t from) {
-        // In a drawing tool's diagram, both ends of a message stand in one place. A race is on one instance.
-        for (std::size_t index = from; index < scene_.items.size(); ++index) {
-          if (scene_.items[index].event->position == position) return index;
-        }
-        return Scene::kNone;
-      };
-      for (std::size_t first = find(earlier, 0); first != Scene::kNone; first = find(earlier, first + 1)) {
-        std::size_t second = find(later, first + 1);
-        while (second != Scene::kNone && (scene_.items[second].column != scene_.items[first].column ||
-                                          scene_.items[second].event->kind != msc::Event::Kind::receive))
-          second = find(later, second + 1);
-        if (second == Scene::kNone) continue;
-        scene_.races.emplace_back(first, second);
-        break;
-      }
+    const auto find = [&](evidence::EventKey event, std::size_t from) -> std::size_t {
+      const auto has_key = [&](const Scene::Item& item) { return item.event->key == event; };
+      return std::find_if(scene_.items.begin() + static_cast<std::ptrdiff_t>(from), scene_.items.end(), has_key) -
+             scene_.items.begin();
+    };
+    for (const evidence::Race* race : marks_.races()) {
+      const std::size_t first = find(race->earlier, 0);
+      const std::size_t second = find(race->later, std::min(first + 1, scene_.items.size()));
+      if (second < scene_.items.size()) scene_.races.emplace_back(first, second);
     }
   }
 
   Scene& scene_;
+  const msg::FlatGraph& graph_;
   const msc::Timing& timing_;
   const msc::Declarations& declarations_;
-  const Findings& findings_;
+  const Marks& marks_;
   std::map<std::uint32_t, std::size_t> columns_;
   std::vector<std::size_t> item_at_;  // by point
 };
 
 }  // namespace
 
-Scene::Scene(const msc::Timing& timing, const Findings& findings) { Arranger(*this, timing, findings).arrange(); }
+Scene::Scene(const msg::FlatGraph& graph, const msc::Timing& timing, const Marks& marks) {
+  Arranger(*this, graph, timing, marks).arrange();
+}
 
 }  // namespace taut::draw

@@ -3,8 +3,8 @@
 // No two labels share a row, and the columns are as far apart as their labels need, so nothing overlaps.
 #pragma once
 
-#include "draw/findings.h"
-#include "msc/timing.h"
+#include "draw/marks.h"
+#include "msg/building/flat.h"
 
 namespace taut::draw {
 
@@ -13,7 +13,7 @@ struct Scene {
 
   struct Item {
     const msc::Event* event;
-    std::string name;  // as schedules have it
+    evidence::Point point;
     std::size_t column;
     int row;
     std::size_t partner = kNone;
@@ -30,8 +30,8 @@ struct Scene {
   // Its first and last item.
   using Stretch = std::pair<std::size_t, std::size_t>;
 
-  // Throws InputError beyond 5000 events.
-  Scene(const msc::Timing& timing, const Findings& findings);
+  // Throws InputError if it is too large.
+  Scene(const msg::FlatGraph& graph, const msc::Timing& timing, const Marks& marks);
 
   std::vector<std::string> columns;
   std::vector<Item> items;  // by row
@@ -44,6 +44,6 @@ struct Scene {
 };
 
 Panel draw_in_rows(const Scene& scene);
-Panel draw_to_scale(const Scene& scene, const std::vector<evidence::Moment>& schedule, const Findings& findings);
+Panel draw_to_scale(const Scene& scene, const evidence::Timing& timing, const Marks& marks);
 
 }  // namespace taut::draw

@@ -18,8 +18,8 @@ constexpr std::size_t kSmallTrial = 512;
 
 class Shrinker {
  public:
-  Shrinker(const Network& network, const std::vector<bool>& structural, std::uint64_t budget, Control& control)
-      : network_(network), control_(control), budget_(budget) {
+  Shrinker(const Network& network, const std::vector<bool>& structural, Work budget, Control& control)
+      : network_(network), control_(control), meter_(budget) {
     for (std::size_t index = 0; index < network.size(); ++index) {
       (structural[index] ? background_ : suspects_).emplace_back(index);
     }
@@ -47,14 +47,14 @@ class Shrinker {
  private:
   // Nothing if the budget runs out first.
   std::optional<bool> conflicts(Constraints tried) {
-    if (budget_ == 0) return std::nullopt;
+    if (meter_.is_spent()) return std::nullopt;
     tried.insert(tried.end(), background_.begin(), background_.end());
     const tcsp::Excerpt excerpt(network_, std::move(tried));
     if (excerpt.network.points() > kSmallTrial || excerpt.network.is_simple()) {
-      budget_ -= std::min(budget_, excerpt.network.size() / 8);
+      meter_.spend(excerpt.network.size() * cost::kConstraint);
       return !tcsp::find_scenario(excerpt.network, control_);
     }
-    const std::optional<bool> consistent = tcsp::consistent_within(excerpt.network, budget_, control_);
+    const std::optional<bool> consistent = tcsp::consistent_within(excerpt.network, meter_, control_);
     return consistent ? std::optional(!*consistent) : std::nullopt;
   }
 
@@ -78,8 +78,8 @@ class Shrinker {
   // Shrinks the conflict within the part that fails, where trials are cheap, before all the background counts again.
   void start_from_part(std::uint64_t conflicts_so_far) {
     std::optional<tcsp::Refutation> part = tcsp::locate_failure(network_, control_);
-    budget_ = part ? budget_for_conflict(part->constraints.size(), part->conflicts, budget_)
-                   : budget_for_conflict(network_.size(), conflicts_so_far, budget_);
+    meter_ = Meter(part ? budget_for_conflict(part->constraints.size(), part->conflicts, meter_.left())
+                        : budget_for_conflict(network_.size(), conflicts_so_far, meter_.left()));
     if (!part) return;
     std::vector<bool> is_inside(network_.size());
     for (const ConstraintId constraint : part->constraints) is_inside[constraint] = true;
@@ -97,7 +97,8 @@ class Shrinker {
 
   bool drop_spare() {
     // Large networks may spend a fixed number of passes on top.
-    if (budget_ != 0 && budget_ < kNoConflictBudget / 2) budget_ += 8 * (suspects_.size() + background_.size());
+    constexpr Work kPasses = 64;
+    if (!meter_.is_spent()) meter_.grant(kPasses * cost::kConstraint * (suspects_.size() + background_.size()));
     // Neighbours in time go together, so the first halvings home in on a local conflict.
     std::ranges::stable_sort(suspects_, {}, [&](ConstraintId constraint) -> std::uint32_t {
       return network_.terms(constraint).front().pair.to;
@@ -107,20 +108,21 @@ class Shrinker {
 
   const Network& network_;
   Control& control_;
-  std::uint64_t budget_;
+  Meter meter_;
   Constraints background_;
   Constraints suspects_;
 };
 
 }  // namespace
 
-std::uint64_t budget_for_conflict(std::size_t constraints, std::uint64_t conflicts, std::uint64_t budget) {
+Work budget_for_conflict(std::size_t constraints, std::uint64_t conflicts, Work budget) {
   constexpr std::uint64_t kEasySearch = 20;
-  return conflicts > kEasySearch && Int128{conflicts} * constraints > budget / 20 ? 0 : budget;
+  constexpr std::size_t kUsualFormula = 1900;
+  return conflicts > kEasySearch && Int128{conflicts} * constraints * cost::decision(kUsualFormula) > budget ? 0
+                                                                                                             : budget;
 }
 
-Conflict find_conflict(const Network& network, const std::vector<bool>& structural, std::uint64_t budget,
-                       Control& control) {
+Conflict find_conflict(const Network& network, const std::vector<bool>& structural, Work budget, Control& control) {
   return Shrinker(network, structural, budget, control).run();
 }
 

@@ -14,17 +14,14 @@ struct Conflict {
   bool irreducible = false;
 };
 
-// A unit of work is about a microsecond.
-inline constexpr std::uint64_t kUsualConflictBudget = 600'000;
-inline constexpr std::uint64_t kNoConflictBudget = UINT64_MAX;
+inline constexpr Work kUsualConflictBudget = kUsualBudget / 5 * 3;
 
 // Nothing, if a search with so many conflicts is too hard to repeat for each constraint. An unlimited budget stays.
-std::uint64_t budget_for_conflict(std::size_t constraints, std::uint64_t conflicts, std::uint64_t budget);
+Work budget_for_conflict(std::size_t constraints, std::uint64_t conflicts, Work budget);
 
 // The network has no solution. Constraints with `structural` set, such as the order of a chart's events, are taken for
 // granted: the conflict is irreducible given all of them, and lists them only if they conflict by themselves.
 // A limit does not throw here; it only leaves the conflict larger.
-Conflict find_conflict(const Network& network, const std::vector<bool>& structural, std::uint64_t budget,
-                       Control& control);
+Conflict find_conflict(const Network& network, const std::vector<bool>& structural, Work budget, Control& control);
 
 }  // namespace taut::explain

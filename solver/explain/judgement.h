@@ -1,53 +1,27 @@
-// What is known of one requirement, and the answer that all of them make.
+// From the values of a difference to the judgement of its requirement, and from all judgements to an answer.
 #pragma once
 
 #include <functional>
 
-#include "evidence/answer.h"
+#include "evidence/timed.h"
 #include "explain/worst_case.h"
 
 namespace taut::explain {
 
-// The true values of a difference lie between the two sets.
-struct Values {
-  IntervalSet certain{};
-  IntervalSet possible{};
-  bool are_extremes = false;  // the sets are intervals, of which only the ends are known to be taken
-};
+// From values that some timing has.
+evidence::Judgement judge(WrittenId written, IntervalSet required, evidence::Values values);
 
-struct Judgement {
-  enum class Outcome : std::uint8_t {
-    met,
-    violated,
-    missed,     // its first event can happen without its second
-    no_timing,  // its events are on a path, but in no timing
-    no_path,
-    undecided,
-  };
-
-  WrittenId written;
-  IntervalSet required;
-  Outcome outcome = Outcome::undecided;
-  Values values{};
-  WorstCase worst{};
-  // Its path, timing, terms and further places; or the conflict.
-  evidence::Evidence shown{};
-  std::string doubt{};
-
-  // From values that some timing has.
-  static Judgement of(WrittenId written, IntervalSet required, Values values);
-
-  [[nodiscard]] bool fails() const { return outcome >= Outcome::violated && outcome <= Outcome::no_timing; }
-  // What a timing is to show: the worst, or else any violation.
-  [[nodiscard]] std::vector<IntervalSet> values_to_show() const;
-};
+// What a timing is to show: the worst, or else any violation.
+std::vector<IntervalSet> values_to_show(const evidence::Judgement& judgement);
 
 // Calls `show` for each, from the worst violation to the greatest margin. It returns the size of its run, in events.
-// Many long runs would take quadratic time and room, so beyond a limit the others only say that theirs is left out.
-void show_worst_first(std::span<Judgement> judgements, const std::function<std::size_t(Judgement&)>& show);
+// Many long runs would take quadratic time and room, so beyond kMostEventsShown the others get no timing.
+inline constexpr std::size_t kMostEventsShown = 500'000;
+void show_worst_first(std::span<evidence::Judgement> judgements,
+                      const std::function<std::size_t(evidence::Judgement&)>& show);
 
-// A written set that is no requirement is one that the stated times must fit into.
-evidence::Answer answer_for(std::vector<Judgement> judgements, const std::vector<Written>& written, const Scale& scale);
+// Its evidence has the violations first.
+evidence::TimedAnswer answer_for(std::vector<evidence::Judgement> judgements, const std::vector<Written>& written);
 
 [[noreturn]] void refuse_for_want_of_requirements();
 

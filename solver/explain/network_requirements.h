@@ -6,7 +6,7 @@
 namespace taut::explain {
 
 // Throws InputError if there is none.
-evidence::Answer check_requirements(const tcsp::Problem& problem, const tcsp::Naming& naming, const Settings& settings,
-                                    Control& control);
+evidence::TimedAnswer check_requirements(const tcsp::Problem& problem, const Source& source, const Options& options,
+                                         Control& control);
 
 }  // namespace taut::explain

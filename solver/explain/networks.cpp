@@ -5,96 +5,93 @@
 namespace taut::explain {
 namespace {
 
-constexpr std::size_t kMostPointsForAllPairs = 2000;
-
-void add_all_pairs(const tcsp::Naming& naming, tcsp::Targets& targets, std::vector<evidence::PairValues>& pairs) {
-  const std::vector<tcsp::NamedPoint> points = naming.points();
-  if (points.size() > kMostPointsForAllPairs) throw InputError({}, "--all-pairs takes at most 2000 points");
+void add_all_pairs(const ShownPoints& points, tcsp::Targets& targets, std::vector<evidence::PairValues>& pairs) {
+  limit("all-pairs").check(points.size());
   for (std::size_t from = 0; from < points.size(); ++from) {
     for (std::size_t to = from + 1; to < points.size(); ++to) {
-      targets.add({points[from].point, points[to].point}, IntervalSet::everything());
-      pairs.push_back({points[from].name, points[to].name, {}});
+      targets.add({points[from].first, points[to].first}, IntervalSet::everything());
+      pairs.push_back({points[from].second, points[to].second, {}});
     }
   }
+}
+
+evidence::TimedAnswer refutation_of(const tcsp::Problem& problem, const Options& options, Control& control) {
+  return evidence::TimedAnswer::with(Verdict::fails,
+                                     evidence::Contradiction{explain_conflict(problem, options, control)});
 }
 
 }  // namespace
 
-std::vector<evidence::Moment> show_schedule(const Network& network, const Scenario& scenario,
-                                            const tcsp::Naming& naming, Control& control) {
-  return moments_of(tcsp::checked_schedule(network, scenario, control), naming.points(), naming.bounds.scale);
+evidence::Timing show_schedule(const Network& network, const Scenario& scenario, const Source& source,
+                               Control& control) {
+  return timing_in(tcsp::checked_schedule(network, scenario, control), source.points());
 }
 
-std::vector<evidence::Moment> moments_of(const Schedule& schedule, std::vector<tcsp::NamedPoint> points,
-                                         const Scale& scale) {
-  std::ranges::stable_sort(points, {}, [&](const tcsp::NamedPoint& named) { return schedule.times[named.point]; });
-  // Only differences count, and the origin of absolute times is named and never later than another named point.
-  const Int128 origin = points.empty() ? 0 : schedule.times[points.front().point];
-  std::vector<evidence::Moment> moments;
-  moments.reserve(points.size());
-  for (tcsp::NamedPoint& named : points) {
-    moments.push_back(
-        {std::move(named.name), named.position, schedule.text(schedule.times[named.point] - origin, scale)});
-  }
-  return moments;
+evidence::Timing timing_in(const Schedule& schedule, ShownPoints points) {
+  std::ranges::stable_sort(points, {}, [&](const auto& shown) { return schedule.times[shown.first]; });
+  // Only differences count, and the origin of absolute times is shown and never later than another shown point.
+  const Int128 origin = points.empty() ? 0 : schedule.times[points.front().first];
+  evidence::Timing timing{.places = schedule.places};
+  timing.moments.reserve(points.size());
+  for (const auto& [id, point] : points) timing.moments.push_back({point, schedule.times[id] - origin});
+  return timing;
 }
 
-Conflict conflict_in(const tcsp::Problem& problem, const Settings& settings, Control& control) {
+evidence::Conflict conflict_among(std::vector<WrittenId> members, bool is_irreducible) {
+  std::ranges::sort(members, std::less<std::uint32_t>());
+  members.erase(std::unique(members.begin(), members.end()), members.end());
+  return {std::move(members), is_irreducible};
+}
+
+Conflict conflict_in(const tcsp::Problem& problem, const Options& options, Control& control) {
   std::vector<bool> structural;
   structural.reserve(problem.causes.size());
   for (const WrittenId cause : problem.causes) structural.push_back(!cause.valid());
-  Conflict conflict = find_conflict(problem.network, structural, settings.conflict_budget, control);
+  Conflict conflict = find_conflict(problem.network, structural, options.conflict_budget, control);
   std::erase_if(conflict.constraints, [&](ConstraintId constraint) { return structural[constraint]; });
   return conflict;
 }
 
-evidence::Evidence explain_conflict(const tcsp::Problem& problem, const tcsp::Naming& naming, const Settings& settings,
-                                    Control& control) {
-  const Conflict conflict = conflict_in(problem, settings, control);
+evidence::Conflict explain_conflict(const tcsp::Problem& problem, const Options& options, Control& control) {
+  const Conflict conflict = conflict_in(problem, options, control);
   std::vector<WrittenId> members;
-  members.reserve(conflict.constraints.size());
   for (const ConstraintId constraint : conflict.constraints) members.push_back(problem.causes[constraint]);
-  evidence::Evidence evidence = evidence::conflict_among(std::move(members), naming.written, conflict.irreducible);
+  evidence::Conflict explained = conflict_among(std::move(members), conflict.irreducible);
   try {
-    if (const std::optional<Sum> sum = sum_of(problem, conflict, settings, control)) {
-      evidence.sum = shortfall_text(*sum, naming);
-      evidence.figures["miss"] = naming.bounds.scale.text(sum->miss());
-    }
+    explained.sum = sum_of(problem, conflict, options, control);
   } catch (const Undecided&) {
-    evidence.message += ", and a limit ended the search for their sum";
+    explained.is_sum_cut_off = true;
   }
-  return evidence;
+  return explained;
 }
 
-evidence::Answer check_problem(const tcsp::Problem& problem, const tcsp::Naming& naming, const Settings& settings,
-                               Control& control) {
+evidence::TimedAnswer check_problem(const tcsp::Problem& problem, const Source& source, const Options& options,
+                                    Control& control) {
   try {
     tcsp::require_room(problem.network);
-    const std::optional<Scenario> scenario = tcsp::find_scenario(problem.network, control, settings.method);
-    if (!scenario) return evidence::Answer::with(Verdict::fails, explain_conflict(problem, naming, settings, control));
-    return evidence::Answer::with(Verdict::holds,
-                                  {.kind = "schedule",
-                                   .message = "one timing that meets every constraint",
-                                   .schedule = show_schedule(problem.network, *scenario, naming, control)});
+    const std::optional<Scenario> scenario = tcsp::find_scenario(problem.network, control, options.method);
+    if (!scenario) return refutation_of(problem, options, control);
+    return evidence::TimedAnswer::with(Verdict::holds,
+                                       evidence::Witness{show_schedule(problem.network, *scenario, source, control)});
   } catch (const Undecided& undecided) {
-    return evidence::Answer::unknown(undecided.what());
+    return evidence::TimedAnswer::unknown(undecided.reason);
   }
 }
 
-evidence::Tightening tighten_problem(const tcsp::Problem& problem, const tcsp::Naming& naming, const Settings& settings,
+evidence::Tightening tighten_problem(const tcsp::Problem& problem, const Source& source, const Options& options,
                                      Control& control) {
-  evidence::Tightening result{{}, std::vector<IntervalSet>(naming.written.size())};
+  evidence::Tightening result{{}, std::vector<IntervalSet>(source.written.size())};
   tcsp::Targets targets;
-  for (const tcsp::Use& use : problem.uses) targets.add(use.pair, naming.bounds.sets[use.written]);
-  if (settings.all_pairs) add_all_pairs(naming, targets, result.pairs);
+  for (const tcsp::Use& use : problem.uses) targets.add(use.pair, source.bounds.sets[use.written]);
+  if (options.all_pairs) add_all_pairs(source.points(), targets, result.pairs);
   try {
     tcsp::require_room(problem.network);
-    if (!tcsp::tighten(problem.network, targets, control, settings.method)) {
-      result.answer = evidence::Answer::with(Verdict::fails, explain_conflict(problem, naming, settings, control));
+    if (!tcsp::tighten(problem.network, targets, control, options.method)) {
+      result.answer = refutation_of(problem, options, control);
       return result;
     }
   } catch (const Undecided& undecided) {
-    result.answer = evidence::Answer::unknown(undecided.what());
+    result.answer = evidence::TimedAnswer::unknown(undecided.reason);
   }
   auto found = targets.values.begin();
   for (const tcsp::Use& use : problem.uses) {

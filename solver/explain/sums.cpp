@@ -1,7 +1,5 @@
 #include "explain/sums.h"
 
-#include <fmt/format.h>
-
 #include <map>
 
 #include "tcsp/blocks.h"
@@ -9,6 +7,8 @@
 
 namespace taut::explain {
 namespace {
+
+using evidence::Sum;
 
 // Every time less than `miss + 1` from the set.
 IntervalSet within(const IntervalSet& set, Ticks miss) {
@@ -89,39 +89,9 @@ std::optional<Sum> sum_of_closest_choice(const Core& core, Control& control) {
   return std::nullopt;
 }
 
-// The terms for which `factor` gives other than 0, each multiplied by it.
-template <class Factor>
-std::string terms_text(const Sum& sum, const tcsp::Naming& naming, Factor factor) {
-  constexpr std::size_t kMostTermsShown = 24;
-  const Scale& scale = naming.bounds.scale;
-  std::string text;
-  Int128 total = 0;
-  std::size_t count = 0;
-  bool is_one_number = true;
-  for (const Sum::Term& term : sum.terms) {
-    const Int128 value = Int128{term.bound.value()} * factor(term);
-    total += value * term.times;
-    if (value == 0 || ++count > kMostTermsShown) continue;
-    is_one_number = count == 1 && term.times == 1;
-    if (count > 1) text += value < 0 ? " - " : " + ";
-    if (count == 1 && value < 0) text += '-';
-    if (term.times > 1) text += fmt::format("{} × ", term.times);
-    text += fmt::format("{} (line {})", scale.readable(magnitude(value)), naming.written[term.cause].position.line);
-  }
-  if (count > kMostTermsShown) text += fmt::format(" and {} more", count - kMostTermsShown);
-  if (count == 0) return "0";
-  return is_one_number ? text : text + " = " + scale.readable(total);
-}
-
 }  // namespace
 
-Int128 Sum::miss() const {
-  Int128 total = 0;
-  for (const Term& term : terms) total -= Int128{term.bound.value()} * term.times;
-  return total;
-}
-
-std::optional<Sum> sum_of(const tcsp::Problem& problem, const Conflict& conflict, const Settings& settings,
+std::optional<Sum> sum_of(const tcsp::Problem& problem, const Conflict& conflict, const Options& options,
                           Control& control) {
   constexpr std::size_t kMostConstraintsWidened = 20'000;
   const Core core = core_of(problem, conflict);
@@ -130,26 +100,8 @@ std::optional<Sum> sum_of(const tcsp::Problem& problem, const Conflict& conflict
     return std::nullopt;
   const auto outcome = tcsp::schedule_scenario(core.network.points(), hulls, control);
   if (const auto* cycle = std::get_if<tcsp::NegativeCycle>(&outcome)) return sum_around(core, *cycle);
-  const bool is_cheap = core.network.size() <= kMostConstraintsWidened || settings.conflict_budget == kNoConflictBudget;
+  const bool is_cheap = core.network.size() <= kMostConstraintsWidened || options.conflict_budget == kEndlessBudget;
   return conflict.irreducible && is_cheap ? sum_of_closest_choice(core, control) : std::nullopt;
-}
-
-std::string shortfall_text(const Sum& sum, const tcsp::Naming& naming) {
-  return fmt::format(
-      "{}at least {} must fit into at most {}: {}",
-      sum.is_closest_choice ? "with the closest choice of intervals, " : "",
-      terms_text(sum, naming, [](const Sum::Term& term) { return term.bound.value() < 0 ? -1 : 0; }),
-      terms_text(sum, naming, [](const Sum::Term& term) { return term.bound.value() > 0 ? 1 : 0; }),
-      sum.miss() == 0 ? "it misses only by an open end" : "it misses by " + naming.bounds.scale.readable(sum.miss()));
-}
-
-std::string forcing_text(const Sum& sum, WrittenId supposed, bool is_upper, const tcsp::Naming& naming) {
-  const int sign = is_upper ? 1 : -1;
-  Sum sorted = sum;
-  std::ranges::stable_partition(sorted.terms, [&](const Sum::Term& term) { return sign * term.bound.value() > 0; });
-  const std::string text =
-      terms_text(sorted, naming, [&](const Sum::Term& term) { return term.cause == supposed ? 0 : sign; });
-  return text == "0" ? "" : text;
 }
 
 std::optional<Ticks> least_miss(const IntervalSet& set, const std::function<bool(const IntervalSet&)>& fits) {

@@ -8,28 +8,9 @@
 
 namespace taut::explain {
 
-struct Sum {
-  // `bound` is an upper end, or a lower end negated.
-  struct Term {
-    WrittenId cause;
-    Cut bound;
-    std::uint64_t times = 1;
-  };
-
-  std::vector<Term> terms;
-  bool is_closest_choice = false;
-
-  [[nodiscard]] Int128 miss() const;
-};
-
 // Nothing if the conflict has only `or` lines, or rests on gaps and is large or not irreducible.
-std::optional<Sum> sum_of(const tcsp::Problem& problem, const Conflict& conflict, const Settings& settings,
-                          Control& control);
-
-// "at least 1 (line 3) + 2 (line 4) = 3 must fit into at most 2 (line 5): it misses by 1"
-std::string shortfall_text(const Sum& sum, const tcsp::Naming& naming);
-// What the other terms leave for the one with this cause: "1 (line 3) + 2 (line 4) = 3".
-std::string forcing_text(const Sum& sum, WrittenId supposed, bool is_upper, const tcsp::Naming& naming);
+std::optional<evidence::Sum> sum_of(const tcsp::Problem& problem, const Conflict& conflict, const Options& options,
+                                    Control& control);
 
 // The distance from the set to the nearest times that fit, rounded down to whole ticks. Nothing beyond 2^52 ticks.
 std::optional<Ticks> least_miss(const IntervalSet& set, const std::function<bool(const IntervalSet&)>& fits);

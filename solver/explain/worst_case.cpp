@@ -1,19 +1,19 @@
 #include "explain/worst_case.h"
 
-#include "explain/observer.h"
+#include "explain/examples.h"
 
 namespace taut::explain {
 namespace {
 
 constexpr Int128 kTenths = 10;
 
-WorstCase case_at(const IntervalSet& values, Cut end, Int128 distance, bool is_met) {
+evidence::WorstCase case_at(const IntervalSet& values, Cut end, Int128 distance, bool is_met) {
   return {is_met, at_end(values, end), kTenths * end.value(), kTenths * distance,
           values.covers(Interval::closed(end.value(), end.value()))};
 }
 
 // `part` is one interval of values, inside a gap of the required set.
-WorstCase furthest_in(Interval part, Interval gap) {
+evidence::WorstCase furthest_in(Interval part, Interval gap) {
   const bool looks_up = gap.low.finite();
   if (!gap.low.finite() || !gap.high.finite()) {
     const Cut end = looks_up ? part.high : part.low;
@@ -29,14 +29,14 @@ WorstCase furthest_in(Interval part, Interval gap) {
           kTenths / 2 * (gap.high.value() - gap.low.value())};
 }
 
-WorstCase worst_among(const IntervalSet& values, const IntervalSet& required) {
-  std::vector<WorstCase> cases;
+evidence::WorstCase worst_among(const IntervalSet& values, const IntervalSet& required) {
+  std::vector<evidence::WorstCase> cases;
   for (const IntervalSet gaps = required.complement(); const Interval gap : gaps.pieces()) {
     for (const IntervalSet outside = values & gap; const Interval part : outside.pieces())
       cases.push_back(furthest_in(part, gap));
   }
   if (!cases.empty()) {
-    return std::ranges::max(cases, {}, [](const WorstCase& worst) {
+    return std::ranges::max(cases, {}, [](const evidence::WorstCase& worst) {
       return std::tuple(!worst.distance, worst.distance, worst.is_reached);
     });
   }
@@ -48,13 +48,13 @@ WorstCase worst_among(const IntervalSet& values, const IntervalSet& required) {
     if (piece.low.finite() && (piece.low != Cut::below(0) || !piece.high.finite()))
       cases.push_back(case_at(inside, low, low.value() - piece.low.value(), true));
   }
-  return cases.empty() ? WorstCase() : std::ranges::min(cases, {}, &WorstCase::distance);
+  return cases.empty() ? evidence::WorstCase() : std::ranges::min(cases, {}, &evidence::WorstCase::distance);
 }
 
 }  // namespace
 
-WorstCase worst_case(const IntervalSet& values, const IntervalSet& required) {
-  WorstCase worst = worst_among(values, required);
+evidence::WorstCase worst_case(const IntervalSet& values, const IntervalSet& required) {
+  evidence::WorstCase worst = worst_among(values, required);
   if (worst.around.empty()) return worst;
   const auto [least, greatest] = values.hull();
   const auto is_at = [&](Cut end) { return end.finite() ? worst.value == kTenths * end.value() : !worst.value; };

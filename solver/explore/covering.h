@@ -18,8 +18,8 @@
 namespace taut::explore {
 
 struct Effort {
-  // In units of about one comparison of two states. A large first lap adds a multiple of its own work.
-  std::uint64_t work = 100'000'000;
+  // A large first lap adds a multiple of its own work.
+  Work work = kUsualBudget;
   // With it, work is not limited.
   std::optional<std::uint32_t> laps{};
   // Whether the first lap stops at the limit on work too.

@@ -19,7 +19,7 @@ std::vector<Remark> nodes_of(const Reachability& reachability, explore::StateId 
   return places;
 }
 
-evidence::Answer check_flaw(const Reachability& reachability, Flaw flaw) {
+evidence::OldAnswer check_flaw(const Reachability& reachability, Flaw flaw) {
   constexpr std::array<std::pair<const char*, const char*>, kFlaws> kWords{
       {{"deadlock", "all queues are empty, and each machine waits or has ended"},
        {"unspecified-reception", "a machine has no edge for the message that is next"},
@@ -31,7 +31,7 @@ evidence::Answer check_flaw(const Reachability& reachability, Flaw flaw) {
       reachability, reachability.states().path_to(id), kWords[flaw].first,
       fmt::format("in {} {}", reachability.space().state_text(reachability.states()[id]), kWords[flaw].second));
   evidence.places = nodes_of(reachability, id);
-  return evidence::Answer::with(Verdict::fails, std::move(evidence));
+  return evidence::OldAnswer::with(Verdict::fails, std::move(evidence));
 }
 
 evidence::Evidence buffer_sizes(const Reachability& reachability) {
@@ -43,7 +43,7 @@ evidence::Evidence buffer_sizes(const Reachability& reachability) {
   return evidence;
 }
 
-evidence::Answer check_executable(const Reachability& reachability) {
+evidence::OldAnswer check_executable(const Reachability& reachability) {
   const System& system = reachability.space().system();
   evidence::Evidence evidence{.kind = "non-executable", .message = "no reachable step or state has these"};
   std::vector<std::vector<bool>> reached;
@@ -68,7 +68,8 @@ evidence::Answer check_executable(const Reachability& reachability) {
     ++index;
   }
   std::ranges::stable_sort(evidence.places, {}, &Remark::position);
-  return evidence.places.empty() ? evidence::Answer() : evidence::Answer::with(Verdict::fails, std::move(evidence));
+  return evidence.places.empty() ? evidence::OldAnswer()
+                                 : evidence::OldAnswer::with(Verdict::fails, std::move(evidence));
 }
 
 explore::Successors steps_of(const Reachability& reachability, bool with_progress) {
@@ -94,7 +95,7 @@ explore::StateId nearest(const Reachability& reachability, const std::function<b
   return path.empty() ? explore::StateId() : explore::StateId(path.back());
 }
 
-evidence::Answer check_livelock(const Reachability& reachability, Control& control) {
+evidence::OldAnswer check_livelock(const Reachability& reachability, Control& control) {
   const explore::BreadthFirst& states = reachability.states();
   const std::vector<explore::StateId> all = states.all();
   const explore::Successors idling = steps_of(reachability, false);
@@ -109,14 +110,14 @@ evidence::Answer check_livelock(const Reachability& reachability, Control& contr
        explore::shortest_path(entry, idling, [&](std::uint32_t next) { return next == entry; }, control))
     path.emplace_back(id);
   const bool has_marks = std::ranges::any_of(reachability.space().system().edges, &Edge::is_progress);
-  return evidence::Answer::with(
+  return evidence::OldAnswer::with(
       Verdict::fails,
       show_trace(reachability, path, "livelock",
                  has_marks ? "this cycle makes no progress" : "this is a cycle, and no edge is marked as `progress`",
                  loop));
 }
 
-evidence::Answer check_unambiguous(const Reachability& reachability, Control& control) {
+evidence::OldAnswer check_unambiguous(const Reachability& reachability, Control& control) {
   const Space& space = reachability.space();
   const explore::BreadthFirst& states = reachability.states();
   explore::StateSet known(space.width());
@@ -136,7 +137,7 @@ evidence::Answer check_unambiguous(const Reachability& reachability, Control& co
       },
       control);
   if (!second.valid()) return {};
-  evidence::Answer answer = evidence::Answer::with(
+  evidence::OldAnswer answer = evidence::OldAnswer::with(
       Verdict::fails,
       show_trace(reachability, states.path_to(second), "ambiguity",
                  fmt::format("{} has the nodes of {}, but other queues", space.state_text(states[second]),
@@ -146,10 +147,8 @@ evidence::Answer check_unambiguous(const Reachability& reachability, Control& co
   return answer;
 }
 
-evidence::Answer doubt_after(const Reachability& found) {
-  return evidence::Answer::unknown(
-      fmt::format("a queue grows beyond {} messages; --capacity asks about the system whose sends block",
-                  found.space().capacity()));
+evidence::OldAnswer doubt_after(const Reachability& found) {
+  return evidence::OldAnswer::unknown({.doubt = Doubt::queue_grows, .number = found.space().capacity()});
 }
 
 }  // namespace
@@ -173,7 +172,7 @@ Reachability* Checker::larger_than(const Reachability& found) {
   return searches_[next].get();
 }
 
-std::optional<evidence::Answer> Checker::check_at(Reachability& found, std::string_view property) {
+std::optional<evidence::OldAnswer> Checker::check_at(Reachability& found, std::string_view property) {
   const auto flaw = static_cast<Flaw>(std::ranges::find(kProperties, property) - kProperties.begin());
   const bool is_flaw = flaw < kFlaws;
   const bool wants_cover = property == "all-executable";
@@ -181,7 +180,7 @@ std::optional<evidence::Answer> Checker::check_at(Reachability& found, std::stri
     return is_flaw && found.seen().flaws[flaw].valid() && (flaw != kOverflow || is_bounded_);
   };
   found.search([&] { return is_refuted() || (is_too_small(found) && found.states().size() > kMostStatesUnasked); });
-  evidence::Answer answer;
+  evidence::OldAnswer answer;
   if (is_flaw) {
     answer = check_flaw(found, flaw);
   } else if (wants_cover) {
@@ -199,16 +198,16 @@ std::optional<evidence::Answer> Checker::check_at(Reachability& found, std::stri
   return answer;
 }
 
-evidence::Answer Checker::check(std::string_view property) {
+evidence::OldAnswer Checker::check(std::string_view property) {
   for (Reachability* found = searches_.front().get();;) {
-    if (std::optional<evidence::Answer> answer = check_at(*found, property)) return std::move(*answer);
+    if (std::optional<evidence::OldAnswer> answer = check_at(*found, property)) return std::move(*answer);
     Reachability* const larger = larger_than(*found);
     if (larger == nullptr) return doubt_after(*found);
     found = larger;
   }
 }
 
-evidence::Answer Checker::explore(std::map<std::string, std::string>& counts) {
+evidence::OldAnswer Checker::explore(std::map<std::string, std::string>& counts) {
   Reachability* found = searches_.front().get();
   for (;;) {
     found->search([&] { return is_too_small(*found); });
@@ -219,7 +218,7 @@ evidence::Answer Checker::explore(std::map<std::string, std::string>& counts) {
   }
   const Reachability::Seen& seen = found->seen();
   counts = {{"states", std::to_string(found->states().size())}, {"transitions", std::to_string(seen.transitions)}};
-  evidence::Answer answer = evidence::Answer::with(Verdict::holds, buffer_sizes(*found));
+  evidence::OldAnswer answer = evidence::OldAnswer::with(Verdict::holds, buffer_sizes(*found));
   if (seen.flaws[kOverflow].valid())
     answer.evidence.front().message +=
         fmt::format(", of the system whose sends block at {}, as some do", found->space().capacity());

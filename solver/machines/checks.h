@@ -20,9 +20,9 @@ class Checker {
  public:
   Checker(const System& system, std::optional<std::uint32_t> capacity, Control& control);
 
-  evidence::Answer check(std::string_view property);
+  evidence::OldAnswer check(std::string_view property);
   // Counts the states and the transitions, and gives the longest queues.
-  evidence::Answer explore(std::map<std::string, std::string>& counts);
+  evidence::OldAnswer explore(std::map<std::string, std::string>& counts);
   // The search at the largest capacity that a question has needed.
   [[nodiscard]] Reachability& reachability() const { return *searches_.back(); }
 
@@ -32,7 +32,7 @@ class Checker {
   // The search at twice the capacity. Null if that is beyond the effort that is spent unasked.
   Reachability* larger_than(const Reachability& found);
   // Nothing if it takes a larger capacity to tell.
-  std::optional<evidence::Answer> check_at(Reachability& found, std::string_view property);
+  std::optional<evidence::OldAnswer> check_at(Reachability& found, std::string_view property);
 
   const System& system_;
   bool is_bounded_;

@@ -1,7 +1,7 @@
 // The reachable states of a system at one capacity, with what was seen in them. It goes only as far as it is asked to.
 #pragma once
 
-#include "evidence/answer.h"
+#include "evidence/untyped.h"
 #include "explore/breadth_first.h"
 #include "machines/space.h"
 

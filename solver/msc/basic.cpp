@@ -2,49 +2,41 @@
 
 namespace taut::msc {
 
-evidence::Evidence show_cycle(const OrderedChart& ordered, const Declarations& declarations) {
+evidence::Contradiction show_cycle(const OrderedChart& ordered) {
   const std::vector<Event>& events = ordered.chart().events;
-  evidence::Evidence evidence{.kind = "cycle",
-                              .message = "each of these events comes before the next, and the last before the first"};
+  evidence::OrderCycle cycle;
   for (const Dag::Vertex id : ordered.visual().dag.cycle()) {
-    if (id < events.size()) evidence.places.push_back({events[id].position, describe(events[id], declarations)});
+    if (id < events.size()) cycle.events.push_back(events[id].key);
   }
-  return evidence;
+  return {std::move(cycle)};
 }
 
-std::vector<evidence::Evidence> improper_constraints(const OrderedChart& ordered, const Declarations& declarations) {
+std::vector<evidence::UnorderedEnds> improper_constraints(const OrderedChart& ordered) {
   const Chart& chart = ordered.chart();
-  std::vector<evidence::Evidence> found;
+  std::vector<evidence::UnorderedEnds> found;
   for (std::size_t index = 0; const auto& [written, event, other] : chart.constraints) {
-    if (ordered.direction(index++) != OrderedChart::Direction::unordered) continue;
-    evidence::Evidence evidence{.kind = "improper",
-                                .message = "a constraint joins two events that the chart does not order"};
-    evidence.places.push_back({declarations.written[written].position, declarations.written[written].name});
-    for (const EventId id : {event, other}) {
-      evidence.places.push_back({chart.events[id].position, describe(chart.events[id], declarations)});
-    }
-    found.push_back(std::move(evidence));
+    if (ordered.direction(index++) == OrderedChart::Direction::unordered)
+      found.push_back({written, {chart.events[event].key, chart.events[other].key}});
   }
   return found;
 }
 
-evidence::Answer check_chart(const OrderedChart& ordered, const Rules& rules, const explain::Settings& settings,
-                             Control& control) {
-  if (!ordered.visual().dag.acyclic())
-    return evidence::Answer::with(Verdict::fails, show_cycle(ordered, rules.declarations));
+evidence::TimedAnswer check_chart(const OrderedChart& ordered, const Rules& rules, const explain::Options& options,
+                                  Control& control) {
+  if (!ordered.visual().dag.acyclic()) return evidence::TimedAnswer::with(Verdict::fails, show_cycle(ordered));
   Timing timing(rules);
   timing.add(ordered, ordered.visual());
-  return explain::check_problem(timing.problem, timing.naming(), settings, control);
+  return explain::check_problem(timing.problem, timing.source(), options, control);
 }
 
-evidence::Tightening tighten_chart(const OrderedChart& ordered, const Rules& rules, const explain::Settings& settings,
+evidence::Tightening tighten_chart(const OrderedChart& ordered, const Rules& rules, const explain::Options& options,
                                    Control& control) {
   if (!ordered.visual().dag.acyclic()) {
-    return {check_chart(ordered, rules, settings, control), std::vector<IntervalSet>(rules.bounds.sets.size())};
+    return {check_chart(ordered, rules, options, control), std::vector<IntervalSet>(rules.bounds.sets.size())};
   }
   Timing timing(rules);
   timing.add(ordered, ordered.visual());
-  return explain::tighten_problem(timing.problem, timing.naming(), settings, control);
+  return explain::tighten_problem(timing.problem, timing.source(), options, control);
 }
 
 }  // namespace taut::msc

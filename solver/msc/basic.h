@@ -6,14 +6,14 @@
 namespace taut::msc {
 
 // The visual order has a cycle.
-evidence::Evidence show_cycle(const OrderedChart& ordered, const Declarations& declarations);
+evidence::Contradiction show_cycle(const OrderedChart& ordered);
 
 // The constraints between events that the chart leaves unordered.
-std::vector<evidence::Evidence> improper_constraints(const OrderedChart& ordered, const Declarations& declarations);
+std::vector<evidence::UnorderedEnds> improper_constraints(const OrderedChart& ordered);
 
-evidence::Answer check_chart(const OrderedChart& ordered, const Rules& rules, const explain::Settings& settings,
-                             Control& control);
-evidence::Tightening tighten_chart(const OrderedChart& ordered, const Rules& rules, const explain::Settings& settings,
+evidence::TimedAnswer check_chart(const OrderedChart& ordered, const Rules& rules, const explain::Options& options,
+                                  Control& control);
+evidence::Tightening tighten_chart(const OrderedChart& ordered, const Rules& rules, const explain::Options& options,
                                    Control& control);
 
 }  // namespace taut::msc

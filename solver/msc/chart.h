@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/limits.h"
-#include "base/source.h"
+#include "evidence/timing.h"
 
 namespace taut::msc {
 
@@ -69,7 +69,8 @@ struct Event {
   EventId partner{};  // the other end of a message, if the chart has it
   TimerId timer{};
   WrittenId duration{};
-  WrittenId after{};  // how long after its instance's previous event it happens, in whichever chart that is
+  WrittenId after{};         // how long after its instance's previous event it happens, in whichever chart that is
+  evidence::EventKey key{};  // given by the specification
 };
 
 // Two events in visual order.
@@ -119,9 +120,5 @@ struct Chart {
     return std::ranges::any_of(constraints, [](const Constraint& constraint) { return !constraint.other.valid(); });
   }
 };
-
-inline std::string describe(const Event& event, const Declarations& declarations) {
-  return declarations.instances[event.instance] + ": " + event.name;
-}
 
 }  // namespace taut::msc

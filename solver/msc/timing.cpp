@@ -22,10 +22,10 @@ std::vector<PointId> Placement::maximal() const {
   return points;
 }
 
-const Placement& Timing::add(const OrderedChart& ordered, const Order& order, std::string context) {
+const Placement& Timing::add(const OrderedChart& ordered, const Order& order, evidence::Visit visit) {
   if (ordered.chart().has_absolute_time()) frontier.try_emplace({Slot::Kind::origin}, add_point());
   const auto base = static_cast<std::uint32_t>(problem.network.points());
-  const Placement& placed = placements_.emplace_back(Placement{&ordered, &order, base, std::move(context)});
+  const Placement& placed = placements_.emplace_back(Placement{&ordered, &order, base, visit});
   for (std::size_t count = 0; count < order.dag.size(); ++count) add_point();
   for (const Dag::Vertex vertex : rules_->waits() ? std::span<const Dag::Vertex>() : order.dag.sequence()) {
     for (const Dag::Vertex next : order.dag.successors(vertex))
@@ -173,21 +173,17 @@ void Timing::add_lasts(const Placement& placed) {
   }
 }
 
-tcsp::Naming Timing::naming() const {
+explain::Source Timing::source() const {
   const auto points = [this] {
-    std::vector<tcsp::NamedPoint> named;
-    if (const auto origin = frontier.find({Slot::Kind::origin}); origin != frontier.end()) {
-      named.push_back({origin->second, "time 0", {}});
-    }
+    explain::ShownPoints shown;
+    if (const PointId origin = held({Slot::Kind::origin}); origin.valid())
+      shown.emplace_back(origin, evidence::Point());
     for (const Placement& placed : placements_) {
-      const std::vector<Event>& events = placed.ordered->chart().events;
       for (const Dag::Vertex id : placed.order->dag.sequence()) {
-        if (id >= events.size()) continue;
-        named.push_back(
-            {placed.point(id), placed.context + describe(events[id], rules_->declarations), events[id].position});
+        if (id < placed.ordered->chart().events.size()) shown.emplace_back(placed.point(id), placed.shown(id));
       }
     }
-    return named;
+    return shown;
   };
   return {rules_->declarations.written, rules_->bounds, points};
 }

@@ -18,9 +18,12 @@ struct Placement {
   const OrderedChart* ordered;
   const Order* order;
   std::uint32_t base;
-  std::string context;  // goes before the names of its events
+  evidence::Visit visit;
 
   [[nodiscard]] PointId point(Dag::Vertex event) const { return PointId(base + order->dag.rank(event)); }
+  [[nodiscard]] evidence::Point shown(Dag::Vertex event) const {
+    return {event, ordered->chart().events[event].key, visit};
+  }
   [[nodiscard]] Dag::Vertex vertex(PointId point) const { return order->dag.sequence()[point - base]; }
   // The candidates for being the first event, and the last.
   [[nodiscard]] std::vector<PointId> minimal() const;
@@ -33,7 +36,7 @@ class Timing {
 
   // `order` is the chart's visual or causal one. Throws Undecided if a coregion leaves the order of a timer's events
   // open, and the timer has a duration.
-  const Placement& add(const OrderedChart& ordered, const Order& order, std::string context = {});
+  const Placement& add(const OrderedChart& ordered, const Order& order, evidence::Visit visit = {});
 
   // The parts of a `par` are added one after another. Each of these instances goes on from the same point in every
   // part, and after the last from the latest. `depth` counts the `par`s around this one.
@@ -58,7 +61,7 @@ class Timing {
 
   [[nodiscard]] const Rules& rules() const { return *rules_; }
   [[nodiscard]] const std::vector<Placement>& placements() const { return placements_; }
-  [[nodiscard]] tcsp::Naming naming() const;
+  [[nodiscard]] explain::Source source() const;
 
   tcsp::Problem problem;
   std::map<Slot, PointId> frontier;

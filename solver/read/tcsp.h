@@ -14,10 +14,6 @@ struct NetworkFile {
   tcsp::Problem problem;
   std::vector<tcsp::NamedPoint> points;
   std::vector<Remark> warnings;
-
-  [[nodiscard]] tcsp::Naming naming() const {
-    return {written, bounds, [this] { return points; }};
-  }
 };
 
 NetworkFile read_tcsp(std::string_view text, const text::Defines& defines = {});

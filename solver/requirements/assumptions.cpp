@@ -1,7 +1,5 @@
 #include "requirements/assumptions.h"
 
-#include <fmt/format.h>
-
 #include "requirements/terms.h"
 
 namespace taut::requirements {
@@ -34,7 +32,7 @@ std::optional<Discard> discard_by(WrittenId id, const Survey& survey, const Inte
   return std::nullopt;
 }
 
-std::string terms_of(const Discard& discard, const Control& control) {
+evidence::Terms terms_of(const Discard& discard, const Control& control) {
   const Chain& chain = discard.chain;
   const bool is_greatest = chain.extreme == msg::Extreme::greatest;
   const Cut end = is_greatest ? chain.bound : chain.bound.mirror();
@@ -42,20 +40,19 @@ std::string terms_of(const Discard& discard, const Control& control) {
   const Interval endless = is_greatest ? discard.values.pieces().back() : discard.values.pieces().front();
   const std::optional<Course> course = discard.survey->courses().follow(
       chain, end.finite() ? explain::at_end(discard.values, end).hull() : endless, control);
-  return course ? terms_of(*course) : "";
+  return course ? terms_of(*course) : evidence::Terms();
 }
 
 }  // namespace
 
-std::vector<evidence::Evidence> discarding_assumptions(std::span<const Survey* const> real,
-                                                       const std::function<std::vector<const Survey*>()>& least,
-                                                       const Control& control) {
+std::vector<evidence::Discarding> discarding_assumptions(std::span<const Survey* const> real,
+                                                         const std::function<std::vector<const Survey*>()>& least,
+                                                         const Control& control) {
   // Each costs a pass over its whole run.
   constexpr std::size_t kMostWithTerms = 40;
-  std::map<WrittenId, evidence::Evidence> found;
+  std::map<WrittenId, evidence::Discarding> found;
   for (const Survey* survey : real) {
     const msg::Specification& specification = survey->graph().specification();
-    const Scale& scale = specification.bounds().scale;
     for (const WrittenId id : survey->assumptions()) {
       const Written& item = specification.declarations().written[id];
       const bool is_timer = item.kind == Written::Kind::timer;
@@ -68,15 +65,11 @@ std::vector<evidence::Evidence> discarding_assumptions(std::span<const Survey* c
       if (item.role == Written::Role::limit && !set.empty()) allowed.add({set.hull().high, Cut::infinity()});
       const std::optional<Discard> discard = discard_by(id, *survey, allowed, least);
       if (!discard) continue;
-      found[id] = {.kind = "assumption",
-                   .message = "assumed: this discards the timings in which the stated times add up to " +
-                              scale.readable(discard->values),
-                   .places = {{item.position, fmt::format("{} in {}", item.name, scale.readable(set))}},
-                   .sum = found.size() < kMostWithTerms ? terms_of(*discard, control) : "",
-                   .figures = {{"discarded", scale.text(discard->values)}}};
+      found[id] = {id, discard->values,
+                   found.size() < kMostWithTerms ? terms_of(*discard, control) : evidence::Terms()};
     }
   }
-  std::vector<evidence::Evidence> all;
+  std::vector<evidence::Discarding> all;
   for (auto& [id, evidence] : found) all.push_back(std::move(evidence));
   return all;
 }

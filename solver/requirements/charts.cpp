@@ -6,7 +6,7 @@
 namespace taut::requirements {
 namespace {
 
-using Outcome = explain::Judgement::Outcome;
+using Outcome = evidence::Judgement::Outcome;
 
 bool is_limit(const msg::Specification& specification, WrittenId id) {
   const Written& item = specification.declarations().written[id];
@@ -52,17 +52,17 @@ std::vector<WrittenId> sets_that(const msg::Specification& specification, Test t
 class Surveys {
  public:
   // A root that cannot be surveyed leaves the others to be judged.
-  Surveys(std::span<const std::unique_ptr<msg::FlatGraph>> graphs, std::string doubt, const msc::Rules& rules,
-          const explain::Settings& settings, Control& control, SurveyMethod method)
+  Surveys(std::span<const std::unique_ptr<msg::FlatGraph>> graphs, std::optional<Reason> doubt, const msc::Rules& rules,
+          const msg::Options& options, Control& control, SurveyMethod method)
       : doubt_(std::move(doubt)) {
     for (const auto& graph : graphs) {
       try {
-        auto survey = std::make_unique<Survey>(*graph, rules, settings, control);
-        const bool lists = settings.method != tcsp::Method::learning && !graph->shape().has_cycle();
+        auto survey = std::make_unique<Survey>(*graph, rules, options, control);
+        const bool lists = options.lists_paths && !graph->shape().has_cycle();
         auto findings = survey->run(lists ? SurveyMethod::paths : method);
         roots_.push_back({std::move(survey), std::move(findings)});
       } catch (const Undecided& undecided) {
-        doubt_ = undecided.what();
+        doubt_ = undecided.reason;
       }
     }
   }
@@ -73,7 +73,7 @@ class Surveys {
     return all;
   }
 
-  explain::Judgement judge(WrittenId id, const IntervalSet& required) {
+  evidence::Judgement judge(WrittenId id, const IntervalSet& required) {
     Survey::Finding all{.doubt = doubt_};
     Survey* first = nullptr;
     for (auto& [survey, findings] : roots_) {
@@ -85,36 +85,39 @@ class Surveys {
               all.values.are_extremes || values.are_extremes},
              all.is_missed || is_missed,
              all.may_be_missed || may_be_missed,
-             all.doubt.empty() ? doubt : all.doubt};
+             all.doubt ? all.doubt : doubt};
     }
-    explain::Judgement judgement = explain::Judgement::of(id, required, all.values);
+    evidence::Judgement judgement = explain::judge(id, required, all.values);
     judgement.doubt = all.doubt;
     if (all.is_missed) return {id, required, Outcome::missed};
     if (judgement.fails()) return judgement;
-    if (all.may_be_missed || !doubt_.empty()) return {id, required, Outcome::undecided, {}, {}, {}, all.doubt};
+    if (all.may_be_missed || doubt_) return {id, required, Outcome::undecided, {}, {}, all.doubt};
     if (first == nullptr) return {id, required, Outcome::no_path};
-    if (all.values.possible.empty()) return {id, required, Outcome::no_timing, {}, {}, first->explain_no_timing(id)};
+    if (all.values.possible.empty()) {
+      judgement = {id, required, Outcome::no_timing};
+      first->explain_no_timing(judgement);
+    }
     return judgement;
   }
 
   // Returns the size of the run.
-  std::size_t show(explain::Judgement& judgement) {
+  std::size_t show(evidence::Judgement& judgement) {
     const bool is_missed = judgement.outcome == Outcome::missed;
     for (const IntervalSet& values :
-         is_missed ? std::vector<IntervalSet>{Interval::closed(0, 0)} : judgement.values_to_show()) {
+         is_missed ? std::vector<IntervalSet>{Interval::closed(0, 0)} : explain::values_to_show(judgement)) {
       for (auto& [survey, findings] : roots_) {
         const auto course =
             survey->find(is_missed ? &tcsp::Problem::missed : &tcsp::Problem::required, judgement.written, values);
         if (!course) continue;
-        judgement.shown = evidence_of(*course, survey->graph());
-        if (is_endless(judgement)) judgement.shown.places = unbounded_steps(*course, survey->graph());
+        judgement.example = example_of(*course, survey->graph());
+        if (is_endless(judgement)) judgement.unbounded = unbounded_steps(*course, survey->graph());
         return course->schedule.times.size();
       }
     }
-    if (!judgement.worst.around.empty()) judgement.shown.message = "the run is too long to list";
+    if (!judgement.worst.around.empty()) judgement.lack = evidence::Judgement::Lack::too_long;
     for (auto& [survey, findings] : roots_) {
       if (const auto course = is_endless(judgement) ? survey->sketch_endless(judgement.written) : std::nullopt)
-        judgement.shown.places = unbounded_steps(*course, survey->graph());
+        judgement.unbounded = unbounded_steps(*course, survey->graph());
     }
     return 0;
   }
@@ -125,21 +128,20 @@ class Surveys {
     std::map<WrittenId, Survey::Finding> findings;
   };
 
-  static bool is_endless(const explain::Judgement& judgement) {
+  static bool is_endless(const evidence::Judgement& judgement) {
     return judgement.outcome == Outcome::violated && !judgement.worst.value && judgement.worst.is_greatest == true;
   }
 
   std::vector<Root> roots_;
-  std::string doubt_;
+  std::optional<Reason> doubt_;
 };
 
 class Inquiry {
  public:
-  Inquiry(const msg::Specification& specification, const explain::Settings& settings, Control& control,
-          SurveyMethod method)
+  Inquiry(const msg::Specification& specification, const msg::Options& options, Control& control, SurveyMethod method)
       : specification_(specification),
         written_(specification.declarations().written),
-        settings_(settings),
+        options_(options),
         control_(control),
         method_(method),
         bounds_(specification.bounds()) {
@@ -149,31 +151,27 @@ class Inquiry {
             std::make_unique<msg::FlatGraph>(specification, root, msg::FlatGraph::Reading::required, control));
         limits_.merge(limits_on(*graphs_.back()));
       } catch (const Undecided& undecided) {
-        doubt_ = undecided.what();
+        doubt_ = undecided.reason;
       }
     }
   }
 
-  evidence::Answer run() && {
+  evidence::TimedAnswer run() && {
     if (!limits_.empty()) judge_limits();
     const std::vector<WrittenId> requirements =
         sets_that(specification_, [&](WrittenId id) { return written_[id].is_requirement(); });
     Surveys& panel =
-        real_.emplace(graphs_, doubt_, rules(msc::Semantics::waiting, requirements), settings_, control_, method_);
+        real_.emplace(graphs_, doubt_, rules(msc::Semantics::waiting, requirements), options_, control_, method_);
     for (const WrittenId id : requirements) judgements_.push_back(panel.judge(id, bounds_.sets[id]));
-    std::vector<evidence::Evidence> assumptions;
-    if (settings_.shows_worst_cases) {
-      explain::show_worst_first(judgements_, [&](explain::Judgement& judgement) {
+    std::vector<evidence::Timed> assumptions;
+    if (options_.shows_worst_cases) {
+      explain::show_worst_first(judgements_, [&](evidence::Judgement& judgement) {
         return (written_[judgement.written].is_requirement() ? real_ : least_)->show(judgement);
       });
       assumptions = list_assumptions();
     }
-    evidence::Answer answer = explain::answer_for(std::move(judgements_), written_, bounds_.scale);
-    if (!doubt_.empty() && answer.verdict == Verdict::holds) answer = evidence::Answer::unknown(doubt_);
-    if (!assumptions.empty() && assumptions.front().kind == "assumption") {
-      answer.summary +=
-          assumptions.size() == 1 ? "; 1 assumption discards stated times" : "; assumptions discard stated times";
-    }
+    evidence::TimedAnswer answer = explain::answer_for(std::move(judgements_), written_);
+    if (doubt_ && answer.verdict == Verdict::holds) answer = evidence::TimedAnswer::unknown(*doubt_);
     std::ranges::move(assumptions, std::back_inserter(answer.evidence));
     return answer;
   }
@@ -195,27 +193,31 @@ class Inquiry {
 
   Surveys& least() {
     const std::vector<WrittenId> limits(limits_.begin(), limits_.end());
-    if (!least_) least_.emplace(graphs_, doubt_, rules(msc::Semantics::least, limits), settings_, control_, method_);
+    if (!least_) least_.emplace(graphs_, doubt_, rules(msc::Semantics::least, limits), options_, control_, method_);
     return *least_;
   }
 
   // A limit that is reached here does not undo the verdict.
-  std::vector<evidence::Evidence> list_assumptions() {
+  std::vector<evidence::Timed> list_assumptions() {
     try {
-      return discarding_assumptions(real_->surveys(), [&] { return least().surveys(); }, control_);
+      std::vector<evidence::Timed> all;
+      std::ranges::move(discarding_assumptions(
+                            real_->surveys(), [&] { return least().surveys(); }, control_),
+                        std::back_inserter(all));
+      return all;
     } catch (const Undecided& undecided) {
-      return {{.kind = "remark", .message = std::string("the assumptions are not listed, since ") + undecided.what()}};
+      return {evidence::LeftOut{evidence::LeftOut::Kind::assumptions, undecided.reason}};
     }
   }
 
   void judge_limits() {
     for (const WrittenId id : limits_) {
       const IntervalSet required = required_of(id, specification_.rules());
-      explain::Judgement judgement = least().judge(id, required);
+      evidence::Judgement judgement = least().judge(id, required);
       if (judgement.outcome == Outcome::no_path) continue;
       if (judgement.outcome == Outcome::no_timing) {
-        const Undecided doubt(Doubt::no_least_timing, written_[id].position);
-        judgement = {.written = id, .required = {}, .doubt = doubt.what()};
+        judgement = {
+            .written = id, .required = required, .doubt = Reason{Doubt::no_least_timing, written_[id].position}};
       }
       if (judgement.fails() && written_[id].kind != Written::Kind::timer)
         bounds_.sets[id] = bounds_.sets[id] | required.complement();
@@ -225,16 +227,16 @@ class Inquiry {
 
   const msg::Specification& specification_;
   const std::vector<Written>& written_;
-  const explain::Settings& settings_;
+  const msg::Options& options_;
   Control& control_;
   SurveyMethod method_;
   Bounds bounds_;  // without the upper ends that the stated times pass
   std::vector<std::unique_ptr<msg::FlatGraph>> graphs_;
-  std::string doubt_;
+  std::optional<Reason> doubt_;
   std::set<WrittenId> limits_;
   std::optional<Surveys> least_;
   std::optional<Surveys> real_;
-  std::vector<explain::Judgement> judgements_;
+  std::vector<evidence::Judgement> judgements_;
 };
 
 }  // namespace
@@ -252,14 +254,14 @@ bool has_something_to_judge(const msg::Specification& specification, const Contr
   }
 }
 
-evidence::Answer check_requirements(const msg::Specification& specification, const explain::Settings& settings,
-                                    Control& control, SurveyMethod method) {
+evidence::TimedAnswer check_requirements(const msg::Specification& specification, const msg::Options& options,
+                                         Control& control, SurveyMethod method) {
   if (!has_something_to_judge(specification, control)) explain::refuse_for_want_of_requirements();
   if (const std::vector<Remark>& slips = specification.document().slips; !slips.empty()) {
     const Remark first = std::ranges::min(slips, {}, &Remark::position);
     throw InputError(first.position, first.text);
   }
-  return Inquiry(specification, settings, control, method).run();
+  return Inquiry(specification, options, control, method).run();
 }
 
 }  // namespace taut::requirements

@@ -13,7 +13,7 @@ namespace taut::requirements {
 bool has_something_to_judge(const msg::Specification& specification, const Control& control);
 
 // Throws InputError if it has not, or if it has a slip that would let a requirement pass.
-evidence::Answer check_requirements(const msg::Specification& specification, const explain::Settings& settings,
-                                    Control& control, SurveyMethod method = SurveyMethod::all);
+evidence::TimedAnswer check_requirements(const msg::Specification& specification, const msg::Options& options,
+                                         Control& control, SurveyMethod method = SurveyMethod::all);
 
 }  // namespace taut::requirements

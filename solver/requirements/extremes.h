@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "explain/observer.h"
+#include "explain/examples.h"
 #include "msg/timed/moves.h"
 
 namespace taut::requirements {

@@ -185,7 +185,6 @@ class Separations::Search {
         control_(control) {}
 
   std::optional<Chain> run(std::span<const Site> sites) {
-    constexpr std::uint64_t kMostWorkInLoops = 20'000'000;
     for (const Site& site : sites) {
       const Pair pair = (automaton_.move(site.arc).timing.problem.*site.uses)[site.index].pair;
       const auto [earlier, later] = toward(extreme_, pair);
@@ -197,7 +196,7 @@ class Separations::Search {
       const std::uint64_t before = work_;
       if (!states_[id].is_outdone && states_[id].cap > best_.cap) expand(id);
       if (states_[id].lap > 0) work_in_loops += work_ - before;
-      if (work_in_loops > kMostWorkInLoops) return std::nullopt;
+      if (work_in_loops * cost::kChainStep > control_.budget()) return std::nullopt;
     }
     return chain();
   }

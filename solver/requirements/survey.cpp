@@ -3,10 +3,10 @@
 #include "requirements/extremes.h"
 
 namespace taut::requirements {
-Survey::Survey(const msg::FlatGraph& graph, msc::Rules rules, const explain::Settings& settings, Control& control)
+Survey::Survey(const msg::FlatGraph& graph, msc::Rules rules, const msg::Options& options, Control& control)
     : graph_(graph),
       rules_(std::move(rules)),
-      settings_(settings),
+      options_(options),
       control_(control),
       automaton_(graph, rules_, {.relates = false}, false, control),
       separations_(automaton_),
@@ -59,9 +59,9 @@ bool Survey::is_open_at(WrittenId written, msg::Extreme extreme) const {
 
 bool Survey::is_decided(WrittenId written) const {
   const Finding finding = finding_of(written);
-  const explain::Judgement judgement = explain::Judgement::of(written, required_of(written, rules_), finding.values);
+  const evidence::Judgement judgement = explain::judge(written, required_of(written, rules_), finding.values);
   return finding.is_missed || judgement.fails() ||
-         (judgement.outcome == explain::Judgement::Outcome::met && !finding.may_be_missed);
+         (judgement.outcome == evidence::Judgement::Outcome::met && !finding.may_be_missed);
 }
 
 // What is known by then may decide all the same.
@@ -69,7 +69,7 @@ void Survey::attempt(const std::function<void()>& search) {
   try {
     search();
   } catch (const Undecided& undecided) {
-    for (auto& [written, watched] : watched_) watched.doubt = undecided.what();
+    for (auto& [written, watched] : watched_) watched.doubt = undecided.reason;
   }
 }
 

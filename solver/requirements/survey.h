@@ -20,15 +20,15 @@ IntervalSet required_of(WrittenId written, const msc::Rules& rules);
 class Survey {
  public:
   struct Finding {
-    explain::Values values{};
+    evidence::Values values{};
     // Whether the first event of a deadline can happen without the second, for certain and possibly.
     bool is_missed = false;
     bool may_be_missed = false;
-    std::string doubt{};
+    std::optional<Reason> doubt{};
   };
 
   // The graph, and what the rules refer to, must outlive this. Throws Undecided.
-  Survey(const msg::FlatGraph& graph, msc::Rules rules, const explain::Settings& settings, Control& control);
+  Survey(const msg::FlatGraph& graph, msc::Rules rules, const msg::Options& options, Control& control);
   Survey(const Survey&) = delete;
   Survey& operator=(const Survey&) = delete;
   ~Survey() = default;
@@ -44,7 +44,7 @@ class Survey {
   // A path on which the greatest value of the set grows without end, with a few rounds and no schedule.
   [[nodiscard]] std::optional<Course> sketch_endless(WrittenId written) const;
   // Why no run has the events of this set.
-  evidence::Evidence explain_no_timing(WrittenId written);
+  void explain_no_timing(evidence::Judgement& judgement);
 
   // The sets that are assumed somewhere, and their extremes and a course to them if nothing were.
   [[nodiscard]] std::vector<WrittenId> assumptions() const;
@@ -64,8 +64,8 @@ class Survey {
   struct Watched {
     std::array<End, 2> ends{};  // by Extreme
     End miss{.possible = Cut::minus_infinity()};
-    std::optional<explain::Values> whole{};
-    std::string doubt{};
+    std::optional<evidence::Values> whole{};
+    std::optional<Reason> doubt{};
   };
 
   [[nodiscard]] Sites sites_of(tcsp::Uses uses) const;
@@ -94,7 +94,7 @@ class Survey {
 
   const msg::FlatGraph& graph_;
   msc::Rules rules_;
-  const explain::Settings& settings_;
+  const msg::Options& options_;
   Control& control_;
   msg::Automaton automaton_;
   Separations separations_;

@@ -36,7 +36,7 @@ std::optional<Course> Survey::find(tcsp::Uses uses, WrittenId written, const Int
        uses == &tcsp::Problem::missed ? std::vector<const End*>{&known->second.miss} : std::vector{&greatest, &least}) {
     if (std::optional<Course> course = find_along(*end, values)) return course;
   }
-  msg::PathList list(graph_, settings_);
+  msg::PathList list(graph_, options_);
   for (auto batch = has_listed_ ? list.next_batch() : std::vector<msg::Route::Nodes>(); !batch.empty();
        batch = list.next_batch()) {
     for (msg::Route::Nodes& path : batch) {
@@ -60,17 +60,19 @@ std::optional<Course> Survey::sketch_endless(WrittenId written) const {
   return courses_.path_of(*chain, 2);
 }
 
-evidence::Evidence Survey::explain_no_timing(WrittenId written) {
+void Survey::explain_no_timing(evidence::Judgement& judgement) {
+  const WrittenId written = judgement.written;
   const Site site = (required_.contains(written) ? required_ : missed_).at(written).front();
   const Course course = courses_.path_of({.site = site, .legs = {{site.arc}}});
   const tcsp::Problem& problem = course.timing.problem;
   tcsp::require_room(problem.network);
-  evidence::Evidence evidence{.message = "no run goes on from them for as long as the file assumes"};
+  evidence::Conflict conflict;
   if (!tcsp::find_scenario(problem.network, control_))
-    evidence = explain::explain_conflict(problem, course.timing.naming(), settings_, control_);
-  if (evidence.places.empty() && course.timing.is_void) evidence.message = "the order of the events has a cycle";
-  msg::Route(course.nodes).show_in(evidence, graph_);
-  return evidence;
+    conflict = explain::explain_conflict(problem, options_, control_);
+  if (conflict.members.empty())
+    judgement.lack =
+        course.timing.is_void ? evidence::Judgement::Lack::cyclic_order : evidence::Judgement::Lack::cannot_go_on;
+  judgement.contradiction = {std::move(conflict), msg::Route(course.nodes).path(graph_)};
 }
 
 }  // namespace taut::requirements

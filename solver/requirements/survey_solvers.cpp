@@ -11,7 +11,7 @@ bool Survey::has_few_short_paths() const {
   constexpr std::size_t kMostEvents = 48;
   const explore::Digraph& shape = graph_.shape();
   if (shape.has_cycle() || shape.size() > kMostPaths * kMostEvents) return false;
-  const std::vector<msg::Route::Nodes> paths = msg::PathList(graph_, settings_).next_batch();
+  const std::vector<msg::Route::Nodes> paths = msg::PathList(graph_, options_).next_batch();
   return paths.size() <= kMostPaths && std::ranges::all_of(paths, [&](const msg::Route::Nodes& path) {
            std::size_t events = 0;
            for (const explore::Digraph::Vertex node : path)
@@ -22,11 +22,11 @@ bool Survey::has_few_short_paths() const {
 
 void Survey::list_paths() {
   const std::size_t sets = rules_.bounds.sets.size();
-  const tcsp::Method method = settings_.method == tcsp::Method::paths ? tcsp::Method::learning : settings_.method;
+  const tcsp::Method method = options_.method;
   std::vector<IntervalSet> values(sets);
   std::vector<IntervalSet> misses(sets);
   std::mutex mutex;
-  msg::PathList list(graph_, settings_);
+  msg::PathList list(graph_, options_);
   for (auto batch = list.next_batch(); !batch.empty(); batch = list.next_batch()) {
     control_.workers().for_each(batch.size(), [&](std::size_t index) {
       control_.check();
@@ -67,11 +67,11 @@ msg::RunFinder& Survey::add_zones(std::optional<msg::Extreme> extreme, const std
   }
   if (method_ == SurveyMethod::all) zones.influential = influential_slots(separations_, sites);
   msg::Moves::Options options{.extreme = extreme, .influential = zones.influential};
-  explore::Effort effort = msg::effort_for(settings_);
+  explore::Effort effort = msg::effort_for(options_, control_);
   // Nobody should wait long for a figure where the verdict is known.
-  if (is_decided && !settings_.depth) {
+  if (is_decided && !options_.depth) {
     options.most_pieces = kMostPiecesForFigures;
-    effort.is_firm = true;
+    effort = {.work = kUsualBudget, .is_firm = true};
   }
   zones.finder = std::make_unique<msg::RunFinder>(graph_, zones.rules, options, effort, control_);
   return *zones.finder;
@@ -100,8 +100,8 @@ void Survey::search_zones(std::optional<msg::Extreme> extreme, const std::vector
     }
     if (is_settled) continue;
     const Position position = rules_.declarations.written[written].position;
-    watched.doubt =
-        "line " + std::to_string(position.line) + ": " + (values.doubt.empty() ? misses.doubt : values.doubt);
+    watched.doubt = values.doubt ? values.doubt : misses.doubt;
+    if (watched.doubt) watched.doubt->position = position;
     open.push_back(written);
   }
   // The search may end without the differences that the others keep open.

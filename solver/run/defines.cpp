@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "run/model.h"
+#include "run/formats.h"
 #include "text/files.h"
 
 namespace taut::run {
@@ -13,7 +13,7 @@ std::string varied_name(const Request& request) { return request.varied.substr(0
 std::vector<std::string> defined_names(const Request& request) {
   std::vector<std::string> names;
   for (const auto& [name, value] : request.defines) names.push_back(name);
-  if (request.action == Action::sweep) names.push_back(varied_name(request));
+  if (request.action == "sweep") names.push_back(varied_name(request));
   return names;
 }
 
@@ -28,7 +28,7 @@ const Remark* warning_about(const std::string& name, std::span<const Remark> war
 std::optional<std::vector<Remark>> warnings_on(const std::filesystem::path& file, std::string_view text,
                                                const Request& request) {
   try {
-    return read_model(file, text, request.format, defines_of(request))->warnings();
+    return format_of(file, request.format).read(text, defines_of(request))->warnings();
   } catch (const std::exception&) {
     return std::nullopt;
   }
@@ -48,7 +48,7 @@ bool spells_word(std::string_view text, std::string_view word) {
 
 text::Defines defines_of(const Request& request) {
   text::Defines defines = request.defines;
-  if (request.action == Action::sweep)
+  if (request.action == "sweep")
     defines[varied_name(request)] = text::values_listed(request.varied.substr(request.varied.find('=') + 1)).front();
   return defines;
 }

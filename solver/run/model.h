@@ -1,19 +1,13 @@
-// One file, read and ready for questions, whatever its format.
+// One file, read and ready for commands, whatever its format.
 #pragma once
 
-#include <filesystem>
-#include <memory>
-
-#include "draw/picture.h"
-#include "explain/observer.h"
-#include "text/constants.h"
 #include "write/report.h"
 
 namespace taut::run {
 
 struct Job;
 
-// What a kind of file does not offer throws InputError. Any question may throw Undecided.
+// A model serves one job on one thread, and may keep what its questions share.
 class Model {
  public:
   Model() = default;
@@ -21,46 +15,30 @@ class Model {
   Model& operator=(const Model&) = delete;
   virtual ~Model() = default;
 
-  // One that takes an argument has a word for that after a space.
-  [[nodiscard]] virtual std::vector<std::string> properties() const = 0;
-  // Those that are checked when none is named.
-  [[nodiscard]] virtual std::vector<std::string> usual_properties() const { return properties(); }
-  [[nodiscard]] virtual bool has_assertions() const { return false; }
-  // Besides the default.
-  [[nodiscard]] virtual std::vector<tcsp::Method> methods() const {
-    return {tcsp::Method::backtracking, tcsp::Method::path_consistency, tcsp::Method::paths};
-  }
   [[nodiscard]] virtual std::vector<Remark> warnings() const = 0;
   // What every report says of the file's size.
   [[nodiscard]] virtual std::map<std::string, std::string> counts() const { return {}; }
-  virtual evidence::Answer check(std::string_view property, const explain::Settings& settings,
-                                 Control& control) const = 0;
-  // The commands that only some kinds of file have.
-  virtual evidence::Answer act(const Job& job, write::Report& report) const;
+  [[nodiscard]] virtual bool has_units() const { return false; }
 
-  // The file's sets of times, if it has such.
-  [[nodiscard]] virtual std::optional<tcsp::Naming> sets() const { return std::nullopt; }
-  virtual evidence::Tightening tighten(const explain::Settings& settings, Control& control) const;
-  // Values within which the sets keep every race, where those are quick to find.
-  virtual std::optional<std::vector<IntervalSet>> causal_values(const explain::Settings& /*settings*/,
-                                                                Control& /*control*/) const {
+  // One for each command of commands.h. It fills in the report, and may throw InputError or Undecided.
+  virtual void check(const Job& job, write::Report& report) = 0;
+  virtual void sweep(const Job& job, write::Report& report);
+  virtual void tighten(const Job& job, write::Report& /*report*/) { refuse(job); }
+  virtual void explain(const Job& job, write::Report& /*report*/) { refuse(job); }
+  virtual void draw(const Job& job, write::Report& /*report*/) { refuse(job); }
+  virtual void explore(const Job& job, write::Report& /*report*/) { refuse(job); }
+  virtual void unfold(const Job& job, write::Report& /*report*/) { refuse(job); }
+  virtual void project(const Job& job, write::Report& /*report*/) { refuse(job); }
+  virtual void schedule(const Job& job, write::Report& /*report*/) { refuse(job); }
+  virtual void export_smtlib(const Job& job, write::Report& /*report*/) { refuse(job); }
+
+  // For a sweep: the requirement that misses by most or comes nearest, if the requirements have this verdict.
+  virtual std::optional<write::Finding> tightest_requirement(const Job& /*job*/, Verdict /*verdict*/) {
     return std::nullopt;
   }
-  // Of the values of the constraints.
-  virtual std::unique_ptr<explain::Observer> observer(const explain::Settings& settings, Control& control) const;
 
-  // An SMT-LIB script with one `check-sat` for each network or chart.
-  [[nodiscard]] virtual std::string exported() const;
-  // With what the report has found marked in it.
-  [[nodiscard]] virtual std::string picture(const write::Report& report, const draw::PictureOptions& options) const;
+ private:
+  [[noreturn]] static void refuse(const Job& job);
 };
-
-// Whether Taut reads files with this suffix, in any case.
-bool has_known_format(const std::filesystem::path& name);
-
-// The format is a suffix without the dot; if it is empty, that of the name. The text must outlive the model.
-// Throws InputError.
-std::unique_ptr<Model> read_model(const std::filesystem::path& name, std::string_view text, std::string_view format,
-                                  const text::Defines& defines);
 
 }  // namespace taut::run

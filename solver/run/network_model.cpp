@@ -1,73 +1,86 @@
+// Networks of differences.
+#include "draw/networks.h"
 #include "explain/network_requirements.h"
 #include "read/tcsp.h"
-#include "run/models.h"
-#include "run/smtlib.h"
+#include "run/timed_model.h"
 #include "write/smtlib.h"
 
 namespace taut::run {
 namespace {
 
-class NetworkModel final : public Model {
+class NetworkModel final : public TimedModel {
  public:
-  explicit NetworkModel(read::NetworkFile file) : file_(std::move(file)) {}
+  explicit NetworkModel(read::NetworkFile read)
+      : file(std::move(read)), names_(file.written, file.bounds, file.points) {}
 
-  [[nodiscard]] std::vector<std::string> properties() const override { return {"consistent", "requirements"}; }
-  [[nodiscard]] std::vector<std::string> usual_properties() const override {
-    return file_.problem.required.empty() ? std::vector<std::string>{"consistent"} : properties();
-  }
-  [[nodiscard]] std::vector<Remark> warnings() const override { return file_.warnings; }
-  [[nodiscard]] std::optional<tcsp::Naming> sets() const override { return file_.naming(); }
+  [[nodiscard]] std::vector<Remark> warnings() const override { return file.warnings; }
+  [[nodiscard]] const std::vector<Written>& written() const override { return file.written; }
+  [[nodiscard]] const Bounds& bounds() const override { return file.bounds; }
+  write::Names& names() override { return names_; }
 
-  evidence::Answer check(std::string_view property, const explain::Settings& settings,
-                         Control& control) const override {
-    return property == "requirements" ? explain::check_requirements(file_.problem, file_.naming(), settings, control)
-                                      : explain::check_problem(file_.problem, file_.naming(), settings, control);
+  [[nodiscard]] std::vector<std::string> usual_properties() const override;
+  [[nodiscard]] bool has_property(std::string_view name) const override;
+  evidence::TimedAnswer ask(std::string_view property, const Job& job) override;
+
+  void export_smtlib(const Job& /*job*/, write::Report& report) override {
+    report.exported = write::smtlib_script(std::array{write::to_smtlib(file.problem, points(), names_)});
   }
-  evidence::Tightening tighten(const explain::Settings& settings, Control& control) const override {
-    return explain::tighten_problem(file_.problem, file_.naming(), settings, control);
+
+  [[nodiscard]] explain::Source source() const {
+    return {file.written, file.bounds, [this] { return points(); }};
   }
-  std::unique_ptr<explain::Observer> observer(const explain::Settings& /*settings*/, Control& control) const override {
-    return explain::observe_specimen({file_.problem, file_.points}, control);
-  }
-  [[nodiscard]] std::string exported() const override {
-    return "(set-logic QF_RDL)\n" + write::to_smtlib(file_.problem, file_.naming()) + "(check-sat)\n";
-  }
-  [[nodiscard]] std::string picture(const write::Report& report, const draw::PictureOptions& options) const override {
-    return draw::draw_network(file_.problem, file_.naming(), report, options);
-  }
+
+  const read::NetworkFile file;
 
  private:
-  read::NetworkFile file_;
-};
-
-// Its commands are carried out while it is checked.
-class ScriptModel final : public Model {
- public:
-  ScriptModel(std::string_view text, const text::Defines& defines) : text_(text) {
-    text::Constants(defines).add_warnings(warnings_);
+  [[nodiscard]] explain::ShownPoints points() const {
+    explain::ShownPoints shown;
+    for (const tcsp::NamedPoint& named : file.points) shown.emplace_back(named.point, evidence::Point{named.point});
+    return shown;
   }
 
-  [[nodiscard]] std::vector<std::string> properties() const override { return {"consistent"}; }
-  [[nodiscard]] std::vector<Remark> warnings() const override { return warnings_; }
-
-  evidence::Answer check(std::string_view /*property*/, const explain::Settings& settings,
-                         Control& control) const override {
-    return check_smtlib(text_, settings, control);
+  evidence::Tightening find_values(const Job& job) override {
+    return explain::tighten_problem(file.problem, source(), options_of(job), job.control);
+  }
+  explain::FindRun find_runs(const Job& job) override {
+    return explain::find_in({file.problem, points()}, job.control);
+  }
+  std::string picture(const draw::Findings& findings, const draw::Marks& marks,
+                      const draw::PictureOptions& options) override {
+    const draw::DotGraph dot = draw::network_picture(file.problem, file.points, file.written, marks, options.to_scale);
+    return options.as_dot ? dot.source() : draw::stacked_svg({findings.caption(), dot.panel(options)});
   }
 
- private:
-  std::string_view text_;
-  std::vector<Remark> warnings_;
+  write::Names names_;
 };
+
+template <auto kCheck>
+evidence::TimedAnswer of_network(NetworkModel& model, const Job& job, std::string_view /*argument*/) {
+  return kCheck(model.file.problem, model.source(), TimedModel::options_of(job), job.control);
+}
+
+constexpr auto kNetworkProperties = std::to_array<Property<NetworkModel, evidence::TimedAnswer>>({
+    {"consistent", of_network<explain::check_problem>, kAlways},
+    {"requirements", of_network<explain::check_requirements>,
+     [](const NetworkModel& model) { return !model.file.problem.required.empty(); }},
+});
+
+std::vector<std::string> NetworkModel::usual_properties() const { return usual_in(kNetworkProperties, *this); }
+
+bool NetworkModel::has_property(std::string_view name) const {
+  return std::ranges::count(names_in(kNetworkProperties), name) > 0;
+}
+
+evidence::TimedAnswer NetworkModel::ask(std::string_view property, const Job& job) {
+  return ask_of(kNetworkProperties, *this, job, property);
+}
 
 }  // namespace
 
+Menu network_menu() { return {names_in(kNetworkProperties), TimedModel::methods()}; }
+
 std::unique_ptr<Model> network_model(std::string_view text, const text::Defines& defines) {
   return std::make_unique<NetworkModel>(read::read_tcsp(text, defines));
-}
-
-std::unique_ptr<Model> script_model(std::string_view text, const text::Defines& defines) {
-  return std::make_unique<ScriptModel>(text, defines);
 }
 
 }  // namespace taut::run

@@ -1,34 +1,42 @@
 #include "run/run.h"
 
-#include "run/actions.h"
+#include <fmt/format.h>
+#include "run/checking.h"
 #include "run/defines.h"
+#include "run/formats.h"
 #include "run/options.h"
 #include "text/files.h"
 
 namespace taut::run {
 namespace {
 
-evidence::Answer act(const Job& job, write::Report& report) {
-  if (const tcsp::Method method = job.request.settings.method;
-      method != tcsp::Method::learning && std::ranges::count(job.model.methods(), method) == 0)
-    throw InputError({}, "this kind of file has no method " + std::string(name_of(method)));
-  switch (job.request.action) {
-    case Action::check:
-      return do_check(job, report);
-    case Action::tighten:
-      return do_tighten(job, report);
-    case Action::explain:
-      return do_explain(job, report);
-    case Action::sweep:
-      return do_sweep(job, report);
-    case Action::draw:
-      return do_draw(job, report);
-    case Action::export_smtlib:
-      report.exported = job.model.exported();
-      return {};
-    default:
-      return job.model.act(job, report);
+void require_on_menu(const Request& request, const Menu& menu) {
+  const auto head = [](std::string_view property) {
+    return property.substr(0, std::min(property.find(' '), property.size() - 1) + 1);
+  };
+  for (const std::string& name : request.properties) {
+    if (std::ranges::count(menu.properties, head(name), head) > 0) continue;
+    throw InputError(
+        {}, fmt::format("this kind of file has no property {}; it has {}", name,
+                        menu.properties.empty() ? "its assertions" : fmt::to_string(fmt::join(menu.properties, ", "))));
   }
+  if (!request.method.empty() && std::ranges::count(menu.methods, request.method) == 0)
+    throw InputError({}, "this kind of file has no method " + request.method);
+}
+
+void carry_out(const Job& job, write::Report& report) {
+  const Request& request = job.request;
+  const Format& format = format_of(job.name, request.format);
+  const text::Defines defines = defines_of(request);
+  const std::unique_ptr<Model> model = format.read(job.text, defines);
+  require_mentions(request, defines, model->warnings());
+  report.warnings = model->warnings();
+  std::ranges::copy(request.warnings, std::back_inserter(report.warnings));
+  std::ranges::stable_sort(report.warnings, {}, &Remark::position);
+  report.counts = model->counts();
+  report.in_seconds = model->has_units();
+  require_on_menu(request, format.kind->menu());
+  std::invoke(request.action->carry_out, *model, job, report);
 }
 
 void refuse(write::Report& report, const InputError& error, std::string_view text) {
@@ -45,16 +53,8 @@ write::Report run_text(const std::filesystem::path& name, std::string_view text,
   if (const std::string question = describe_question(request); !question.empty()) report.options = question.substr(1);
   Control control(request.resources);
   try {
-    report.answer = guarded([&] {
-      const text::Defines defines = defines_of(request);
-      const auto model = read_model(name, text, request.format, defines);
-      require_mentions(request, defines, model->warnings());
-      report.warnings = model->warnings();
-      report.counts = model->counts();
-      std::ranges::stable_sort(report.warnings, {}, &Remark::position);
-      if (const std::optional<tcsp::Naming> sets = model->sets()) report.in_seconds = sets->bounds.scale.in_seconds();
-      return act({name, text, request, *model, control}, report);
-    });
+    if (const auto doubt = attempt([&] { carry_out({name, text, request, control}, report); }))
+      report.answer = write::Answer::unknown(*doubt);
   } catch (const InputError& error) {
     refuse(report, error, text);
   }
@@ -73,7 +73,7 @@ write::Report run_file(const std::filesystem::path& path, const Request& request
   } catch (const InputError& error) {
     refuse(report, error, {});
   } catch (const std::bad_alloc&) {
-    report.answer = evidence::Answer::unknown("the system has no more memory");
+    report.answer = write::Answer::unknown({Doubt::no_memory});
   }
   return report;
 }

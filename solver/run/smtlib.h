@@ -5,7 +5,8 @@
 #include <memory>
 #include <streambuf>
 
-#include "explain/networks.h"
+#include "evidence/scripts.h"
+#include "explain/options.h"
 
 namespace taut::run {
 
@@ -19,6 +20,6 @@ struct Dialogue {
 void hold_smtlib_dialogue(std::streambuf& input, const Dialogue& dialogue);
 
 // Whether every `check-sat` is satisfiable or, without one, the assertions at the end. Throws InputError and Undecided.
-evidence::Answer check_smtlib(std::string_view text, const explain::Settings& settings, Control& control);
+evidence::ScriptAnswer check_smtlib(std::string_view text, const explain::Options& options, Control& control);
 
 }  // namespace taut::run

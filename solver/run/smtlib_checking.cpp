@@ -11,61 +11,57 @@
 namespace taut::run {
 namespace {
 
-// A decimal where there is one, and otherwise a fraction.
-std::string plain_text(const smt::Rational& number) {
-  const smt::Whole places(power_of_ten(kTimeDigits));
-  if (places % number.denominator() != 0) return number.numerator().str() + "/" + number.denominator().str();
-  return decimal_text(static_cast<Int128>(number.numerator() * (places / number.denominator())), -kTimeDigits);
-}
-
-evidence::Evidence show_model(const read::smtlib::Vocabulary& vocabulary, const smt::Valuation& model) {
-  evidence::Evidence evidence{.kind = "schedule", .message = "one model of the assertions"};
+evidence::Valuation show_model(const read::smtlib::Vocabulary& vocabulary, const smt::Valuation& model) {
+  evidence::Valuation shown;
   for (const read::smtlib::Definition& known : vocabulary.definitions()) {
     if (!known.is_declared) continue;
+    auto& value = shown.constants.emplace_back(evidence::Valuation::Constant{known.name, known.position, false}).value;
     if (read::smtlib::is_boolean(known.value)) {
-      const bool holds = vocabulary.terms.evaluate(std::array{read::smtlib::as_truth(known.value)}, model).front();
-      evidence.places.push_back({known.position, fmt::format("{} is {}", known.name, holds)});
+      value =
+          static_cast<bool>(vocabulary.terms.evaluate(std::array{read::smtlib::as_truth(known.value)}, model).front());
     } else {
-      evidence.schedule.push_back({known.name, known.position,
-                                   plain_text(read::smtlib::as_number(known.value).evaluate(vocabulary.terms, model))});
+      const smt::Rational number = read::smtlib::as_number(known.value).evaluate(vocabulary.terms, model);
+      value = evidence::Valuation::Fraction{static_cast<Int128>(number.numerator()),
+                                            static_cast<Int128>(number.denominator())};
     }
   }
-  return evidence;
+  return shown;
 }
 
-evidence::Answer answer_to(const read::smtlib::AssertionStack& stack, std::vector<read::smtlib::Assertion> asked,
-                           std::uint64_t budget, Control& control) {
+evidence::ScriptAnswer answer_to(const read::smtlib::AssertionStack& stack, std::vector<read::smtlib::Assertion> asked,
+                                 Work budget, Control& control) {
   const smt::Terms& terms = stack.vocabulary().terms;
   if (const auto model = smt::decide(terms, read::smtlib::truths_in(asked), stack.domain(), control))
-    return evidence::Answer::with(Verdict::holds, show_model(stack.vocabulary(), *model));
-  budget = explain::budget_for_conflict(asked.size(), control.statistics().conflicts, budget);
-  evidence::Evidence evidence{.kind = "conflict", .message = "these assertions cannot all hold"};
-  evidence.irreducible = shrink(asked, [&](const std::vector<read::smtlib::Assertion>& rest) -> std::optional<bool> {
+    return evidence::ScriptAnswer::with(Verdict::holds, show_model(stack.vocabulary(), *model));
+  Meter meter(explain::budget_for_conflict(asked.size(), control.statistics().conflicts, budget));
+  evidence::Core core;
+  core.is_irreducible = shrink(asked, [&](const std::vector<read::smtlib::Assertion>& rest) -> std::optional<bool> {
     try {
       const std::optional<bool> possible =
-          smt::decide_within(terms, read::smtlib::truths_in(rest), stack.domain(), budget, control);
+          smt::decide_within(terms, read::smtlib::truths_in(rest), stack.domain(), meter, control);
       return possible ? std::optional(!*possible) : std::nullopt;
     } catch (const Undecided&) {
       return std::nullopt;
     }
   });
-  for (const read::smtlib::Assertion& assertion : asked) evidence.places.push_back({assertion.position, "assertion"});
-  return evidence::Answer::with(Verdict::fails, std::move(evidence));
+  for (const read::smtlib::Assertion& assertion : asked) core.assertions.push_back(assertion.position);
+  return evidence::ScriptAnswer::with(Verdict::fails, std::move(core));
 }
 
 // One question that stays open hides nothing that the others refute, whether they come before it or after.
-void add_answer(evidence::Answer& all, const std::function<evidence::Answer()>& ask) {
+void add_answer(evidence::ScriptAnswer& all, const std::function<evidence::ScriptAnswer()>& ask) {
   try {
     all.merge(ask());
   } catch (const Undecided& undecided) {
-    all.merge(evidence::Answer::unknown(undecided.what()));
+    all.merge(evidence::ScriptAnswer::unknown(undecided.reason));
   } catch (const std::bad_alloc&) {
-    all.merge(evidence::Answer::unknown("the system has no more memory"));
+    all.merge(evidence::ScriptAnswer::unknown({Doubt::no_memory}));
   }
 }
 
 // Adds the answer to each `check-sat`. Returns that to the assertions at the end if there is none.
-evidence::Answer check_commands(std::string_view text, std::uint64_t budget, evidence::Answer& all, Control& control) {
+evidence::ScriptAnswer check_commands(std::string_view text, Work budget, evidence::ScriptAnswer& all,
+                                      Control& control) {
   std::stringbuf input{std::string(text), std::ios::in};
   read::smtlib::ScriptReader reader(input);
   read::smtlib::AssertionStack stack;
@@ -88,14 +84,11 @@ evidence::Answer check_commands(std::string_view text, std::uint64_t budget, evi
 
 }  // namespace
 
-evidence::Answer check_smtlib(std::string_view text, const explain::Settings& settings, Control& control) {
-  if (settings.method != tcsp::Method::learning)
-    throw InputError({}, "SMT-LIB is decided by the method `learning` alone");
+evidence::ScriptAnswer check_smtlib(std::string_view text, const explain::Options& options, Control& control) {
   text::require_text(text);
-  evidence::Answer all;
+  evidence::ScriptAnswer all;
   // A limit may also be reached between two questions.
-  add_answer(all, [&] { return check_commands(text, settings.conflict_budget, all, control); });
-  if (all.verdict != Verdict::unknown) all.reason.clear();
+  add_answer(all, [&] { return check_commands(text, options.conflict_budget, all, control); });
   // The models of some questions are no evidence for an answer to all.
   if (all.verdict == Verdict::unknown) all.evidence.clear();
   return all;

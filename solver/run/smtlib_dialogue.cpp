@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 
 #include "read/smtlib/assertions.h"
+#include "run/checking.h"
 #include "run/smtlib.h"
+#include "write/reasons.h"
 
 namespace taut::run {
 namespace {
@@ -66,18 +68,16 @@ class Session {
   std::string check(const std::vector<smt::Truth>& asserted) {
     Control control(dialogue_.resources);
     model_.reset();
-    try {
+    const std::optional<Reason> doubt = attempt([&] {
       std::optional<smt::Valuation> model = smt::decide(stack_.vocabulary().terms, asserted, stack_.domain(), control);
       statistics_ += control.statistics();
-      if (!model) return "unsat";
-      if (stack_.is_incomplete()) throw Undecided(Doubt::command_refused);
+      if (model && stack_.is_incomplete()) throw Undecided(Doubt::command_refused);
       model_ = std::move(model);
-      return "sat";
-    } catch (const std::exception& cause) {
-      reason_ = cause.what();
-      dialogue_.remark(fmt::format("; unknown: {}\n", reason_));
-      return "unknown";
-    }
+    });
+    if (!doubt) return model_ ? "sat" : "unsat";
+    reason_ = write::words_of(*doubt);
+    dialogue_.remark(fmt::format("; unknown: {}\n", reason_));
+    return "unknown";
   }
 
   void require_model(const read::smtlib::Script::Item& command) const {

@@ -1,7 +1,7 @@
 // `taut sweep`: the values of one constant for which a file's properties hold. The values are parallel tasks.
-#include <fmt/format.h>
-
-#include "run/actions.h"
+#include "run/formats.h"
+#include "run/request.h"
+#include "write/sweeps.h"
 
 namespace taut::run {
 namespace {
@@ -14,23 +14,27 @@ class Sweep {
         values_(text::values_listed(job.request.varied.substr(name_.size() + 1))),
         outcomes_(values_.size()) {}
 
-  evidence::Answer run(write::Report& report) && {
+  write::Answer run() && {
     job_.control.plan(values_.size());
     job_.control.workers().for_each(values_.size(), [&](std::size_t index) {
-      outcomes_[index] = outcome_of(check(index, false));
+      outcomes_[index] = check(index);
       job_.control.advance(1);
     });
-    evidence::Answer all{Verdict::fails};
+    write::Answer all;
+    bool has_holding = false;
     for (std::size_t first = 0, last = 0; first < values_.size(); first = ++last) {
       const Outcome& outcome = outcomes_[first];
-      while (last + 1 < values_.size() && outcomes_[last + 1] == outcome) ++last;
-      all.evidence.push_back(describe(first, last));
-      if (all.evidence.size() <= kMostWorstCases && outcome.verdict != Verdict::unknown)
-        add_worst_case(first, last, all.evidence.back(), report);
-      if (outcome.verdict == Verdict::unknown) all.reason = outcome.reason;
-      if (outcome.verdict == Verdict::holds) all.verdict = outcome.verdict;
+      while (last + 1 < values_.size() && outcomes_[last + 1].is_like(outcome)) ++last;
+      // The worst case is that at the end of the run which borders on another outcome.
+      const std::size_t at = first == 0 ? last : first;
+      const bool shows_worst = all.evidence.size() < kMostWorstCases && outcome.answer.verdict != Verdict::unknown;
+      all.evidence.push_back(
+          write::describe({name_, value(first), value(last), last - first + 1, outcome.answer, outcome.failing},
+                          value(at), shows_worst ? worst_case(at) : std::nullopt));
+      if (outcome.answer.verdict == Verdict::unknown) all.include(outcome.answer);
+      has_holding = has_holding || outcome.answer.verdict == Verdict::holds;
     }
-    if (!all.reason.empty()) all.verdict = Verdict::unknown;
+    if (!has_holding && all.verdict != Verdict::unknown) all.verdict = Verdict::fails;
     return all;
   }
 
@@ -38,62 +42,44 @@ class Sweep {
   static constexpr std::size_t kMostWorstCases = 40;
 
   struct Outcome {
-    Verdict verdict = Verdict::holds;
-    std::string reason{};  // the properties that fail, or why it is unknown
+    write::Answer answer;
+    std::vector<std::string> failing;
 
-    friend bool operator==(const Outcome&, const Outcome&) = default;
+    [[nodiscard]] bool is_like(const Outcome& other) const {
+      return answer.verdict == other.answer.verdict && answer.reason == other.answer.reason && failing == other.failing;
+    }
   };
 
-  [[nodiscard]] write::Report check(std::size_t index, bool shows_worst_cases) const {
-    Request request = job_.request;
-    request.defines[name_] = values_[index];
-    request.settings.conflict_budget = 0;
-    request.settings.shows_worst_cases = shows_worst_cases;
-    const auto model = read_model(job_.name, job_.text, request.format, request.defines);
-    write::Report own;
-    own.in_seconds = model->sets() && model->sets()->bounds.scale.in_seconds();
-    own.answer = do_check({job_.name, job_.text, request, *model, job_.control}, own);
-    return own;
+  [[nodiscard]] write::ValueRun::Value value(std::size_t index) const {
+    return {values_[index], text::Constants::value_of(values_[index]).value};
   }
 
-  static Outcome outcome_of(const write::Report& report) {
-    Outcome outcome{report.answer.verdict, report.answer.reason};
+  [[nodiscard]] Request request_for(std::size_t index, bool shows_worst_cases) const {
+    Request request = job_.request;
+    request.defines[name_] = values_[index];
+    request.timing.conflict_budget = 0;
+    request.timing.shows_worst_cases = shows_worst_cases;
+    return request;
+  }
+
+  [[nodiscard]] std::unique_ptr<Model> model_for(const Request& request) const {
+    return format_of(job_.name, request.format).read(job_.text, request.defines);
+  }
+
+  [[nodiscard]] Outcome check(std::size_t index) const {
+    const Request request = request_for(index, false);
+    write::Report report;
+    model_for(request)->check(job_.with(request), report);
+    Outcome outcome{std::move(report.answer), {}};
     for (const auto& [property, answer] : report.properties) {
-      if (answer.verdict == Verdict::fails) outcome.reason += (outcome.reason.empty() ? "" : ", ") + property;
+      if (answer.verdict == Verdict::fails) outcome.failing.push_back(property);
     }
     return outcome;
   }
 
-  [[nodiscard]] evidence::Evidence describe(std::size_t first, std::size_t last) const {
-    const auto& [verdict, reason] = outcomes_[first];
-    const auto plain = [&](std::size_t index) {
-      return decimal_text(text::Constants::value_of(values_[index]).value, -kTimeDigits);
-    };
-    const std::string range =
-        first == last ? values_[first]
-                      : fmt::format("{} to {} ({} values)", values_[first], values_[last], last - first + 1);
-    return {.kind = "values",
-            .message = fmt::format("{} = {}: {}{}", name_, range, to_string(verdict),
-                                   reason.empty() ? "" : " (" + reason + ")"),
-            .figures = {{"first", plain(first)}, {"last", plain(last)}, {"verdict", std::string(to_string(verdict))}}};
-  }
-
-  // The tightest requirement at the end of the run that borders on another outcome.
-  void add_worst_case(std::size_t first, std::size_t last, evidence::Evidence& evidence, write::Report& report) const {
-    const std::size_t index = first == 0 ? last : first;
-    write::Report own = check(index, true);
-    const auto judged = std::ranges::find(own.properties, "requirements", &write::Report::Property::name);
-    if (judged == own.properties.end() || judged->answer.verdict != outcomes_[first].verdict) return;
-    const auto worst = std::ranges::find(judged->answer.evidence, false, &evidence::Evidence::is_brief);
-    if (worst == judged->answer.evidence.end()) return;
-    report.in_seconds = own.in_seconds;
-    worst->places.front().text += fmt::format("; with {} = {} it is {}", name_, values_[index], worst->message);
-    worst->figures.merge(evidence.figures);
-    worst->figures["at"] = worst->figures.at(first == 0 ? "last" : "first");
-    worst->kind = std::move(evidence.kind);
-    worst->message = std::move(evidence.message);
-    worst->is_brief = true;
-    evidence = std::move(*worst);
+  [[nodiscard]] std::optional<write::Finding> worst_case(std::size_t index) const {
+    const Request request = request_for(index, true);
+    return model_for(request)->tightest_requirement(job_.with(request), outcomes_[index].answer.verdict);
   }
 
   const Job& job_;
@@ -104,6 +90,6 @@ class Sweep {
 
 }  // namespace
 
-evidence::Answer do_sweep(const Job& job, write::Report& report) { return Sweep(job).run(report); }
+void Model::sweep(const Job& job, write::Report& report) { report.answer = Sweep(job).run(); }
 
 }  // namespace taut::run

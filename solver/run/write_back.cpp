@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "run/formats.h"
 #include "run/meaning.h"
 #include "text/files.h"
 #include "write/sets.h"
@@ -17,25 +18,25 @@ bool is_rewritable(const Written& item) { return item.is_listed() && !item.is_me
   throw InputError(cause.position, fmt::format("{} is not written: {}", job.request.output->string(), cause.text));
 }
 
-std::unique_ptr<Model> read_without_defines(const Job& job, std::string_view text) {
-  return read_model(job.name, text, job.request.format, {});
+std::unique_ptr<TimedModel> read_without_defines(const Job& job, std::string_view text) {
+  return std::unique_ptr<TimedModel>(
+      &dynamic_cast<TimedModel&>(*format_of(job.name, job.request.format).read(text, {}).release()));
 }
 
 // The output is read without `--define`, so a set to which that gave its value is spelled out.
-Replacements defined_sets(const Job& job) {
-  const tcsp::Naming sets = job.model.sets().value();
-  Replacements replacements(sets.written.size());
+Replacements defined_sets(const TimedModel& model, const Job& job) {
+  Replacements replacements(model.written().size());
   if (job.request.defines.empty()) return replacements;
   std::vector<Written> plain;
   try {
-    plain = read_without_defines(job, job.text)->sets().value().written;
+    plain = read_without_defines(job, job.text)->written();
   } catch (const InputError&) {
     plain.clear();  // It needs a name that only `--define` supplies, in any of its sets.
   }
-  for (std::size_t id = 0; id < sets.written.size(); ++id) {
-    if (is_rewritable(sets.written[id]) &&
-        (plain.size() != sets.written.size() || plain[id].given != sets.written[id].given))
-      replacements[id] = sets.bounds.sets[id];
+  for (std::size_t id = 0; id < model.written().size(); ++id) {
+    if (is_rewritable(model.written()[id]) &&
+        (plain.size() != model.written().size() || plain[id].given != model.written()[id].given))
+      replacements[id] = model.bounds().sets[id];
   }
   return replacements;
 }
@@ -44,26 +45,25 @@ Replacements defined_sets(const Job& job) {
 class Rewritten {
  public:
   // Throws InputError unless every set is read as it was meant.
-  Rewritten(const Job& job, const Replacements& replacements) {
-    const tcsp::Naming old = job.model.sets().value();
-    const Scale& scale = old.bounds.scale;
+  Rewritten(const TimedModel& old, const Job& job, const Replacements& replacements) {
+    const Scale& scale = old.bounds().scale;
     const char* advice =
         job.request.defines.empty() ? "" : " without --define; give the constant its value in the input";
-    text_ = write::rewrite_sets(job.text, old.written, scale, replacements);
+    text_ = write::rewrite_sets(job.text, old.written(), scale, replacements);
     try {
       model_ = read_without_defines(job, text_);
     } catch (const InputError& error) {
       refuse_to_write(job,
                       {{error.position.line, 1}, fmt::format("it could not be read{} ({})", advice, error.what())});
     }
-    const Bounds& now = model_->sets().value().bounds;
-    if (now.sets.size() != old.written.size())
+    const Bounds& now = model_->bounds();
+    if (now.sets.size() != old.written().size())
       refuse_to_write(job, {{}, fmt::format("it would have other sets{}", advice)});
     for (std::size_t id = 0; id < now.sets.size(); ++id) {
-      const std::string meant = scale.text(replacements[id].value_or(old.bounds.sets[id]));
+      const std::string meant = scale.text(replacements[id].value_or(old.bounds().sets[id]));
       if (now.scale.text(now.sets[id]) == meant) continue;
-      refuse_to_write(job, {old.written[id].position,
-                            fmt::format("{} would be {} in place of {}{}", old.written[id].name,
+      refuse_to_write(job, {old.written()[id].position,
+                            fmt::format("{} would be {} in place of {}{}", old.written()[id].name,
                                         now.scale.readable(now.sets[id]), scale.readable(meant), advice)});
     }
   }
@@ -71,32 +71,32 @@ class Rewritten {
   Rewritten& operator=(const Rewritten&) = delete;
 
   [[nodiscard]] const std::string& text() const { return text_; }
-  [[nodiscard]] const Model& model() const { return *model_; }
+  [[nodiscard]] TimedModel& model() const { return *model_; }
 
  private:
   std::string text_;
-  std::unique_ptr<Model> model_;
+  std::unique_ptr<TimedModel> model_;
 };
 
 // Its members throw Stopped at a limit.
 class Narrowing {
  public:
-  Narrowing(const Job& job, const std::vector<IntervalSet>& values, bool are_exact)
+  Narrowing(TimedModel& model, const Job& job, const std::vector<IntervalSet>& values, bool are_exact)
       : job_(job),
-        sets_(job.model.sets().value()),
+        model_(model),
         values_(values),
         are_exact_(are_exact),
-        meaning_(job.model, job.request.settings, job.control),
-        defined_(defined_sets(job)) {}
+        meaning_(model, job),
+        defined_(defined_sets(model, job)) {}
 
   // With the tight sets if those keep the meaning, and otherwise with the wider ones that keep every race.
-  evidence::Answer write() {
+  evidence::TimedAnswer write() {
     // Listing races takes seconds from about this size on, and hours for a chart that tightens in a second.
     constexpr std::size_t kMostSetsForListingRaces = 64;
     const Replacements tight = narrowed_to(values_);
     std::optional<Replacements> cautious;
     if (std::ranges::any_of(tight, [](const auto& set) { return set.has_value(); })) cautious = keeping_races();
-    if (cautious != tight && (!cautious || sets_.written.size() <= kMostSetsForListingRaces)) {
+    if (cautious != tight && (!cautious || model_.written().size() <= kMostSetsForListingRaces)) {
       const std::optional<Remark> change = write_unless_changed(tight, true);
       if (!change) return remarks_on(tight);
       if (!cautious) refuse_to_write(job_, *change);
@@ -109,13 +109,13 @@ class Narrowing {
   // A set without values is on no run that has a timing. It stays, since `{}` would also forbid the paths that begin a
   // run.
   [[nodiscard]] bool can_narrow(std::size_t id) const {
-    return is_rewritable(sets_.written[id]) && !values_[id].empty() && values_[id] != sets_.bounds.sets[id];
+    return is_rewritable(model_.written()[id]) && !values_[id].empty() && values_[id] != model_.bounds().sets[id];
   }
 
   [[nodiscard]] Replacements narrowed_to(const std::vector<IntervalSet>& values) const {
     Replacements replacements = defined_;
     for (std::size_t id = 0; id < values.size(); ++id) {
-      if (can_narrow(id) && values[id] != sets_.bounds.sets[id] && !meaning_.judges(sets_.written[id]))
+      if (can_narrow(id) && values[id] != model_.bounds().sets[id] && !meaning_.judges(model_.written()[id]))
         replacements[id] = values[id];
     }
     return replacements;
@@ -130,7 +130,7 @@ class Narrowing {
 
   // Returns what would change.
   std::optional<Remark> write_unless_changed(const Replacements& replacements, bool may_lose_race) {
-    const Rewritten output(job_, replacements);
+    const Rewritten output(model_, job_, replacements);
     std::optional<Remark> change;
     if (output.text() != job_.text || !job_.request.defines.empty()) {
       change = meaning_.change_of_answers(output.model());
@@ -141,21 +141,18 @@ class Narrowing {
     return change;
   }
 
-  [[nodiscard]] evidence::Answer remarks_on(const Replacements& written) const {
-    evidence::Evidence wider{
-        .kind = "remark",
-        .message = "the output leaves these wider, as their tight sets could hide a race or a worst case"};
+  [[nodiscard]] evidence::TimedAnswer remarks_on(const Replacements& written) const {
+    evidence::WrittenBack remark{evidence::WrittenBack::Kind::wider};
     for (std::size_t id = 0; id < written.size(); ++id) {
-      if (!can_narrow(id) || written[id] == values_[id]) continue;
-      const Written& item = sets_.written[id];
-      const std::string set = sets_.bounds.scale.readable(written[id].value_or(sets_.bounds.sets[id]));
-      wider.places.push_back({item.position, fmt::format("{} in {}", item.name, set)});
+      if (can_narrow(id) && written[id] != values_[id])
+        remark.wider.emplace_back(WrittenId(id), written[id].value_or(model_.bounds().sets[id]));
     }
-    return wider.places.empty() ? evidence::Answer() : evidence::Answer::with(Verdict::holds, std::move(wider));
+    return remark.wider.empty() ? evidence::TimedAnswer()
+                                : evidence::TimedAnswer::with(Verdict::holds, std::move(remark));
   }
 
   const Job& job_;
-  tcsp::Naming sets_;
+  const TimedModel& model_;
   const std::vector<IntervalSet>& values_;
   bool are_exact_;
   Meaning meaning_;
@@ -164,17 +161,14 @@ class Narrowing {
 
 }  // namespace
 
-evidence::Answer write_back(const Job& job, const evidence::Tightening& found, Verdict verdict) try {
-  return Narrowing(job, found.values, verdict == Verdict::holds).write();
+evidence::TimedAnswer write_back(TimedModel& model, const Job& job, const evidence::Tightening& found) try {
+  return Narrowing(model, job, found.values, found.answer.verdict == Verdict::holds).write();
 } catch (const Stopped& stopped) {
   // Nothing shows that the new text keeps the meaning. The input's own text does, unless `--define` has changed it.
   const bool is_copied = job.request.defines.empty();
   if (is_copied) text::replace_file(*job.request.output, job.text);
-  return {Verdict::unknown,
-          stopped.what(),
-          {{.kind = "remark",
-            .message = fmt::format("the new text could not be checked, so {}",
-                                   is_copied ? "the output has the sets as given" : "no output is written")}}};
+  using enum evidence::WrittenBack::Kind;
+  return {Verdict::unknown, stopped.reason, {evidence::WrittenBack{is_copied ? as_given : nothing}}};
 }
 
 }  // namespace taut::run

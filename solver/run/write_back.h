@@ -4,12 +4,12 @@
 // may rule out. So the new text is read again, as a user will read it, and must give the input's answers.
 #pragma once
 
-#include "run/actions.h"
+#include "run/timed_model.h"
 
 namespace taut::run {
 
-// `verdict` is that of the tightening. Returns what is to be added to its answer. Throws InputError, and writes
+// Returns what is to be added to the answer of the tightening. Throws InputError, and writes
 // nothing, if the new file would not mean what the input does.
-evidence::Answer write_back(const Job& job, const evidence::Tightening& found, Verdict verdict);
+evidence::TimedAnswer write_back(TimedModel& model, const Job& job, const evidence::Tightening& found);
 
 }  // namespace taut::run

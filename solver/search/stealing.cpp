@@ -69,23 +69,21 @@ bool solve_formula(const Formula& formula, const TheoryOptions& options, Control
   return is_solved;
 }
 
-std::optional<bool> solve_within(const Formula& formula, dbm::Weights weights, std::uint64_t& budget,
-                                 Control& control) {
+std::optional<bool> solve_within(const Formula& formula, dbm::Weights weights, Meter& meter, Control& control) {
   constexpr std::uint64_t kShortSlice = 64;
-  const auto spend = [&](std::uint64_t steps) { budget -= std::min(budget, steps); };
-  if (budget == 0) return std::nullopt;
+  if (meter.is_spent()) return std::nullopt;
   Search search(formula, {.weights = weights}, control);
   const std::uint64_t size = formula.facts().size() + formula.variables() +
                              (formula.points() * std::min<std::size_t>(formula.points(), 1024) / 8);
-  spend(size / 2);
+  meter.spend(cost::formula(size));
   for (;;) {
     control.check();
     const Outcome outcome = search.run(kShortSlice);
     const Statistics counted = search.take_statistics();
     control.count(counted);
-    spend(1 + ((counted.decisions + counted.conflicts) * (100 + size) / 100));
+    meter.spend((1 + counted.decisions + counted.conflicts) * cost::decision(size));
     if (outcome != Outcome::paused) return outcome == Outcome::satisfiable;
-    if (budget == 0) return std::nullopt;
+    if (meter.is_spent()) return std::nullopt;
   }
 }
 

@@ -20,6 +20,6 @@ bool solve_formula(const Formula& formula, const TheoryOptions& options, Control
                    const std::function<void(Search&)>& found);
 // Nothing if the budget of work does not suffice. What was spent is deducted. This runs on one thread, so the outcome
 // is always the same.
-std::optional<bool> solve_within(const Formula& formula, dbm::Weights weights, std::uint64_t& budget, Control& control);
+std::optional<bool> solve_within(const Formula& formula, dbm::Weights weights, Meter& meter, Control& control);
 
 }  // namespace taut::search

@@ -149,10 +149,10 @@ std::optional<Valuation> decide(const Terms& terms, std::span<const Truth> asser
   return model;
 }
 
-std::optional<bool> decide_within(const Terms& terms, std::span<const Truth> asserted, Domain domain,
-                                  std::uint64_t& budget, Control& control) {
+std::optional<bool> decide_within(const Terms& terms, std::span<const Truth> asserted, Domain domain, Meter& meter,
+                                  Control& control) {
   const Encoding encoding(terms, asserted, domain);
-  return search::solve_within(encoding.formula(), encoding.weights(), budget, control);
+  return search::solve_within(encoding.formula(), encoding.weights(), meter, control);
 }
 
 }  // namespace taut::smt

@@ -15,7 +15,7 @@ enum class Domain : std::uint8_t { integers, reals };
 std::optional<Valuation> decide(const Terms& terms, std::span<const Truth> asserted, Domain domain, Control& control);
 
 // Whether there is a model, as far as solve_within can tell.
-std::optional<bool> decide_within(const Terms& terms, std::span<const Truth> asserted, Domain domain,
-                                  std::uint64_t& budget, Control& control);
+std::optional<bool> decide_within(const Terms& terms, std::span<const Truth> asserted, Domain domain, Meter& meter,
+                                  Control& control);
 
 }  // namespace taut::smt

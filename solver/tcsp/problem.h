@@ -1,9 +1,9 @@
-// A network whose points have names and whose constraints have places in a file, and the questions asked of it.
+// A network whose constraints have places in a file.
 #pragma once
 
-#include <functional>
+#include <map>
 
-#include "evidence/answer.h"
+#include "base/source.h"
 #include "tcsp/schedule.h"
 #include "tcsp/solve.h"
 
@@ -16,8 +16,11 @@ struct Use {
   Position event{};  // that uses a `default`
 };
 
+// The values of each `default` set, by the event that uses it.
+using UseValues = std::map<std::pair<Position, std::uint32_t>, IntervalSet>;
+
 // Adds to what is known of this use, if it is one of a `default`.
-inline void record_use(evidence::UseValues& known, const Use& use, const IntervalSet& values) {
+inline void record_use(UseValues& known, const Use& use, const IntervalSet& values) {
   if (use.event.line == 0) return;
   IntervalSet& own = known[{use.event, use.written}];
   own = own | values;
@@ -43,18 +46,11 @@ struct Problem {
 
 using Uses = std::vector<Use> Problem::*;
 
-// A point that schedules show.
+// A point of a network's file.
 struct NamedPoint {
   PointId point;
   std::string name;
   Position position;
-};
-
-// Everything needed to put an answer into the file's own terms.
-struct Naming {
-  const std::vector<Written>& written;
-  const Bounds& bounds;
-  std::function<std::vector<NamedPoint>()> points;
 };
 
 // Throws Undecided if sums of the network's bounds could overflow.

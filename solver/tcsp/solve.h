@@ -12,7 +12,7 @@
 
 namespace taut::tcsp {
 
-enum class Method : std::uint8_t { learning, backtracking, path_consistency, paths, zones, unfolding, whole };
+enum class Method : std::uint8_t { learning, backtracking, path_consistency };
 
 // The network's extent must be below kMaxTicks.
 std::optional<Scenario> find_scenario(const Network& network, Control& control, Method method = Method::learning);

@@ -156,8 +156,8 @@ std::optional<Scenario> search_scenario(const Network& network, Control& control
   return scenario;
 }
 
-std::optional<bool> consistent_within(const Network& network, std::uint64_t& budget, Control& control) {
-  return search::solve_within(encode(network), weights_to_decide(network), budget, control);
+std::optional<bool> consistent_within(const Network& network, Meter& meter, Control& control) {
+  return search::solve_within(encode(network), weights_to_decide(network), meter, control);
 }
 
 bool witness_ranges(const Network& network, Targets& targets, Control& control, search::Representation representation) {

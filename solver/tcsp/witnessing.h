@@ -18,7 +18,7 @@ std::optional<Scenario> search_scenario(const Network& network, Control& control
                                         search::Representation representation = search::Representation::automatic);
 
 // Whether the network has a solution, as far as solve_within can tell.
-std::optional<bool> consistent_within(const Network& network, std::uint64_t& budget, Control& control);
+std::optional<bool> consistent_within(const Network& network, Meter& meter, Control& control);
 
 // Cuts each target down to the values that solutions give it. False if there is no solution.
 // If it throws Stopped, the targets hold what was proved so far.

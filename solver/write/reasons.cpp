@@ -116,4 +116,3 @@ std::string words_of(const Reason& reason) {
 std::string_view cause_of(const Reason& reason) { return kWordings.at(static_cast<std::size_t>(reason.doubt)).cause; }
 
 }  // namespace taut::write
-std::string taut::base::words_for(const Reason& reason) { return write::words_of(reason); }  // TRANSITIONAL

@@ -4,8 +4,9 @@
 #include <chrono>
 #include <functional>
 
+#include "base/interval_set.h"
 #include "base/statistics.h"
-#include "evidence/answer.h"
+#include "write/finding.h"
 #include "write/json_writer.h"
 
 namespace taut::write {
@@ -13,7 +14,7 @@ namespace taut::write {
 struct Report {
   struct Property {
     std::string name;
-    evidence::Answer answer;
+    Answer answer;
   };
   struct Constraint {
     Position position;
@@ -33,7 +34,7 @@ struct Report {
 
   std::string file;
   // The overall verdict, with the reason and evidence that belong to no property.
-  evidence::Answer answer{};
+  Answer answer{};
   std::optional<Refusal> refusal{};
   std::vector<Remark> warnings{};
   std::vector<Property> properties{};

@@ -16,12 +16,14 @@ void write_remark(JsonWriter& json, const Remark& remark) {
   if (!remark.source.empty()) json.text("source", remark.source);
 }
 
-void write_answer(JsonWriter& json, const evidence::Answer& answer) {
+void write_answer(JsonWriter& json, const Answer& answer) {
   json.text("verdict", to_string(answer.verdict));
   if (!answer.reason.empty()) json.text("reason", answer.reason);
+  if (!answer.cause.empty()) json.text("cause", answer.cause);
+  if (!answer.limit.empty()) json.text("limit", answer.limit);
   if (!answer.summary.empty()) json.text("summary", answer.summary);
   if (answer.evidence.empty()) return;
-  json.objects("evidence", answer.evidence, [&](const evidence::Evidence& evidence) {
+  json.objects("evidence", answer.evidence, [&](const Finding& evidence) {
     json.text("kind", evidence.kind);
     json.text("message", evidence.message);
     if (!evidence.path.empty()) json.text("path", evidence.path);
@@ -33,7 +35,7 @@ void write_answer(JsonWriter& json, const evidence::Answer& answer) {
     if (!evidence.trace.empty()) json.texts("trace", evidence.trace);
     if (!evidence.steps.empty()) json.lists("steps", evidence.steps);
     if (evidence.schedule.empty()) return;
-    json.objects("schedule", evidence.schedule, [&](const evidence::Moment& moment) {
+    json.objects("schedule", evidence.schedule, [&](const Moment& moment) {
       json.text("name", moment.name);
       write_position(json, moment.position);
       json.text("time", moment.time);

@@ -24,7 +24,7 @@ class TextWriter {
 
   std::string write(const Report& report) && {
     in_seconds_ = report.in_seconds;
-    evidence::Answer headline{report.answer.verdict, report.answer.reason};
+    Answer headline{report.answer.verdict, report.answer.reason};
     headline.reason += (headline.reason.empty() || report.answer.summary.empty() ? "" : "; ") + report.answer.summary;
     line(0, fmt::format("{}: {}", report.file, verdict_of(headline)));
     for (const auto& [name, answer] : report.properties) {
@@ -48,7 +48,7 @@ class TextWriter {
   }
 
  private:
-  static std::string verdict_of(const evidence::Answer& answer) {
+  static std::string verdict_of(const Answer& answer) {
     return answer.reason.empty() ? std::string(to_string(answer.verdict))
                                  : fmt::format("{} ({})", to_string(answer.verdict), answer.reason);
   }
@@ -86,8 +86,8 @@ class TextWriter {
     if (shown < items.size()) line(indent, fmt::format("and {} more, which --full shows", items.size() - shown));
   }
 
-  void write_evidence(std::size_t indent, const std::vector<evidence::Evidence>& all) {
-    for (const evidence::Evidence& evidence : all) {
+  void write_evidence(std::size_t indent, const std::vector<Finding>& all) {
+    for (const Finding& evidence : all) {
       line(indent, evidence.message +
                        (evidence.irreducible == false ? " (some may be dispensable; --irreducible finds out)" : ""));
       if (!evidence.path.empty()) line(indent + 2, "path: " + evidence.path);
@@ -101,7 +101,7 @@ class TextWriter {
       if (!evidence.sum.empty()) line(indent + 2, evidence.sum);
       if (evidence.is_brief && !options_.whole) continue;
       short_table(indent + 2, evidence.schedule,
-                  [&](const evidence::Moment& moment) { return Row{"at " + times(moment.time), moment.name}; });
+                  [&](const Moment& moment) { return Row{"at " + times(moment.time), moment.name}; });
     }
   }
 

@@ -32,21 +32,28 @@ std::string spell_set(Pair pair, std::span<const Interval> pieces, const Scale& 
 
 }  // namespace
 
-std::string to_smtlib(const tcsp::Problem& problem, const tcsp::Naming& naming) {
+std::string to_smtlib(const tcsp::Problem& problem, const explain::ShownPoints& points, Names& names) {
   const Network& network = problem.network;
-  std::vector<std::string> names(network.points());
-  for (const tcsp::NamedPoint& named : naming.points()) names[named.point] = " ; " + printable(named.name);
+  std::vector<std::string> comments(network.points());
+  for (const auto& [id, point] : points) comments[id] = " ; " + printable(names.point(point, {}).text);
   std::string text;
-  for (std::size_t point = 0; point < names.size(); ++point)
-    text += fmt::format("(declare-fun t{} () Real){}\n", point, names[point]);
+  for (std::size_t point = 0; point < comments.size(); ++point)
+    text += fmt::format("(declare-fun t{} () Real){}\n", point, comments[point]);
   for (std::size_t index = 0; index < network.size(); ++index) {
     std::vector<std::string> ways;
     for (const Term& term : network.terms(ConstraintId(index)))
-      ways.push_back(spell_set(term.pair, network.pieces(term), naming.bounds.scale));
+      ways.push_back(spell_set(term.pair, network.pieces(term), names.bounds.scale));
     const WrittenId cause = problem.causes[index];
     text += fmt::format("(assert {}){}\n", joined("or", ways, "false"),
-                        cause.valid() ? fmt::format(" ; line {}", naming.written[cause].position.line) : "");
+                        cause.valid() ? fmt::format(" ; line {}", names.written[cause].position.line) : "");
   }
+  return text;
+}
+
+std::string smtlib_script(std::span<const std::string> problems) {
+  std::string text = "(set-logic QF_RDL)\n";
+  for (const std::string& own : problems)
+    text += problems.size() == 1 ? own + "(check-sat)\n" : "(push 1)\n" + own + "(check-sat)\n(pop 1)\n";
   return text;
 }
 

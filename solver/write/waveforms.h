@@ -1,7 +1,7 @@
 // A schedule of logical clocks as a table, and as a value change dump.
 #pragma once
 
-#include "evidence/answer.h"
+#include "evidence/untyped.h"
 
 namespace taut::write {
 

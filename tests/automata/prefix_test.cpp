@@ -36,7 +36,7 @@ sync:M@t2:R@t2
 )";
 
 write::Report unfolded(const std::string& text, std::string events = {}) {
-  return ask(text, {.action = run::Action::unfold, .events = std::move(events)});
+  return ask(text, {.action = "unfold", .events = std::move(events)});
 }
 
 TEST(Prefix, HasTheCutsAndRepresentativesOfThePaper) {
@@ -51,7 +51,7 @@ TEST(Prefix, HasTheCutsAndRepresentativesOfThePaper) {
   EXPECT_EQ(json["counts"]["events"], "3");
   EXPECT_EQ(json["prefix"]["events"][0]["representatives"].size(), 2);
   EXPECT_EQ(json["prefix"]["events"][0]["fires"], false);
-  EXPECT_EQ(answer_to(kThree, "never late", by_method(tcsp::Method::unfolding)).verdict, Verdict::holds);
+  EXPECT_EQ(answer_to(kThree, "never late", by_method("unfolding")).verdict, Verdict::holds);
 }
 
 TEST(Prefix, SaysWhetherTimedEventsExtendToARun) {
@@ -62,7 +62,7 @@ TEST(Prefix, SaysWhetherTimedEventsExtendToARun) {
   EXPECT_EQ(unfolded(kThree, "e3@4.5").answer.evidence.at(0).schedule.at(0).time, "2.5");
   EXPECT_EQ(unfolded(kThree, "e4").answer.verdict, Verdict::refused);
   const write::Report both =
-      run::run_text("a.tck", kThree, {.action = run::Action::unfold, .properties = {"error-free"}, .events = "e3"});
+      run::run_text("a.tck", kThree, {.action = "unfold", .properties = {"error-free"}, .events = "e3"});
   EXPECT_EQ(both.answer.verdict, Verdict::refused);
 }
 

@@ -173,10 +173,10 @@ std::string fischer(int processes, int wait) {
 TEST(Automata, ThreadsReachTheSameStates) {
   for (const int wait : {2, 3}) {
     const std::string text = fischer(5, wait);
-    const auto counts = ask(text, {.action = run::Action::explore, .resources = {.threads = 1}}).counts;
+    const auto counts = ask(text, {.action = "explore", .resources = {.threads = 1}}).counts;
     ASSERT_THAT(counts, Not(IsEmpty()));
     for (const unsigned threads : {2, 16}) {
-      EXPECT_EQ(ask(text, {.action = run::Action::explore, .resources = {.threads = threads}}).counts, counts);
+      EXPECT_EQ(ask(text, {.action = "explore", .resources = {.threads = threads}}).counts, counts);
       EXPECT_EQ(answer_to(text, "never in1,in5", on_threads(threads)).verdict,
                 wait == 3 ? Verdict::holds : Verdict::fails);
     }
@@ -199,8 +199,7 @@ std::string ring(int processes) {
 
 TEST(Automata, ThreadsUnfoldTheSamePrefix) {
   const auto unfolded = [](unsigned threads) {
-    return write::to_text(ask(ring(6), {.action = run::Action::unfold, .resources = {.threads = threads}}),
-                          {.whole = true});
+    return write::to_text(ask(ring(6), {.action = "unfold", .resources = {.threads = threads}}), {.whole = true});
   };
   const std::string alone = unfolded(1);
   EXPECT_GT(std::ranges::count(alone, '\n'), 300);

@@ -17,18 +17,17 @@ std::string with_clocks(std::string_view clocks, std::string_view constraints) {
 }
 
 std::map<std::string, std::string> counted(const std::string& text, std::uint32_t steps) {
-  return ask(text, {.action = run::Action::explore, .settings = {.steps = steps}}).counts;
+  return ask(text, {.action = "explore", .settings = {.steps = steps}}).counts;
 }
 
 ClockSteps scheduled(const std::string& text, Strings policies, std::uint32_t steps, std::uint64_t seed = 1) {
-  const write::Report report = ask(
-      text,
-      {.action = run::Action::schedule, .policies = std::move(policies), .seed = seed, .settings = {.steps = steps}});
+  const write::Report report =
+      ask(text, {.action = "schedule", .policies = std::move(policies), .seed = seed, .settings = {.steps = steps}});
   return nlohmann::json::parse(write::to_json(report)).at("steps");
 }
 
 // The lasso's steps, with its loop taken so many times.
-Ticking unrolled(const evidence::Evidence& lasso, std::size_t rounds) {
+Ticking unrolled(const write::Finding& lasso, std::size_t rounds) {
   Ticking schedule = DefinedClocks::of(lasso.steps);
   const Ticking loop(schedule.begin() + std::stoi(lasso.figures.at("loop")) - 1, schedule.end());
   while (--rounds > 0) schedule.insert(schedule.end(), loop.begin(), loop.end());
@@ -55,7 +54,7 @@ TEST(Clocks, CountsAndDeadlocksFollowTheDefinitions) {
     });
     ASSERT_THAT(counted(defined.text, 3), ElementsAre(std::pair("deadlocks", std::to_string(deadlocks.size())),
                                                       std::pair("schedules", std::to_string(schedules))));
-    const evidence::Answer answer = answer_to(defined.text, "deadlock-free", on_threads(1 + (seed % 3)));
+    const write::Answer answer = answer_to(defined.text, "deadlock-free", on_threads(1 + (seed % 3)));
     verdicts.insert(answer.verdict);
     if (answer.verdict != Verdict::fails) {
       ASSERT_THAT(deadlocks, IsEmpty());
@@ -109,10 +108,10 @@ TEST(Clocks, LassosRepeatAndBreakTheirFormulaAndNoShortOneIsMissed) {
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     const DefinedClocks defined(seed);
     SCOPED_TRACE(defined.text);
-    const evidence::Answer periodic = answer_to(defined.text, "periodic", shallow);
+    const write::Answer periodic = answer_to(defined.text, "periodic", shallow);
     ASSERT_TRUE(periodic.verdict != Verdict::holds || is_allowed(defined, unrolled(periodic.evidence.at(0), 12)));
     for (const auto& [formula, is_met] : formulas) {
-      const evidence::Answer answer = answer_to(defined.text, "ltl " + formula, shallow);
+      const write::Answer answer = answer_to(defined.text, "ltl " + formula, shallow);
       verdicts.insert(answer.verdict);
       if (periodic.verdict == Verdict::fails) {
         ASSERT_EQ(answer.evidence.at(0).kind, "no-run");
@@ -145,9 +144,9 @@ TEST(Clocks, ADefinitionHoldsInBothDirections) {
 
 TEST(Clocks, PeriodicityIsCheckedAcrossAllConstraintsThatShareAClock) {
   // `a` alone could repeat as far as the first link goes.
-  const evidence::Answer answer =
+  const write::Answer answer =
       answer_to(with_clocks("a b c", "Precedence a < b  Precedence c < (init: 5) a  Exclusion a # b # c"), "periodic");
-  const evidence::Evidence& lasso = answer.evidence.at(0);
+  const write::Finding& lasso = answer.evidence.at(0);
   EXPECT_THAT(ClockSteps(lasso.steps.begin() + std::stoi(lasso.figures.at("loop")) - 1, lasso.steps.end()),
               Contains(ElementsAre("c")));
   EXPECT_EQ(verdict_on(with_clocks("a b c",
@@ -168,7 +167,7 @@ TEST(Clocks, EndlessStatesGiveAProofOrUnknown) {
 TEST(Clocks, AFormulaDoesNotHoldWithoutAnEndlessSchedule) {
   for (const char* constraints :
        {"Precedence a < b  Precedence b < a", "Precedence a < (max: 3) b  Precedence b < b"}) {
-    const evidence::Answer answer = answer_to(with_clocks("a b", constraints), "ltl G (a | !a)");
+    const write::Answer answer = answer_to(with_clocks("a b", constraints), "ltl G (a | !a)");
     EXPECT_EQ(answer.verdict, Verdict::fails);
     EXPECT_EQ(answer.evidence.at(0).kind, "no-run");
   }

@@ -80,7 +80,7 @@ TEST(WriteBack, ADeadlineKeepsItsMarginAndAnAssumptionIsNarrowed) {
 TEST(WriteBack, ALongChartKeepsItsRaces) {
   const std::string text = generators::planted_chart({.size = 60, .pieces = 1});
   const auto races_in = [](const std::string& chart) {
-    return std::ranges::count(answer_to(chart, "race-free").evidence, "race", &evidence::Evidence::kind);
+    return std::ranges::count(answer_to(chart, "race-free").evidence, "race", &write::Finding::kind);
   };
   const std::string output = written_back(text);
   EXPECT_NE(output, text);

@@ -6,7 +6,7 @@ namespace taut::test {
 namespace {
 
 // Whether the two are the same process.
-evidence::Answer compared(std::string_view process, std::string_view expected, std::string_view more = "") {
+write::Answer compared(std::string_view process, std::string_view expected, std::string_view more = "") {
   const write::Report report =
       ask(fmt::format("external chase\nchannel a, b, h, k\n{2}\nassert ({0}) [FD= {1}\nassert ({1}) [FD= {0}\n",
                       process, expected, more));

@@ -5,16 +5,16 @@
 namespace taut::test {
 namespace {
 
-std::vector<evidence::Answer> answers_of(const std::string& script, run::Request request = {}) {
+std::vector<write::Answer> answers_of(const std::string& script, run::Request request = {}) {
   const write::Report report = ask(script, std::move(request));
   EXPECT_EQ(write::to_diagnostics(report), "");
-  std::vector<evidence::Answer> answers;
+  std::vector<write::Answer> answers;
   for (const auto& [name, answer] : report.properties) answers.push_back(answer);
   return answers;
 }
 
 // The length of the shortest counterexample, or SIZE_MAX.
-std::size_t shortest_in(const evidence::Answer& answer) {
+std::size_t shortest_in(const write::Answer& answer) {
   EXPECT_EQ(answer.reason, "");
   return answer.verdict == Verdict::holds ? SIZE_MAX : answer.evidence.at(0).trace.size();
 }
@@ -42,7 +42,7 @@ TEST(Processes, TheOperatorsAgreeWithTheirDenotations) {
         "channel a, b\nP = {}\nS = {}\nassert S [T= P\nassert S [F= P\n"
         "assert P :[deadlock free [F]]\nassert P :[deterministic [F]]\n",
         p.text, s.text);
-    for (std::size_t question = 0; const evidence::Answer& answer : answers_of(script)) {
+    for (std::size_t question = 0; const write::Answer& answer : answers_of(script)) {
       ASSERT_EQ(shortest_in(answer), expected[question]) << question << '\n' << script;
       seen.emplace(question++, answer.verdict == Verdict::holds);
     }
@@ -127,8 +127,8 @@ TEST(Processes, DeductionAgreesWithTheWhole) {
                           seed % 2 == 0 ? "a" : "", models[seed % 3], models[random.below(3)]);
     for (const char* model : models) script += fmt::format("assert W(S) [{0}= W(P)\nassert R [{0}= W(P)\n", model);
     script += "assert W(P) :[deadlock free [F]]\nassert W(P) :[divergence free]\nassert W(P) :[deterministic]\n";
-    const std::vector<evidence::Answer> whole = answers_of(script, by_method(tcsp::Method::whole));
-    for (std::size_t index = 0; const evidence::Answer& answer : answers_of(script, on_threads(1 + (seed % 4)))) {
+    const std::vector<write::Answer> whole = answers_of(script, by_method("whole"));
+    for (std::size_t index = 0; const write::Answer& answer : answers_of(script, on_threads(1 + (seed % 4)))) {
       ASSERT_EQ(answer.verdict, whole.at(index++).verdict) << script;
       if (!answer.evidence.empty() && answer.evidence.back().kind == "method")
         ways.insert(answer.evidence.back().message.substr(0, 21));
@@ -139,7 +139,7 @@ TEST(Processes, DeductionAgreesWithTheWhole) {
 }
 
 TEST(Processes, TheWholeDecidesWhereASpecificationHasEndlessStates) {
-  const std::vector<evidence::Answer> answers = answers_of(
+  const std::vector<write::Answer> answers = answers_of(
       "channel a, b\nP = a -> b -> STOP\nS = a -> (S ; b -> SKIP) [] b -> SKIP\nQ = a -> Q [] b -> Q\n"
       "assert S [T= P\nassert Q [T= P [| {a, b} |] Q\n");
   EXPECT_EQ(answers.at(0).verdict, Verdict::holds);
@@ -153,7 +153,7 @@ TEST(Processes, APipelineThatIsTooLargeToSearchIsProvedFromItsParts) {
   const write::Report report = ask(example("pipeline"));
   EXPECT_EQ(report.answer.verdict, Verdict::holds);
   EXPECT_LT(report.statistics.states, 2000);
-  run::Request whole = by_method(tcsp::Method::whole);
+  run::Request whole = by_method("whole");
   whole.resources.time_limit = std::chrono::milliseconds(300);
   EXPECT_EQ(ask(example("pipeline"), whole).answer.verdict, Verdict::unknown);
 }
@@ -238,7 +238,7 @@ TEST(Processes, SignsQuotientsAndRemaindersAreThoseOfLibcspm) {
 }
 
 TEST(Processes, HidingAndInterleavingStandOutsideAReplicatedAlphabetisedParallel) {
-  const std::vector<evidence::Answer> answers = answers_of(
+  const std::vector<write::Answer> answers = answers_of(
       "channel a, b\nP(i) = if i == 0 then a -> b -> STOP else STOP\n"
       "assert STOP [T= || i : {0, 1} @ [if i == 0 then {a, b} else {a}] P(i) \\ {a}\n"
       "assert (|| i : {0, 1} @ [{a}] STOP ||| b -> STOP) [T= b -> STOP\n");
@@ -250,7 +250,7 @@ TEST(Processes, ADefineReplacesOnlyAConstantAtTheTop) {
   const std::string script =
       "channel c : {0..9}\nP = let K = 1\nL = 2 within c.K -> STOP\nK = 2\n"
       "assert c.1 -> STOP [FD= P\nassert c.7 -> STOP [FD= c.K -> STOP\n";
-  const std::vector<evidence::Answer> answers = answers_of(script, {.defines = {{"K", "7"}}});
+  const std::vector<write::Answer> answers = answers_of(script, {.defines = {{"K", "7"}}});
   EXPECT_EQ(answers.at(0).verdict, Verdict::holds);
   EXPECT_EQ(answers.at(1).verdict, Verdict::holds);
   EXPECT_THAT(ask(script, {.defines = {{"L", "7"}}}).refusal.value().remark.text, HasSubstr("line 3 is local"));
@@ -276,10 +276,10 @@ TEST(Processes, NeitherTheOrderOfAssertionsNorThreadsChangeAVerdict) {
     for (const char name : {'P', 'Q', 'R'}) start += Automaton(random).text(name);
     const Strings lines{"assert S [FD= P", "assert R [F= P", "assert W(S) [F= W(P)", "assert W(P) :[deadlock free [F]]",
                         "assert not W(R) [T= W(P)"};
-    const std::vector<evidence::Answer> forward = answers_of(fmt::format("{}{}", start, fmt::join(lines, "\n")));
+    const std::vector<write::Answer> forward = answers_of(fmt::format("{}{}", start, fmt::join(lines, "\n")));
     ASSERT_EQ(forward.size(), lines.size());
     const std::string backward = fmt::format("{}{}", start, fmt::join(lines.rbegin(), lines.rend(), "\n"));
-    for (std::size_t index = lines.size(); const evidence::Answer& answer : answers_of(backward, on_threads(3)))
+    for (std::size_t index = lines.size(); const write::Answer& answer : answers_of(backward, on_threads(3)))
       ASSERT_EQ(answer.verdict, forward.at(--index).verdict) << backward;
   }
 }

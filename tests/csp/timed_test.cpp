@@ -9,16 +9,15 @@
 namespace taut::test {
 namespace {
 
-evidence::Answer asserted(const std::string& definitions, const std::string& assertion) {
+write::Answer asserted(const std::string& definitions, const std::string& assertion) {
   const write::Report report = ask("channel a, b, c\n" + definitions + "\nassert " + assertion);
   EXPECT_EQ(write::to_diagnostics(report), "");
   return report.properties.at(0).answer;
 }
 
-Strings timed_trace(const evidence::Answer& answer) {
+Strings timed_trace(const write::Answer& answer) {
   Strings moments;
-  for (const evidence::Moment& moment : answer.evidence.at(0).schedule)
-    moments.push_back(moment.time + " " + moment.name);
+  for (const write::Moment& moment : answer.evidence.at(0).schedule) moments.push_back(moment.time + " " + moment.name);
   return moments;
 }
 
@@ -130,7 +129,7 @@ TEST(Cctl, AgreesWithItsDefinitionOnListedRuns) {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Structure structure(seed);
     const auto [formula, holds] = structure.formula(1 + static_cast<int>(seed % 2));
-    const evidence::Answer answer = asserted(structure.text, "S(0) \\ {a} |= " + formula);
+    const write::Answer answer = asserted(structure.text, "S(0) \\ {a} |= " + formula);
     ASSERT_EQ(answer.verdict, holds(0) ? Verdict::holds : Verdict::fails) << structure.text << formula << answer.reason;
     verdicts.insert(answer.verdict);
   }

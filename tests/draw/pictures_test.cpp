@@ -10,7 +10,7 @@ namespace {
 constexpr const char* kRed = "#d11f1f";
 
 std::string drawn(const std::string& text, run::Request request = {}) {
-  request.action = run::Action::draw;
+  request.action = "draw";
   const write::Report report = ask(text, std::move(request));
   EXPECT_EQ(report.answer.verdict, Verdict::holds) << write::to_diagnostics(report) << report.answer.reason;
   return report.exported;

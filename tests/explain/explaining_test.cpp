@@ -4,12 +4,12 @@
 namespace taut::test {
 namespace {
 
-std::vector<evidence::Evidence> explained(const std::string& text, std::vector<std::uint32_t> lines = {}) {
-  return ask(text, {.action = run::Action::explain, .lines = std::move(lines)}).answer.evidence;
+std::vector<write::Finding> explained(const std::string& text, std::vector<std::uint32_t> lines = {}) {
+  return ask(text, {.action = "explain", .lines = std::move(lines)}).answer.evidence;
 }
 
 TEST(Explain, AConflictHasItsLinesItsSumAndItsMiss) {
-  const evidence::Evidence conflict =
+  const write::Finding conflict =
       explained("b - a in [200ms,1s]\nx - a in [5s]\nc - b in [1s,2s]  # slow\nc - a in [0,1s]").at(0);
   EXPECT_THAT(lines_of(conflict), ElementsAre(1, 3, 4));
   EXPECT_EQ(conflict.places[1].source, "c - b in [1s,2s]  # slow");
@@ -25,7 +25,7 @@ TEST(Explain, AConflictOfUnionsMissesByItsClosestChoice) {
     int nearest = total;
     for (const int sum : {1 + 2, 1 + 25, 24 + 2, 24 + 25}) nearest = std::min(nearest, std::abs(sum - total));
     if (nearest == 0) continue;
-    const evidence::Evidence conflict =
+    const write::Finding conflict =
         explained(fmt::format("b - a in [1]+[24]\nc - b in [2]+[25]\nc - a in [{}]", total)).at(0);
     EXPECT_EQ(conflict.figures.at("miss"), std::to_string(nearest));
     EXPECT_EQ(conflict.sum.starts_with("with the closest choice"), total < 49);

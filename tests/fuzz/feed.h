@@ -26,18 +26,19 @@ inline std::string feed(std::string_view reader, const std::string& bytes) try {
     std::string said;
     const auto hear = [&](std::string_view text) { said += text; };
     if (reader == "smt2") run::hold_smtlib_dialogue(*input.rdbuf(), {hear, hear, resources});
-    for (const run::Action action :
-         {run::Action::check, run::Action::tighten, run::Action::explain, run::Action::export_smtlib,
-          run::Action::explore, run::Action::unfold, run::Action::schedule}) {
-      run::Request request{
-          .action = action, .format = std::string(reader), .settings = {.depth = 4}, .resources = resources};
+    for (const run::Action action : {"check", "tighten", "explain", "export", "explore", "unfold", "schedule"}) {
+      run::Request request{.action = action,
+                           .format = std::string(reader),
+                           .timing = {.depth = 4},
+                           .clocks = {.depth = 4},
+                           .resources = resources};
       if (reader == "mpr" || reader == "mmd") {
         request.properties = {"proper",  "consistent", "weakly-consistent", "race-free",     "requirements",
                               "acyclic", "fifo",       "deadlock-free",     "livelock-free", "realizable"};
       }
       const write::Report report = run::run_text("fuzzed", bytes, request);
       said += write::to_diagnostics(report) + write::to_text(report, {}) + write::to_json(report);
-      if (report.refusal && action == run::Action::check) break;
+      if (report.refusal && action == "check") break;
     }
     const std::size_t error = said.find("internal error: ");
     if (error != std::string::npos && bytes.find("internal error") == std::string::npos) return said.substr(error, 100);

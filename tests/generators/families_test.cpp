@@ -26,7 +26,7 @@ TEST(Generators, UnplantedFamiliesLieAtThePhaseTransition) {
         std::pair(&generators::job_shop, 8U)}) {
     int consistent = 0;
     for (std::uint64_t seed = 0; seed < 40; ++seed)
-      consistent += ask(write({.seed = seed, .size = size}), {.settings = {.conflict_budget = 0}}).answer.verdict ==
+      consistent += ask(write({.seed = seed, .size = size}), {.timing = {{.conflict_budget = 0}}}).answer.verdict ==
                             Verdict::holds
                         ? 1
                         : 0;
@@ -39,7 +39,7 @@ TEST(Generators, ASuiteMixesKindsAndVerdicts) {
   for (std::size_t index = 0; index < 200; ++index) {
     const generators::SuiteMember member = generators::suite_member(1, index);
     ++verdicts[run::run_text(member.name, member.text(),
-                             {.settings = {.conflict_budget = 0}, .resources = {.threads = 1}})
+                             {.timing = {{.conflict_budget = 0}}, .resources = {.threads = 1}})
                    .answer.verdict];
   }
   EXPECT_EQ(verdicts[Verdict::refused], 0);

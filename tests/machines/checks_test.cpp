@@ -19,7 +19,7 @@ using Move = machines::Edge;
 
 run::Request at_capacity(std::uint32_t capacity, unsigned threads = 1) {
   run::Request request = on_threads(threads);
-  request.settings.capacity = capacity;
+  request.machines.capacity = capacity;
   return request;
 }
 
@@ -132,7 +132,7 @@ TEST(Machines, AgreeWithAPlainSearch) {
       }
       seen.emplace(name, answer.verdict);
     }
-    request.action = run::Action::explore;
+    request.action = "explore";
     const write::Report report = ask(text, request);
     ASSERT_EQ(report.counts.at("states"), std::to_string(plain.distances.size()));
     ASSERT_EQ(report.counts.at("transitions"), std::to_string(plain.transitions));
@@ -143,14 +143,14 @@ TEST(Machines, AgreeWithAPlainSearch) {
 TEST(Machines, LongQueuesAndWideLevelsGiveTheCountsOfTheirFormulas) {
   for (const unsigned threads : {1, 2, 16}) {
     run::Request request = at_capacity(9, threads);
-    request.action = run::Action::explore;
+    request.action = "explore";
     // (3^10 - 1) / 2 queues of up to 9 messages of 3 kinds
     EXPECT_EQ(
         ask(".outputs .state graph s -a s s -b s s -c s .marking s .end .outputs .state graph r +a r .marking r .end",
             request)
             .counts.at("states"),
         "29524");
-    request.settings.capacity = 100;
+    request.machines.capacity = 100;
     // 0 to 100 messages, beginning with either
     EXPECT_EQ(
         ask(".outputs .state graph s -a t t -b s .marking s .end .outputs .state graph r +a q q +b r .marking r .end",
@@ -198,7 +198,7 @@ TEST(Machines, NeitherTheOrderOfPropertiesNorThreadsChangeAVerdict) {
       request.properties.emplace(
           request.properties.begin() + static_cast<int>(random.below(request.properties.size() + 1)), name);
     for (const auto& [name, answer] : ask(text, request).properties) {
-      const evidence::Answer alone = answer_to(text, name);
+      const write::Answer alone = answer_to(text, name);
       ASSERT_EQ(answer.verdict, alone.verdict) << name;
       ASSERT_EQ(answer.reason, alone.reason) << name;
       seen.insert(answer.verdict);
@@ -242,7 +242,7 @@ TEST(Machines, TheExamplesHaveTheirKnownProperties) {
 }
 
 TEST(Machines, ARealizableGraphIsProjected) {
-  const auto projected = [](const std::string& text) { return ask(text, {.action = run::Action::project}); };
+  const auto projected = [](const std::string& text) { return ask(text, {.action = "project"}); };
   const std::string machines =
       projected(graph_of("A: reference ask connect A, B;\nB: reference bye connect F;") + round_trip("ask", "[1]") +
                 "msc bye; p: concurrent; out end to q; action log; endconcurrent; q: in end from p; endmsc;")

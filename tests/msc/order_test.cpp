@@ -84,8 +84,8 @@ TEST(Orders, AnInterruptEndsTheWorkBeforeAnySearch) {
   chart.events.resize(2, {.instance = msc::InstanceId(0)});
   EXPECT_THROW(msc::causal_order(msc::OrderedChart(chart), Control({.interrupt = &interrupt})), Stopped);
   // Unrolling these rounds would end at the limit of nodes.
-  const evidence::Answer answer = answer_to("@startuml\nloop 900000 times\nA -> B : x\nend\n@enduml\n", "acyclic",
-                                            {.format = "puml", .resources = {.interrupt = &interrupt}});
+  const write::Answer answer = answer_to("@startuml\nloop 900000 times\nA -> B : x\nend\n@enduml\n", "acyclic",
+                                         {.format = "puml", .resources = {.interrupt = &interrupt}});
   EXPECT_THAT(answer.reason, HasSubstr("interrupted"));
 }
 

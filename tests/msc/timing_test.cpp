@@ -45,19 +45,19 @@ TEST(Chart, ACreatedInstanceStartsAfterItsCreation) {
 }
 
 TEST(Chart, ACycleHasNoTiming) {
-  const evidence::Answer answer =
+  const write::Answer answer =
       answer_to(chart_of("p: in a from q;\nout b to q;\nq: in b from p;\nout a to p;"), "consistent");
   ASSERT_EQ(answer.verdict, Verdict::fails);
   EXPECT_THAT(lines_of(answer.evidence.at(0)), ElementsAre(2, 3, 4, 5));
 }
 
 TEST(Chart, AConflictNamesOnlyTheLinesThatTakePart) {
-  const evidence::Answer answer = answer_to(chart_of(R"(p: label a; out x to q;
+  const write::Answer answer = answer_to(chart_of(R"(p: label a; out x to q;
     q: label b; in x from p; time a [3,4];
     out y to lost; time b [0,100];
     label c; out z to p; time b [3,4];
     p: in z from q; time a [0,5];)"),
-                                            "consistent");
+                                         "consistent");
   ASSERT_EQ(answer.verdict, Verdict::fails);
   EXPECT_THAT(lines_of(answer.evidence.at(0)), ElementsAre(3, 5, 6));
 }

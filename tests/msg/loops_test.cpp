@@ -4,13 +4,13 @@
 namespace taut::test {
 namespace {
 
-const evidence::Evidence& evidence_of_kind(const evidence::Answer& answer, std::string_view kind) {
-  const auto found = std::ranges::find(answer.evidence, kind, &evidence::Evidence::kind);
+const write::Finding& evidence_of_kind(const write::Answer& answer, std::string_view kind) {
+  const auto found = std::ranges::find(answer.evidence, kind, &write::Finding::kind);
   return answer.evidence.at(found - answer.evidence.begin());
 }
 
 TEST(Loops, AFailureAfterBillionsOfRoundsIsFoundExactly) {
-  const evidence::Answer answer = answer_to(loop_under("[0,7000000000]", "[2,5]"), "consistent");
+  const write::Answer answer = answer_to(loop_under("[0,7000000000]", "[2,5]"), "consistent");
   ASSERT_EQ(answer.verdict, Verdict::fails);
   EXPECT_EQ(answer.evidence.at(0).path, "A (L)×3500000001 Z");
   EXPECT_THAT(lines_of(answer.evidence.at(0)), ElementsAre(2, 7));
@@ -22,7 +22,7 @@ TEST(Loops, ARunMayNeedBillionsOfRounds) {
           "A: reference edge top bottom Z [3000000000]; bottom top L [0]; connect L;\n"
           "L: reference body bottom top L [0], top Z [0]; connect L, Z; Z: reference edge connect F;") +
       round_trip("edge", "[0]") + round_trip("body", "[3]");
-  const evidence::Answer answer = answer_to(text, "weakly-consistent");
+  const write::Answer answer = answer_to(text, "weakly-consistent");
   ASSERT_EQ(answer.verdict, Verdict::holds);
   EXPECT_EQ(answer.evidence.at(0).path, "A (L)×1000000000 Z");
 }
@@ -123,10 +123,8 @@ TEST(Loops, AnEndlessPathIsARunOnlyIfItsSpansClose) {
 }
 
 TEST(Loops, ListingPathsProvesNothingAboutALoop) {
-  EXPECT_EQ(answer_to(loop_under("[0,5]", "[0,9]"), "consistent", by_method(tcsp::Method::paths)).verdict,
-            Verdict::unknown);
-  EXPECT_EQ(answer_to(loop_under("[0,5]", "[2,9]"), "consistent", by_method(tcsp::Method::paths)).verdict,
-            Verdict::fails);
+  EXPECT_EQ(answer_to(loop_under("[0,5]", "[0,9]"), "consistent", by_method("paths")).verdict, Verdict::unknown);
+  EXPECT_EQ(answer_to(loop_under("[0,5]", "[2,9]"), "consistent", by_method("paths")).verdict, Verdict::fails);
 }
 
 TEST(Branches, TighteningNamesWhatNoRunUses) {

@@ -34,7 +34,7 @@ TEST(Paths, VerdictsAgreeWhereverTheListHasOne) {
       const Verdict listed = (weakly ? msg::check_some_run_in_turn : msg::check_all_paths_in_turn)(
                                  twins.graph, twins.shallow, twins.control)
                                  .verdict;
-      const evidence::Answer merged = (weakly ? msg::check_weakly_consistent : msg::check_consistent)(
+      const write::Answer merged = (weakly ? msg::check_weakly_consistent : msg::check_consistent)(
           twins.specification, twins.deep, twins.control);
       ASSERT_TRUE(listed == Verdict::unknown || merged.verdict == listed) << weakly << merged.reason;
       ++seen[{weakly, merged.verdict}];

@@ -4,9 +4,9 @@
 namespace taut::test {
 namespace {
 
-Strings paths_in(const evidence::Answer& answer) {
+Strings paths_in(const write::Answer& answer) {
   Strings paths;
-  for (const evidence::Evidence& evidence : answer.evidence) paths.push_back(evidence.path);
+  for (const write::Finding& evidence : answer.evidence) paths.push_back(evidence.path);
   return paths;
 }
 
@@ -17,7 +17,7 @@ TEST(Proper, EveryImproperSpanIsReportedWithItsPath) {
                                "C: reference c top top D [0,9]; connect C, D;\n"
                                "D: reference c top bottom A [0,9]; connect F;") +
                            round_trip("c", "[1]");
-  const evidence::Answer answer = answer_to(text, "proper");
+  const write::Answer answer = answer_to(text, "proper");
   EXPECT_EQ(answer.verdict, Verdict::fails);
   EXPECT_THAT(paths_in(answer), ElementsAre("A C D F", "A C C"));
   EXPECT_THAT(answer_to(text, "consistent").reason, AllOf(HasSubstr("improper"), HasSubstr("line 2")));

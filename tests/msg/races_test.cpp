@@ -7,9 +7,9 @@ namespace {
 
 using LinePairs = std::set<std::vector<unsigned>>;
 
-LinePairs pairs_of_kind(const evidence::Answer& answer, std::string_view kind) {
+LinePairs pairs_of_kind(const write::Answer& answer, std::string_view kind) {
   LinePairs pairs;
-  for (const evidence::Evidence& evidence : answer.evidence) {
+  for (const write::Finding& evidence : answer.evidence) {
     if (evidence.kind == kind) pairs.insert(lines_of(evidence));
   }
   return pairs;
@@ -23,16 +23,16 @@ std::string two_senders(std::string_view first, std::string_view second) {
 }
 
 TEST(Races, ARaceComesWithATimingThatSwapsIt) {
-  const evidence::Answer answer = answer_to(two_senders("[1,3]", "[2,4]"), "race-free");
+  const write::Answer answer = answer_to(two_senders("[1,3]", "[2,4]"), "race-free");
   ASSERT_EQ(answer.verdict, Verdict::fails);
   EXPECT_THAT(lines_of(answer.evidence.at(0)), ElementsAre(2, 3));
-  const std::vector<evidence::Moment>& schedule = answer.evidence.at(0).schedule;
+  const std::vector<write::Moment>& schedule = answer.evidence.at(0).schedule;
   EXPECT_EQ(schedule.back().position.line, 2);
   EXPECT_NE(schedule.back().time, schedule.at(schedule.size() - 2).time);
 }
 
 TEST(Races, TimingMayRuleOutAnUntimedRace) {
-  const evidence::Answer answer = answer_to(two_senders("[1,2]", "[2,4]"), "race-free");
+  const write::Answer answer = answer_to(two_senders("[1,2]", "[2,4]"), "race-free");
   EXPECT_EQ(answer.verdict, Verdict::holds);
   EXPECT_EQ(pairs_of_kind(answer, "ruled-out"), (LinePairs{{2, 3}}));
 }
@@ -41,7 +41,7 @@ TEST(Races, CrossNodesAndRoundsOfALoop) {
   const std::string loop = graph_of("A: reference c connect A, F;");
   EXPECT_EQ(verdict_on(loop + round_trip("c", "[1,9]"), "race-free"), Verdict::holds);
   // Nothing holds p back, so its next message may reach r before this round's message from q.
-  const evidence::Answer answer = answer_to(
+  const write::Answer answer = answer_to(
       loop + "msc c; p: out x to r; r:\nin x from p; out y to q; q: in y from r; out z to r; r:\nin z from q; endmsc;",
       "race-free");
   EXPECT_THAT(pairs_of_kind(answer, "race"), Contains(ElementsAre(6, 5)));

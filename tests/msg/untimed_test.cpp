@@ -101,7 +101,7 @@ TEST(Untimed, AgreeWithTheirDefinitionsOverListedPaths) {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     const Toy toy(seed);
     for (const auto& [property, holds] : toy.by_definition()) {
-      const evidence::Answer answer = answer_to(toy.text(), property);
+      const write::Answer answer = answer_to(toy.text(), property);
       ASSERT_EQ(answer.verdict, holds ? Verdict::holds : Verdict::fails) << property << ", seed " << seed << '\n'
                                                                          << toy.text();
       ASSERT_EQ(answer.evidence.empty(), holds);
@@ -112,7 +112,7 @@ TEST(Untimed, AgreeWithTheirDefinitionsOverListedPaths) {
 }
 
 TEST(Untimed, AFloodNamesItsMessageAndItsCycle) {
-  const evidence::Answer answer =
+  const write::Answer answer =
       answer_to(graph_of("A: reference ask connect B;\nB: reference push connect A, B, F;") + round_trip("ask", "[1]") +
                     "msc push; p: out m to q; q: in m from p; endmsc;",
                 "bounded");

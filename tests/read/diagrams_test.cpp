@@ -4,11 +4,11 @@ namespace taut::test {
 namespace {
 
 Strings events_of(const std::string& text) {
-  const evidence::Answer answer = answer_to(text, "weakly-consistent");
-  std::vector<evidence::Moment> schedule = answer.evidence.at(0).schedule;
-  std::ranges::stable_sort(schedule, {}, &evidence::Moment::position);
+  const write::Answer answer = answer_to(text, "weakly-consistent");
+  std::vector<write::Moment> schedule = answer.evidence.at(0).schedule;
+  std::ranges::stable_sort(schedule, {}, &write::Moment::position);
   Strings names;
-  for (const evidence::Moment& moment : schedule) names.push_back(moment.name);
+  for (const write::Moment& moment : schedule) names.push_back(moment.name);
   return names;
 }
 

@@ -141,7 +141,7 @@ TEST(Smtlib, AnExportGetsTheSameVerdictFromTautAndFromZ3) {
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     const generators::Recipe recipe{.seed = seed, .size = 8, .noise = 25, .open_ends = true};
     const std::string text = seed % 2 == 0 ? generators::planted_network(recipe) : generators::planted_chart(recipe);
-    all += ask(text, {.action = run::Action::export_smtlib}).exported + "(reset)\n";
+    all += ask(text, {.action = "export"}).exported + "(reset)\n";
     expected += verdict_on(text) == Verdict::holds ? "sat\n" : "unsat\n";
   }
   box.write("all.smt2", all);

@@ -27,7 +27,7 @@ TEST(TcspFile, RefusalsNameThePlaceAndTheCause) {
 
 TEST(TcspFile, AllPairsCoversWhatNoLineMentions) {
   run::Request request;
-  request.settings.all_pairs = true;
+  request.timing.all_pairs = true;
   const write::Report report = tightened("b - a in [1]+[3]\nc - b in [10]", request);
   EXPECT_THAT(write::to_text(report, {}), testing::ContainsRegex(R"(c - a +in +\[11,11\]\+\[13,13\])"));
 }

@@ -8,7 +8,7 @@ namespace {
 
 using testing::IsSupersetOf;
 
-evidence::Evidence judged(const std::string& text) { return answer_to(text, "requirements").evidence.at(0); }
+write::Finding judged(const std::string& text) { return answer_to(text, "requirements").evidence.at(0); }
 
 TEST(Requirements, AssumeNothing) {
   const std::string text = "b - a in [1,5]\nrequire b - a in [7,9]";
@@ -38,7 +38,7 @@ TEST(Requirements, AgreeWithTheConsistencyOfTheirComplement) {
     const std::string chain = fmt::format("b - a in [{},{}]+(20,22)\nc - b in [0,{}]+[30]\nc - a in [2,{}]\n", seed % 3,
                                           3 + (seed % 5), seed % 7, 10 + (seed % 50));
     const std::uint64_t most = 8 + (seed * 7 % 40);
-    const evidence::Answer answer = answer_to(chain + fmt::format("require c - a in [2,{}]", most), "requirements");
+    const write::Answer answer = answer_to(chain + fmt::format("require c - a in [2,{}]", most), "requirements");
     const Verdict opposite = verdict_on(chain + fmt::format("c - a in (-inf,2)+({},inf)", most));
     ASSERT_EQ(answer.verdict, opposite == Verdict::holds ? Verdict::fails : Verdict::holds);
     ASSERT_FALSE(answer.evidence.at(0).schedule.empty());
@@ -78,7 +78,7 @@ TEST(Requirements, SpanLoopsAndNameTheViolatingPath) {
   };
   EXPECT_EQ(judged(retries("L: reference body bottom top Z [0]; connect Z;")).figures.at("margin"), "6");
   const std::string endless = retries("L: reference body bottom top L [0], top Z [0]; connect L, Z;");
-  const evidence::Evidence evidence = judged(endless);
+  const write::Finding evidence = judged(endless);
   EXPECT_EQ(evidence.figures.at("margin"), "-inf");
   EXPECT_EQ(evidence.path, "A (L)×3 Z");
   EXPECT_EQ(verdict_on(endless), Verdict::holds);
@@ -96,17 +96,17 @@ TEST(Requirements, TakeTheValuesThatPathsGiveAMeasurement) {
           "q: label d; out w to p; time a [0,{}]; p: in w from q; time d [1]; {}; endmsc;",
           1 + (seed % 3), seed % 4, 3 + (seed % 5), seed % 2, 8 + seed, clause);
     };
-    const evidence::Evidence evidence = judged(text("require time a [0,20]"));
-    EXPECT_EQ(evidence.figures.at("values"), tight(text("time a &x"), by_method(tcsp::Method::paths)).back());
+    const write::Finding evidence = judged(text("require time a [0,20]"));
+    EXPECT_EQ(evidence.figures.at("values"), tight(text("time a &x"), by_method("paths")).back());
     EXPECT_FALSE(evidence.schedule.empty());
   }
 }
 
 TEST(Requirements, ASweepGivesTheValuesThatMeetThem) {
-  run::Request request{.action = run::Action::sweep, .varied = "T=1s..6s:500ms"};
+  run::Request request{.action = "sweep", .varied = "T=1s..6s:500ms"};
   const std::string text = "const T = 1s\nb - a in [2s,3s]\nc - b in [T]\nc - a in [0,7s]\nrequire c - a in [4s,inf)";
   Strings messages;
-  for (const evidence::Evidence& evidence : ask(text, request).answer.evidence) messages.push_back(evidence.message);
+  for (const write::Finding& evidence : ask(text, request).answer.evidence) messages.push_back(evidence.message);
   EXPECT_THAT(messages, ElementsAre("T = 1s to 1.5s (2 values): fails (requirements)", "T = 2s to 5s (7 values): holds",
                                     "T = 5.5s to 6s (2 values): fails (consistent, requirements)"));
   request.varied = "T=1s,6s";

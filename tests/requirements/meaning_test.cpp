@@ -20,11 +20,11 @@ std::string diagram(std::string_view lines) {
   return text;
 }
 
-evidence::Answer judged_all(const std::string& text) { return answer_to(text, "requirements"); }
+write::Answer judged_all(const std::string& text) { return answer_to(text, "requirements"); }
 
 // The kind and worst value of the first finding.
 std::string worst_of(const std::string& text) {
-  evidence::Evidence first = judged_all(text).evidence.at(0);
+  write::Finding first = judged_all(text).evidence.at(0);
   return first.kind + " " + (first.figures.contains("worst") ? first.figures["worst"] : first.figures["margin"]);
 }
 
@@ -76,7 +76,7 @@ TEST(Meaning, ATimerBoundsItsStopOnlyIfItsTimeoutIsDrawnOrAssumedAway) {
   EXPECT_EQ(worst_of(inner_timer("", "alt; " + answered + "; else; .timeout T at P; end")), "met 12");
   EXPECT_EQ(worst_of(inner_timer(" assume stopped", answered)), "met 12");
 
-  const evidence::Answer assumed = judged_all(inner_timer(" assume stopped", answered));
+  const write::Answer assumed = judged_all(inner_timer(" assume stopped", answered));
   EXPECT_EQ(assumed.evidence.back().kind, "assumption");
   EXPECT_THAT(assumed.summary, HasSubstr("1 assumption discards stated times"));
 }
@@ -95,7 +95,7 @@ TEST(Meaning, StatedTimesMustFitALimitThatIsNotAssumed) {
 }
 
 TEST(Meaning, ALimitThatIsMetBoundsTheUnstatedSteps) {
-  const evidence::Answer open = judged_all(round_trip_with("", "require time a to b [0,12]"));
+  const write::Answer open = judged_all(round_trip_with("", "require time a to b [0,12]"));
   EXPECT_EQ(open.evidence.at(0).figures.at("margin"), "-inf");
   EXPECT_THAT(lines_of(open.evidence.at(0)), Contains(5));
   EXPECT_EQ(worst_of(round_trip_with(".time a to b [0,10]", "require time a to b [0,12]")), "met 10");
@@ -114,12 +114,11 @@ TEST(Meaning, ADeadlineWhoseEndMayNeverComeIsViolatedUnlessItSaysOtherwise) {
 }
 
 TEST(Meaning, NoTimingFailsAndNoPathIsMet) {
-  const evidence::Answer none = judged_all("b - a in [1]\nb - a in [2]\nrequire b - a in [0,9]");
+  const write::Answer none = judged_all("b - a in [1]\nb - a in [2]\nrequire b - a in [0,9]");
   EXPECT_EQ(none.verdict, Verdict::fails);
   EXPECT_THAT(lines_of(none.evidence.at(0)), ElementsAre(3, 1, 2));
 
-  const evidence::Answer unused =
-      judged_all(diagram("loop 0 times; A->>B: x; .label a; .require time a to a [0,1]; end"));
+  const write::Answer unused = judged_all(diagram("loop 0 times; A->>B: x; .label a; .require time a to a [0,1]; end"));
   EXPECT_EQ(unused.summary, "1 requirement met, 1 on no path");
 }
 
@@ -175,13 +174,12 @@ TEST(Meaning, TightenListsTheUsesOfADefaultThatItNarrowed) {
 
 TEST(Meaning, ExplainSweepAndDrawFollowCheck) {
   const std::string text = two_servers(".const D = 10; .require time ask to quick [0,D]");
-  const write::Report explained = ask(text, {.action = run::Action::explain});
+  const write::Report explained = ask(text, {.action = "explain"});
   EXPECT_EQ(explained.answer.verdict, Verdict::fails);
   EXPECT_THAT(write::to_text(explained, {}), HasSubstr("90 (line 8)"));
-  EXPECT_THAT(write::to_text(ask(text, {.action = run::Action::sweep, .varied = "D=91,92"}), {}),
+  EXPECT_THAT(write::to_text(ask(text, {.action = "sweep", .varied = "D=91,92"}), {}),
               AllOf(HasSubstr("D = 91: fails"), HasSubstr("D = 92: holds"), HasSubstr("90 (line 8)")));
-  EXPECT_THAT(ask(text, {.action = run::Action::draw, .picture = {.to_scale = true}}).exported,
-              HasSubstr("90 (line 8)"));
+  EXPECT_THAT(ask(text, {.action = "draw", .picture = {.to_scale = true}}).exported, HasSubstr("90 (line 8)"));
 }
 
 }  // namespace

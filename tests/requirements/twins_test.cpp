@@ -15,16 +15,16 @@ std::uint64_t seeds(std::uint64_t usual) {
   return more != nullptr ? std::stoull(more) : usual;
 }
 
-evidence::Answer surveyed(const msg::Specification& specification, requirements::SurveyMethod method,
-                          unsigned threads = 1) {
+write::Answer surveyed(const msg::Specification& specification, requirements::SurveyMethod method,
+                       unsigned threads = 1) {
   Control control({.threads = threads});
   return requirements::check_requirements(specification, {}, control, method);
 }
 
 // The verdict, and each requirement's and limit's place, kind and figures.
-Strings figures_of(const evidence::Answer& answer) {
+Strings figures_of(const write::Answer& answer) {
   Strings all{std::string(to_string(answer.verdict))};
-  for (evidence::Evidence evidence : answer.evidence) {
+  for (write::Finding evidence : answer.evidence) {
     if (evidence.kind == "assumption") continue;
     const std::string values = evidence.figures["values"];
     const std::string extremes =
@@ -35,16 +35,16 @@ Strings figures_of(const evidence::Answer& answer) {
   return all;
 }
 
-const evidence::Evidence& on_last_line(const evidence::Answer& answer) {
+const write::Finding& on_last_line(const write::Answer& answer) {
   return *std::ranges::max_element(answer.evidence, {},
-                                   [](const evidence::Evidence& own) { return own.places.front().position; });
+                                   [](const write::Finding& own) { return own.places.front().position; });
 }
 
 void expect_as_played(const Protocol& protocol, std::set<std::string>& kinds) {
   const Protocol::Outcome played = protocol.play();
   const msg::Specification specification(read::read_mermaid(protocol.text() + "[0,20] if reached"));
-  const evidence::Answer answer = surveyed(specification, requirements::SurveyMethod::all);
-  evidence::Evidence evidence = on_last_line(answer);
+  const write::Answer answer = surveyed(specification, requirements::SurveyMethod::all);
+  write::Finding evidence = on_last_line(answer);
   kinds.insert(evidence.kind);
   if (played.values.empty()) {
     ASSERT_THAT(evidence.message, HasSubstr("no timing"));
@@ -93,10 +93,10 @@ TEST(WorstCases, OfEndlessLoopsAreTheLimitsOfCountedOnes) {
       std::string counted = text;
       for (std::size_t at = 0; (at = counted.find("loop\n", at)) != std::string::npos; at += 5)
         counted.insert(at + 4, count);
-      const evidence::Answer answer =
+      const write::Answer answer =
           surveyed(msg::Specification(read::read_mermaid(counted)), requirements::SurveyMethod::all);
       EXPECT_NE(answer.verdict, Verdict::unknown);
-      evidence::Evidence evidence = on_last_line(answer);
+      write::Finding evidence = on_last_line(answer);
       is_bound = is_bound || evidence.figures.contains("worst_is");
       return evidence.figures["worst"];
     };

@@ -20,11 +20,11 @@ write::Report ask(std::string_view text, run::Request request) {
 }
 
 write::Report tightened(std::string_view text, run::Request request) {
-  request.action = run::Action::tighten;
+  request.action = "tighten";
   return ask(text, std::move(request));
 }
 
-evidence::Answer answer_to(std::string_view text, const std::string& property, run::Request request) {
+write::Answer answer_to(std::string_view text, const std::string& property, run::Request request) {
   request.properties = {property};
   const write::Report report = ask(text, std::move(request));
   EXPECT_EQ(write::to_diagnostics({.file = "", .refusal = report.refusal}), "");
@@ -53,7 +53,7 @@ std::string refusal_of(std::string_view text) {
   return fmt::format("{}:{}: {}", position.line, position.column, cause);
 }
 
-std::vector<unsigned> lines_of(const evidence::Evidence& evidence) {
+std::vector<unsigned> lines_of(const write::Finding& evidence) {
   std::vector<unsigned> lines;
   lines.reserve(evidence.places.size());
   for (const Remark& place : evidence.places) lines.push_back(place.position.line);
@@ -66,9 +66,9 @@ run::Request on_threads(unsigned threads) {
   return request;
 }
 
-run::Request by_method(tcsp::Method method) {
+run::Request by_method(std::string method) {
   run::Request request;
-  request.settings.method = method;
+  request.method = std::move(method);
   return request;
 }
 

@@ -23,7 +23,7 @@ using Strings = std::vector<std::string>;
 // Unless the request names a format, the text's keywords tell it, and one without any is a network.
 write::Report ask(std::string_view text, run::Request request = {});
 write::Report tightened(std::string_view text, run::Request request = {});
-evidence::Answer answer_to(std::string_view text, const std::string& property, run::Request request = {});
+write::Answer answer_to(std::string_view text, const std::string& property, run::Request request = {});
 Verdict verdict_on(std::string_view text, const std::string& property = "consistent");
 
 Strings values_in(const write::Report& report);
@@ -31,10 +31,10 @@ Strings values_in(const write::Report& report);
 Strings tight(std::string_view text, run::Request request = {});
 // "line:column: cause", or "accepted".
 std::string refusal_of(std::string_view text);
-std::vector<unsigned> lines_of(const evidence::Evidence& evidence);
+std::vector<unsigned> lines_of(const write::Finding& evidence);
 
 run::Request on_threads(unsigned threads);
-run::Request by_method(tcsp::Method method);
+run::Request by_method(std::string method);
 
 }  // namespace taut::test
 

@@ -159,14 +159,14 @@ TEST(PathConsistency, LeavesValuesThatNoTimingHasAndSaysSo) {
     c - b in [0,5]+[16,inf)
     d - b in [0,5]+[21,inf)
     d - c in [0,10]+[16,inf))";
-  const write::Report baseline = tightened(text, by_method(tcsp::Method::path_consistency));
+  const write::Report baseline = tightened(text, by_method("path-consistency"));
   EXPECT_EQ(baseline.answer.verdict, Verdict::unknown);
   EXPECT_EQ(values_in(baseline).at(2), "[0,20]+[21,inf)");
   EXPECT_EQ(tight(text).at(2), "[0,19]+[21,inf)");
 }
 
 TEST(PathConsistency, IsExactWithoutUnionsAndRefutesWhatItCan) {
-  const run::Request request = by_method(tcsp::Method::path_consistency);
+  const run::Request request = by_method("path-consistency");
   EXPECT_THAT(tight("b - a in [1,2]\nc - b in [1,2]\nc - a in [0,3]", request), ElementsAre("[1,2]", "[1,2]", "[2,3]"));
   EXPECT_EQ(ask("b - a in [1]+[5]\nc - b in [1]+[5]\nc - a in [3,4]", request).answer.verdict, Verdict::fails);
 }

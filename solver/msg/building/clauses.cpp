@@ -1,7 +1,5 @@
 #include "msg/building/clauses.h"
 
-#include <fmt/format.h>
-
 namespace taut::msg {
 namespace {
 
@@ -27,19 +25,19 @@ ClauseMeaning interpret_span(const Graph& graph, const explore::Digraph& shape, 
     if (node == second) return Meeting::stop;
     return node == first || (must_close && graph.nodes[node].is_final) ? Meeting::find : Meeting::pass;
   });
-  const char* fault = walk && walk->back() == first ? "{0} comes again before {1}" : "a run ends after {0} without {1}";
+  using enum evidence::ImproperSpan::Fault;
+  evidence::ImproperSpan::Fault fault = walk && walk->back() == first ? opens_twice : never_closes;
   if (!walk) {
     walk = shape.seek(second, explore::Direction::backward, [&](explore::Digraph::Vertex node) {
       if (node == first) return Meeting::stop;
       return node == second || node == Graph::kInitial ? Meeting::find : Meeting::pass;
     });
-    fault = walk && walk->front() == second ? "{1} comes again without {0}" : "{1} comes without {0} before it";
+    fault = walk && walk->front() == second ? closes_twice : never_opened;
   }
   if (!walk) return {ClauseMeaning::Kind::span, clause};
   std::vector<explore::Digraph::Vertex> path = shape.path_to(walk->front());
   path.insert(path.end(), walk->begin() + 1, walk->end());
-  return {ClauseMeaning::Kind::improper, clause,
-          fmt::format(fmt::runtime(fault), graph.nodes[first].name, graph.nodes[second].name), std::move(path)};
+  return {ClauseMeaning::Kind::improper, clause, fault, std::move(path)};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What each clause of a graph means: a duration, a gap, or a span and the node at which it opens.
 #pragma once
 
+#include "evidence/charts.h"
 #include "explore/digraph.h"
 #include "msg/building/document.h"
 
@@ -12,7 +13,7 @@ struct ClauseMeaning {
   Kind kind;
   Graph::Clause clause;  // a span is turned so that it opens at `node`
   // Of an improper span: what goes wrong, and on which path from the start.
-  std::string fault{};
+  evidence::ImproperSpan::Fault fault{};
   std::vector<explore::Digraph::Vertex> path{};
 };
 

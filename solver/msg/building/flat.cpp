@@ -340,15 +340,15 @@ void FlatGraph::require_parts_to_end() const {
       shape_.leading_to([&](explore::Digraph::Vertex node) { return nodes_[node].parallel_depth == 0; });
   for (explore::Digraph::Vertex node = 0; node < nodes_.size(); ++node) {
     if (shape_.reachable(node) && !ends[node])
-      throw Undecided(Doubt::par_never_ends, place_at_end_of(shape_.path_to(node)).position);
+      throw Undecided(Doubt::par_never_ends, position_of(last_named_on(shape_.path_to(node))));
   }
 }
 
-Remark FlatGraph::place_at_end_of(std::span<const explore::Digraph::Vertex> path) const {
+explore::Digraph::Vertex FlatGraph::last_named_on(std::span<const explore::Digraph::Vertex> path) const {
   for (; !path.empty(); path = path.first(path.size() - 1)) {
-    if (const FlatNode& node = nodes_[path.back()]; !node.name.empty()) return {node.position, "node " + node.name};
+    if (!nodes_[path.back()].name.empty()) return path.back();
   }
-  return {root().position, "the start"};
+  return 0;
 }
 
 void FlatGraph::require_absolute_times_first() const {

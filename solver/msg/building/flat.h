@@ -81,13 +81,13 @@ class FlatGraph {
   [[nodiscard]] const FlatNode& operator[](explore::Digraph::Vertex node) const { return nodes_[node]; }
   // Vertex 0 is a plain junction.
   [[nodiscard]] const explore::Digraph& shape() const { return shape_; }
-  [[nodiscard]] evidence::Itinerary itinerary(std::vector<explore::Digraph::Vertex> nodes) const {
-    return {root_, std::move(nodes), specification_.is_interleaved()};
+  [[nodiscard]] Position position_of(explore::Digraph::Vertex node) const {
+    return node == 0 ? root().position : nodes_[node].position;
   }
   // Whether two parts of a `par` have events of one timer.
   [[nodiscard]] bool shares_timers() const { return shares_timers_; }
   // The last node of the path that has a name, or else the start.
-  [[nodiscard]] Remark place_at_end_of(std::span<const explore::Digraph::Vertex> path) const;
+  [[nodiscard]] explore::Digraph::Vertex last_named_on(std::span<const explore::Digraph::Vertex> path) const;
 
  private:
   class Builder;
@@ -106,7 +106,7 @@ class FlatGraph {
   explore::Digraph shape_;
 };
 
-// Appends the node to the network of a path. `context` goes before the names of its events.
-void visit(msc::Timing& timing, const FlatNode& node, std::string context = {});
+// Appends the node to the network of a path.
+void visit(msc::Timing& timing, const FlatNode& node, evidence::Visit which = {});
 
 }  // namespace taut::msg

@@ -1,32 +1,6 @@
 #include "msg/building/route.h"
 
-#include <fmt/format.h>
-
 namespace taut::msg {
-namespace {
-
-using Names = std::vector<std::string_view>;
-
-// At each place, the period whose immediate repetitions cover the most.
-void fold_repetitions(std::span<const std::string_view> names, std::vector<Leg<std::string_view>>& legs) {
-  constexpr std::size_t kLongestPeriod = 32;
-  constexpr std::size_t kFewestFolded = 3;
-  while (!names.empty()) {
-    std::size_t best_period = 1;
-    std::size_t best_times = 1;
-    for (std::size_t period = 1; period <= std::min(kLongestPeriod, names.size()); ++period) {
-      const std::size_t times =
-          1 + ((std::ranges::mismatch(names, names.subspan(period)).in1 - names.begin()) / period);
-      if (times < kFewestFolded || times * period <= best_times * best_period) continue;
-      best_period = period;
-      best_times = times;
-    }
-    legs.push_back({Names(names.begin(), names.begin() + static_cast<std::ptrdiff_t>(best_period)), best_times});
-    names = names.subspan(best_period * best_times);
-  }
-}
-
-}  // namespace
 
 void Route::append(Nodes nodes, std::uint64_t times) {
   if (nodes.empty() || times == 0) return;
@@ -70,64 +44,29 @@ std::optional<Route::Nodes> Route::spelled_out(const FlatGraph& graph) const {
   return all;
 }
 
-std::string Route::text(const FlatGraph& graph) const {
-  std::vector<Leg<std::string_view>> named;
-  for (const auto& [nodes, times] : legs_) {
-    Names names;
-    for (const explore::Digraph::Vertex node : nodes) {
-      if (graph[node].chart != nullptr && !graph[node].name.empty()) names.push_back(graph[node].name);
-    }
-    if (times == 1) {
-      fold_repetitions(names, named);
-    } else if (!names.empty()) {
-      named.push_back({std::move(names), times});
-    }
-  }
-  std::string text;
-  for (const auto& [names, times] : named) {
-    if (!text.empty()) text += ' ';
-    text += times == 1 ? std::string(names.front()) : fmt::format("({})×{}", fmt::join(names, " "), times);
-  }
-  return text;
+evidence::Path Route::path(const FlatGraph& graph) const {
+  evidence::Path path{graph.root_id(), graph.specification().is_interleaved()};
+  if (!std::holds_alternative<msc::Chart>(graph.root().body)) path.legs = legs_;
+  return path;
 }
 
-evidence::Itinerary Route::itinerary(const FlatGraph& graph) const {
-  if (std::optional<Nodes> all = spelled_out(graph)) return graph.itinerary(std::move(*all));
-  evidence::Itinerary once = graph.itinerary({});
-  for (const auto& leg : legs_) std::ranges::copy(leg.items, std::back_inserter(once.nodes));
-  return once;
-}
-
-void Route::show_in(evidence::Evidence& evidence, const FlatGraph& graph) const {
-  if (std::holds_alternative<msc::Chart>(graph.root().body)) return;
-  evidence.path = text(graph);
-  evidence.itinerary = itinerary(graph);
-}
-
-void show_lasso(const Route::Nodes& cycle, evidence::Evidence& evidence, const FlatGraph& graph) {
-  Route::Nodes path = graph.shape().path_to(cycle.front());
-  path.pop_back();
-  const std::string stem = Route(path).text(graph);
-  evidence.path =
-      fmt::format("{}{}({})×∞", stem, stem.empty() ? "" : " ", Route({cycle.begin(), cycle.end() - 1}).text(graph));
-  path.insert(path.end(), cycle.begin(), cycle.end());
-  evidence.itinerary = graph.itinerary(std::move(path));
+evidence::Path lasso_of(const Route::Nodes& cycle, const FlatGraph& graph) {
+  Route::Nodes stem = graph.shape().path_to(cycle.front());
+  stem.pop_back();
+  evidence::Path path = Route(stem).path(graph);
+  path.cycle = cycle;
+  return path;
 }
 
 msc::Timing timing_of(const FlatGraph& graph, const msc::Rules& rules, std::span<const explore::Digraph::Vertex> nodes,
                       const std::function<void(msc::Timing&)>& before_each_node) {
   const bool is_basic = std::holds_alternative<msc::Chart>(graph.root().body);
   msc::Timing timing(rules);
-  std::unordered_map<std::string_view, std::size_t> visits;
+  std::unordered_map<std::string_view, std::uint32_t> visits;
   for (const explore::Digraph::Vertex node : nodes) {
     if (before_each_node) before_each_node(timing);
-    const std::string& name = graph[node].name;
-    if (graph[node].chart == nullptr || is_basic) {
-      visit(timing, graph[node]);
-      continue;
-    }
-    const std::size_t count = ++visits[name];
-    visit(timing, graph[node], count == 1 ? name + ", " : fmt::format("{} (visit {}), ", name, count));
+    const bool is_counted = graph[node].chart != nullptr && !is_basic;
+    visit(timing, graph[node], is_counted ? evidence::Visit{node, ++visits[graph[node].name]} : evidence::Visit());
   }
   return timing;
 }

@@ -8,11 +8,16 @@ Specification::Specification(Document document)
     : document_(std::move(document)), bounds_(document_.declarations.written) {
   std::vector<bool>& reacts = document_.declarations.reacts_across_charts;
   reacts.resize(document_.declarations.instances.size());
-  for (const Diagram& diagram : document_.diagrams) {
+  for (Diagram& diagram : document_.diagrams) {
     is_interleaved_ = is_interleaved_ && !std::holds_alternative<Parallel>(diagram.body);
-    const auto* chart = std::get_if<msc::Chart>(&diagram.body);
+    auto* chart = std::get_if<msc::Chart>(&diagram.body);
     charts_.push_back(chart != nullptr ? std::make_unique<msc::OrderedChart>(*chart) : nullptr);
     if (chart == nullptr) continue;
+    // The charts that an interleaving adds come last, and their events keep the keys of their originals.
+    for (msc::Event& event : chart->events) {
+      if (!event.key.valid()) event.key = evidence::EventKey(events_.size());
+      if (event.key == events_.size()) events_.push_back(&event);
+    }
     name_in_order(*charts_.back());
     for (const auto& [event, above] : charts_.back()->reactions()) {
       if (above.empty()) reacts[chart->events[event].instance] = true;

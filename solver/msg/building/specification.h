@@ -6,6 +6,7 @@
 
 #include "msc/timing.h"
 #include "msg/building/document.h"
+#include "msg/building/options.h"
 
 namespace taut::msg {
 
@@ -19,6 +20,7 @@ class Specification {
   [[nodiscard]] msc::Rules rules() const { return {declarations(), bounds_}; }
   // Null unless the diagram is a basic chart.
   [[nodiscard]] const msc::OrderedChart* chart(DiagramId id) const { return charts_[id].get(); }
+  [[nodiscard]] const msc::Event& event(evidence::EventKey key) const { return *events_[key]; }
 
   // The same with each `par` multiplied out into charts, for the questions about the order of events in different
   // parts. It is made on first use.
@@ -31,7 +33,9 @@ class Specification {
   Document document_;
   Bounds bounds_;
   std::vector<std::unique_ptr<msc::OrderedChart>> charts_;
+  std::vector<const msc::Event*> events_;  // by key
   bool is_interleaved_ = true;
+  // A function of the document alone, so no answer depends on when it is made.
   mutable std::once_flag once_;
   mutable std::unique_ptr<Specification> interleaved_;
 };

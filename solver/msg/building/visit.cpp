@@ -62,7 +62,7 @@ void pass_fork(msc::Timing& timing, const FlatNode::Fork& fork, std::uint32_t de
 
 }  // namespace
 
-void visit(msc::Timing& timing, const FlatNode& node, std::string context) {
+void visit(msc::Timing& timing, const FlatNode& node, evidence::Visit which) {
   std::erase_if(timing.frontier, [&](const auto& entry) {
     const msc::Slot slot = entry.first;
     return slot.kind == msc::Slot::Kind::gap && slot.detail >= node.gap_depth &&
@@ -72,7 +72,7 @@ void visit(msc::Timing& timing, const FlatNode& node, std::string context) {
   if (node.fork) pass_fork(timing, *node.fork, node.parallel_depth);
   Ends ends(timing);
   if (node.chart != nullptr && !node.chart->chart().events.empty()) {
-    const msc::Placement& placed = timing.add(*node.chart, *node.order, std::move(context));
+    const msc::Placement& placed = timing.add(*node.chart, *node.order, which);
     ends.candidates(Graph::End::top) = placed.minimal();
     ends.candidates(Graph::End::bottom) = placed.maximal();
     for (const msc::Slot slot : node.tracked) track(timing, slot, ends.candidates(end_of(slot)));

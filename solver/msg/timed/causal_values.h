@@ -4,13 +4,13 @@
 // every race. This costs one tightening, whereas listing the races of a long chart takes far longer.
 #pragma once
 
-#include "explain/settings.h"
+#include "explain/options.h"
 #include "msg/building/specification.h"
 
 namespace taut::msg {
 
 // By WrittenId. Nothing if a root is a graph, or if the values are not exact.
-std::optional<std::vector<IntervalSet>> find_causal_values(const Specification& specification,
-                                                           const explain::Settings& settings, Control& control);
+std::optional<std::vector<IntervalSet>> find_causal_values(const Specification& specification, const Options& options,
+                                                           Control& control);
 
 }  // namespace taut::msg

@@ -1,7 +1,5 @@
 #include "msg/timed/consistency.h"
 
-#include <fmt/format.h>
-
 #include <boost/pending/disjoint_sets.hpp>
 
 #include "msg/timed/trail.h"
@@ -65,7 +63,8 @@ struct WorstCases {
   [[nodiscard]] std::uint32_t level(std::uint32_t location) const { return automaton.shape().level(location); }
   static bool is_goal(const explore::Symbolic<Value>& state) { return state.value.zones.empty(); }
   static std::uint64_t weight(const Value& value) {
-    return value.zones.empty() ? 0 : value.zones.size() * (value.zones.size() + work_of_image(*value.zones.begin()));
+    return value.zones.empty() ? 0
+                               : value.zones.size() * (value.zones.size() + cost::image(value.zones.begin()->size()));
   }
   static bool covers(const Value& a, const Value& b, std::uint64_t& work) {
     return std::ranges::all_of(a.zones, [&](const dbm::Zone& zone) {
@@ -170,7 +169,7 @@ BlockOutcome search_block(WorstCases space, std::span<const Automaton::Location>
 
 }  // namespace
 
-evidence::Answer check_all_paths(const FlatGraph& graph, const explain::Settings& settings, Control& control) {
+evidence::TimedAnswer check_all_paths(const FlatGraph& graph, const Options& options, Control& control) {
   const msc::Rules rules = graph.specification().rules();
   const Automaton automaton(graph, rules, {.is_yes_or_no = true}, false, control);
   const auto blocks = cuts_by_block(automaton);
@@ -180,22 +179,19 @@ evidence::Answer check_all_paths(const FlatGraph& graph, const explain::Settings
   std::atomic<std::size_t> failing = SIZE_MAX;
   control.workers().for_each(blocks.size(), [&](std::size_t index) {
     if (index > failing) return;
-    outcomes[index] = search_block(space, blocks[index], effort_for(settings));
+    outcomes[index] = search_block(space, blocks[index], effort_for(options, control));
     if (outcomes[index].failure) failing = index;
   });
   for (auto& [laps, failure] : outcomes) {
     if (!failure) continue;
     const Route start(nodes_along(automaton, automaton.shape().arcs_to(failure->first)));
-    return evidence::Answer::with(Verdict::fails,
-                                  explain_route(graph, start, std::move(failure->second), settings, control));
+    return evidence::TimedAnswer::with(Verdict::fails,
+                                       explain_route(graph, start, std::move(failure->second), options, control));
   }
   for (const auto& [laps, failure] : outcomes) {
-    if (laps) return evidence::Answer::unknown(unfinished_after(*laps));
+    if (laps) return evidence::TimedAnswer::unknown(unfinished_after(*laps));
   }
-  return evidence::Answer::with(Verdict::holds,
-                                {.kind = "fixed-point",
-                                 .message = fmt::format("every path{} has a timing, however long",
-                                                        graph.root().name.empty() ? "" : " of " + graph.root().name)});
+  return evidence::TimedAnswer::with(Verdict::holds, evidence::FixedPoint{graph.root_id()});
 }
 
 }  // namespace taut::msg

@@ -10,6 +10,6 @@
 
 namespace taut::msg {
 
-evidence::Answer check_all_paths(const FlatGraph& graph, const explain::Settings& settings, Control& control);
+evidence::TimedAnswer check_all_paths(const FlatGraph& graph, const Options& options, Control& control);
 
 }  // namespace taut::msg

@@ -1,7 +1,5 @@
 #include "msg/timed/loop_bounds.h"
 
-#include <fmt/format.h>
-
 #include <set>
 
 namespace taut::msg {
@@ -146,7 +144,7 @@ class LoopCounter {
 
 }  // namespace
 
-std::vector<Remark> loop_bounds(const Runs& runs, Control& control) {
+std::vector<evidence::LoopBounds::Head> loop_bounds(const Runs& runs, Control& control) {
   const Automaton& automaton = runs.automaton();
   const FlatGraph& graph = automaton.graph();
   std::map<explore::Digraph::Vertex, std::vector<Location>> by_node;
@@ -163,24 +161,21 @@ std::vector<Remark> loop_bounds(const Runs& runs, Control& control) {
     counts[index] = visits ? *visits + (*visits > 0 ? graph[head].earlier_rounds : 0) : Repetition::kEndless;
   });
   // The copies of a loop in an unrolled one have the same name.
-  std::map<std::pair<Position, std::string>, std::uint64_t> by_name;
+  std::map<std::tuple<Position, std::string_view, bool>, evidence::LoopBounds::Head> by_name;
   for (std::size_t index = 0; index < heads.size(); ++index) {
     const FlatNode& node = graph[heads[index].first];
-    const std::string copy = node.name.find('.') == std::string::npos ? "" : "as " + node.name + ", ";
-    const std::string subject = node.starts_loop ? copy + "this loop runs" : node.name + " is passed";
-    std::uint64_t& most = by_name[{node.position, subject}];
-    most = std::max(most, counts[index]);
+    evidence::LoopBounds::Head& head = by_name[{node.position, node.name, node.starts_loop}];
+    head = {heads[index].first, std::max(head.most, counts[index])};
   }
-  std::vector<Remark> remarks;
-  for (const auto& [loop, most] : by_name) {
-    if (most == 0 || most == Repetition::kEndless) continue;
-    remarks.push_back({loop.first, fmt::format("{} at most {}", loop.second,
-                                               most == 1 ? "once" : fmt::format("{} times in a row", most))});
+  std::vector<evidence::LoopBounds::Head> bounded;
+  for (const auto& [name, head] : by_name) {
+    if (head.most != 0 && head.most != Repetition::kEndless) bounded.push_back(head);
   }
-  return remarks;
+  return bounded;
 }
 
-std::vector<Remark> counted_loop_bounds(const FlatGraph& graph, std::span<const explore::Digraph::Vertex> used) {
+std::vector<evidence::LoopBounds::Counted> counted_loop_bounds(const FlatGraph& graph,
+                                                               std::span<const explore::Digraph::Vertex> used) {
   // By a loop's place and count, the last round that is used.
   std::map<std::pair<Position, std::uint64_t>, std::uint64_t> furthest;
   for (const explore::Digraph::Vertex node : used) {
@@ -189,12 +184,11 @@ std::vector<Remark> counted_loop_bounds(const FlatGraph& graph, std::span<const 
       last = std::max(last, round->number);
     }
   }
-  std::vector<Remark> remarks;
+  std::vector<evidence::LoopBounds::Counted> bounded;
   for (const auto& [loop, last] : furthest) {
-    if (last < loop.second)
-      remarks.push_back({loop.first, fmt::format("this loop runs at most {} of its {} rounds", last, loop.second)});
+    if (last < loop.second) bounded.push_back({loop.first, last, loop.second});
   }
-  return remarks;
+  return bounded;
 }
 
 }  // namespace taut::msg

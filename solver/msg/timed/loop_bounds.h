@@ -9,10 +9,11 @@
 
 namespace taut::msg {
 
-// One remark for each loop that is found to have a bound.
-std::vector<Remark> loop_bounds(const Runs& runs, Control& control);
+// The loops that are found to have a bound.
+std::vector<evidence::LoopBounds::Head> loop_bounds(const Runs& runs, Control& control);
 
 // The same for counted loops, from the nodes that some run may pass.
-std::vector<Remark> counted_loop_bounds(const FlatGraph& graph, std::span<const explore::Digraph::Vertex> used);
+std::vector<evidence::LoopBounds::Counted> counted_loop_bounds(const FlatGraph& graph,
+                                                               std::span<const explore::Digraph::Vertex> used);
 
 }  // namespace taut::msg

@@ -5,8 +5,6 @@
 namespace taut::msg {
 namespace {
 
-explain::Specimen specimen_of(const msc::Timing& timing) { return {timing.problem, timing.naming().points()}; }
-
 // The states that one path reaches, by location, and the nearest first.
 std::vector<std::vector<explore::StateId>> plain_states(const Reachable::Search& search, std::size_t locations) {
   std::vector<std::vector<explore::StateId>> states(locations);
@@ -35,57 +33,27 @@ Passage passage_through(const Runs& runs, explore::StateId before, explore::Digr
   return passage;
 }
 
-class GraphObserver final : public explain::Observer {
- public:
-  GraphObserver(const Specification& specification, DiagramId root, const msc::Rules& rules,
-                const explain::Settings& settings, Control& control)
-      : rules_(rules),
-        graph_(specification, root, FlatGraph::Reading::visual, control),
-        finder_(graph_, rules, {}, effort_for(settings), control) {}
-
-  std::shared_ptr<const explain::Specimen> find(WrittenId written, const IntervalSet& values) override {
-    const std::optional<Passage> passage = finder_.find(&tcsp::Problem::uses, written, values);
+explain::FindRun find_runs_of(const Specification& specification, DiagramId root, const Options& options,
+                              Control& control) {
+  if (const msc::OrderedChart* chart = specification.chart(root)) {
+    const msc::Rules rules = specification.rules();
+    msc::Timing timing(rules);
+    timing.add(*chart, chart->visual());
+    return explain::find_in({timing.problem, timing.source().points()}, control);
+  }
+  const auto rules = std::make_shared<msc::Rules>(specification.rules());
+  const auto graph = std::make_shared<FlatGraph>(specification, root, FlatGraph::Reading::visual, control);
+  const auto finder =
+      std::make_shared<RunFinder>(*graph, *rules, Moves::Options(), effort_for(options, control), control);
+  return [rules, graph, finder](WrittenId written,
+                                const IntervalSet& values) -> std::shared_ptr<const explain::RunNetwork> {
+    const std::optional<Passage> passage = finder->find(&tcsp::Problem::uses, written, values);
     if (!passage) return nullptr;
-    const Route route = passage->route();
-    auto specimen = std::make_shared<explain::Specimen>(
-        specimen_of(timing_of(graph_, rules_, nodes_along(*passage->automaton, passage->arcs))));
-    route.show_in(specimen->frame, graph_);
-    return specimen;
-  }
-
- private:
-  const msc::Rules& rules_;
-  FlatGraph graph_;
-  RunFinder finder_;
-};
-
-class RootsObserver final : public explain::Observer {
- public:
-  RootsObserver(const Specification& specification, const explain::Settings& settings, Control& control)
-      : rules_(specification.rules()) {
-    for (const DiagramId root : specification.document().roots) {
-      const msc::OrderedChart* chart = specification.chart(root);
-      if (chart == nullptr) {
-        roots_.push_back(std::make_unique<GraphObserver>(specification, root, rules_, settings, control));
-        continue;
-      }
-      msc::Timing timing(rules_);
-      timing.add(*chart, chart->visual());
-      roots_.push_back(explain::observe_specimen(specimen_of(timing), control));
-    }
-  }
-
-  std::shared_ptr<const explain::Specimen> find(WrittenId written, const IntervalSet& values) override {
-    for (const auto& root : roots_) {
-      if (auto specimen = root->find(written, values)) return specimen;
-    }
-    return nullptr;
-  }
-
- private:
-  msc::Rules rules_;
-  std::vector<std::unique_ptr<explain::Observer>> roots_;
-};
+    const msc::Timing timing = timing_of(*graph, *rules, nodes_along(*passage->automaton, passage->arcs));
+    return std::make_shared<explain::RunNetwork>(
+        explain::RunNetwork{timing.problem, timing.source().points(), passage->route().path(*graph)});
+  };
+}
 
 }  // namespace
 
@@ -98,7 +66,7 @@ RunFinder::RunFinder(const FlatGraph& graph, const msc::Rules& rules, Moves::Opt
 
 // A value that only the limit of a loop has shown is looked for round by round.
 std::optional<Passage> RunFinder::find(tcsp::Uses uses, WrittenId written, const IntervalSet& values) {
-  const explore::Effort few_rounds{.work = 1'000'000, .is_firm = effort_.is_firm};
+  const explore::Effort few_rounds{.work = kUsualBudget / 100, .is_firm = effort_.is_firm};
   std::optional<Passage> passage = find_among(runs_, uses, written, values);
   for (std::size_t attempt = 0; !passage && attempt < plain_runs_.size() && automaton_.shape().has_cycle(); ++attempt) {
     std::optional<Runs>& runs = plain_runs_[attempt];
@@ -140,9 +108,17 @@ std::optional<Passage> RunFinder::find_among(const Runs& runs, tcsp::Uses uses, 
   return std::nullopt;
 }
 
-std::unique_ptr<explain::Observer> observe_diagrams(const Specification& specification,
-                                                    const explain::Settings& settings, Control& control) {
-  return std::make_unique<RootsObserver>(specification, settings, control);
+explain::FindRun find_runs(const Specification& specification, const Options& options, Control& control) {
+  std::vector<explain::FindRun> roots;
+  for (const DiagramId root : specification.document().roots)
+    roots.push_back(find_runs_of(specification, root, options, control));
+  return [roots = std::move(roots)](WrittenId written,
+                                    const IntervalSet& values) -> std::shared_ptr<const explain::RunNetwork> {
+    for (const explain::FindRun& find : roots) {
+      if (auto run = find(written, values)) return run;
+    }
+    return nullptr;
+  };
 }
 
 }  // namespace taut::msg

@@ -1,6 +1,7 @@
 // The values of written sets over all runs of a graph, and single runs that show them.
 #pragma once
 
+#include "explain/forcing.h"
 #include "msg/timed/tightening.h"
 
 namespace taut::msg {
@@ -39,7 +40,6 @@ class RunFinder {
 };
 
 // Of the constraints of all roots, as drawn. Throws Undecided.
-std::unique_ptr<explain::Observer> observe_diagrams(const Specification& specification,
-                                                    const explain::Settings& settings, Control& control);
+explain::FindRun find_runs(const Specification& specification, const Options& options, Control& control);
 
 }  // namespace taut::msg

@@ -1,7 +1,5 @@
 #include "msg/timed/paths.h"
 
-#include <fmt/format.h>
-
 #include "msg/timed/runs.h"
 #include "msg/timed/witness.h"
 
@@ -9,7 +7,7 @@ namespace taut::msg {
 namespace {
 
 // The first path without a timing, or the first run with one.
-std::optional<Route> find_path(const FlatGraph& graph, PathList& list, bool timed, const explain::Settings& settings,
+std::optional<Route> find_path(const FlatGraph& graph, PathList& list, bool timed, const Options& options,
                                Control& control) {
   const msc::Rules rules = graph.specification().rules();
   for (auto batch = list.next_batch(); !batch.empty(); batch = list.next_batch()) {
@@ -20,7 +18,7 @@ std::optional<Route> find_path(const FlatGraph& graph, PathList& list, bool time
       const msc::Timing timing = timing_of(graph, rules, batch[index]);
       tcsp::require_room(timing.problem.network);
       found[index] =
-          static_cast<char>(tcsp::find_scenario(timing.problem.network, control, settings.method).has_value() == timed);
+          static_cast<char>(tcsp::find_scenario(timing.problem.network, control, options.method).has_value() == timed);
     });
     if (const auto first = std::ranges::find(found, 1); first != found.end())
       return Route(batch[first - found.begin()]);
@@ -49,33 +47,33 @@ std::vector<Route::Nodes> PathList::next_batch() {
   return batch;
 }
 
-std::optional<evidence::Answer> PathList::doubt() const {
+std::optional<evidence::TimedAnswer> PathList::doubt() const {
   if (!was_cut_) return std::nullopt;
-  return evidence::Answer::unknown(fmt::format("only paths with up to {} rounds of loops were listed", depth_));
+  return evidence::TimedAnswer::unknown({.doubt = Doubt::paths_cut, .number = depth_});
 }
 
-evidence::Answer check_all_paths_in_turn(const FlatGraph& graph, const explain::Settings& settings, Control& control) {
-  PathList list(graph, settings);
-  std::optional<Route> route = find_path(graph, list, false, settings, control);
-  if (!route) return list.doubt().value_or(evidence::Answer());
-  return evidence::Answer::with(Verdict::fails, explain_route(graph, {}, std::move(*route), settings, control));
+evidence::TimedAnswer check_all_paths_in_turn(const FlatGraph& graph, const Options& options, Control& control) {
+  PathList list(graph, options);
+  std::optional<Route> route = find_path(graph, list, false, options, control);
+  if (!route) return list.doubt().value_or(evidence::TimedAnswer());
+  return evidence::TimedAnswer::with(Verdict::fails, explain_route(graph, {}, std::move(*route), options, control));
 }
 
-evidence::Answer check_some_run_in_turn(const FlatGraph& graph, const explain::Settings& settings, Control& control) {
-  PathList list(graph, settings);
-  if (const std::optional<Route> route = find_path(graph, list, true, settings, control)) {
-    return evidence::Answer::with(Verdict::holds, show_run(graph, *route, settings, control));
+evidence::TimedAnswer check_some_run_in_turn(const FlatGraph& graph, const Options& options, Control& control) {
+  PathList list(graph, options);
+  if (const std::optional<Route> route = find_path(graph, list, true, options, control)) {
+    return evidence::TimedAnswer::with(Verdict::holds, show_run(graph, *route, options, control));
   }
   return list.doubt() ? *list.doubt()
-                      : evidence::Answer::with(Verdict::fails, explain_no_run(graph, settings, control));
+                      : evidence::TimedAnswer::with(Verdict::fails, explain_no_run(graph, options, control));
 }
 
-evidence::Tightening tighten_runs_in_turn(const FlatGraph& graph, const explain::Settings& settings, Control& control) {
+evidence::Tightening tighten_runs_in_turn(const FlatGraph& graph, const Options& options, Control& control) {
   const msc::Rules rules = graph.specification().rules();
   evidence::Tightening result{{}, std::vector<IntervalSet>(rules.bounds.sets.size())};
   bool has_run = false;
   std::mutex mutex;
-  PathList list(graph, settings);
+  PathList list(graph, options);
   for (auto batch = list.next_batch(); !batch.empty(); batch = list.next_batch()) {
     control.workers().for_each(batch.size(), [&](std::size_t index) {
       control.check();
@@ -84,7 +82,7 @@ evidence::Tightening tighten_runs_in_turn(const FlatGraph& graph, const explain:
       tcsp::Targets targets;
       for (const tcsp::Use& use : problem.uses) targets.add(use.pair, rules.bounds.sets[use.written]);
       tcsp::require_room(problem.network);
-      if (!tcsp::tighten(problem.network, targets, control, settings.method)) return;
+      if (!tcsp::tighten(problem.network, targets, control, options.method)) return;
       const std::scoped_lock lock(mutex);
       has_run = true;
       for (std::size_t use = 0; use < targets.size(); ++use) {
@@ -97,7 +95,7 @@ evidence::Tightening tighten_runs_in_turn(const FlatGraph& graph, const explain:
   if (list.doubt()) {
     result.answer = *list.doubt();
   } else if (!has_run) {
-    result.answer = evidence::Answer::with(Verdict::fails, explain_no_run(graph, settings, control));
+    result.answer = evidence::TimedAnswer::with(Verdict::fails, explain_no_run(graph, options, control));
   }
   return result;
 }

@@ -14,13 +14,13 @@ inline constexpr std::uint32_t kUsualUnfolding = 3;
 // Lists the paths that cannot be made longer within the depth.
 class PathList {
  public:
-  PathList(const FlatGraph& graph, const explain::Settings& settings)
-      : graph_(graph), depth_(settings.depth.value_or(kUsualUnfolding)) {}
+  PathList(const FlatGraph& graph, const Options& options)
+      : graph_(graph), depth_(options.depth.value_or(kUsualUnfolding)) {}
 
   // Empty at the end.
   std::vector<Route::Nodes> next_batch();
   // `unknown`, if a path was cut short.
-  [[nodiscard]] std::optional<evidence::Answer> doubt() const;
+  [[nodiscard]] std::optional<evidence::TimedAnswer> doubt() const;
 
  private:
   struct Branch {
@@ -36,9 +36,9 @@ class PathList {
   bool was_cut_ = false;
 };
 
-evidence::Answer check_all_paths_in_turn(const FlatGraph& graph, const explain::Settings& settings, Control& control);
-evidence::Answer check_some_run_in_turn(const FlatGraph& graph, const explain::Settings& settings, Control& control);
+evidence::TimedAnswer check_all_paths_in_turn(const FlatGraph& graph, const Options& options, Control& control);
+evidence::TimedAnswer check_some_run_in_turn(const FlatGraph& graph, const Options& options, Control& control);
 // With `unknown`, the values are those that the listed runs show, and so may be too few.
-evidence::Tightening tighten_runs_in_turn(const FlatGraph& graph, const explain::Settings& settings, Control& control);
+evidence::Tightening tighten_runs_in_turn(const FlatGraph& graph, const Options& options, Control& control);
 
 }  // namespace taut::msg

@@ -1,7 +1,5 @@
 #include "msg/timed/questions.h"
 
-#include <fmt/format.h>
-
 #include "msc/basic.h"
 #include "msg/timed/consistency.h"
 #include "msg/timed/paths.h"
@@ -12,138 +10,130 @@
 namespace taut::msg {
 namespace {
 
-using GraphQuestion = evidence::Answer (*)(const FlatGraph&, const explain::Settings&, Control&);
+using GraphQuestion = evidence::TimedAnswer (*)(const FlatGraph&, const Options&, Control&);
 
 // What stops one root leaves the others to be answered.
 template <class Ask>
-std::vector<evidence::Answer> ask_each_root(const Specification& specification, Ask ask) {
-  std::vector<evidence::Answer> answers;
+std::vector<evidence::TimedAnswer> ask_each_root(const Specification& specification, Ask ask) {
+  std::vector<evidence::TimedAnswer> answers;
   for (const DiagramId root : specification.document().roots) {
     try {
       answers.push_back(ask(root));
     } catch (const Undecided& undecided) {
-      answers.push_back(evidence::Answer::unknown(undecided.what()));
+      answers.push_back(evidence::TimedAnswer::unknown(undecided.reason));
     }
   }
   return answers;
 }
 
-std::vector<evidence::Answer> ask_about_timings(const Specification& specification, GraphQuestion question,
-                                                const explain::Settings& settings, Control& control) {
+std::vector<evidence::TimedAnswer> ask_about_timings(const Specification& specification, GraphQuestion question,
+                                                     const Options& options, Control& control) {
   return ask_each_root(specification, [&](DiagramId root) {
     if (const msc::OrderedChart* chart = specification.chart(root))
-      return msc::check_chart(*chart, specification.rules(), settings, control);
-    return question(FlatGraph(specification, root, FlatGraph::Reading::visual, control), settings, control);
+      return msc::check_chart(*chart, specification.rules(), options, control);
+    return question(FlatGraph(specification, root, FlatGraph::Reading::visual, control), options, control);
   });
 }
 
-evidence::Answer merged(std::vector<evidence::Answer> answers) {
-  evidence::Answer all;
-  for (evidence::Answer& answer : answers) all.merge(std::move(answer));
-  if (all.verdict != Verdict::unknown) all.reason.clear();
+evidence::TimedAnswer merged(std::vector<evidence::TimedAnswer> answers) {
+  evidence::TimedAnswer all;
+  for (evidence::TimedAnswer& answer : answers) all.merge(std::move(answer));
   return all;
 }
 
 // The answers that have the first of these verdicts that occurs.
-evidence::Answer merged_by_rank(std::vector<evidence::Answer> answers, std::initializer_list<Verdict> ranking) {
+evidence::TimedAnswer merged_by_rank(std::vector<evidence::TimedAnswer> answers,
+                                     std::initializer_list<Verdict> ranking) {
   for (const Verdict verdict : ranking) {
-    if (std::ranges::count(answers, verdict, &evidence::Answer::verdict) == 0) continue;
-    std::erase_if(answers, [&](const evidence::Answer& answer) { return answer.verdict != verdict; });
+    if (std::ranges::count(answers, verdict, &evidence::TimedAnswer::verdict) == 0) continue;
+    std::erase_if(answers, [&](const evidence::TimedAnswer& answer) { return answer.verdict != verdict; });
   }
   return merged(std::move(answers));
 }
 
 void name_unused(const Specification& specification, const std::set<Position>* used, evidence::Tightening& result) {
-  evidence::Evidence evidence{.kind = "unused", .message = "no run that has a timing uses these"};
-  for (const Diagram& diagram : specification.document().diagrams) {
-    const auto* graph = std::get_if<Graph>(&diagram.body);
-    if (graph == nullptr || used == nullptr) continue;
-    for (const Graph::Node& node : graph->nodes) {
+  evidence::Unused unused;
+  const std::vector<Diagram>& diagrams = specification.document().diagrams;
+  for (std::uint32_t diagram = 0; diagram < diagrams.size() && used != nullptr; ++diagram) {
+    const auto* graph = std::get_if<Graph>(&diagrams[diagram].body);
+    for (std::uint32_t id = 0; graph != nullptr && id < graph->nodes.size(); ++id) {
+      const Graph::Node& node = graph->nodes[id];
       if (node.target.valid() && !node.name.empty() && !used->contains(node.position))
-        evidence.places.push_back({node.position, "node " + node.name});
+        unused.nodes.emplace_back(diagram, id);
     }
   }
-  for (std::size_t index = 0; const Written& item : specification.declarations().written) {
-    if (result.values[index++].empty() && item.is_listed()) evidence.places.push_back({item.position, item.name});
+  for (std::size_t id = 0; id < result.values.size(); ++id) {
+    if (result.values[id].empty() && specification.declarations().written[id].is_listed()) unused.sets.emplace_back(id);
   }
-  std::ranges::stable_sort(evidence.places, {}, &Remark::position);
-  if (!evidence.places.empty()) result.answer.evidence.push_back(std::move(evidence));
+  if (!unused.nodes.empty() || !unused.sets.empty()) result.answer.evidence.emplace_back(std::move(unused));
 }
 
 // A `default` has the values of all its uses together, which hides it if one of them is narrowed.
 void name_narrowed_uses(const Specification& specification, evidence::Tightening& result) {
-  const Bounds& bounds = specification.bounds();
-  evidence::Evidence evidence{.kind = "narrowed", .message = "these messages cannot take all values of their default"};
+  evidence::Narrowed narrowed;
   for (const auto& [use, values] : result.uses) {
-    const auto [position, written] = use;
-    if (values == bounds.sets[written]) continue;
-    const Written& item = specification.declarations().written[written];
-    evidence.places.push_back(
-        {position, fmt::format("{} (line {}): {} → {}", item.name, item.position.line,
-                               bounds.scale.readable(bounds.sets[written]), bounds.scale.readable(values))});
+    if (values != specification.bounds().sets[use.second])
+      narrowed.uses.push_back({use.first, WrittenId(use.second), values});
   }
-  if (!evidence.places.empty()) result.answer.evidence.push_back(std::move(evidence));
+  if (!narrowed.uses.empty()) result.answer.evidence.emplace_back(std::move(narrowed));
 }
 
-evidence::Tightening tighten_root(const Specification& specification, DiagramId root, const explain::Settings& settings,
+evidence::Tightening tighten_root(const Specification& specification, DiagramId root, const Options& options,
                                   std::set<Position>& used, Control& control) {
   if (const msc::OrderedChart* chart = specification.chart(root))
-    return msc::tighten_chart(*chart, specification.rules(), settings, control);
-  if (settings.all_pairs)
+    return msc::tighten_chart(*chart, specification.rules(), options, control);
+  if (options.all_pairs)
     throw InputError(specification.document().diagrams[root].position,
                      "--all-pairs takes charts and networks, but no graph");
   try {
     const FlatGraph graph(specification, root, FlatGraph::Reading::visual, control);
-    if (settings.method == tcsp::Method::learning) return tighten_graph(graph, settings, used, control);
-    evidence::Tightening listed = tighten_runs_in_turn(graph, settings, control);
+    if (!options.lists_paths) return tighten_graph(graph, options, used, control);
+    evidence::Tightening listed = tighten_runs_in_turn(graph, options, control);
     if (listed.answer.verdict == Verdict::unknown) listed.values = specification.bounds().sets;
     return listed;
   } catch (const Undecided& undecided) {
-    return {evidence::Answer::unknown(undecided.what()), specification.bounds().sets};
+    return {evidence::TimedAnswer::unknown(undecided.reason), specification.bounds().sets};
   }
 }
 
 }  // namespace
 
-evidence::Answer check_consistent(const Specification& specification, const explain::Settings& settings,
-                                  Control& control) {
-  const GraphQuestion question = settings.method == tcsp::Method::learning ? check_all_paths : check_all_paths_in_turn;
-  return merged_by_rank(ask_about_timings(specification, question, settings, control),
+evidence::TimedAnswer check_consistent(const Specification& specification, const Options& options, Control& control) {
+  const GraphQuestion question = options.lists_paths ? check_all_paths_in_turn : check_all_paths;
+  return merged_by_rank(ask_about_timings(specification, question, options, control),
                         {Verdict::fails, Verdict::unknown});
 }
 
-evidence::Answer check_weakly_consistent(const Specification& specification, const explain::Settings& settings,
-                                         Control& control) {
-  const GraphQuestion question = settings.method == tcsp::Method::learning ? check_some_run : check_some_run_in_turn;
-  return merged_by_rank(ask_about_timings(specification, question, settings, control),
+evidence::TimedAnswer check_weakly_consistent(const Specification& specification, const Options& options,
+                                              Control& control) {
+  const GraphQuestion question = options.lists_paths ? check_some_run_in_turn : check_some_run;
+  return merged_by_rank(ask_about_timings(specification, question, options, control),
                         {Verdict::holds, Verdict::unknown});
 }
 
-evidence::Answer check_race_free(const Specification& specification, const explain::Settings& settings,
-                                 Control& control) {
+evidence::TimedAnswer check_race_free(const Specification& specification, const Options& options, Control& control) {
   return merged(ask_each_root(specification, [&](DiagramId root) {
-    return check_races(FlatGraph(specification.interleaved(), root, FlatGraph::Reading::causal, control), settings,
+    return check_races(FlatGraph(specification.interleaved(), root, FlatGraph::Reading::causal, control), options,
                        control);
   }));
 }
 
-evidence::Answer check_untimed(const Specification& specification, std::span<const UntimedCheck> checks,
-                               Control& control) {
+evidence::TimedAnswer check_untimed(const Specification& specification, std::span<const UntimedCheck> checks,
+                                    Control& control) {
   return merged(ask_each_root(specification, [&](DiagramId root) {
     const FlatGraph graph(specification.interleaved(), root, FlatGraph::Reading::untimed, control);
-    evidence::Answer answer;
+    evidence::TimedAnswer answer;
     for (const UntimedCheck check : checks) answer.merge(check(graph, control));
     return answer;
   }));
 }
 
-evidence::Tightening tighten_diagrams(const Specification& specification, const explain::Settings& settings,
-                                      Control& control) {
+evidence::Tightening tighten_diagrams(const Specification& specification, const Options& options, Control& control) {
   evidence::Tightening all;
-  std::vector<evidence::Answer> answers;
+  std::vector<evidence::TimedAnswer> answers;
   std::set<Position> used;
   for (const DiagramId root : specification.document().roots) {
-    evidence::Tightening one = tighten_root(specification, root, settings, used, control);
+    evidence::Tightening one = tighten_root(specification, root, options, used, control);
     answers.push_back(std::move(one.answer));
     std::ranges::move(one.pairs, std::back_inserter(all.pairs));
     all.uses.merge(one.uses);
@@ -155,7 +145,7 @@ evidence::Tightening tighten_diagrams(const Specification& specification, const 
   all.answer = merged_by_rank(std::move(answers), {Verdict::unknown, Verdict::holds});
   if (all.answer.verdict != Verdict::holds) return all;
   name_narrowed_uses(specification, all);
-  name_unused(specification, settings.method == tcsp::Method::learning ? &used : nullptr, all);
+  name_unused(specification, options.lists_paths ? nullptr : &used, all);
   return all;
 }
 

@@ -5,29 +5,26 @@
 namespace taut::msg {
 namespace {
 
-evidence::Evidence name_race(const Race& race, const msc::Declarations& declarations, const char* kind,
-                             const char* message) {
-  evidence::Evidence evidence{.kind = kind, .message = message};
-  for (const msc::Event* event : {race.earlier, race.later})
-    evidence.places.push_back({event->position, msc::describe(*event, declarations)});
-  return evidence;
+using RaceOutcome = evidence::Race::Outcome;
+
+evidence::Race evidence_of(const Race& race, RaceOutcome outcome) {
+  return {race.earlier->key, race.later->key, outcome};
 }
 
 // Finds schedules for the races of one path. One schedule serves as many races as it can swap at once.
 class Swapper {
  public:
   Swapper(const FlatGraph& graph, const msc::Rules& rules, const Race& sample, Control& control)
-      : timing_(timing_of(graph, rules, sample.path)), control_(control) {
+      : timing_(timing_of(graph, rules, sample.path)), control_(control), path_(Route(sample.path).path(graph)) {
     for (std::size_t placed = 0; const explore::Digraph::Vertex node : sample.path) {
       placements_.push_back(placed);
       placed += graph[node].chart != nullptr && !graph[node].chart->chart().events.empty() ? 1 : 0;
     }
-    if (std::holds_alternative<msc::Chart>(graph.root().body)) return;
-    path_ = (sample.is_cut_before ? "… " : "") + Route(sample.path).text(graph) + (sample.is_cut_after ? " …" : "");
-    itinerary_ = graph.itinerary(sample.path);
+    path_.is_cut_before = sample.is_cut_before;
+    path_.is_cut_after = sample.is_cut_after;
   }
 
-  void show(std::span<const Race* const> races, std::vector<evidence::Evidence>& evidence) {
+  void show(std::span<const Race* const> races, std::vector<evidence::Timed>& evidence) {
     constexpr std::size_t kMostPointsShownEachTime = 100;
     Network network = timing_.problem.network;
     for (const Race* race : races)
@@ -44,12 +41,10 @@ class Swapper {
     }
     for (const Race* race : races) {
       const bool is_first = race == races.front();
-      evidence.push_back(name_race(*race, timing_.rules().declarations, "race",
-                                   is_first ? "the second of these events can come before the first"
-                                            : "and in that timing so can the second of these"));
-      evidence.back().path = path_;
-      evidence.back().itinerary = itinerary_;
-      if (is_first) evidence.back().schedule = explain::show_schedule(network, *scenario, timing_.naming(), control_);
+      evidence::Race shown = evidence_of(*race, is_first ? RaceOutcome::shown : RaceOutcome::shown_above);
+      shown.witness.path = path_;
+      if (is_first) shown.witness.timing = explain::show_schedule(network, *scenario, timing_.source(), control_);
+      evidence.emplace_back(std::move(shown));
     }
   }
 
@@ -61,31 +56,27 @@ class Swapper {
   msc::Timing timing_;
   Control& control_;
   std::vector<std::size_t> placements_;  // by step
-  std::string path_;
-  evidence::Itinerary itinerary_;
+  evidence::Path path_;
 };
 
-std::vector<evidence::Evidence> show_races(const FlatGraph& graph, const msc::Rules& rules, const Races& races,
-                                           Control& control) {
+std::vector<evidence::Timed> show_races(const FlatGraph& graph, const msc::Rules& rules, const Races& races,
+                                        Control& control) {
   std::map<Route::Nodes, std::vector<const Race*>> by_path;
   for (const auto& [key, race] : races.found) by_path[race.path].push_back(&race);
-  std::vector<evidence::Evidence> evidence;
+  std::vector<evidence::Timed> evidence;
   for (const auto& [path, group] : by_path) {
     if (!path.empty()) {
       Swapper(graph, rules, *group.front(), control).show(group, evidence);
       continue;
     }
-    for (const Race* race : group) {
-      evidence.push_back(name_race(*race, rules.declarations, "race",
-                                   "the second of these events can come before the first, on a run too long to list"));
-    }
+    for (const Race* race : group) evidence.emplace_back(evidence_of(*race, RaceOutcome::too_long));
   }
   return evidence;
 }
 
 }  // namespace
 
-evidence::Answer check_races(const FlatGraph& graph, const explain::Settings& settings, Control& control) {
+evidence::TimedAnswer check_races(const FlatGraph& graph, const Options& options, Control& control) {
   msc::Rules untimed = graph.specification().rules();
   untimed.ignored.assign(untimed.bounds.sets.size(), true);
   // Without timing there are finitely many zones, so this search needs no limit.
@@ -96,24 +87,22 @@ evidence::Answer check_races(const FlatGraph& graph, const explain::Settings& se
   // A measurement would put its events in order.
   msc::Rules rules = graph.specification().rules();
   for (const Written& item : rules.declarations.written) rules.ignored.push_back(item.is_measurement());
-  Races races = find_races(graph, rules, &candidates, Reachable::Shortcut::none, effort_for(settings), control);
+  Races races = find_races(graph, rules, &candidates, Reachable::Shortcut::none, effort_for(options, control), control);
   if (races.unfinished_after && races.found.size() < candidates.found.size()) {
-    Races further = find_races(graph, rules, &candidates, Reachable::Shortcut::limit, effort_for(settings), control);
+    Races further =
+        find_races(graph, rules, &candidates, Reachable::Shortcut::limit, effort_for(options, control), control);
     races.found.merge(further.found);
     races.unfinished_after = further.unfinished_after;
   }
 
-  evidence::Answer answer{races.found.empty() ? Verdict::holds : Verdict::fails, "",
-                          show_races(graph, rules, races, control)};
+  evidence::TimedAnswer answer{
+      races.found.empty() ? Verdict::holds : Verdict::fails, {}, show_races(graph, rules, races, control)};
   if (races.found.empty() && races.unfinished_after)
-    answer = evidence::Answer::unknown(unfinished_after(*races.unfinished_after));
+    answer = evidence::TimedAnswer::unknown(unfinished_after(*races.unfinished_after));
   for (const auto& [key, race] : candidates.found) {
     if (races.found.contains(key)) continue;
-    answer.evidence.push_back(
-        races.unfinished_after
-            ? name_race(race, rules.declarations, "undecided-race",
-                        "the timing may or may not keep these events from racing")
-            : name_race(race, rules.declarations, "ruled-out", "only the timing keeps these events from racing"));
+    answer.evidence.emplace_back(
+        evidence_of(race, races.unfinished_after ? RaceOutcome::undecided : RaceOutcome::ruled_out));
   }
   return answer;
 }

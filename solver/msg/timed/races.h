@@ -6,6 +6,6 @@
 namespace taut::msg {
 
 // The graph is read in causal order.
-evidence::Answer check_races(const FlatGraph& graph, const explain::Settings& settings, Control& control);
+evidence::TimedAnswer check_races(const FlatGraph& graph, const Options& options, Control& control);
 
 }  // namespace taut::msg

@@ -42,7 +42,7 @@ struct Reachable {
   [[nodiscard]] bool is_goal(const explore::Symbolic<Value>& state) const {
     return stops_at_final && automaton.is_final(state.location);
   }
-  static std::uint64_t weight(const Value& value) { return work_of_image(value.zone); }
+  static std::uint64_t weight(const Value& value) { return cost::image(value.zone.size()); }
   static bool covers(const Value& a, const Value& b, std::uint64_t& work) {
     ++work;
     return a.zone.includes(b.zone);

@@ -84,32 +84,29 @@ void Runs::add_infinite_runs() {
   }
 }
 
-evidence::Evidence explain_no_run(const FlatGraph& graph, const explain::Settings& settings, Control& control) {
+evidence::Timed explain_no_run(const FlatGraph& graph, const Options& options, Control& control) {
   const auto path = graph.shape().seek(0, explore::Direction::forward, [&](explore::Digraph::Vertex node) {
     return graph[node].is_final ? explore::Digraph::Meeting::find : explore::Digraph::Meeting::pass;
   });
-  if (!path)
-    return {.kind = "no-run",
-            .message = "no path reaches a final node",
-            .places = {{graph.root().position, graph.root().name}}};
-  evidence::Evidence evidence = explain_route(graph, {}, Route(*path), settings, control);
-  evidence.message.insert(0, "no run has a timing; of the shortest, ");
-  return evidence;
+  if (!path) return evidence::NoRun{graph.root_id()};
+  evidence::Contradiction contradiction = explain_route(graph, {}, Route(*path), options, control);
+  contradiction.is_shortest_run = true;
+  return contradiction;
 }
 
-evidence::Answer check_some_run(const FlatGraph& graph, const explain::Settings& settings, Control& control) {
+evidence::TimedAnswer check_some_run(const FlatGraph& graph, const Options& options, Control& control) {
   const msc::Rules rules = graph.specification().rules();
   const Automaton automaton(graph, rules, {.is_yes_or_no = true}, false, control);
   const Hulls guards = completable(automaton, control);
   Reachable::Search search({automaton, explore::Direction::forward, guards, Reachable::Shortcut::leap, control, true},
                            control);
   if (guards.front()) search.seed(0, {dbm::Zone()});
-  if (const explore::StateId goal = search.run(effort_for(settings)); goal.valid()) {
-    return evidence::Answer::with(Verdict::holds,
-                                  show_run(graph, route_to(search, automaton, goal), settings, control));
+  if (const explore::StateId goal = search.run(effort_for(options, control)); goal.valid()) {
+    return evidence::TimedAnswer::with(Verdict::holds,
+                                       show_run(graph, route_to(search, automaton, goal), options, control));
   }
-  if (!search.complete()) return evidence::Answer::unknown(unfinished_after(search.laps()));
-  return evidence::Answer::with(Verdict::fails, explain_no_run(graph, settings, control));
+  if (!search.complete()) return evidence::TimedAnswer::unknown(unfinished_after(search.laps()));
+  return evidence::TimedAnswer::with(Verdict::fails, explain_no_run(graph, options, control));
 }
 
 }  // namespace taut::msg

@@ -48,8 +48,8 @@ class Runs {
 };
 
 // Whether a run from the start to a final node has a timing.
-evidence::Answer check_some_run(const FlatGraph& graph, const explain::Settings& settings, Control& control);
+evidence::TimedAnswer check_some_run(const FlatGraph& graph, const Options& options, Control& control);
 // No run has a timing.
-evidence::Evidence explain_no_run(const FlatGraph& graph, const explain::Settings& settings, Control& control);
+evidence::Timed explain_no_run(const FlatGraph& graph, const Options& options, Control& control);
 
 }  // namespace taut::msg

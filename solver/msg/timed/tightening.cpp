@@ -92,28 +92,24 @@ RunValues values_on_runs(const Runs& runs, tcsp::Uses uses, Control& control) {
   return result;
 }
 
-evidence::Tightening tighten_graph(const FlatGraph& graph, const explain::Settings& settings, std::set<Position>& used,
+evidence::Tightening tighten_graph(const FlatGraph& graph, const Options& options, std::set<Position>& used,
                                    Control& control) {
   const msc::Rules rules = graph.specification().rules();
   const Automaton automaton(graph, rules, {}, true, control);
-  const Runs runs(automaton, Reachable::Shortcut::limit, effort_for(settings), control);
+  const Runs runs(automaton, Reachable::Shortcut::limit, effort_for(options, control), control);
   evidence::Tightening result{{}, std::vector<IntervalSet>(rules.bounds.sets.size())};
   if (runs.future().possible.front().empty()) {
-    result.answer = evidence::Answer::with(Verdict::fails, explain_no_run(graph, settings, control));
+    result.answer = evidence::TimedAnswer::with(Verdict::fails, explain_no_run(graph, options, control));
     return result;
   }
   auto [values, passed, uses] = values_on_runs(runs, &tcsp::Problem::uses, control);
   result.uses = std::move(uses);
   result.values = std::move(values.possible);
-  if (!values.doubt.empty() || runs.future().certain.front().empty())
-    result.answer = evidence::Answer::unknown(unfinished_after(runs.laps()));
+  if (values.doubt || runs.future().certain.front().empty())
+    result.answer = evidence::TimedAnswer::unknown(unfinished_after(runs.laps()));
   for (const explore::Digraph::Vertex node : passed) used.insert(graph[node].position);
-  std::vector<Remark> bounds = counted_loop_bounds(graph, passed);
-  std::ranges::move(loop_bounds(runs, control), std::back_inserter(bounds));
-  if (!bounds.empty()) {
-    result.answer.evidence.push_back(
-        {.kind = "loops", .message = "the timing limits these loops", .places = std::move(bounds)});
-  }
+  evidence::LoopBounds loops{Route().path(graph), counted_loop_bounds(graph, passed), loop_bounds(runs, control)};
+  if (!loops.counted.empty() || !loops.heads.empty()) result.answer.evidence.emplace_back(std::move(loops));
   return result;
 }
 

@@ -7,7 +7,7 @@
 
 #include <set>
 
-#include "explain/observer.h"
+#include "explain/examples.h"
 #include "msg/timed/runs.h"
 
 namespace taut::msg {
@@ -15,14 +15,14 @@ namespace taut::msg {
 struct RunValues {
   explain::Observed values;
   std::vector<explore::Digraph::Vertex> passed{};  // by some run, possibly
-  evidence::UseValues uses{};                      // possibly
+  tcsp::UseValues uses{};                          // possibly
 };
 
 // Of the constraints, or of the requirements.
 RunValues values_on_runs(const Runs& runs, tcsp::Uses uses, Control& control);
 
 // Adds to `used` the positions of the nodes that some run may pass.
-evidence::Tightening tighten_graph(const FlatGraph& graph, const explain::Settings& settings, std::set<Position>& used,
+evidence::Tightening tighten_graph(const FlatGraph& graph, const Options& options, std::set<Position>& used,
                                    Control& control);
 
 }  // namespace taut::msg

@@ -20,14 +20,10 @@ struct Trail {
 // Searches try to speed a loop up at its first few turns, and then ever more rarely.
 inline bool is_worth_accelerating(std::uint32_t turns) { return turns > 0 && std::has_single_bit(turns); }
 
-inline explore::Effort effort_for(const explain::Settings& settings) { return {.laps = settings.depth}; }
-inline std::uint64_t work_of_image(const dbm::Zone& zone) {
-  return 500 + (2 * zone.size() * zone.size() * zone.size());
+inline explore::Effort effort_for(const Options& options, const Control& control) {
+  return {control.budget(), options.depth};
 }
-// The reason for `unknown`.
-inline std::string unfinished_after(std::uint32_t laps) {
-  return "the loops reach no fixed point within " + std::to_string(laps) + " rounds; --depth looks further";
-}
+inline Reason unfinished_after(std::uint32_t rounds) { return {.doubt = Doubt::no_fixed_point, .number = rounds}; }
 
 // The nearest state at this location, from `id` back.
 template <class Search>

@@ -1,7 +1,5 @@
 #include "msg/timed/witness.h"
 
-#include <fmt/format.h>
-
 #include <set>
 
 #include "explain/sums.h"
@@ -85,7 +83,7 @@ bool lower_repetitions(Replay& replay, Route& route) {
   return is_sharp;
 }
 
-evidence::Evidence conflict_by_omission(const FlatGraph& graph, const Route& route, msc::Rules rules,
+evidence::Conflict conflict_by_omission(const FlatGraph& graph, const Route& route, msc::Rules rules,
                                         Control& control) {
   Replay whole(graph, rules, control);
   if (whole.has_timing(route) == true) throw std::logic_error("a failing path has a timing");
@@ -101,26 +99,29 @@ evidence::Evidence conflict_by_omission(const FlatGraph& graph, const Route& rou
     rules.ignored[cause] = false;
     members.emplace_back(cause);
   }
-  return evidence::conflict_among(std::move(members), rules.declarations.written, irreducible);
+  return explain::conflict_among(std::move(members), irreducible);
 }
 
-msc::Rules only(const std::vector<Remark>& places, msc::Rules rules) {
+msc::Rules only(const evidence::Conflict& conflict, msc::Rules rules) {
+  const std::vector<Written>& written = rules.declarations.written;
+  // The parts of one clause stand in one place, and go together.
+  std::set<Position> places;
+  for (const WrittenId member : conflict.members) places.insert(written[member].position);
   rules.ignored.clear();
-  for (const Written& item : rules.declarations.written)
-    rules.ignored.push_back(!std::ranges::binary_search(places, item.position, {}, &Remark::position));
+  for (const Written& item : written) rules.ignored.push_back(!places.contains(item.position));
   return rules;
 }
 
 // The terms are too many to list, so this finds how much wider the largest set would have to be.
-void add_long_sum(const FlatGraph& graph, const Route& route, const msc::Rules& rules, evidence::Evidence& evidence,
-                  Control& control) {
+std::optional<evidence::Conflict::Shortfall> shortfall_on(const FlatGraph& graph, const Route& route,
+                                                          const msc::Rules& rules, Control& control) {
   WrittenId largest;
   for (std::size_t id = 0; id < rules.bounds.sets.size(); ++id) {
     if (!rules.ignored[id] && (!largest.valid() || largest_end(rules.bounds.sets[id].pieces()) >
                                                        largest_end(rules.bounds.sets[largest].pieces())))
       largest = WrittenId(id);
   }
-  if (!largest.valid()) return;
+  if (!largest.valid()) return std::nullopt;
   Bounds wider = rules.bounds;
   bool is_decided = true;
   const std::optional<Ticks> miss = explain::least_miss(rules.bounds.sets[largest], [&](const IntervalSet& set) {
@@ -130,78 +131,64 @@ void add_long_sum(const FlatGraph& graph, const Route& route, const msc::Rules& 
     is_decided = is_decided && fits.has_value();
     return fits != false;
   });
-  if (!miss || !is_decided) return;
-  const Scale& scale = rules.bounds.scale;
-  evidence.sum = fmt::format("over all rounds, the others add up to a time that misses {} (line {}) by {}",
-                             scale.readable(rules.bounds.sets[largest]),
-                             rules.declarations.written[largest].position.line, scale.readable(*miss));
-  evidence.figures["miss"] = scale.text(*miss);
+  if (!miss || !is_decided) return std::nullopt;
+  return {{largest, *miss}};
 }
 
-evidence::Evidence conflict_on(const FlatGraph& graph, const Route& route, const explain::Settings& settings,
-                               Control& control) {
+evidence::Contradiction conflict_on(const FlatGraph& graph, const Route& route, const Options& options,
+                                    Control& control) {
   const msc::Rules rules = graph.specification().rules();
   for (const auto& leg : route.legs()) {
     for (const explore::Digraph::Vertex node : leg.items) {
       const msc::OrderedChart* chart = graph[node].chart;
-      if (chart != nullptr && !chart->visual().dag.acyclic()) return msc::show_cycle(*chart, rules.declarations);
+      if (chart != nullptr && !chart->visual().dag.acyclic()) return msc::show_cycle(*chart);
     }
   }
   const std::optional<Route::Nodes> nodes = route.spelled_out(graph);
   if (!nodes) {
-    evidence::Evidence evidence = conflict_by_omission(graph, route, rules, control);
-    if (evidence.irreducible == true) add_long_sum(graph, route, only(evidence.places, rules), evidence, control);
-    return evidence;
+    evidence::Conflict conflict = conflict_by_omission(graph, route, rules, control);
+    if (conflict.is_irreducible) conflict.shortfall = shortfall_on(graph, route, only(conflict, rules), control);
+    return {std::move(conflict)};
   }
   const msc::Timing timing = timing_of(graph, rules, *nodes);
   tcsp::require_room(timing.problem.network);
   if (tcsp::find_scenario(timing.problem.network, control)) throw std::logic_error("a failing path has a timing");
-  evidence::Evidence evidence = explain::explain_conflict(timing.problem, timing.naming(), settings, control);
+  evidence::Conflict conflict = explain::explain_conflict(timing.problem, options, control);
   // A written set may be needed at one visit only because it was left out at another.
-  if (evidence.places.size() <= kMostTrials && std::set(nodes->begin(), nodes->end()).size() < nodes->size()) {
-    const evidence::Evidence fewest = conflict_by_omission(graph, route, only(evidence.places, rules), control);
-    if (fewest.places.size() < evidence.places.size()) {
-      const msc::Rules fewer = only(fewest.places, rules);
-      const msc::Timing rest = timing_of(graph, fewer, *nodes);
-      evidence = explain::explain_conflict(rest.problem, rest.naming(), settings, control);
+  if (conflict.members.size() <= kMostTrials && std::set(nodes->begin(), nodes->end()).size() < nodes->size()) {
+    const evidence::Conflict fewest = conflict_by_omission(graph, route, only(conflict, rules), control);
+    if (fewest.members.size() < conflict.members.size()) {
+      const msc::Rules fewer = only(fewest, rules);
+      conflict = explain::explain_conflict(timing_of(graph, fewer, *nodes).problem, options, control);
     }
-    evidence.irreducible = fewest.irreducible;
+    conflict.is_irreducible = fewest.is_irreducible;
   }
-  return evidence;
+  return {std::move(conflict)};
 }
 
 }  // namespace
 
-evidence::Evidence explain_route(const FlatGraph& graph, const Route& start, Route rest,
-                                 const explain::Settings& settings, Control& control) {
+evidence::Contradiction explain_route(const FlatGraph& graph, const Route& start, Route rest, const Options& options,
+                                      Control& control) {
   Replay replay(graph, graph.specification().rules(), control);
   const bool is_sharp = lower_repetitions(replay, rest);
-  evidence::Evidence evidence = conflict_on(graph, rest, settings, control);
-  if (evidence.kind == "conflict") evidence.message += " on this path";
-  if (is_sharp) evidence.message += ", although they can with one round fewer";
   Route whole = start;
   whole.append(rest);
-  whole.show_in(evidence, graph);
-  return evidence;
+  return {conflict_on(graph, rest, options, control).cause, whole.path(graph), is_sharp};
 }
 
-evidence::Evidence show_run(const FlatGraph& graph, const Route& route, const explain::Settings& settings,
-                            Control& control) {
+evidence::Witness show_run(const FlatGraph& graph, const Route& route, const Options& options, Control& control) {
   const msc::Rules rules = graph.specification().rules();
-  evidence::Evidence evidence{.kind = "schedule", .message = "one timing of this run"};
-  route.show_in(evidence, graph);
   const std::optional<Route::Nodes> nodes = route.spelled_out(graph);
   if (!nodes) {
     if (Replay(graph, rules, control).has_timing(route) == false) throw std::logic_error("a run has no timing");
-    evidence.message = "this run has a timing, which is too long to list";
-    return evidence;
+    return {std::nullopt, route.path(graph)};
   }
   const msc::Timing timing = timing_of(graph, rules, *nodes);
   tcsp::require_room(timing.problem.network);
-  const std::optional<Scenario> scenario = tcsp::find_scenario(timing.problem.network, control, settings.method);
+  const std::optional<Scenario> scenario = tcsp::find_scenario(timing.problem.network, control, options.method);
   if (!scenario) throw std::logic_error("a run has no timing");
-  evidence.schedule = explain::show_schedule(timing.problem.network, *scenario, timing.naming(), control);
-  return evidence;
+  return {explain::show_schedule(timing.problem.network, *scenario, timing.source(), control), route.path(graph)};
 }
 
 }  // namespace taut::msg

@@ -8,11 +8,10 @@ namespace taut::msg {
 
 // The route has no timing, from its `start` on, after which `rest` follows and nothing of the past matters. Each
 // repetition is lowered as far as the conflict allows.
-evidence::Evidence explain_route(const FlatGraph& graph, const Route& start, Route rest,
-                                 const explain::Settings& settings, Control& control);
+evidence::Contradiction explain_route(const FlatGraph& graph, const Route& start, Route rest, const Options& options,
+                                      Control& control);
 
 // The route has a timing.
-evidence::Evidence show_run(const FlatGraph& graph, const Route& route, const explain::Settings& settings,
-                            Control& control);
+evidence::Witness show_run(const FlatGraph& graph, const Route& route, const Options& options, Control& control);
 
 }  // namespace taut::msg

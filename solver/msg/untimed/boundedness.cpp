@@ -28,7 +28,7 @@ class FloodSearch {
       channels_.push_back(graph[node].chart != nullptr ? channels_of(graph[node].chart->chart()) : Channels());
   }
 
-  void add_floods(std::set<Position>& named, evidence::Answer& answer) {
+  void add_floods(std::set<Position>& named, evidence::TimedAnswer& answer) {
     std::set<Channel> all;
     for (const Channels& channels : channels_)
       std::ranges::copy(channels | std::views::keys, std::inserter(all, all.end()));
@@ -37,16 +37,10 @@ class FloodSearch {
       if (!cycle) continue;
       const msc::Event& send = *channels_[cycle->front()].at(channel);
       if (!named.insert(send.position).second) continue;
-      const msc::Declarations& declarations = graph_.specification().declarations();
-      evidence::Evidence evidence{.kind = "unbounded",
-                                  .message = "on this cycle nothing of " + declarations.instances[channel.second] +
-                                             " gets back to " + declarations.instances[channel.first] +
-                                             ", so these messages can pile up",
-                                  .places = {{send.position, msc::describe(send, declarations)}}};
       Route::Nodes nodes;
       for (const explore::Digraph::Vertex local : *cycle) nodes.push_back(nodes_[local]);
-      show_lasso(nodes, evidence, graph_);
-      answer.merge(evidence::Answer::with(Verdict::fails, std::move(evidence)));
+      answer.merge(evidence::TimedAnswer::with(Verdict::fails,
+                                               evidence::Flood{send.key, channel.second, lasso_of(nodes, graph_)}));
     }
   }
 
@@ -128,14 +122,14 @@ class FloodSearch {
 
 }  // namespace
 
-evidence::Answer check_bounded(const FlatGraph& graph, Control& control) {
+evidence::TimedAnswer check_bounded(const FlatGraph& graph, Control& control) {
   const explore::Digraph& shape = graph.shape();
   if (shape.has_cycle()) require_whole_messages(graph);
   std::map<std::uint32_t, std::vector<explore::Digraph::Vertex>> components;
   for (explore::Digraph::Vertex node = 0; node < shape.size(); ++node) {
     if (shape.reachable(node) && shape.on_cycle(node)) components[shape.component(node)].push_back(node);
   }
-  evidence::Answer answer;
+  evidence::TimedAnswer answer;
   std::set<Position> named;
   for (auto& [number, nodes] : components) FloodSearch(graph, std::move(nodes), control).add_floods(named, answer);
   return answer;

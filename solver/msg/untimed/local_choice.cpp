@@ -35,24 +35,21 @@ class ChoiceCheck {
       initiators_[graph[node].chart] = initiators_of(*graph[node].chart);
   }
 
-  evidence::Answer run(Control& control) {
+  evidence::TimedAnswer run(Control& control) {
     add_beginnings(msc::InstanceId());
     for (std::size_t id = 0; id < graph_.specification().declarations().instances.size(); ++id) {
       control.check();
       add_beginnings(msc::InstanceId(id));
     }
-    evidence::Answer answer;
+    evidence::TimedAnswer answer;
     std::set<Position> named;
     for (explore::Digraph::Vertex node = 0; node < shape_.size(); ++node) {
       if (begins_[node].size() < 2) continue;
       const Route::Nodes path = shape_.path_to(node);
-      evidence::Evidence evidence{.kind = "non-local-choice",
-                                  .message = "no one instance makes the choice that follows the first of these",
-                                  .places = {graph_.place_at_end_of(path)}};
-      if (!named.insert(evidence.places.front().position).second) continue;
-      for (const msc::InstanceId instance : begins_[node]) evidence.places.push_back(beginning(node, instance));
-      Route(path).show_in(evidence, graph_);
-      answer.merge(evidence::Answer::with(Verdict::fails, std::move(evidence)));
+      evidence::NonLocalChoice choice{graph_.last_named_on(path), {}, Route(path).path(graph_)};
+      if (!named.insert(graph_.position_of(choice.node)).second) continue;
+      for (const msc::InstanceId instance : begins_[node]) choice.beginnings.push_back(beginning(node, instance));
+      answer.merge(evidence::TimedAnswer::with(Verdict::fails, std::move(choice)));
     }
     return answer;
   }
@@ -85,15 +82,14 @@ class ChoiceCheck {
     }
   }
 
-  [[nodiscard]] Remark beginning(explore::Digraph::Vertex branching, msc::InstanceId instance) const {
-    if (!instance.valid()) return {{}, "one way on has no event"};
+  [[nodiscard]] evidence::EventKey beginning(explore::Digraph::Vertex branching, msc::InstanceId instance) const {
+    if (!instance.valid()) return {};
     const explore::Digraph::Vertex node = shape_
                                               .seek(branching, explore::Direction::forward,
                                                     [&](explore::Digraph::Vertex next) { return meet(next, instance); })
                                               .value()
                                               .back();
-    const msc::Event& event = graph_[node].chart->chart().events[initiators_.at(graph_[node].chart).at(instance)];
-    return {event.position, "one way on can begin with " + msc::describe(event, graph_.specification().declarations())};
+    return graph_[node].chart->chart().events[initiators_.at(graph_[node].chart).at(instance)].key;
   }
 
   const FlatGraph& graph_;
@@ -105,7 +101,7 @@ class ChoiceCheck {
 
 }  // namespace
 
-evidence::Answer check_local_choice(const FlatGraph& graph, Control& control) {
+evidence::TimedAnswer check_local_choice(const FlatGraph& graph, Control& control) {
   require_whole_messages(graph);
   return ChoiceCheck(graph).run(control);
 }

@@ -28,10 +28,9 @@ std::optional<msc::Precedence> overtaking(const msc::OrderedChart& ordered, std:
   return std::nullopt;
 }
 
-void add_fault(evidence::Answer& answer, evidence::Evidence evidence, const FlatGraph& graph,
-               explore::Digraph::Vertex node) {
-  Route(graph.shape().path_to(node)).show_in(evidence, graph);
-  answer.merge(evidence::Answer::with(Verdict::fails, std::move(evidence)));
+void add_fault(evidence::TimedAnswer& answer, auto fault, const FlatGraph& graph, explore::Digraph::Vertex node) {
+  fault.path = Route(graph.shape().path_to(node)).path(graph);
+  answer.merge(evidence::TimedAnswer::with(Verdict::fails, std::move(fault)));
 }
 
 }  // namespace
@@ -50,23 +49,22 @@ void require_whole_messages(const FlatGraph& graph) {
     graph[node].chart->chart().require_whole_messages(graph.specification().declarations());
 }
 
-evidence::Answer check_acyclic(const FlatGraph& graph, Control& /*control*/) {
-  evidence::Answer answer;
+evidence::TimedAnswer check_acyclic(const FlatGraph& graph, Control& /*control*/) {
+  evidence::TimedAnswer answer;
   for (const explore::Digraph::Vertex node : first_uses_of_charts(graph)) {
-    if (!graph[node].chart->visual().dag.acyclic())
-      add_fault(answer, msc::show_cycle(*graph[node].chart, graph.specification().declarations()), graph, node);
+    if (!graph[node].chart->visual().dag.acyclic()) add_fault(answer, msc::show_cycle(*graph[node].chart), graph, node);
   }
   return answer;
 }
 
-evidence::Answer check_fifo(const FlatGraph& graph, Control& control) {
+evidence::TimedAnswer check_fifo(const FlatGraph& graph, Control& control) {
   require_whole_messages(graph);
-  evidence::Answer answer;
+  evidence::TimedAnswer answer;
   for (const explore::Digraph::Vertex node : first_uses_of_charts(graph)) {
     const msc::OrderedChart& ordered = *graph[node].chart;
     const std::vector<msc::Event>& events = ordered.chart().events;
     if (!ordered.visual().dag.acyclic()) {
-      answer.merge(evidence::Answer::unknown(Undecided(Doubt::cyclic_order, events.front().position).what()));
+      answer.merge(evidence::TimedAnswer::unknown({Doubt::cyclic_order, events.front().position}));
       continue;
     }
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<msc::EventId>> channels;
@@ -79,13 +77,11 @@ evidence::Answer check_fifo(const FlatGraph& graph, Control& control) {
     for (const auto& [channel, receives] : channels) {
       const std::optional<msc::Precedence> found = overtaking(ordered, receives, control);
       if (!found) continue;
-      evidence::Evidence evidence{.kind = "overtaking",
-                                  .message = "these two receives are in order, but their sends are not"};
-      for (const msc::EventId id :
-           {found->earlier, found->later, events[found->earlier].partner, events[found->later].partner})
-        evidence.places.push_back(
-            {events[id].position, msc::describe(events[id], graph.specification().declarations())});
-      add_fault(answer, std::move(evidence), graph, node);
+      const msc::Event& earlier = events[found->earlier];
+      const msc::Event& later = events[found->later];
+      add_fault(answer,
+                evidence::Overtaking{{earlier.key, later.key, events[earlier.partner].key, events[later.partner].key}},
+                graph, node);
     }
   }
   return answer;

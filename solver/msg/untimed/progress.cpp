@@ -6,7 +6,7 @@
 
 namespace taut::msg {
 
-evidence::Answer check_deadlock_free(const FlatGraph& graph, Control& /*control*/) {
+evidence::TimedAnswer check_deadlock_free(const FlatGraph& graph, Control& /*control*/) {
   const explore::Digraph& shape = graph.shape();
   const std::vector<bool> goes_on =
       shape.leading_to([&](explore::Digraph::Vertex node) { return graph[node].is_final || graph[node].is_reference; });
@@ -15,7 +15,7 @@ evidence::Answer check_deadlock_free(const FlatGraph& graph, Control& /*control*
       return goes_on[shape.arcs()[arc].to];
     });
   };
-  evidence::Answer answer;
+  evidence::TimedAnswer answer;
   std::set<Position> named;
   for (explore::Digraph::Vertex node = 0; node < shape.size(); ++node) {
     // Only the first of several stuck nodes in a row is named.
@@ -24,20 +24,17 @@ evidence::Answer check_deadlock_free(const FlatGraph& graph, Control& /*control*
         (node != 0 && std::ranges::none_of(shape.leaving(node, explore::Direction::backward), enters)))
       continue;
     const Route::Nodes path = shape.path_to(node);
-    evidence::Evidence evidence{.kind = "deadlock",
-                                .message = "from here neither a final node nor another reference can be reached",
-                                .places = {graph.place_at_end_of(path)}};
-    if (!named.insert(evidence.places.front().position).second) continue;
-    Route(path).show_in(evidence, graph);
-    answer.merge(evidence::Answer::with(Verdict::fails, std::move(evidence)));
+    const explore::Digraph::Vertex last = graph.last_named_on(path);
+    if (named.insert(graph.position_of(last)).second)
+      answer.merge(evidence::TimedAnswer::with(Verdict::fails, evidence::DeadEnd{last, Route(path).path(graph)}));
   }
   return answer;
 }
 
-evidence::Answer check_livelock_free(const FlatGraph& graph, Control& /*control*/) {
+evidence::TimedAnswer check_livelock_free(const FlatGraph& graph, Control& /*control*/) {
   const explore::Digraph& shape = graph.shape();
   const std::vector<bool> ends = shape.leading_to([&](explore::Digraph::Vertex node) { return graph[node].is_final; });
-  evidence::Answer answer;
+  evidence::TimedAnswer answer;
   std::set<std::uint32_t> components;
   std::set<Position> named;
   for (explore::Digraph::Vertex node = 0; node < shape.size(); ++node) {
@@ -53,11 +50,8 @@ evidence::Answer check_livelock_free(const FlatGraph& graph, Control& /*control*
                                                       : explore::Digraph::Meeting::stop;
                                          })
                                    .value();
-    evidence::Evidence evidence{.kind = "livelock",
-                                .message = "no final node can be reached from this cycle",
-                                .places = {graph.place_at_end_of(cycle)}};
-    show_lasso(cycle, evidence, graph);
-    answer.merge(evidence::Answer::with(Verdict::fails, std::move(evidence)));
+    answer.merge(evidence::TimedAnswer::with(Verdict::fails,
+                                             evidence::Livelock{graph.last_named_on(cycle), lasso_of(cycle, graph)}));
   }
   return answer;
 }

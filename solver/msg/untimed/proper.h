@@ -5,6 +5,6 @@
 
 namespace taut::msg {
 
-evidence::Answer check_proper(const Specification& specification, Control& control);
+evidence::TimedAnswer check_proper(const Specification& specification, Control& control);
 
 }  // namespace taut::msg

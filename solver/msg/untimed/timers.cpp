@@ -53,20 +53,17 @@ class TimerCheck {
 
   void check(explore::Digraph::Vertex node) {
     for (const auto& [timer, use] : uses_at(node)) {
-      for (const msc::EventId event : use.stray) report(node, event, {node}, kNotRunning);
+      for (const msc::EventId event : use.stray) report(node, event, {node});
       const auto before = use.needing.empty() ? std::nullopt : walk(node, timer, explore::Direction::backward);
-      for (const msc::EventId event : before ? use.needing : std::vector<msc::EventId>())
-        report(node, event, *before, kNotRunning);
+      for (const msc::EventId event : before ? use.needing : std::vector<msc::EventId>()) report(node, event, *before);
       const auto after = use.leaving.empty() ? std::nullopt : walk(node, timer, explore::Direction::forward);
-      for (const msc::EventId event : after ? use.leaving : std::vector<msc::EventId>())
-        report(node, event, *after, "a timer is still running at the end");
+      for (const msc::EventId event : after ? use.leaving : std::vector<msc::EventId>()) report(node, event, *after);
     }
   }
 
-  std::vector<evidence::Evidence> found;
+  std::vector<evidence::Timed> found;
 
  private:
-  static constexpr const char* kNotRunning = "a stop or timeout may find its timer not running";
   using Uses = std::map<std::uint32_t, TimerUse>;
 
   const Uses& uses_at(explore::Digraph::Vertex node) {
@@ -97,15 +94,12 @@ class TimerCheck {
     });
   }
 
-  void report(explore::Digraph::Vertex node, msc::EventId id, const Route::Nodes& walked, const char* message) {
+  void report(explore::Digraph::Vertex node, msc::EventId id, const Route::Nodes& walked) {
     const msc::Event& event = graph_[node].chart->chart().events[id];
     if (!reported_.insert(event.position).second) return;
     Route::Nodes path = graph_.shape().path_to(walked.front());
     path.insert(path.end(), walked.begin() + 1, walked.end());
-    found.push_back({.kind = "improper",
-                     .message = message,
-                     .places = {{event.position, msc::describe(event, graph_.specification().declarations())}}});
-    Route(path).show_in(found.back(), graph_);
+    found.emplace_back(evidence::ImproperTimer{event.key, Route(path).path(graph_)});
   }
 
   const FlatGraph& graph_;
@@ -116,7 +110,7 @@ class TimerCheck {
 
 }  // namespace
 
-std::vector<evidence::Evidence> improper_timers(const FlatGraph& graph, Control& control) {
+std::vector<evidence::Timed> improper_timers(const FlatGraph& graph, Control& control) {
   TimerCheck timers(graph, control);
   for (explore::Digraph::Vertex node = 0; node < graph.shape().size(); ++node) {
     control.check();

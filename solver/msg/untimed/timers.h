@@ -7,6 +7,6 @@
 namespace taut::msg {
 
 // One piece of evidence for each event at fault.
-std::vector<evidence::Evidence> improper_timers(const FlatGraph& graph, Control& control);
+std::vector<evidence::Timed> improper_timers(const FlatGraph& graph, Control& control);
 
 }  // namespace taut::msg

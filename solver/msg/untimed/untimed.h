@@ -6,20 +6,20 @@
 namespace taut::msg {
 
 // These two are about each basic chart that the graph reaches.
-evidence::Answer check_acyclic(const FlatGraph& graph, Control& control);
-evidence::Answer check_fifo(const FlatGraph& graph, Control& control);
+evidence::TimedAnswer check_acyclic(const FlatGraph& graph, Control& control);
+evidence::TimedAnswer check_fifo(const FlatGraph& graph, Control& control);
 
 // Linear in the graph.
-evidence::Answer check_deadlock_free(const FlatGraph& graph, Control& control);
-evidence::Answer check_livelock_free(const FlatGraph& graph, Control& control);
+evidence::TimedAnswer check_deadlock_free(const FlatGraph& graph, Control& control);
+evidence::TimedAnswer check_livelock_free(const FlatGraph& graph, Control& control);
 
 // One backward search for each instance.
-evidence::Answer check_local_choice(const FlatGraph& graph, Control& control);
+evidence::TimedAnswer check_local_choice(const FlatGraph& graph, Control& control);
 
 // A cycle leaves a message unanswered exactly if some set of instances holds its receiver but not its sender, and no
 // message of the cycle leaves that set (Alur and Yannakakis, 1999). The search branches over such sets, so it is
 // exponential in the instances at worst, and never lists cycles.
-evidence::Answer check_bounded(const FlatGraph& graph, Control& control);
+evidence::TimedAnswer check_bounded(const FlatGraph& graph, Control& control);
 
 // Each basic chart that can be reached, once.
 std::vector<explore::Digraph::Vertex> first_uses_of_charts(const FlatGraph& graph);

@@ -1,7 +1,5 @@
-// What explanations ask of any model: a network that shows a value of one of its written sets.
+// The values of a written set in one network, and timings that show them.
 #pragma once
-
-#include <memory>
 
 #include "explain/networks.h"
 #include "tcsp/schedule.h"
@@ -12,37 +10,8 @@ namespace taut::explain {
 struct Observed {
   std::vector<IntervalSet> certain;
   std::vector<IntervalSet> possible;
-  std::string doubt{};  // why they differ
+  std::optional<Reason> doubt{};  // why they differ
 };
-
-// One network of a model: all of it, or that of one run.
-struct Specimen {
-  tcsp::Problem problem;
-  std::vector<tcsp::NamedPoint> points;
-  evidence::Evidence frame{};  // has the run's path
-
-  // A difference that the set is about, and a scenario in which it has one of these values.
-  struct Sighting {
-    Pair pair;
-    std::vector<evidence::Moment> schedule;
-    std::string value;
-  };
-  [[nodiscard]] std::optional<Sighting> sight(WrittenId written, const IntervalSet& values, const tcsp::Naming& naming,
-                                              Control& control) const;
-};
-
-class Observer {
- public:
-  Observer() = default;
-  Observer(const Observer&) = delete;
-  Observer& operator=(const Observer&) = delete;
-  virtual ~Observer() = default;
-
-  // A specimen that may show one of these values of a constraint. Null if none is found.
-  virtual std::shared_ptr<const Specimen> find(WrittenId written, const IntervalSet& values) = 0;
-};
-
-std::unique_ptr<Observer> observe_specimen(Specimen specimen, Control& control);
 
 // Demands that one of these uses of the set has one of these values. False, with nothing added, if there is none.
 bool demand_some_use(Network& network, std::span<const tcsp::Use> uses, WrittenId written, const IntervalSet& values);
@@ -53,7 +22,7 @@ struct Example {
   Scenario scenario;  // of the problem's own constraints
   Schedule schedule;
 
-  [[nodiscard]] std::string value(const Scale& scale) const { return schedule.text(pair, scale); }
+  [[nodiscard]] evidence::Decimal value() const { return {schedule.length(pair), schedule.places}; }
 };
 std::optional<Example> find_example(const tcsp::Problem& problem, tcsp::Uses uses, WrittenId written,
                                     const IntervalSet& values, Control& control);

@@ -1,35 +1,6 @@
-#include "explain/observer.h"
+#include "explain/examples.h"
 
 namespace taut::explain {
-namespace {
-
-class SpecimenObserver final : public Observer {
- public:
-  SpecimenObserver(Specimen specimen, Control& control)
-      : specimen_(std::make_shared<Specimen>(std::move(specimen))), control_(control) {}
-
-  std::shared_ptr<const Specimen> find(WrittenId written, const IntervalSet& values) override {
-    return find_example(specimen_->problem, &tcsp::Problem::uses, written, values, control_) ? specimen_ : nullptr;
-  }
-
- private:
-  std::shared_ptr<const Specimen> specimen_;
-  Control& control_;
-};
-
-}  // namespace
-
-std::optional<Specimen::Sighting> Specimen::sight(WrittenId written, const IntervalSet& values,
-                                                  const tcsp::Naming& naming, Control& control) const {
-  const std::optional<Example> example = find_example(problem, &tcsp::Problem::uses, written, values, control);
-  if (!example) return std::nullopt;
-  return Sighting{example->pair, moments_of(example->schedule, points, naming.bounds.scale),
-                  example->value(naming.bounds.scale)};
-}
-
-std::unique_ptr<Observer> observe_specimen(Specimen specimen, Control& control) {
-  return std::make_unique<SpecimenObserver>(std::move(specimen), control);
-}
 
 bool demand_some_use(Network& network, std::span<const tcsp::Use> uses, WrittenId written, const IntervalSet& values) {
   const std::size_t before = network.size();

@@ -1,0 +1,13 @@
+// Which system of machines is asked about.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace taut::machines {
+
+struct Options {
+  std::optional<std::uint32_t> capacity{};  // a send blocks at a queue this long
+};
+
+}  // namespace taut::machines

@@ -1,0 +1,16 @@
+// How a question about charts and graphs is to be answered.
+#pragma once
+
+#include <optional>
+
+#include "explain/options.h"
+
+namespace taut::msg {
+
+struct Options : explain::Options {
+  bool lists_paths = false;  // and solves each by itself, as a baseline
+  // How many rounds of a graph's loops a search may take. Without it, the search ends with its budget of work.
+  std::optional<std::uint32_t> depth{};
+};
+
+}  // namespace taut::msg

@@ -1,0 +1,57 @@
+// The commands, each listed once. The command line, its help, the man page and completion are made from this table.
+#pragma once
+
+#include "run/model.h"
+#include "run/names.h"
+
+namespace taut::run {
+
+struct Command {
+  enum class Output : std::uint8_t {
+    reports,  // one for each of its files
+    product,  // a script or a picture, of one file
+    own,      // it is not about the files of models, and tools/ carries it out
+  };
+
+  std::string_view name;
+  std::string_view operand;  // `...` marks a list, and brackets one that may be missing
+  Output output;
+  void (Model::*carry_out)(const Job&, write::Report&);
+  std::string_view help;
+  std::string_view refusal{};  // follows "this kind of file"
+};
+
+inline constexpr auto kCommands = [] {
+  using enum Command::Output;
+  return std::to_array<Command>({
+      {"check", "FILE...", reports, &Model::check, "Decide properties, with evidence"},
+      {"tighten", "FILE...", reports, &Model::tighten, "Find the values that each constraint and measurement can take",
+       "has no intervals to tighten"},
+      {"explain", "FILE...", reports, &Model::explain,
+       "Say why constraints conflict, or what forces each tightened bound", "has no intervals to explain"},
+      {"sweep", "FILE...", reports, &Model::sweep, "Find the values of a constant for which the properties hold"},
+      {"draw", "FILE", product, &Model::draw, "Draw a file as SVG, with what `check` finds in it", "has no picture"},
+      {"explore", "FILE...", reports, &Model::explore, "Count the states of automata, machines or logical clocks",
+       "has no states to count"},
+      {"unfold", "FILE...", reports, &Model::unfold, "Build the finite complete prefix of a network of timed automata",
+       "cannot be unfolded; timed automata can"},
+      {"project", "FILE", product, &Model::project, "Write a realizable graph as one machine for each instance",
+       "cannot be projected; charts and graphs can"},
+      {"schedule", "FILE...", reports, &Model::schedule, "Make a schedule of logical clocks",
+       "has no logical clocks to schedule"},
+      {"batch", "PATH...", own, nullptr, "Solve folders, files and manifests (.suite); run again, it resumes"},
+      {"report", "DIR...", own, nullptr, "Merge and present the results that batches left in these folders"},
+      {"smt", "[FILE]", own, nullptr, "Be an SMT-LIB solver for QF_IDL and QF_RDL, by default on standard input"},
+      {"export", "FILE", product, &Model::export_smtlib,
+       "Write a network or a chart as SMT-LIB, for any solver to check",
+       "cannot be exported; networks and basic charts can"},
+      {"generate", "FAMILY", own, nullptr, "Write seeded random problems, the same on every platform"},
+      {"manual", "", own, nullptr, "Print the man page"},
+      {"completion", "", own, nullptr, "Print the completion script for bash"},
+  });
+}();
+
+using Action = Name<kCommands>;
+using Actions = Names<kCommands>;
+
+}  // namespace taut::run

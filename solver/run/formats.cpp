@@ -1,0 +1,72 @@
+#include "run/formats.h"
+
+#include <fmt/format.h>
+
+#include <ranges>
+
+#include "read/diagrams.h"
+#include "read/z120.h"
+#include "text/cursor.h"
+
+namespace taut::run {
+namespace {
+
+template <msg::Document (*kRead)(std::string_view, const text::Defines&)>
+std::unique_ptr<Model> charts(std::string_view text, const text::Defines& defines) {
+  return chart_model(kRead(text, defines));
+}
+
+msg::Document read_either_msc(std::string_view text, const text::Defines& defines) {
+  return read::looks_like_mscgen(text) ? read::read_mscgen(text, defines) : read::read_z120(text, defines);
+}
+
+constexpr auto kFormats = std::to_array<Format>({
+    {"Message Sequence Charts in Z.120", "mpr z120", "charts", charts<read::read_z120>},
+    {"Z.120 or mscgen", "msc", "charts", charts<read_either_msc>},
+    {"mscgen and xu", "mscgen xu", "charts", charts<read::read_mscgen>},
+    {"PlantUML", "puml plantuml pu wsd", "charts", charts<read::read_plantuml>},
+    {"Mermaid", "mmd mermaid", "charts", charts<read::read_mermaid>},
+    {"networks of time differences", "tcsp", "networks", network_model},
+    {"SMT-LIB difference logic", "smt2", "scripts", script_model},
+    {"timed automata", "tck", "automata", automata_model},
+    {"communicating machines", "fsm", "machines", machines_model},
+    {"logical clocks (CCSL)", "lc", "clocks", clocks_model},
+    {"CSP", "csp", "processes", processes_model},
+});
+
+}  // namespace
+
+std::span<const Format> formats() { return kFormats; }
+
+std::vector<std::string> suffixes_of(const Format& format) {
+  std::vector<std::string> suffixes;
+  for (const auto suffix : std::views::split(format.suffixes, ' ')) suffixes.emplace_back(suffix.begin(), suffix.end());
+  return suffixes;
+}
+
+std::vector<std::string> all_suffixes() {
+  std::vector<std::string> all;
+  for (const Format& format : kFormats) std::ranges::move(suffixes_of(format), std::back_inserter(all));
+  return all;
+}
+
+const Format* find_format(const std::filesystem::path& name, std::string_view chosen) {
+  std::string wanted = text::lower_case(chosen.empty() ? name.extension().string() : std::string(chosen));
+  if (wanted.starts_with('.')) wanted.erase(0, 1);
+  for (const Format& format : kFormats) {
+    for (const auto suffix : std::views::split(format.suffixes, ' ')) {
+      if (std::ranges::equal(suffix, wanted)) return &format;
+    }
+  }
+  return nullptr;
+}
+
+const Format& format_of(const std::filesystem::path& name, std::string_view chosen) {
+  if (const Format* known = find_format(name, chosen)) return *known;
+  const std::string suffixes = fmt::to_string(fmt::join(all_suffixes(), ", "));
+  throw InputError({}, chosen.empty()
+                           ? fmt::format("the file's suffix is none of {}; give its format with --format", suffixes)
+                           : "the format is none of " + suffixes);
+}
+
+}  // namespace taut::run

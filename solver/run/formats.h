@@ -1,0 +1,27 @@
+// The formats of files, each listed once.
+#pragma once
+
+#include <filesystem>
+
+#include "run/kinds.h"
+
+namespace taut::run {
+
+struct Format {
+  std::string_view title;
+  std::string_view suffixes;  // without dots, and with a space between two
+  Kind kind;
+  // Throws InputError. The text must outlive the model.
+  std::unique_ptr<Model> (*read)(std::string_view text, const text::Defines& defines);
+};
+
+std::span<const Format> formats();
+std::vector<std::string> suffixes_of(const Format& format);
+std::vector<std::string> all_suffixes();
+
+// That of the chosen suffix or, if that is empty, of the name's, in any letter case. Null if there is none.
+const Format* find_format(const std::filesystem::path& name, std::string_view chosen = {});
+// The same, but it throws InputError.
+const Format& format_of(const std::filesystem::path& name, std::string_view chosen);
+
+}  // namespace taut::run

@@ -1,0 +1,103 @@
+#include "run/timed_model.h"
+
+#include <fmt/format.h>
+
+#include "run/write_back.h"
+#include "write/timed.h"
+
+namespace taut::run {
+namespace {
+
+// With any but the first, a graph's paths are listed one by one.
+constexpr auto kTimedMethods = std::to_array<NamedMethod<tcsp::Method>>({
+    {"learning", tcsp::Method::learning},
+    {"backtracking", tcsp::Method::backtracking},
+    {"path-consistency", tcsp::Method::path_consistency},
+    {"paths", tcsp::Method::learning},
+});
+
+}  // namespace
+
+std::vector<std::string> TimedModel::methods() { return names_in(kTimedMethods); }
+
+msg::Options TimedModel::options_of(const Job& job) {
+  msg::Options options = job.request.timing;
+  options.lists_paths = !job.request.method.empty();
+  if (options.lists_paths) options.method = row_named(kTimedMethods, job.request.method).choice;
+  return options;
+}
+
+write::Answer TimedModel::describe(const evidence::TimedAnswer& answer) {
+  write::Answer words =
+      write::describe_each(answer, [&](const evidence::Timed& own) { return write::describe(own, names()); });
+  words.summary = write::summary_of(answer, names());
+  return words;
+}
+
+TimedModel::Answers TimedModel::check_and_keep(const Job& job, write::Report& report) {
+  Answers answers;
+  for (const std::string& name : job.request.properties.empty() ? usual_properties() : job.request.properties) {
+    if (std::ranges::count(report.properties, name, &write::Report::Property::name) == 0)
+      add_property(name, describe(answers.emplace_back(ask(name, job))), report);
+  }
+  report.answer.summary = write::headline_of(report, std::ranges::any_of(written(), &Written::is_requirement));
+  return answers;
+}
+
+evidence::Tightening TimedModel::values(const Job& job) {
+  evidence::Tightening found;
+  if (const std::optional<Reason> doubt = attempt([&] { found = find_values(job); }))
+    found = {evidence::TimedAnswer::unknown(*doubt), bounds().sets};
+  return found;
+}
+
+void TimedModel::tighten(const Job& job, write::Report& report) {
+  evidence::Tightening found = values(job);
+  const Scale& scale = bounds().scale;
+  report.constraints.emplace();
+  for (std::size_t id = 0; id < written().size(); ++id) {
+    const Written& item = written()[id];
+    if (item.is_listed())
+      report.constraints->push_back(
+          {item.position, item.name, scale.text(bounds().sets[id]), scale.text(found.values[id])});
+  }
+  if (found.answer.verdict != Verdict::fails) {
+    for (const auto& [from, to, between] : found.pairs)
+      report.pairs.push_back({names().point(from, {}).text, names().point(to, {}).text, scale.text(between)});
+    if (job.request.output) found.answer.merge(write_back(*this, job, found));
+  }
+  report.answer = describe(found.answer);
+}
+
+void TimedModel::draw(const Job& job, write::Report& report) {
+  Answers answers = check_and_keep(job, report);
+  // What a failure to tighten has to say, the check has said.
+  evidence::Tightening found = values(job);
+  if (found.answer.verdict != Verdict::holds) found.values.clear();
+  const bool has_schedule = std::ranges::any_of(report.properties, [](const write::Report::Property& property) {
+    return std::ranges::any_of(property.answer.evidence,
+                               [](const write::Finding& own) { return !own.schedule.empty(); });
+  });
+  if (constexpr const char* kSomeRun = "weakly-consistent";
+      job.request.picture.to_scale && !has_schedule && has_property(kSomeRun))
+    report.properties.push_back({kSomeRun, describe(answers.emplace_back(ask(kSomeRun, job)))});
+  deliver_picture(job, report, [&](const draw::PictureOptions& options) {
+    const draw::Findings findings(report, options);
+    return picture(findings, {findings, answers, written(), bounds(), found.values}, options);
+  });
+}
+
+std::optional<write::Finding> TimedModel::tightest_requirement(const Job& job, Verdict verdict) {
+  if (std::ranges::count(job.request.properties.empty() ? usual_properties() : job.request.properties,
+                         "requirements") == 0)
+    return std::nullopt;
+  const evidence::TimedAnswer answer = ask("requirements", job);
+  for (const evidence::Timed& own : answer.evidence) {
+    const auto* judgement = std::get_if<evidence::Judgement>(&own);
+    if (answer.verdict == verdict && judgement != nullptr && judgement->is_prominent)
+      return write::describe(*judgement, names());
+  }
+  return std::nullopt;
+}
+
+}  // namespace taut::run

@@ -1,0 +1,43 @@
+#include "write/scripts.h"
+
+#include <fmt/format.h>
+
+namespace taut::write {
+namespace {
+
+// A decimal where there is one, and otherwise a fraction.
+std::string fraction_text(evidence::Valuation::Fraction number) {
+  constexpr Int128 kPlaces = power_of_ten(kTimeDigits);
+  Int128 digits = 0;
+  if (kPlaces % number.denominator != 0 ||
+      __builtin_mul_overflow(number.numerator, kPlaces / number.denominator, &digits))
+    return decimal_text(number.numerator, 0) +
+           (number.denominator == 1 ? "" : "/" + decimal_text(number.denominator, 0));
+  return decimal_text(digits, -kTimeDigits);
+}
+
+Finding script_finding(const evidence::Valuation& model) {
+  Finding found{.kind = "schedule", .message = "one model of the assertions", .role = Finding::Role::witness};
+  for (const auto& [name, position, value] : model.constants) {
+    if (const bool* holds = std::get_if<bool>(&value)) {
+      found.places.push_back({position, fmt::format("{} is {}", name, *holds)});
+    } else {
+      found.schedule.push_back({name, position, fraction_text(std::get<evidence::Valuation::Fraction>(value))});
+    }
+  }
+  return found;
+}
+
+Finding script_finding(const evidence::Core& core) {
+  Finding found{.kind = "conflict", .message = "these assertions cannot all hold", .irreducible = core.is_irreducible};
+  for (const Position position : core.assertions) found.places.push_back({position, "assertion"});
+  return found;
+}
+
+}  // namespace
+
+Finding describe(const evidence::OfScript& evidence) {
+  return std::visit([](const auto& own) { return script_finding(own); }, evidence);
+}
+
+}  // namespace taut::write

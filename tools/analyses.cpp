@@ -1,0 +1,82 @@
+#include "analyses.h"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "run/defines.h"
+#include "run/formats.h"
+#include "run/smtlib.h"
+#include "terminal.h"
+#include "text/files.h"
+#include "text/outputs.h"
+#include "write/file_error.h"
+
+namespace taut::command {
+namespace {
+
+void require_options_apply(const Arguments& arguments, const run::Request& request) {
+  run::Kinds kinds;
+  for (const std::string& file : arguments.operands) {
+    if (const run::Format* format = run::find_format(file, request.format)) kinds.add(format->kind);
+  }
+  if (const auto idle = run::idle_option(arguments.command, arguments.options, kinds)) throw InputError({}, idle->text);
+}
+
+void require_safe_outputs(std::span<const std::string> files, const run::Request& request) {
+  text::Outputs outputs;
+  for (const auto& path : {request.output, request.chart, request.dump}) {
+    if (!path) continue;
+    if (files.size() > 1) throw InputError({}, "writing a file takes one input file");
+    outputs.add(*path);
+  }
+  for (const std::string& file : files) outputs.protect(file);
+}
+
+void show(const write::Report& report, const Arguments& arguments) {
+  complain(write::to_diagnostics(report));
+  if (arguments.command->output == run::Command::Output::reports) {
+    print(arguments.has("--json") ? write::to_json(report)
+                                  : write::to_text(report, {arguments.has("--full"), arguments.has("--statistics")}));
+  } else if (report.answer.verdict == Verdict::unknown || report.answer.verdict == Verdict::fails) {
+    complain(write::to_text(report, {}));
+  }
+  print(report.exported);
+}
+
+}  // namespace
+
+int analyse_files(const Arguments& arguments) {
+  const std::vector<std::string>& files = arguments.operands;
+  run::Request request = arguments.request();
+  require_options_apply(arguments, request);
+  require_safe_outputs(files, request);
+  request.resources =
+      run::stretched(request.resources, arguments.command == "export" ? 1 : arguments.number("--stretch").value_or(1));
+  request.resources.interrupt = catch_interrupts();
+  const run::FileGroup group(files, request);
+  Verdict verdict = Verdict::holds;
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    request.resources.on_progress = progress_line(fmt::format("file {} of {}:", index + 1, files.size()));
+    const write::Report report = group.run(index, request);
+    show(report, arguments);
+    verdict = worse(verdict, report.answer.verdict);
+  }
+  return static_cast<int>(verdict);
+}
+
+int answer_smtlib(const Arguments& arguments) {
+  const std::string name = arguments.operands.empty() ? "" : arguments.operands.front();
+  const bool has_file = !name.empty() && name != "-";
+  try {
+    std::stringbuf file(has_file ? text::read_file(name) : "", std::ios::in);
+    Resources resources = arguments.request().resources;
+    resources.interrupt = catch_interrupts();
+    run::hold_smtlib_dialogue(has_file ? file : standard_input(), {print, complain, resources});
+    return 0;
+  } catch (const InputError& error) {
+    throw write::FileError(name, error);
+  }
+}
+
+}  // namespace taut::command
