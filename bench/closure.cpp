@@ -75,9 +75,9 @@ void closure_boost_graph(benchmark::State& state) {
 }
 
 void closure_peak_rate(benchmark::State& state) {
-  dbm::Lanes<std::int32_t> sink(dbm::kVectorBytes);
+  dbm::Lanes<std::int32_t> scratch(dbm::kVectorBytes);
   std::uint64_t pairs = 0;
-  for ([[maybe_unused]] const auto round : state) pairs += best_kernels<std::int32_t>().spin(1'000'000, sink.data());
+  for ([[maybe_unused]] const auto round : state) pairs += best_kernels<std::int32_t>().spin(1'000'000, scratch.data());
   state.SetItemsProcessed(static_cast<std::int64_t>(pairs));
 }
 

@@ -7,17 +7,14 @@
 namespace taut::bench {
 namespace {
 
-void solver(benchmark::State& state, run::Action action, std::string_view name,
-            tcsp::Method method = tcsp::Method::learning) {
+void solver(benchmark::State& state, run::Action action, std::string_view name, const char* method = "") {
   constexpr std::uint64_t kSeeds = 4;
   const generators::Family& family = *std::ranges::find(generators::families(), name, &generators::Family::name);
   std::vector<std::string> texts;
   for (std::uint64_t seed = 1; seed <= kSeeds; ++seed)
     texts.push_back(family.write({.seed = seed, .size = static_cast<std::size_t>(state.range(0))}));
-  const run::Request request{.action = action,
-                             .format = std::string(family.suffix),
-                             .settings = {.method = method},
-                             .resources = {.threads = 1}};
+  const run::Request request{
+      .action = action, .format = std::string(family.suffix), .method = method, .resources = {.threads = 1}};
   Statistics counted;
   for ([[maybe_unused]] const auto round : state) {
     for (const std::string& text : texts) counted += run::run_text("", text, request).statistics;
@@ -29,15 +26,14 @@ void solver(benchmark::State& state, run::Action action, std::string_view name,
   }
 }
 
-BENCHMARK_CAPTURE(solver, check_dtp, run::Action::check, "dtp")->Arg(40);
-BENCHMARK_CAPTURE(solver, check_scattered, run::Action::check, "scattered")->Arg(50);
-BENCHMARK_CAPTURE(solver, check_job_shop, run::Action::check, "job-shop")->Arg(10);
-BENCHMARK_CAPTURE(solver, check_protocol, run::Action::check, "protocol")->Arg(1000);
-BENCHMARK_CAPTURE(solver, tighten_planted, run::Action::tighten, "planted")->Arg(10)->Arg(30);
-BENCHMARK_CAPTURE(solver, tighten_planted_by_backtracking, run::Action::tighten, "planted", tcsp::Method::backtracking)
-    ->Arg(10);
-BENCHMARK_CAPTURE(solver, tighten_chart, run::Action::tighten, "chart")->Arg(1000);
-BENCHMARK_CAPTURE(solver, tighten_protocol, run::Action::tighten, "protocol")->Arg(1000);
+BENCHMARK_CAPTURE(solver, check_dtp, "check", "dtp")->Arg(40);
+BENCHMARK_CAPTURE(solver, check_scattered, "check", "scattered")->Arg(50);
+BENCHMARK_CAPTURE(solver, check_job_shop, "check", "job-shop")->Arg(10);
+BENCHMARK_CAPTURE(solver, check_protocol, "check", "protocol")->Arg(1000);
+BENCHMARK_CAPTURE(solver, tighten_planted, "tighten", "planted")->Arg(10)->Arg(30);
+BENCHMARK_CAPTURE(solver, tighten_planted_by_backtracking, "tighten", "planted", "backtracking")->Arg(10);
+BENCHMARK_CAPTURE(solver, tighten_chart, "tighten", "chart")->Arg(1000);
+BENCHMARK_CAPTURE(solver, tighten_protocol, "tighten", "protocol")->Arg(1000);
 
 }  // namespace
 }  // namespace taut::bench

@@ -113,8 +113,8 @@ int solve_suite(const Arguments& arguments) {
 }
 
 int report_on_suite(const Arguments& arguments) {
-  using Writer = std::function<void(const batch::Results&, const text::TextSink&)>;
-  const auto write_summary = [&](const batch::Results& results, const text::TextSink& write) {
+  using Writer = std::function<void(const batch::Results&, const text::Append&)>;
+  const auto write_summary = [&](const batch::Results& results, const text::Append& write) {
     write(batch::summary_of(results, arguments.has("--full")));
   };
   // The page comes last, as its pictures take the longest.
@@ -139,7 +139,7 @@ int report_on_suite(const Arguments& arguments) {
     if (path == "-") {
       writer(results, print);
     } else if (!path.empty()) {
-      text::replace_file(path, [&](const text::TextSink& write) { writer(results, write); });
+      text::replace_file(path, [&](const text::Append& write) { writer(results, write); });
     }
   }
   if (arguments.has("--json")) batch::write_json(results, print);

@@ -12,7 +12,7 @@ constexpr std::string_view kPage =
 constexpr std::string_view kDataMark = "DATA_GOES_HERE";
 
 // With no `<` in it, nothing can end the element that holds the data.
-void write_data(write::JsonWriter json, const text::TextSink& write) {
+void write_data(write::JsonWriter json, const text::Append& write) {
   std::string safe;
   for (const char c : std::move(json).line()) c == '<' ? safe += "\\u003c" : safe += c;
   write(safe);
@@ -21,7 +21,7 @@ void write_data(write::JsonWriter json, const text::TextSink& write) {
 }  // namespace
 
 // The first line of the data is about the suite, and each other is a problem.
-void write_html(const Results& results, const text::TextSink& write) {
+void write_html(const Results& results, const text::Append& write) {
   write(kPage.substr(0, kPage.find(kDataMark)));
   write::JsonWriter suite;
   suite.object("", [&] {

@@ -38,7 +38,7 @@ PlannedProblem read_problem(const nlohmann::json& line) {
 std::vector<Key> write_plan(const std::filesystem::path& path, const Suite& suite, Shard shard) try {
   std::vector<Key> keys;
   keys.reserve(suite.size());
-  text::replace_file(path, [&](const text::TextSink& write) {
+  text::replace_file(path, [&](const text::Append& write) {
     write::JsonWriter heading;
     heading.object("", [&] {
       heading.number("plan", 1);

@@ -9,10 +9,10 @@ namespace taut::batch {
 // Without `whole`, long lists are cut short.
 std::string summary_of(const Results& results, bool whole);
 // One line for each problem that a plan lists.
-void write_json(const Results& results, const text::TextSink& write);
-void write_csv(const Results& results, const text::TextSink& write);
-void write_junit(const Results& results, const text::TextSink& write);
-void write_html(const Results& results, const text::TextSink& write);
+void write_json(const Results& results, const text::Append& write);
+void write_csv(const Results& results, const text::Append& write);
+void write_junit(const Results& results, const text::Append& write);
+void write_html(const Results& results, const text::Append& write);
 
 // Why a problem does not hold, in a line.
 std::string gist_of(const Result& result, const write::Report& report);

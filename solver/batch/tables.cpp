@@ -54,7 +54,7 @@ void add_fault(pugi::xml_node test, const char* kind, std::string_view type, std
 
 }  // namespace
 
-void write_json(const Results& results, const text::TextSink& write) {
+void write_json(const Results& results, const text::Append& write) {
   for (const Result& result : results.problems) {
     write::JsonWriter more;
     more.object("", [&] {
@@ -72,7 +72,7 @@ void write_json(const Results& results, const text::TextSink& write) {
   }
 }
 
-void write_csv(const Results& results, const text::TextSink& write) {
+void write_csv(const Results& results, const text::Append& write) {
   write("name,file,verdict,expected,seconds,detail,changes,warnings\r\n");
   for (const std::string& gap : results.gaps) write(fmt::format(",,incomplete,,,{},,\r\n", csv_cell(gap)));
   for (const Result& result : results.problems) {
@@ -87,7 +87,7 @@ void write_csv(const Results& results, const text::TextSink& write) {
   }
 }
 
-void write_junit(const Results& results, const text::TextSink& write) {
+void write_junit(const Results& results, const text::Append& write) {
   pugi::xml_document document;
   pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
   const auto add_test = [&](std::string_view name, const std::string& seconds) {

@@ -47,23 +47,23 @@ class StateSearch {
   void run(std::size_t most_states, Depth depth, bool stops, std::uint64_t most_transitions = kMostTransitions) {
     while (!states_.complete() && !(stops && deadlock.valid()) &&
            (depth ? states_.depth() <= *depth : states_.size() <= most_states)) {
-      states_.advance(
-          [&](explore::StateId id, const explore::StateWord* words, explore::BreadthFirst::Sink& sink, unsigned slot) {
-            Worker& own = workers_[slot];
-            const State state = own.counters.unpack(words);
-            const std::vector<Step>& steps = own.counters.steps_in(state);
-            if (steps.empty()) own.deadlock = explore::StateId(std::min<std::uint32_t>(own.deadlock, id));
-            // A level is expanded whole, so whether the sum passes the limit does not depend on who adds what.
-            if ((transitions_ += steps.size()) > most_transitions && !depth)
-              throw Undecided({.doubt = Doubt::transitions_left, .number = most_transitions});
-            std::vector<explore::StateWord> packed(own.counters.width());
-            for (const Step& step : steps) {
-              for (const State& next : own.counters.successors(state, step)) {
-                own.counters.pack(next, packed.data());
-                sink.add(packed.data());
-              }
-            }
-          });
+      states_.advance([&](explore::StateId id, const explore::StateWord* words, explore::BreadthFirst::Successors& sink,
+                          unsigned slot) {
+        Worker& own = workers_[slot];
+        const State state = own.counters.unpack(words);
+        const std::vector<Step>& steps = own.counters.steps_in(state);
+        if (steps.empty()) own.deadlock = explore::StateId(std::min<std::uint32_t>(own.deadlock, id));
+        // A level is expanded whole, so whether the sum passes the limit does not depend on who adds what.
+        if ((transitions_ += steps.size()) > most_transitions && !depth)
+          throw Undecided({.doubt = Doubt::transitions_left, .number = most_transitions});
+        std::vector<explore::StateWord> packed(own.counters.width());
+        for (const Step& step : steps) {
+          for (const State& next : own.counters.successors(state, step)) {
+            own.counters.pack(next, packed.data());
+            sink.add(packed.data());
+          }
+        }
+      });
       for (Worker& own : workers_) deadlock = explore::StateId(std::min<std::uint32_t>(deadlock, own.deadlock));
     }
   }

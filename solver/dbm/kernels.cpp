@@ -196,11 +196,11 @@ void column_minima(const Lane* cells, std::size_t size, std::size_t stride, cons
 }
 
 template <class Lane>
-std::uint64_t spin(std::uint64_t rounds, Lane* sink) {
+std::uint64_t spin(std::uint64_t rounds, Lane* scratch) {
   const Tag<Lane> tag;
   std::array<hn::Vec<Tag<Lane>>, 12> chains;
-  const auto step = hn::Load(tag, sink);
-  for (std::size_t index = 0; index < chains.size(); ++index) chains[index] = hn::Set(tag, sink[0] + index);
+  const auto step = hn::Load(tag, scratch);
+  for (std::size_t index = 0; index < chains.size(); ++index) chains[index] = hn::Set(tag, scratch[0] + index);
   for (std::uint64_t round = 0; round < rounds; ++round) {
 #pragma GCC unroll 16
     for (auto& chain : chains) chain = hn::Min(chain, hn::Add(chain, step));
@@ -208,7 +208,7 @@ std::uint64_t spin(std::uint64_t rounds, Lane* sink) {
   auto total = step;
 #pragma GCC unroll 16
   for (const auto& chain : chains) total = hn::Add(total, chain);
-  hn::Store(total, tag, sink);
+  hn::Store(total, tag, scratch);
   return rounds * chains.size() * kLanes<Lane>;
 }
 

@@ -41,7 +41,7 @@ struct Kernels {
   // result = min(result, left + right) in the (min, +) algebra, on kTile x kTile tiles. `left` and `right` are
   // contiguous copies, since rows that lie a page apart would exhaust the TLB.
   void (*multiply_tiles)(Lane* result, const Lane* left, const Lane* right, std::size_t stride);
-  // Closure lets "no path" sink by the weight of negative edges. This puts it back.
+  // Closure lets "no path" fall by the weight of negative edges. This puts it back.
   void (*restore_no_path)(Lane* cells, std::size_t count);
   // O(n^2) at worst; it skips the rows and the vectors of columns that the edge cannot improve.
   void (*insert)(Update<Lane>& update, std::size_t from, std::size_t to, Lane weight);
@@ -50,7 +50,7 @@ struct Kernels {
   // The latest solution of a closed matrix that is nowhere later than `limits`, none of which is positive.
   void (*column_minima)(const Lane* cells, std::size_t size, std::size_t stride, const Lane* limits, Lane* minima);
   // Does `rounds` rounds of independent adds and mins in registers, and returns how many pairs of lanes that was.
-  std::uint64_t (*spin)(std::uint64_t rounds, Lane* sink);
+  std::uint64_t (*spin)(std::uint64_t rounds, Lane* scratch);
 };
 
 template <class Lane>

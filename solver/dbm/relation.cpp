@@ -4,7 +4,7 @@ namespace taut::dbm {
 namespace {
 
 // Sums of a few dozen such bounds stay below kMaxTicks.
-constexpr Ticks kLargestLeap = Ticks{1} << 54;
+constexpr Ticks kLargestModerate = Ticks{1} << 54;
 
 // first, first + 1, ... for each run, one after another.
 std::vector<PointId> point_runs(std::initializer_list<std::pair<std::size_t, std::size_t>> runs) {
@@ -56,7 +56,7 @@ Relation Relation::identity(std::size_t points) {
 }
 
 bool Relation::is_moderate() const {
-  return std::ranges::all_of(pieces, [](const Zone& zone) { return largest_bound(zone) <= kLargestLeap; });
+  return std::ranges::all_of(pieces, [](const Zone& zone) { return largest_bound(zone) <= kLargestModerate; });
 }
 
 Relation Relation::inverse() const {
@@ -67,6 +67,7 @@ Relation Relation::inverse() const {
 }
 
 void Relation::image(const Zone& zone, Federation& result, Control& control) const {
+  TAUT_ASSERT(zone.size() >= inputs);
   const std::size_t carried = zone.size() - inputs;
   const std::vector<PointId> own = point_runs({{0, inputs + outputs}});
   const std::vector<PointId> given = point_runs({{0, inputs}, {inputs + outputs, carried}});
@@ -89,12 +90,14 @@ Federation Relation::image(const Federation& zones, Control& control) const {
 }
 
 Relation Relation::then(const Relation& other, Control& control) const {
+  TAUT_ASSERT(outputs == other.inputs);
   Relation result = Relation{other.outputs, inputs, other.image(inverse().pieces, control)}.inverse();
   if (result.pieces.size() <= kMostPiecesToCompose * 4) result.pieces.merge();
   return result;
 }
 
 Powers::Powers(Relation loop, Control& control) : control_(control) {
+  TAUT_ASSERT(loop.inputs == loop.outputs);
   while (powers_.size() < kMostPowers && loop.pieces.size() <= kMostPiecesToCompose && loop.is_moderate()) {
     powers_.push_back(std::move(loop));
     loop = powers_.back().then(powers_.back(), control);
@@ -112,25 +115,25 @@ std::optional<Federation> Powers::after(Federation zones, std::uint64_t rounds) 
   return zones;
 }
 
-Powers::Leap Powers::furthest(const Federation& zones, const std::function<bool(const Federation&)>& test) const {
-  Leap leap{0, zones};
+Powers::Iterate Powers::furthest(const Federation& zones, const std::function<bool(const Federation&)>& test) const {
+  Iterate last{0, zones};
   for (std::size_t power = powers_.size(); power-- > 0;) {
-    Federation further = powers_[power].image(leap.zones, control_);
+    Federation further = powers_[power].image(last.zones, control_);
     if (further.size() > kMostPiecesToCompose * 4 || !test(further)) continue;
-    leap = {leap.rounds + (std::uint64_t{1} << power), std::move(further)};
+    last = {last.rounds + (std::uint64_t{1} << power), std::move(further)};
   }
-  return leap;
+  return last;
 }
 
-std::vector<Powers::Leap> Powers::leaps(const Federation& zones,
-                                        const std::function<bool(const Federation&)>& test) const {
-  std::vector<Leap> found;
+std::vector<Powers::Iterate> Powers::iterates(const Federation& zones,
+                                              const std::function<bool(const Federation&)>& test) const {
+  std::vector<Iterate> found;
   for (std::size_t power = 1; power < powers_.size(); ++power) {
     Federation further = powers_[power].image(zones, control_);
     if (!test(further)) break;
     found.push_back({std::uint64_t{1} << power, std::move(further)});
   }
-  if (Leap last = furthest(zones, test); last.rounds > 1) found.push_back(std::move(last));
+  if (Iterate last = furthest(zones, test); last.rounds > 1) found.push_back(std::move(last));
   return found;
 }
 

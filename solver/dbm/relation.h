@@ -1,6 +1,8 @@
 // How the timings of some points determine those of others: a union of zones over the inputs and then the outputs.
 //
 // A relation from points to the same points is a loop. Squaring it gives 2^k rounds for the price of k compositions.
+// This is exact, since unions of zones are closed under composition: join two on their shared points, close, and
+// project. Bozga, Iosif and Konečný study such powers in "Fast acceleration of ultimately periodic relations", 2010.
 #pragma once
 
 #include "dbm/federation.h"
@@ -35,7 +37,7 @@ inline constexpr std::size_t kMostPowers = 56;
 // The loop's powers 1, 2, 4, ..., for as long as they stay small, change, and are not empty.
 class Powers {
  public:
-  struct Leap {
+  struct Iterate {
     std::uint64_t rounds = 0;
     Federation zones;
   };
@@ -46,10 +48,10 @@ class Powers {
   [[nodiscard]] std::optional<Federation> after(Federation zones, std::uint64_t rounds) const;
   // The most rounds, up to all that the powers span, after which the zones still pass the test. Fewer rounds should
   // pass it too; if not, the result still does.
-  [[nodiscard]] Leap furthest(const Federation& zones, const std::function<bool(const Federation&)>& test) const;
+  [[nodiscard]] Iterate furthest(const Federation& zones, const std::function<bool(const Federation&)>& test) const;
   // After 2, 4, 8, ... rounds while they pass the test, and then the furthest.
-  [[nodiscard]] std::vector<Leap> leaps(const Federation& zones,
-                                        const std::function<bool(const Federation&)>& test) const;
+  [[nodiscard]] std::vector<Iterate> iterates(const Federation& zones,
+                                              const std::function<bool(const Federation&)>& test) const;
 
  private:
   Control& control_;
@@ -58,7 +60,11 @@ class Powers {
 };
 
 // A zone, all of whose timings the loop reaches from `known`, and which goes on without end where `later`, one round
-// after `earlier`, went beyond it. It is proved by induction on a difference that each round raises by a tick or more.
+// after `earlier`, went beyond it.
+//
+// Widening only guesses the zone. The guess is kept if some difference is bounded below on its new timings, and each of
+// these comes by one round from a timing of the zone in which that difference is less by a tick or more. Going back
+// round by round must then end in `known`, so all of the zone is really reached.
 std::optional<Zone> limit_of_loop(const Relation& loop, const Zone& earlier, const Zone& later, const Federation& known,
                                   Control& control);
 

@@ -11,6 +11,7 @@ Zone::Zone(std::size_t size) : size_(size), cells_(size * size, Cut::infinity())
 }
 
 void Zone::restrict(const Zone& other, std::span<const PointId> places) {
+  TAUT_ASSERT(places.size() >= other.size_);
   for (std::size_t from = 0; from < other.size_; ++from) {
     for (std::size_t to = 0; to < other.size_; ++to) restrict({places[from], places[to], other.bound(from, to)});
   }

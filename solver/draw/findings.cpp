@@ -24,7 +24,7 @@ Findings::Findings(const write::Report& report, const PictureOptions& options)
   });
   if (options.to_scale && all_.empty()) throw InputError({}, "there is no schedule to draw");
   if (options.finding > std::max<std::size_t>(1, all_.size()))
-    throw InputError({}, fmt::format("there are only {} findings", all_.size()));
+    throw InputError({}, fmt::format("there is no finding {}; the picture lists {}", options.finding, all_.size()));
 }
 
 Panel Findings::caption() const {

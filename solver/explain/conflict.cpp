@@ -123,6 +123,7 @@ Work budget_for_conflict(std::size_t constraints, std::uint64_t conflicts, Work 
 }
 
 Conflict find_conflict(const Network& network, const std::vector<bool>& structural, Work budget, Control& control) {
+  TAUT_ASSERT(structural.size() == network.size());
   return Shrinker(network, structural, budget, control).run();
 }
 

@@ -41,6 +41,7 @@ std::vector<IntervalSet> values_of(const tcsp::Problem& problem, tcsp::Uses uses
 }
 
 IntervalSet at_end(const IntervalSet& set, Cut end) {
+  TAUT_ASSERT(!set.empty() && end.finite());
   const Ticks value = end.value();
   if (set.covers(Interval::closed(value, value))) return Interval::closed(value, value);
   return set & (end.is_above() ? Interval{end, Cut::below(value + 1)} : Interval{Cut::above(value - 1), end});

@@ -39,6 +39,7 @@ FindRun find_in(RunNetwork only, Control& control) {
 
 std::vector<evidence::Timed> explain_tightening(WrittenId written, const IntervalSet& given, const IntervalSet& tight,
                                                 const FindRun& find, const Options& options, Control& control) {
+  TAUT_ASSERT(!tight.empty() && (tight - given).empty());
   std::vector<evidence::Timed> all;
   for (const IntervalSet gaps = tight.complement(); const Interval gap : gaps.pieces()) {
     if (!given.meets(gap)) continue;

@@ -5,6 +5,7 @@ namespace taut::explain {
 using evidence::Judgement;
 
 Judgement judge(WrittenId written, IntervalSet required, evidence::Values values) {
+  TAUT_ASSERT(values.possible.empty() || (values.certain - values.possible).empty());
   Judgement judgement{written, std::move(required), Judgement::Outcome::undecided, std::move(values)};
   const auto& [certain, possible, are_extremes] = judgement.values;
   const bool is_violated = !(certain - judgement.required).empty();

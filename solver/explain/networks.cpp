@@ -44,6 +44,7 @@ evidence::Conflict conflict_among(std::vector<WrittenId> members, bool is_irredu
 }
 
 Conflict conflict_in(const tcsp::Problem& problem, const Options& options, Control& control) {
+  TAUT_ASSERT(problem.causes.size() == problem.network.size());
   std::vector<bool> structural;
   structural.reserve(problem.causes.size());
   for (const WrittenId cause : problem.causes) structural.push_back(!cause.valid());

@@ -54,6 +54,7 @@ evidence::WorstCase worst_among(const IntervalSet& values, const IntervalSet& re
 }  // namespace
 
 evidence::WorstCase worst_case(const IntervalSet& values, const IntervalSet& required) {
+  TAUT_ASSERT(!values.empty());
   evidence::WorstCase worst = worst_among(values, required);
   if (worst.around.empty()) return worst;
   const auto [least, greatest] = values.hull();

@@ -8,7 +8,7 @@ constexpr std::size_t kPiece = 512;
 }  // namespace
 
 BreadthFirst::BreadthFirst(std::size_t width, Control& control)
-    : width_(width), control_(control), shards_(kShards, {StateSet(width)}), sinks_(1) {}
+    : width_(width), control_(control), shards_(kShards, {StateSet(width)}), successors_(1) {}
 
 void BreadthFirst::seed(const StateWord* state) { add_one(state, {}); }
 
@@ -29,11 +29,11 @@ void BreadthFirst::advance_by(const ExpandPiece& expand) {
   if (level.size() > kPiece) {
     advance_in_parallel(level, expand);
   } else {
-    Sink& sink = sinks_.front();
-    sink.width_ = width_;
-    sink.is_sorted_ = false;
-    expand(level, sink, 0);
-    std::vector<StateWord>& bucket = sink.buckets_.front();
+    Successors& successors = successors_.front();
+    successors.width_ = width_;
+    successors.is_sorted_ = false;
+    expand(level, successors, 0);
+    std::vector<StateWord>& bucket = successors.buckets_.front();
     for (std::size_t start = 0; start < bucket.size(); start += width_ + 1)
       add_one(&bucket[start], StateId(bucket[start + width_]));
     bucket.clear();
@@ -49,16 +49,17 @@ void BreadthFirst::advance_in_parallel(std::span<const StateId> level, const Exp
     const std::span<const StateId> part = level.first(std::min(level.size(), batch));
     level = level.subspan(part.size());
     const std::size_t pieces = (part.size() + kPiece - 1) / kPiece;
-    if (sinks_.size() < pieces) sinks_.resize(pieces);
+    if (successors_.size() < pieces) successors_.resize(pieces);
     workers.for_each(pieces, [&](std::size_t index) {
       control_.check();
-      sinks_[index].width_ = width_;
-      sinks_[index].is_sorted_ = true;
-      expand(part.subspan(index * kPiece).first(std::min(kPiece, part.size() - (index * kPiece))), sinks_[index],
+      successors_[index].width_ = width_;
+      successors_[index].is_sorted_ = true;
+      expand(part.subspan(index * kPiece).first(std::min(kPiece, part.size() - (index * kPiece))), successors_[index],
              workers.slot());
     });
     workers.for_each(kShards, [&](std::size_t shard) {
-      for (Sink& sink : std::span(sinks_).first(pieces)) take_in(shards_[shard], sink.buckets_[shard]);
+      for (Successors& successors : std::span(successors_).first(pieces))
+        take_in(shards_[shard], successors.buckets_[shard]);
     });
   }
   for (std::size_t index = 0; Shard & shard : shards_) {

@@ -18,7 +18,7 @@ class BreadthFirst {
 
  public:
   // Collects the successors of one piece of a level.
-  class Sink {
+  class Successors {
    public:
     void add(const StateWord* state) {
       std::vector<StateWord>& bucket =
@@ -39,14 +39,14 @@ class BreadthFirst {
   BreadthFirst(std::size_t width, Control& control);
 
   void seed(const StateWord* state);
-  // Expands the frontier by `expand(id, state, sink, slot)`, where no two calls at once have the same slot, which is
-  // below the number of workers. If it throws, the search cannot go on.
+  // Expands the frontier by `expand(id, state, successors, slot)`, where no two calls at once have the same slot, which
+  // is below the number of workers. If it throws, the search cannot go on.
   template <class Expand>
   void advance(Expand expand) {
-    advance_by([&](std::span<const StateId> piece, Sink& sink, unsigned slot) {
+    advance_by([&](std::span<const StateId> piece, Successors& successors, unsigned slot) {
       for (const StateId id : piece) {
-        sink.parent_ = id;
-        expand(id, (*this)[id], sink, slot);
+        successors.parent_ = id;
+        expand(id, (*this)[id], successors, slot);
       }
     });
   }
@@ -72,7 +72,7 @@ class BreadthFirst {
     std::vector<StateId> parents{};
     std::size_t listed = 0;  // those before are, or were, in the frontier
   };
-  using ExpandPiece = std::function<void(std::span<const StateId>, Sink&, unsigned)>;
+  using ExpandPiece = std::function<void(std::span<const StateId>, Successors&, unsigned)>;
 
   void advance_by(const ExpandPiece& expand);
   void advance_in_parallel(std::span<const StateId> level, const ExpandPiece& expand);
@@ -82,7 +82,7 @@ class BreadthFirst {
   std::size_t width_;
   Control& control_;
   std::vector<Shard> shards_;
-  std::vector<Sink> sinks_;
+  std::vector<Successors> successors_;
   std::vector<StateId> frontier_;
   std::size_t size_ = 0;
   std::size_t depth_ = 0;

@@ -1,9 +1,13 @@
 // A search over symbolic states, in which a state that another one covers adds nothing and is dropped.
 //
-// States wait in the order of their laps, which count the loops closed on the way, and then of their locations'
-// levels. So where paths meet, all of them have arrived before the survivors go on. The states of one lap and level
-// form a wave. They are expanded as parallel tasks, and so are the locations sifted, each with its arrivals in order:
-// the outcome is independent of the threads. Laps after the first stop at a limit on depth or on work.
+// Dropping is sound because covering is a simulation: whatever the covered state can reach, the other can reach or
+// cover. So only an antichain is kept for each location (De Wulf, Doyen, Henzinger and Raskin, "Antichains: a new
+// algorithm for checking universality of finite automata", 2006).
+//
+// A state's depth counts the loops closed on the way to it. States wait in the order of their depths, and then of their
+// locations' levels. So where paths meet, all of them have arrived before the survivors go on. The states of one depth
+// and level form a wave. They are expanded as parallel tasks, and so are the locations sifted, each with its arrivals
+// in order: the outcome, and the work, are independent of the threads. Beyond depth 0 the search stops at a limit.
 #pragma once
 
 #include <map>
@@ -18,11 +22,11 @@
 namespace taut::explore {
 
 struct Effort {
-  // A large first lap adds a multiple of its own work.
+  // A large depth 0 adds a multiple of its own work.
   Work work = kUsualBudget;
   // With it, work is not limited.
-  std::optional<std::uint32_t> laps{};
-  // Whether the first lap stops at the limit on work too.
+  std::optional<std::uint32_t> depth{};
+  // Whether depth 0 stops at the limit on work too.
   bool is_firm = false;
 };
 
@@ -30,7 +34,7 @@ template <class Value>
 struct Symbolic {
   Value value;
   std::uint32_t location = 0;
-  std::uint32_t lap = 0;
+  std::uint32_t depth = 0;
   StateId parent{};
   bool covered = false;
   bool is_admitted = false;  // nothing covered it when it arrived
@@ -57,7 +61,7 @@ class CoveringSearch {
   }
   // Whether the search reached a fixed point.
   [[nodiscard]] bool complete() const { return waiting_.empty() && !goal_.valid(); }
-  [[nodiscard]] std::uint32_t laps() const { return laps_; }
+  [[nodiscard]] std::uint32_t depth() const { return depth_; }
 
   void seed(std::uint32_t location, Value value) {
     std::vector<State> arrivals;
@@ -67,12 +71,12 @@ class CoveringSearch {
 
   // Returns the first goal, if it meets one.
   StateId run(Effort effort) {
-    constexpr std::uint64_t kFirstLaps = 32;
+    constexpr std::uint64_t kTimesDepthZero = 32;
     while (!waiting_.empty() && !goal_.valid()) {
-      const std::uint32_t lap = waiting_.begin()->first.first;
-      if (lap > 0 && laps_ == 0 && !effort.is_firm) effort.work += kFirstLaps * work_;
-      if (effort.laps ? lap > *effort.laps : (lap > 0 || effort.is_firm) && work_ > effort.work) break;
-      laps_ = lap;
+      const std::uint32_t depth = waiting_.begin()->first.first;
+      if (depth > 0 && depth_ == 0 && !effort.is_firm) effort.work += kTimesDepthZero * work_;
+      if (effort.depth ? depth > *effort.depth : (depth > 0 || effort.is_firm) && work_ > effort.work) break;
+      depth_ = depth;
       advance(std::move(waiting_.extract(waiting_.begin()).mapped()));
     }
     control_.count({.states = states_.size()});
@@ -103,7 +107,7 @@ class CoveringSearch {
   }
 
   [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> rank(const State& state) const {
-    return {state.lap, space_.level(state.location)};
+    return {state.depth, space_.level(state.location)};
   }
 
   // Compares the arrivals at one share of the locations with their rivals. Returns the work.
@@ -161,7 +165,7 @@ class CoveringSearch {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<StateId>> waiting_;
   StateId goal_;
   std::uint64_t work_ = 0;
-  std::uint32_t laps_ = 0;
+  std::uint32_t depth_ = 0;
 };
 
 }  // namespace taut::explore

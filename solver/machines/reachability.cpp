@@ -13,25 +13,25 @@ Reachability::Reachability(const System& system, std::uint32_t capacity, bool is
 }
 
 void Reachability::advance() {
-  states_.advance(
-      [&](explore::StateId id, const explore::StateWord* state, explore::BreadthFirst::Sink& sink, unsigned slot) {
-        Seen& seen = tallies_[slot].seen;
-        explore::StateWord* const next = tallies_[slot].next.data();
-        unsigned flaws = space_.expand(state, next, [&](Space::Step step) {
-          sink.add(next);
-          ++seen.transitions;
-          if (seen.steps[step] == 0) seen.steps[step] = 1;
-        });
-        for (std::size_t index = 0; const Channel& channel : space_.channels()) {
-          std::uint32_t& longest = seen.lengths[index++];
-          if (longest < space_.capacity() && channel.length(state) > longest) longest = channel.length(state);
-        }
-        if (!is_bounded_ && (flaws & (1U << kOverflow)) != 0) flaws &= ~(1U << kStuck);
-        for (unsigned rest = flaws; rest != 0; rest &= rest - 1) {
-          explore::StateId& first = seen.flaws[std::countr_zero(rest)];
-          first = explore::StateId(std::min<std::uint32_t>(first, id));
-        }
-      });
+  states_.advance([&](explore::StateId id, const explore::StateWord* state, explore::BreadthFirst::Successors& sink,
+                      unsigned slot) {
+    Seen& seen = tallies_[slot].seen;
+    explore::StateWord* const next = tallies_[slot].next.data();
+    unsigned flaws = space_.expand(state, next, [&](Space::Step step) {
+      sink.add(next);
+      ++seen.transitions;
+      if (seen.steps[step] == 0) seen.steps[step] = 1;
+    });
+    for (std::size_t index = 0; const Channel& channel : space_.channels()) {
+      std::uint32_t& longest = seen.lengths[index++];
+      if (longest < space_.capacity() && channel.length(state) > longest) longest = channel.length(state);
+    }
+    if (!is_bounded_ && (flaws & (1U << kOverflow)) != 0) flaws &= ~(1U << kStuck);
+    for (unsigned rest = flaws; rest != 0; rest &= rest - 1) {
+      explore::StateId& first = seen.flaws[std::countr_zero(rest)];
+      first = explore::StateId(std::min<std::uint32_t>(first, id));
+    }
+  });
   std::array<explore::StateId, kFlaws> nearest{};
   for (auto& [own, next] : tallies_) {
     seen_.transitions += std::exchange(own.transitions, 0);

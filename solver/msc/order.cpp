@@ -222,6 +222,7 @@ bool OrderedChart::precedes(EventId a, EventId b) const {
 }
 
 Order causal_order(const OrderedChart& ordered, const Control& control) {
+  TAUT_ASSERT(ordered.visual().dag.acyclic());
   return CausalBuilder(ordered, control).build();
 }
 

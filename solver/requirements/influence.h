@@ -1,4 +1,8 @@
 // Which participants can still affect a watched or assumed time, where events wait.
+//
+// This is a cone of influence. Where events wait, a time is a function of the steps that lead to it, and no step
+// restricts an earlier one unless something is assumed. So leaving out a slot from which no step leads to a watched or
+// assumed point changes neither the values nor which runs exist.
 #pragma once
 
 #include "requirements/separation.h"

@@ -22,7 +22,8 @@ bool outdoes(const Leads& a, const Leads& b);
 
 // One round of a loop maps leads to leads, linearly in the (min, +) algebra, and has raised `before` to `after`. So
 // each further round raises them too. A lead stays bounded exactly if a cycle without gain leads to its slot, and
-// this drops the others from `after`. `round` need not add the chain's own `gain`.
+// this drops the others from `after`. Dropping is exact for a supremum, since enough rounds pass any bound (Hulgaard et
+// al., as separation.h cites them). `round` need not add the chain's own `gain`.
 void drop_unbounded(Leads& after, const Leads& before, Int128 gain, const std::function<Leads(Leads)>& round);
 
 }  // namespace taut::requirements

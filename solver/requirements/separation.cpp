@@ -195,7 +195,7 @@ class Separations::Search {
       const std::uint32_t id = std::get<3>(waiting_.extract(waiting_.begin()).value());
       const std::uint64_t before = work_;
       if (!states_[id].is_outdone && states_[id].cap > best_.cap) expand(id);
-      if (states_[id].lap > 0) work_in_loops += work_ - before;
+      if (states_[id].depth > 0) work_in_loops += work_ - before;
       if (work_in_loops * cost::kChainStep > control_.budget()) return std::nullopt;
     }
     return chain();
@@ -213,7 +213,7 @@ class Separations::Search {
     Int128 sum = 0;
     std::uint32_t rest = kNone;
     Chain::Leg leg{};
-    std::uint32_t lap = 0;
+    std::uint32_t depth = 0;
     bool is_outdone = false;
     Site site{};
   };
@@ -256,7 +256,7 @@ class Separations::Search {
                   states_[rest].sum + pass[tail].sum.value(),
                   rest,
                   {arc, pass.steps_of(tail)},
-                  stays ? states_[rest].lap + (shape_.is_back(arc) ? 1 : 0) : 0};
+                  stays ? states_[rest].depth + (shape_.is_back(arc) ? 1 : 0) : 0};
       for (Lead& lead : state.leads) lead.lead = checked_sum(lead.lead, pass[tail].sum);
       admit(std::move(state));
     }
@@ -274,7 +274,7 @@ class Separations::Search {
                   [&](std::uint32_t rival) { return states_[rival].is_outdone = covers(state, states_[rival]); });
     rivals.push_back(states_.size());
     // Late components first, and within one round of a loop the late locations, so that paths meet before they go on.
-    waiting_.emplace(~shape_.component(state.location), state.lap, ~shape_.level(state.location), states_.size());
+    waiting_.emplace(~shape_.component(state.location), state.depth, ~shape_.level(state.location), states_.size());
     states_.push_back(std::move(state));
   }
 
@@ -330,6 +330,7 @@ class Separations::Search {
 
 std::optional<Chain> Separations::find(std::span<const Site> sites, msg::Extreme extreme,
                                        const Control& control) const {
+  TAUT_ASSERT(!sites.empty());
   return Search(*this, extreme, control).run(sites);
 }
 

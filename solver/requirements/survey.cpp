@@ -130,6 +130,7 @@ Survey::Finding Survey::finding_of(WrittenId written) const {
     return finding;
   }
   const auto& [least, greatest] = watched.ends;
+  TAUT_ASSERT(least.certain <= least.possible && greatest.certain <= greatest.possible);
   const Cut none = Cut::minus_infinity();
   const IntervalSet& set = rules_.bounds.sets[written];
   finding.values.certain = near_extreme(least.certain, msg::Extreme::least, set) |

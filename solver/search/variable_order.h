@@ -27,7 +27,7 @@ class VariableOrder {
     heap_.pop_back();
     place_[top] = kAbsent;
     if (heap_.empty()) return top;
-    // The last entry nearly always belongs at the bottom, so the hole sinks all the way without looking at it.
+    // The last entry nearly always belongs at the bottom, so the hole moves down all the way without looking at it.
     std::size_t hole = 0;
     for (std::size_t child = 1; child < heap_.size(); child = (2 * hole) + 1) {
       const std::size_t sibling = std::min(child + 1, heap_.size() - 1);

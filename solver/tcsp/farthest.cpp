@@ -23,7 +23,8 @@ class Descent {
   }
 
   std::optional<Farthest> run(Pair pair, const Control& control) && {
-    const std::uint64_t most_work = 1'000'000 + (400 * std::uint64_t{times_.size()});
+    // A small share of the budget, and some hundred sweeps of a large network.
+    const Work most_work = (kUsualBudget / 20 / cost::kChainStep) + (400 * Work{times_.size()});
     times_[pair.from] = 0;
     std::vector<bool> has_fallen(times_.size(), true);
     std::uint64_t work = 0;
@@ -104,6 +105,7 @@ class Descent {
 }  // namespace
 
 std::optional<Farthest> find_farthest(const Network& network, Pair pair, const Control& control) {
+  TAUT_ASSERT(network.extent() < kMaxTicks);
   return Descent(network).run(pair, control);
 }
 

@@ -41,12 +41,14 @@ std::variant<Schedule, NegativeCycle> schedule_scenario(std::size_t points, cons
         cycle.constraints.push_back(owners[index]);
         cycle.bounds.push_back(edges[index].bound);
       }
+      TAUT_ASSERT(!cycle.constraints.empty());
       return cycle;
     }
   }
 }
 
 Schedule checked_schedule(const Network& network, const Scenario& scenario, Control& control) {
+  TAUT_ASSERT(scenario.size() == network.size());
   auto outcome = schedule_scenario(network.points(), scenario, control);
   auto* schedule = std::get_if<Schedule>(&outcome);
   if (schedule == nullptr || !verify::meets(network, *schedule))

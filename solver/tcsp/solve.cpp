@@ -140,6 +140,7 @@ std::optional<Scenario> find_scenario(const Network& network, Control& control, 
 }
 
 bool tighten(const Network& network, Targets& targets, Control& control, Method method) {
+  TAUT_ASSERT(targets.pairs.size() == targets.values.size());
   if (method == Method::backtracking) return tighten_by_backtracking(network, targets, control);
   if (method == Method::path_consistency) return tighten_by_path_consistency(network, targets, control);
   return network.points() > kSplitAbove ? tighten_in_blocks(network, targets, control)

@@ -2,6 +2,7 @@
 //
 // A window is solved with its surroundings relaxed to their hulls, which is too wide, and with its surroundings fixed
 // to a known scenario, which is too narrow. Where the two agree the answer is exact; elsewhere the window doubles.
+// The first loses no solution and the second invents none, so the true values always lie between them.
 #pragma once
 
 #include "tcsp/strip.h"

@@ -22,7 +22,7 @@ InputError cannot_write(const fs::path& path) {
   return {{}, fmt::format("cannot write {}: {}", path.string(), last_error())};
 }
 
-void write_all(const fs::path& path, const File& file, const std::function<void(const TextSink&)>& produce) {
+void write_all(const fs::path& path, const File& file, const std::function<void(const Append&)>& produce) {
   if (!file) throw cannot_write(path);
   produce([&](std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), file.get()) != text.size()) throw cannot_write(path);
@@ -73,7 +73,7 @@ class DraftFile {
 };
 
 // For a text that is ready, since signals wait for it.
-void replace_at_once(const fs::path& path, const std::function<void(const TextSink&)>& produce) {
+void replace_at_once(const fs::path& path, const std::function<void(const Append&)>& produce) {
   const fs::path target = end_of_links(path);
   const DraftFile draft(target);
   std::error_code ignored;
@@ -131,22 +131,22 @@ void sync_entry(const fs::path& path) {
 void write_file(const fs::path& path, std::string_view text) {
   std::error_code ignored;
   fs::create_directories(path.parent_path(), ignored);
-  write_all(path, File(std::fopen(path.c_str(), "wbe")), [&](const TextSink& write) { write(text); });
+  write_all(path, File(std::fopen(path.c_str(), "wbe")), [&](const Append& write) { write(text); });
 }
 
 void replace_file(const fs::path& path, std::string_view text) {
   if (!is_replaceable(path)) return write_file(path, text);
-  replace_at_once(path, [&](const TextSink& write) { write(text); });
+  replace_at_once(path, [&](const Append& write) { write(text); });
 }
 
-void replace_file(const fs::path& path, const std::function<void(const TextSink&)>& produce) {
+void replace_file(const fs::path& path, const std::function<void(const Append&)>& produce) {
   if (!is_replaceable(path)) return write_all(path, File(std::fopen(path.c_str(), "wbe")), produce);
   // The pieces gather in a file that has lost its name, and are then copied. O_TMPFILE would save the copy, but NFS
   // does not have it.
   const File spool = std::move(DraftFile(end_of_links(path)).file);
   write_all(path, spool, produce);
   if (std::fseek(spool.get(), 0, SEEK_SET) != 0) throw cannot_write(path);
-  replace_at_once(path, [&](const TextSink& write) {
+  replace_at_once(path, [&](const Append& write) {
     for (std::array<char, 16384> chunk{}; std::feof(spool.get()) == 0;) {
       const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), spool.get());
       if (std::ferror(spool.get()) != 0) throw cannot_write(path);

@@ -30,7 +30,7 @@ void write_file(const std::filesystem::path& path, std::string_view text);
 // followed.
 void replace_file(const std::filesystem::path& path, std::string_view text);
 // The same, for a text that comes in pieces. A process that is killed while it produces them leaves nothing behind.
-using TextSink = std::function<void(std::string_view)>;
-void replace_file(const std::filesystem::path& path, const std::function<void(const TextSink&)>& produce);
+using Append = std::function<void(std::string_view)>;
+void replace_file(const std::filesystem::path& path, const std::function<void(const Append&)>& produce);
 
 }  // namespace taut::text

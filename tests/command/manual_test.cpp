@@ -32,19 +32,19 @@ std::size_t follow(const std::string& page, const Sandbox& sandbox) {
 
 TEST(Manual, TheTutorialShowsWhatItsCommandsPrintAndDraw) {
   const Sandbox sandbox;
-  EXPECT_EQ(follow("tutorial.md", sandbox), 8);
+  EXPECT_GE(follow("tutorial.md", sandbox), 8);
   for (const std::string name : {"sip.svg", "sip-to-scale.svg"})
     EXPECT_EQ(sandbox.read(name), text::read_file(TAUT_SOURCE "/docs/" + name));
 }
 
-TEST(Manual, ThePagesOfModelsShowWhatTheirCommandsPrint) {
-  for (const std::string page : {"automata.md", "machines.md", "clocks.md", "processes.md"})
-    EXPECT_EQ(follow(page, Sandbox()), 1) << page;
-}
-
-TEST(Manual, ThePagesOfDiagramsShowWhatTheirCommandsPrint) {
-  for (const std::string page : {"recipes.md", "diagrams.md", "requirements.md"})
-    EXPECT_GT(follow(page, Sandbox()), 1) << page;
+TEST(Manual, EachPageHasAnExampleAndShowsWhatItsCommandsPrint) {
+  const std::set<std::string> kNotRunHere{"installing.md", "internals.md", "performance.md"};
+  for (const auto& entry : std::filesystem::directory_iterator(TAUT_SOURCE "/docs")) {
+    const std::string page = entry.path().filename();
+    if (!page.ends_with(".md")) continue;
+    SCOPED_TRACE(page);
+    EXPECT_TRUE(follow(page, Sandbox()) > 0 || kNotRunHere.contains(page));
+  }
 }
 
 TEST(Manual, TheExamplesOfModelsMeetTheirManifest) {

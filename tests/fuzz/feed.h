@@ -26,7 +26,8 @@ inline std::string feed(std::string_view reader, const std::string& bytes) try {
     std::string said;
     const auto hear = [&](std::string_view text) { said += text; };
     if (reader == "smt2") run::hold_smtlib_dialogue(*input.rdbuf(), {hear, hear, resources});
-    for (const run::Action action : {"check", "tighten", "explain", "export", "explore", "unfold", "schedule"}) {
+    for (const run::Action action :
+         std::initializer_list<run::Action>{"check", "tighten", "explain", "export", "explore", "unfold", "schedule"}) {
       run::Request request{.action = action,
                            .format = std::string(reader),
                            .timing = {.depth = 4},

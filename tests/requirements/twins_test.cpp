@@ -6,6 +6,7 @@
 #include "requirements/charts.h"
 #include "requirements/protocols.h"
 #include "support/answers.h"
+#include "write/timed.h"
 
 namespace taut::test {
 namespace {
@@ -18,7 +19,9 @@ std::uint64_t seeds(std::uint64_t usual) {
 write::Answer surveyed(const msg::Specification& specification, requirements::SurveyMethod method,
                        unsigned threads = 1) {
   Control control({.threads = threads});
-  return requirements::check_requirements(specification, {}, control, method);
+  const evidence::TimedAnswer answer = requirements::check_requirements(specification, {}, control, method);
+  write::Names names(specification);
+  return write::describe_each(answer, [&](const evidence::Timed& own) { return write::describe(own, names); });
 }
 
 // The verdict, and each requirement's and limit's place, kind and figures.

@@ -51,6 +51,7 @@ evidence::Path Route::path(const FlatGraph& graph) const {
 }
 
 evidence::Path lasso_of(const Route::Nodes& cycle, const FlatGraph& graph) {
+  TAUT_ASSERT(cycle.size() > 1 && cycle.front() == cycle.back());
   Route::Nodes stem = graph.shape().path_to(cycle.front());
   stem.pop_back();
   evidence::Path path = Route(stem).path(graph);

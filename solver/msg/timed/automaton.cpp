@@ -18,7 +18,7 @@ Automaton::Automaton(const FlatGraph& graph, const msc::Rules& rules, Moves::Opt
     for (const explore::Digraph::ArcIndex arc : graph.shape().leaving(node(from))) {
       const Move& move = moves_.at(graph.shape().arcs()[arc].to, slots(from));
       Place next{move.node, move.after, places_[from]->open, places_[from]->owed};
-      if (fairness && graph.shape().has_cycle() && settle_debts(next, arc)) accepting_.push_back(arcs.size());
+      if (fairness && graph.shape().has_cycle() && is_breakpoint(next, arc)) accepting_.push_back(arcs.size());
       arcs.push_back({from, number(std::move(next))});
       arc_moves_.push_back(&move);
     }
@@ -31,11 +31,11 @@ Automaton::Automaton(const FlatGraph& graph, const msc::Rules& rules, Moves::Opt
 }
 
 // Where requirements are judged, only what is assumed must close: a deadline or a timer may be left open for ever.
-void Automaton::note_debts(Place& place) const {
-  const auto meet = [&](msc::Slot debt, bool opens) {
-    std::erase(place.open, debt);
-    std::erase(place.owed, debt);
-    if (opens) place.open.insert(std::ranges::lower_bound(place.open, debt), debt);
+void Automaton::note_obligations(Place& place) const {
+  const auto meet = [&](msc::Slot obligation, bool opens) {
+    std::erase(place.open, obligation);
+    std::erase(place.owed, obligation);
+    if (opens) place.open.insert(std::ranges::lower_bound(place.open, obligation), obligation);
   };
   const auto must_close = [&](WrittenId id) {
     return rules_.waits() ? rules_.enforces(id) : !rules_.declarations.written[id].is_requirement();
@@ -55,10 +55,11 @@ void Automaton::note_debts(Place& place) const {
     }
     for (const auto& [id, act, event] : passed.chart->chart().links) {
       const msc::Link& link = rules_.declarations.links[id];
-      const msc::Slot debt{msc::Slot::Kind::link, id};
+      const msc::Slot obligation{msc::Slot::Kind::link, id};
       const bool goes_on = link.kind == msc::Link::Kind::firsts && act != msc::Chart::LinkEnd::Act::ends;
-      if (link.is_span() && must_close(link.written) && !(goes_on && std::ranges::binary_search(place.open, debt)))
-        meet(debt, act == msc::Chart::LinkEnd::Act::opens);
+      if (link.is_span() && must_close(link.written) &&
+          !(goes_on && std::ranges::binary_search(place.open, obligation)))
+        meet(obligation, act == msc::Chart::LinkEnd::Act::opens);
     }
   }
   if (passed.enters) meet({msc::Slot::Kind::top, *passed.enters}, true);
@@ -69,8 +70,8 @@ void Automaton::note_debts(Place& place) const {
   }
 }
 
-bool Automaton::settle_debts(Place& place, explore::Digraph::ArcIndex arc) const {
-  note_debts(place);
+bool Automaton::is_breakpoint(Place& place, explore::Digraph::ArcIndex arc) const {
+  note_obligations(place);
   const explore::Digraph& nodes = graph().shape();
   // A path that stays in one part of a `par` never comes to the others.
   const bool accepts = nodes.is_back(arc) && place.owed.empty() && graph()[place.node].parallel_depth == 0;

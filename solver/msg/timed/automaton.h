@@ -21,8 +21,8 @@ class Automaton {
   [[nodiscard]] const explore::Digraph& shape() const { return shape_; }
   [[nodiscard]] explore::Digraph::Vertex node(Location location) const { return places_[location]->node; }
   [[nodiscard]] const Slots& slots(Location location) const { return places_[location]->slots; }
-  // Whether nothing is open, so that the past does not matter to the future.
-  [[nodiscard]] bool is_cut(Location location) const {
+  // Whether it is a renewal point: nothing is open, so that the past does not matter to the future.
+  [[nodiscard]] bool is_renewal(Location location) const {
     return slots(location).empty() || slots(location).front().is_passive();
   }
   // Requirements are also judged on a path that leads nowhere.
@@ -50,9 +50,9 @@ class Automaton {
     friend auto operator<=>(const Place&, const Place&) = default;
   };
 
-  void note_debts(Place& place) const;
+  void note_obligations(Place& place) const;
   // Returns whether the arc of the graph is accepting.
-  bool settle_debts(Place& place, explore::Digraph::ArcIndex arc) const;
+  bool is_breakpoint(Place& place, explore::Digraph::ArcIndex arc) const;
 
   const msc::Rules& rules_;
   Moves moves_;

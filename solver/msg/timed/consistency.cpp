@@ -8,29 +8,29 @@
 namespace taut::msg {
 namespace {
 
-// This stands for minus infinity. It is sound while every other bound is modest: then any sum with it stays far below
+// This stands for minus infinity. It is sound while every other bound is small: then any sum with it stays far below
 // every sum without it, so the search would go the same way with any larger number.
-constexpr Ticks kBottomless = -(Ticks{1} << 51);
-constexpr Ticks kModest = Ticks{1} << 40;
-constexpr std::size_t kMostPointsToSink = 100;
+constexpr Ticks kMinusInfinity = -(Ticks{1} << 51);
+constexpr Ticks kSmall = Ticks{1} << 40;
+constexpr std::size_t kMostPointsToDiverge = 100;
 
-// Nothing if a bound is neither modest nor bottomless.
+// Nothing if a bound is neither small nor minus infinity.
 std::optional<dbm::Federation> saturated(const dbm::Federation& zones) {
   dbm::Federation result;
   for (dbm::Zone zone : zones) {
     for (std::size_t cell = 0; cell < zone.size() * zone.size(); ++cell) {
       const Cut bound = zone.bound(cell / zone.size(), cell % zone.size());
-      if (!bound.finite() || magnitude(bound.value()) < kModest) continue;
-      if (bound.value() > kBottomless / 2) return std::nullopt;
-      zone.set(cell / zone.size(), cell % zone.size(), Cut::above(kBottomless));
+      if (!bound.finite() || magnitude(bound.value()) < kSmall) continue;
+      if (bound.value() > kMinusInfinity / 2) return std::nullopt;
+      zone.set(cell / zone.size(), cell % zone.size(), Cut::above(kMinusInfinity));
     }
     result.add(std::move(zone));
   }
   return result;
 }
 
-// The zones of `later` that survive when each bound that has fallen since `earlier` is bottomless.
-std::optional<dbm::Federation> sunk(const dbm::Federation& earlier, const dbm::Federation& later) {
+// The zones of `later` that survive when each bound that has fallen since `earlier` is minus infinity.
+std::optional<dbm::Federation> diverged(const dbm::Federation& earlier, const dbm::Federation& later) {
   const dbm::Zone before = earlier.hull().value();
   const dbm::Zone after = later.hull().value();
   dbm::Federation result;
@@ -39,7 +39,7 @@ std::optional<dbm::Federation> sunk(const dbm::Federation& earlier, const dbm::F
     for (std::size_t from = 0; from < zone.size(); ++from) {
       for (std::size_t to = 0; to < zone.size(); ++to) {
         if (after.bound(from, to) >= before.bound(from, to)) continue;
-        zone.restrict({PointId(from), PointId(to), Cut::above(kBottomless)});
+        zone.restrict({PointId(from), PointId(to), Cut::above(kMinusInfinity)});
         has_fallen = true;
       }
     }
@@ -49,7 +49,7 @@ std::optional<dbm::Federation> sunk(const dbm::Federation& earlier, const dbm::F
 }
 
 struct WorstCases {
-  enum class Shortcut : std::uint8_t { sink, leap };
+  enum class Shortcut : std::uint8_t { diverge, square };
   struct Value {
     dbm::Federation zones;
     Trail trail{};
@@ -80,15 +80,15 @@ struct WorstCases {
     for (const explore::Digraph::ArcIndex arc : shape.leaving(state.location)) {
       const Trail& past = state.value.trail;
       Value next{automaton.move(arc).relation.image(state.value.zones, control),
-                 {.arc = arc, .has_leapt = past.has_leapt, .is_abstract = past.is_abstract}};
+                 {.arc = arc, .is_accelerated = past.is_accelerated, .is_abstract = past.is_abstract}};
       if (past.is_abstract) next.zones = saturated(next.zones).value_or(dbm::Federation());
       const explore::Digraph::Vertex to = shape.arcs()[arc].to;
-      if (automaton.is_cut(to) && !next.zones.empty()) continue;
-      const std::uint32_t lap = state.lap + (shape.is_back(arc) ? 1 : 0);
+      if (automaton.is_renewal(to) && !next.zones.empty()) continue;
+      const std::uint32_t depth = state.depth + (shape.is_back(arc) ? 1 : 0);
       std::vector<Value> values{std::move(next)};
       if (shape.is_back(arc) && !values.front().zones.empty())
         speed_up(search, id, last_visit(search, shape, id, to), values);
-      for (Value& value : values) successors.push_back({std::move(value), to, lap, id});
+      for (Value& value : values) successors.push_back({std::move(value), to, depth, id});
     }
   }
 
@@ -99,20 +99,20 @@ struct WorstCases {
     Value& now = values.front();
     now.trail.turns = before.trail.turns + 1;
     if (std::uint64_t work = 0; covers(before, now, work)) return;
-    if (shortcut == Shortcut::sink) {
+    if (shortcut == Shortcut::diverge) {
       std::optional<dbm::Federation> lower =
-          now.trail.turns > 1 && saturated(now.zones) ? sunk(before.zones, now.zones) : std::nullopt;
+          now.trail.turns > 1 && saturated(now.zones) ? diverged(before.zones, now.zones) : std::nullopt;
       now.trail.is_abstract = now.trail.is_abstract || lower;
       if (lower) now.zones = std::move(*lower);
       return;
     }
-    if (now.trail.has_leapt || !is_worth_accelerating(now.trail.turns)) return;
+    if (now.trail.is_accelerated || !is_worth_accelerating(now.trail.turns)) return;
     auto loop = automaton.along(arcs_since(search, ancestor, parent, now.trail.arc).value(),
                                 explore::Direction::forward, control);
     if (!loop) return;
     const Trail trail = now.trail;
     for (auto& [rounds, zones] :
-         dbm::Powers(std::move(*loop), control).leaps(now.zones, [](const dbm::Federation& left) {
+         dbm::Powers(std::move(*loop), control).iterates(now.zones, [](const dbm::Federation& left) {
            return !left.empty();
          })) {
       values.push_back({std::move(zones), {trail.arc, ancestor, rounds, trail.turns, true}});
@@ -120,17 +120,17 @@ struct WorstCases {
   }
 };
 
-// Two cuts belong to one block if paths from them meet before the next cut.
-std::vector<std::vector<Automaton::Location>> cuts_by_block(const Automaton& automaton) {
+// Two renewal points belong to one block if paths from them meet before the next.
+std::vector<std::vector<Automaton::Location>> renewals_by_block(const Automaton& automaton) {
   const explore::Digraph& shape = automaton.shape();
   boost::disjoint_sets_with_storage<> sets(shape.size());
   for (const auto [from, to] : shape.arcs()) {
-    if (!automaton.is_cut(to)) sets.union_set(from, to);
+    if (!automaton.is_renewal(to)) sets.union_set(from, to);
   }
   std::vector<std::vector<Automaton::Location>> blocks;
   std::unordered_map<std::size_t, std::size_t> numbers;
   for (Automaton::Location location = 0; location < shape.size(); ++location) {
-    if (!automaton.is_cut(location)) continue;
+    if (!automaton.is_renewal(location)) continue;
     const auto [known, is_new] = numbers.try_emplace(sets.find_set(location), blocks.size());
     if (is_new) blocks.emplace_back();
     blocks[known->second].push_back(location);
@@ -138,10 +138,10 @@ std::vector<std::vector<Automaton::Location>> cuts_by_block(const Automaton& aut
   return blocks;
 }
 
-bool may_sink(const Automaton& automaton) {
+bool may_diverge(const Automaton& automaton) {
   for (explore::Digraph::ArcIndex arc = 0; arc < automaton.shape().arcs().size(); ++arc) {
     for (const dbm::Zone& piece : automaton.move(arc).relation.pieces) {
-      if (piece.size() > kMostPointsToSink || dbm::largest_bound(piece) >= kModest) return false;
+      if (piece.size() > kMostPointsToDiverge || dbm::largest_bound(piece) >= kSmall) return false;
     }
   }
   return true;
@@ -152,19 +152,19 @@ struct BlockOutcome {
   std::optional<std::pair<Automaton::Location, Route>> failure{};
 };
 
-BlockOutcome search_block(WorstCases space, std::span<const Automaton::Location> cuts, explore::Effort effort) {
-  constexpr std::uint64_t kShareOfSinking = 64;
-  const bool sinks = space.shortcut == WorstCases::Shortcut::sink;
+BlockOutcome search_block(WorstCases space, std::span<const Automaton::Location> renewals, explore::Effort effort) {
+  constexpr std::uint64_t kShareOfDiverging = 64;
+  const bool diverges = space.shortcut == WorstCases::Shortcut::diverge;
   WorstCases::Search search(space, space.control);
-  for (const Automaton::Location cut : cuts) search.seed(cut, {dbm::Federation(dbm::Zone())});
-  const explore::StateId goal = search.run({sinks ? effort.work / kShareOfSinking : effort.work, effort.laps});
+  for (const Automaton::Location renewal : renewals) search.seed(renewal, {dbm::Federation(dbm::Zone())});
+  const explore::StateId goal = search.run({diverges ? effort.work / kShareOfDiverging : effort.work, effort.depth});
   if (search.complete()) return {};
   if (goal.valid() && !search[goal].value.trail.is_abstract) {
     return {.failure = {{search[seed_of(search, goal)].location, route_to(search, space.automaton, goal)}}};
   }
-  if (!sinks) return {.unfinished_after = search.laps()};
-  space.shortcut = WorstCases::Shortcut::leap;
-  return search_block(space, cuts, effort);
+  if (!diverges) return {.unfinished_after = search.depth()};
+  space.shortcut = WorstCases::Shortcut::square;
+  return search_block(space, renewals, effort);
 }
 
 }  // namespace
@@ -172,9 +172,9 @@ BlockOutcome search_block(WorstCases space, std::span<const Automaton::Location>
 evidence::TimedAnswer check_all_paths(const FlatGraph& graph, const Options& options, Control& control) {
   const msc::Rules rules = graph.specification().rules();
   const Automaton automaton(graph, rules, {.is_yes_or_no = true}, false, control);
-  const auto blocks = cuts_by_block(automaton);
-  const WorstCases space{automaton, may_sink(automaton) ? WorstCases::Shortcut::sink : WorstCases::Shortcut::leap,
-                         control};
+  const auto blocks = renewals_by_block(automaton);
+  const WorstCases space{
+      automaton, may_diverge(automaton) ? WorstCases::Shortcut::diverge : WorstCases::Shortcut::square, control};
   std::vector<BlockOutcome> outcomes(blocks.size());
   std::atomic<std::size_t> failing = SIZE_MAX;
   control.workers().for_each(blocks.size(), [&](std::size_t index) {
@@ -182,14 +182,14 @@ evidence::TimedAnswer check_all_paths(const FlatGraph& graph, const Options& opt
     outcomes[index] = search_block(space, blocks[index], effort_for(options, control));
     if (outcomes[index].failure) failing = index;
   });
-  for (auto& [laps, failure] : outcomes) {
+  for (auto& [depth, failure] : outcomes) {
     if (!failure) continue;
     const Route start(nodes_along(automaton, automaton.shape().arcs_to(failure->first)));
     return evidence::TimedAnswer::with(Verdict::fails,
                                        explain_route(graph, start, std::move(failure->second), options, control));
   }
-  for (const auto& [laps, failure] : outcomes) {
-    if (laps) return evidence::TimedAnswer::unknown(unfinished_after(*laps));
+  for (const auto& [depth, failure] : outcomes) {
+    if (depth) return evidence::TimedAnswer::unknown(unfinished_after(*depth));
   }
   return evidence::TimedAnswer::with(Verdict::holds, evidence::FixedPoint{graph.root_id()});
 }

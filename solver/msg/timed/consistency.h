@@ -1,9 +1,16 @@
 // Whether every path of a graph has a timing.
 //
-// The graph falls into blocks between cuts, which are parallel tasks. A state is all that one path allows at the
-// frontier, and a state with more timings than a known one adds nothing. A block is searched in two ways. The first
-// takes a bound that falls in each round of a loop to be minus infinity, which can only prove. The second leaps over
-// 2^k rounds at a time, and finds failures that lie very deep.
+// The graph falls into blocks between renewal points, which are parallel tasks. A state is all that one path allows at
+// the frontier. A path fails when that is empty, so a state with more timings than a known one adds nothing. A block is
+// searched in two ways.
+//
+// The first takes a bound that has fallen in a round of a loop to be minus infinity, much as Karp and Miller write ω
+// for a count that grows ("Parallel program schemata", 1969). That only removes timings, and a move maps fewer timings
+// to fewer. So if the search ends with no empty state, every real path keeps a timing too. An empty state proves
+// nothing here, and is left to the second way.
+//
+// The second squares the relation of a loop, and so takes 2^k rounds at a time. Each of its states is that of a real
+// path, so it finds failures that lie very deep, and never a false one.
 #pragma once
 
 #include "msg/building/flat.h"

@@ -57,6 +57,7 @@ void Moves::find_initiators() {
 }
 
 Move& Moves::at(explore::Digraph::Vertex node, const Slots& before) {
+  TAUT_ASSERT(std::ranges::is_sorted(before));
   Move*& known = known_[{node, before}];
   if (known != nullptr) return *known;
   known = &moves_.emplace_back(Move{node, msc::Timing(rules_), {}});
@@ -113,7 +114,7 @@ void Moves::choose_outputs(Move& move) const {
   for (const auto& [slot, point] : timing.frontier) {
     if (!slot.is_passive() && is_needed(slot, move)) move.after.push_back(slot);
   }
-  if (move.after.empty() && options_.cuts) return;
+  if (move.after.empty() && options_.forgets) return;
   for (const auto& [slot, life] : lifetimes_) {
     if (life.first > graph_.shape().component(move.node) || !is_needed(life, move.node)) continue;
     move.after.push_back(slot);

@@ -1,7 +1,9 @@
 // The effect of one node on any past, as a relation between the frontier before it and the frontier after it.
 //
 // A passive slot only holds later events back, so its point may as well be later than it really is. That keeps upper
-// bounds out of the zones, and lets far more of them include each other.
+// bounds out of the zones, and lets far more of them include each other. It is exact: a future that fits the later
+// point also fits the real one, so the added timings allow no new future. Each relaxation in `Options` is sound for the
+// same reason, for the question that it names. This is subsumption by a simulation, as explore/covering.h cites it.
 #pragma once
 
 #include <deque>
@@ -33,7 +35,7 @@ class Moves {
  public:
   struct Options {
     // Where nothing is open the future can be delayed at will, so the frontier is forgotten.
-    bool cuts = true;
+    bool forgets = true;
     // Only the existence of timings matters, so a span without an upper bound may as well have started later.
     bool is_yes_or_no = false;
     // Only the greatest, or the least, value of what is watched matters. Its start may then as well be later, or

@@ -38,9 +38,9 @@ std::vector<Route::Nodes> PathList::next_batch() {
     path_.push_back(branch.node);
     const std::size_t before = stack_.size();
     for (const explore::Digraph::ArcIndex arc : graph_.shape().leaving(branch.node)) {
-      const std::uint32_t laps = branch.laps + (graph_.shape().is_back(arc) ? 1 : 0);
-      was_cut_ = was_cut_ || laps > depth_;
-      if (laps <= depth_) stack_.push_back({graph_.shape().arcs()[arc].to, laps, path_.size()});
+      const std::uint32_t depth = branch.depth + (graph_.shape().is_back(arc) ? 1 : 0);
+      was_cut_ = was_cut_ || depth > depth_;
+      if (depth <= depth_) stack_.push_back({graph_.shape().arcs()[arc].to, depth, path_.size()});
     }
     if (stack_.size() == before) batch.push_back(path_);
   }

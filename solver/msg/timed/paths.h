@@ -25,7 +25,7 @@ class PathList {
  private:
   struct Branch {
     explore::Digraph::Vertex node = 0;
-    std::uint32_t laps = 0;
+    std::uint32_t depth = 0;
     std::size_t length = 0;
   };
 

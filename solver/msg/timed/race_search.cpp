@@ -19,7 +19,7 @@ class RaceSearch {
         shortcut_(shortcut),
         effort_(effort),
         control_(control),
-        automaton_(graph, rules, {.cuts = false}, true, control),
+        automaton_(graph, rules, {.forgets = false}, true, control),
         shape_(automaton_.shape()),
         runs_(automaton_, shortcut, effort, control) {
     for (const dbm::Federation& zones : runs_.future().possible) guards_.push_back(zones.hull());
@@ -44,7 +44,7 @@ class RaceSearch {
         search_onward(arc, msc::EventId(event), by_arc[arc]);
     });
     Races all;
-    if (!runs_.is_exact()) all.unfinished_after = runs_.laps();
+    if (!runs_.is_exact()) all.unfinished_after = runs_.depth();
     for (Races& races : by_arc) {
       all.found.merge(races.found);
       if (races.unfinished_after)
@@ -151,8 +151,8 @@ class RaceSearch {
       }
     }
     constexpr std::uint64_t kShareOfOneEvent = 32;
-    search.run({effort_.work / kShareOfOneEvent, effort_.laps});
-    if (!search.complete()) races.unfinished_after = search.laps();
+    search.run({effort_.work / kShareOfOneEvent, effort_.depth});
+    if (!search.complete()) races.unfinished_after = search.depth();
     for (explore::StateId state(0); state < search.size(); state = explore::StateId(state + 1)) {
       for (const ArcIndex next :
            search[state].covered ? std::span<const ArcIndex>() : shape_.leaving(search[state].location)) {
@@ -185,11 +185,11 @@ class RaceSearch {
     }
   }
 
-  // Returns whether it stopped early, at a cut.
+  // Returns whether it stopped early, at a renewal point.
   bool trace_back(const Reachable::Search& search, explore::StateId id, Route::Nodes& path) const {
     constexpr std::size_t kContext = 12;
     for (std::size_t steps = 0; search[id].parent.valid(); id = search[id].parent) {
-      if (steps++ >= kContext && automaton_.is_cut(search[id].location)) return true;
+      if (steps++ >= kContext && automaton_.is_renewal(search[id].location)) return true;
       path.push_back(automaton_.move(search[id].value.trail.arc).node);
     }
     return !automaton_.is_final(search[id].location) && search[id].location != 0;
@@ -201,7 +201,7 @@ class RaceSearch {
     if (candidates_ != nullptr && shortcut_ == Reachable::Shortcut::none) {
       race.is_cut_before = trace_back(*runs_.past().search, before, race.path);
       std::ranges::reverse(race.path);
-      race.sightings = {{{race.path.size(), events.earlier}, {race.path.size() + middle.size() - 1, events.later}}};
+      race.occurrences = {{{race.path.size(), events.earlier}, {race.path.size() + middle.size() - 1, events.later}}};
       std::ranges::copy(nodes_along(automaton_, middle), std::back_inserter(race.path));
       race.is_cut_after = trace_back(*runs_.future().search, after, race.path);
     }

@@ -10,7 +10,7 @@ namespace taut::msg {
 
 struct Race {
   // A visit of an event.
-  struct Sighting {
+  struct Occurrence {
     std::size_t step = 0;  // into `path`
     msc::EventId event;
   };
@@ -21,12 +21,12 @@ struct Race {
   Route::Nodes path{};
   bool is_cut_before = false;
   bool is_cut_after = false;
-  std::array<Sighting, 2> sightings{};
+  std::array<Occurrence, 2> occurrences{};
 };
 
 struct Races {
   std::map<std::pair<Position, Position>, Race> found;
-  std::optional<std::uint32_t> unfinished_after;  // laps, if there may be more
+  std::optional<std::uint32_t> unfinished_after;  // depth, if there may be more
 };
 
 // With `candidates`, only those are looked for, and each gets a path.

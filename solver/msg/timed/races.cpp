@@ -28,7 +28,7 @@ class Swapper {
     constexpr std::size_t kMostPointsShownEachTime = 100;
     Network network = timing_.problem.network;
     for (const Race* race : races)
-      network.add({point_of(race->sightings[0]), point_of(race->sightings[1]), Cut::below(0)});
+      network.add({point_of(race->occurrences[0]), point_of(race->occurrences[1]), Cut::below(0)});
     tcsp::require_room(network);
     const bool is_small = network.points() <= kMostPointsShownEachTime;
     const std::optional<Scenario> scenario =
@@ -49,8 +49,8 @@ class Swapper {
   }
 
  private:
-  [[nodiscard]] PointId point_of(Race::Sighting sighting) const {
-    return timing_.placements()[placements_[sighting.step]].point(sighting.event);
+  [[nodiscard]] PointId point_of(Race::Occurrence occurrence) const {
+    return timing_.placements()[placements_[occurrence.step]].point(occurrence.event);
   }
 
   msc::Timing timing_;
@@ -81,7 +81,7 @@ evidence::TimedAnswer check_races(const FlatGraph& graph, const Options& options
   untimed.ignored.assign(untimed.bounds.sets.size(), true);
   // Without timing there are finitely many zones, so this search needs no limit.
   const Races candidates =
-      find_races(graph, untimed, nullptr, Reachable::Shortcut::none, {.laps = UINT32_MAX - 1}, control);
+      find_races(graph, untimed, nullptr, Reachable::Shortcut::none, {.depth = UINT32_MAX - 1}, control);
   if (candidates.found.empty()) return {};
 
   // A measurement would put its events in order.

@@ -96,13 +96,14 @@ void Reachable::expand(const Search& search, explore::StateId id, std::vector<ex
     automaton.relation(arc, way).image(state.value.zone, images, control);
     for (dbm::Zone zone : images) {
       if (!admits(to, zone)) continue;
-      // Nothing of the past reaches beyond a cut, so loops behind one may leap again.
-      std::vector<Value> values{
-          {std::move(zone),
-           {.arc = arc, .has_leapt = past.has_leapt && !automaton.is_cut(to), .is_abstract = past.is_abstract}}};
+      // Nothing of the past reaches beyond a renewal point, so loops behind one may be accelerated again.
+      std::vector<Value> values{{std::move(zone),
+                                 {.arc = arc,
+                                  .is_accelerated = past.is_accelerated && !automaton.is_renewal(to),
+                                  .is_abstract = past.is_abstract}}};
       if (shape.is_back(arc) && shortcut != Shortcut::none) speed_up(search, id, to, values);
       for (Value& value : values)
-        successors.push_back({std::move(value), to, state.lap + (shape.is_back(arc) ? 1 : 0), id});
+        successors.push_back({std::move(value), to, state.depth + (shape.is_back(arc) ? 1 : 0), id});
     }
   }
 }
@@ -114,19 +115,19 @@ void Reachable::speed_up(const Search& search, explore::StateId parent, Automato
   const Value& before = search[ancestor].value;
   values.front().trail.turns = before.trail.turns + 1;
   const Value now = values.front();
-  if (now.trail.has_leapt || !is_worth_accelerating(now.trail.turns) || before.zone.includes(now.zone)) return;
+  if (now.trail.is_accelerated || !is_worth_accelerating(now.trail.turns) || before.zone.includes(now.zone)) return;
   const auto arcs = arcs_since(search, ancestor, parent, now.trail.arc);
   std::optional<dbm::Relation> loop = arcs ? automaton.along(*arcs, way, control) : std::nullopt;
   if (!loop) return;
   const auto add = [&](dbm::Zone zone, Trail trail) {
     if (admits(location, zone)) values.push_back({std::move(zone), trail});
   };
-  if (shortcut == Shortcut::leap) {
+  if (shortcut == Shortcut::square) {
     const auto is_admitted = [&](const dbm::Federation& zones) {
       return std::ranges::any_of(zones, [&](dbm::Zone zone) { return admits(location, zone); });
     };
     for (const auto& [rounds, zones] :
-         dbm::Powers(std::move(*loop), control).leaps(dbm::Federation(now.zone), is_admitted)) {
+         dbm::Powers(std::move(*loop), control).iterates(dbm::Federation(now.zone), is_admitted)) {
       for (const dbm::Zone& zone : zones) add(zone, {now.trail.arc, ancestor, rounds, now.trail.turns, true});
     }
     return;

@@ -11,16 +11,19 @@ namespace taut::msg {
 // For each location one zone around a set of timings, or nothing if there are none.
 using Hulls = std::vector<std::optional<dbm::Zone>>;
 
-// Hulls around all that the seeds reach within the guards. A bound that keeps growing around a loop is given up
-// (widening: Cousot and Cousot, 1977), so this always ends.
+// Hulls around all that the seeds reach within the guards.
+//
+// A bound that keeps growing around a loop is given up, which ends the growth (widening: Cousot and Cousot, "Abstract
+// interpretation", 1977). That only adds timings, and the result is closed under every move, so it holds all that is
+// reached. A further pass over the moves keeps it so, and wins back some bounds (narrowing).
 Hulls reach_roughly(const Automaton& automaton, explore::Direction way, const Hulls& seeds, const Hulls* guards,
                     Control& control);
 
 struct Reachable {
   enum class Shortcut : std::uint8_t {
     none,
-    leap,   // over 2^k rounds of a loop
-    limit,  // to the union of all rounds, where that is a zone
+    square,  // over 2^k rounds of a loop
+    limit,   // to the union of all rounds, where that is a zone
   };
   struct Value {
     dbm::Zone zone;

@@ -49,7 +49,7 @@ Runs::Side Runs::search_from(explore::Direction way, const Hulls& guards, const 
   }
   side.search->run(effort_);
   side.is_exact = side.search->complete();
-  laps_ = std::max(laps_, side.search->laps());
+  depth_ = std::max(depth_, side.search->depth());
   for (Automaton::Location location = 0; location < shape.size(); ++location) {
     side.certain.push_back(zones_at(*side.search, location));
     side.possible.push_back(side.is_exact || !guards[location] ? side.certain.back()
@@ -70,11 +70,11 @@ void Runs::add_infinite_runs() {
   if (covers(future_.certain, past_.possible)) return;
   future_.is_exact = false;
   future_.possible = past_.possible;
-  const std::uint32_t rounds = effort_.laps.value_or(kUsualRounds);
+  const std::uint32_t rounds = effort_.depth.value_or(kUsualRounds);
   effort_.work /= 8;
   for (std::uint32_t round = 0; round <= rounds; ++round) {
     Side next = search_from(explore::Direction::backward, future_guards_, &future_.possible);
-    laps_ = std::max(laps_, round);
+    depth_ = std::max(depth_, round);
     if (!next.is_exact) return;
     if (covers(next.certain, future_.possible)) {
       future_ = std::move(next);
@@ -98,14 +98,14 @@ evidence::TimedAnswer check_some_run(const FlatGraph& graph, const Options& opti
   const msc::Rules rules = graph.specification().rules();
   const Automaton automaton(graph, rules, {.is_yes_or_no = true}, false, control);
   const Hulls guards = completable(automaton, control);
-  Reachable::Search search({automaton, explore::Direction::forward, guards, Reachable::Shortcut::leap, control, true},
+  Reachable::Search search({automaton, explore::Direction::forward, guards, Reachable::Shortcut::square, control, true},
                            control);
   if (guards.front()) search.seed(0, {dbm::Zone()});
   if (const explore::StateId goal = search.run(effort_for(options, control)); goal.valid()) {
     return evidence::TimedAnswer::with(Verdict::holds,
                                        show_run(graph, route_to(search, automaton, goal), options, control));
   }
-  if (!search.complete()) return evidence::TimedAnswer::unknown(unfinished_after(search.laps()));
+  if (!search.complete()) return evidence::TimedAnswer::unknown(unfinished_after(search.depth()));
   return evidence::TimedAnswer::with(Verdict::fails, explain_no_run(graph, options, control));
 }
 

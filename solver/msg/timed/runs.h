@@ -1,7 +1,12 @@
 // The timings of a graph's runs, location by location: what the past can reach, and what some future can complete.
 //
 // Each of the two is enclosed between zones that are certain and zones that are possible; they coincide where the
-// search reached a fixed point. Infinite runs come from a greatest fixed point around the backward search.
+// search reached a fixed point.
+//
+// An infinite run takes accepting arcs for ever. The timings that begin one are the greatest set from which an
+// accepting arc can be reached that leads into the set again (Emerson and Lei, "Efficient model checking in fragments
+// of the propositional mu-calculus", 1986). It is approached from above, so each step is sound as what is possible, and
+// only a fixed point counts as certain.
 #pragma once
 
 #include <memory>
@@ -29,7 +34,7 @@ class Runs {
   [[nodiscard]] const Side& past() const { return past_; }
   [[nodiscard]] const Side& future() const { return future_; }
   [[nodiscard]] bool is_exact() const { return past_.is_exact && future_.is_exact; }
-  [[nodiscard]] std::uint32_t laps() const { return laps_; }
+  [[nodiscard]] std::uint32_t depth() const { return depth_; }
 
  private:
   // From the start or the final nodes, and backward also over the accepting arcs into `again`.
@@ -44,7 +49,7 @@ class Runs {
   Hulls future_guards_;
   Side past_;
   Side future_;
-  std::uint32_t laps_ = 0;
+  std::uint32_t depth_ = 0;
 };
 
 // Whether a run from the start to a final node has a timing.

@@ -88,7 +88,8 @@ RunValues values_on_runs(const Runs& runs, tcsp::Uses uses, Control& control) {
       possible[use.written] = possible[use.written] | observations[arc][1].values[index++];
     }
   }
-  if (certain != possible) doubt = unfinished_after(runs.laps());
+  for (std::size_t id = 0; id < certain.size(); ++id) TAUT_ASSERT((certain[id] - possible[id]).empty());
+  if (certain != possible) doubt = unfinished_after(runs.depth());
   return result;
 }
 
@@ -106,7 +107,7 @@ evidence::Tightening tighten_graph(const FlatGraph& graph, const Options& option
   result.uses = std::move(uses);
   result.values = std::move(values.possible);
   if (values.doubt || runs.future().certain.front().empty())
-    result.answer = evidence::TimedAnswer::unknown(unfinished_after(runs.laps()));
+    result.answer = evidence::TimedAnswer::unknown(unfinished_after(runs.depth()));
   for (const explore::Digraph::Vertex node : passed) used.insert(graph[node].position);
   evidence::LoopBounds loops{Route().path(graph), counted_loop_bounds(graph, passed), loop_bounds(runs, control)};
   if (!loops.counted.empty() || !loops.heads.empty()) result.answer.evidence.emplace_back(std::move(loops));

@@ -12,9 +12,9 @@ struct Trail {
   // After `arc`, the loop since this ancestor was taken so many more times.
   explore::StateId loop_start{};
   std::uint64_t rounds = 0;
-  std::uint32_t turns = 0;   // how often this location was passed before, in this component
-  bool has_leapt = false;    // here or earlier
-  bool is_abstract = false;  // here or earlier a state was not reached by any one path
+  std::uint32_t turns = 0;      // how often this location was passed before, in this component
+  bool is_accelerated = false;  // here or earlier
+  bool is_abstract = false;     // here or earlier a state was not reached by any one path
 };
 
 // Searches try to speed a loop up at its first few turns, and then ever more rarely.
@@ -35,7 +35,7 @@ explore::StateId last_visit(const Search& search, const explore::Digraph& shape,
   return {};
 }
 
-// The arcs from `ancestor` to `id`, and then `last`. Nothing if there was a leap in between.
+// The arcs from `ancestor` to `id`, and then `last`. Nothing if there was an acceleration in between.
 template <class Search>
 std::optional<std::vector<explore::Digraph::ArcIndex>> arcs_since(const Search& search, explore::StateId ancestor,
                                                                   explore::StateId id,
