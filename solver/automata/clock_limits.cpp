@@ -12,7 +12,7 @@ using LimitMap = std::map<std::uint32_t, dbm::ClockLimits>;
 
 // No smaller than the magnitude of any value that the term can have.
 Int128 extent_of(const System& system, TermId id) {
-  constexpr Int128 kEndless = Int128{1} << 62;
+  constexpr Int128 kEndless = limit("automata-number").most;
   const Term& term = system.terms[id];
   const auto of = [&](TermId part) { return extent_of(system, part); };
   switch (term.op) {
@@ -91,9 +91,10 @@ class LimitFinder {
 
   void add_tests(const Guard& guard, LimitMap& map) {
     for (const auto& [name, comparison, bound] : guard.tests) {
-      const std::int64_t limit = constant(bound);
+      const std::int64_t largest_value = constant(bound);
       const bool is_upper = comparison == Term::Op::less || comparison == Term::Op::at_most;
-      const dbm::ClockLimits limits{is_upper ? -1 : limit, is_upper || comparison == Term::Op::equal ? limit : -1};
+      const dbm::ClockLimits limits{is_upper ? -1 : largest_value,
+                                    is_upper || comparison == Term::Op::equal ? largest_value : -1};
       for (auto [clock, end] = clocks_of(system_, name); clock < end; ++clock) {
         raise(map, clock, limits);
         raise(anywhere_, clock, limits);

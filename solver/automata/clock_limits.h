@@ -1,5 +1,11 @@
-// For each location, the largest constants with which each clock can be compared before it is next reset
-// (Behrmann, Bouyer, Fleury and Larsen, 2003). A clock without any is inactive there, and zones leave it out.
+// For each location, the largest constants with which each clock can be compared before it is next reset. A clock
+// without any is inactive there, and zones leave it out.
+//
+// This is sound because a clock's value reaches the future only through comparisons. The constants are passed back
+// over each edge that does not surely reset the clock, and from a copy to its source, until nothing changes. So they
+// are no smaller than any that a run from the location meets, and a larger constant only makes extrapolation finer.
+// An inactive clock is reset before it is read, so states that differ only in it have the same runs (Behrmann, Bouyer,
+// Fleury and Larsen, "Static Guard Analysis in Timed Automata Verification", 2003).
 #pragma once
 
 #include "automata/system.h"

@@ -1,6 +1,7 @@
 #include "automata/configurations.h"
 
 #include "automata/groups.h"
+#include "base/assert.h"
 
 namespace taut::automata {
 
@@ -24,12 +25,12 @@ std::pair<std::unique_ptr<Configurations::Search>, explore::StateId> Configurati
   for (const Values& initial : tables.initial_states()) {
     scratch.stepper.next = initial;
     scratch.zone = dbm::Zone(1).project(std::vector(space.points_, PointId(0)));
-    std::optional<Value> value = space.arrive(tables.members, scratch) ? space.meet(scratch) : std::nullopt;
+    std::optional<Value> value = space.arrive(tables.members, scratch) ? space.synchronised(scratch) : std::nullopt;
     if (!value) continue;
     value->zone = std::make_shared<dbm::Zone>(scratch.zone);
     search->seed(space.location_of(scratch), std::move(*value));
   }
-  const explore::StateId goal = search->run({.depth = UINT32_MAX});
+  const explore::StateId goal = search->run({.laps = UINT32_MAX});
   return {std::move(search), goal};
 }
 
@@ -79,8 +80,8 @@ void Configurations::reset(dbm::Zone& zone, PointId now, const std::vector<Reset
     const PointId origin = origins_[change.clock];
     for (std::size_t point = 0; point < points_; ++point) {
       if (point == origin) continue;
-      zone.set(origin, point, zone.bound(source, point) + Cut::above(change.offset));
-      zone.set(point, origin, zone.bound(point, source) + Cut::above(-change.offset));
+      zone.set(origin, point, zone.bound(source, point) + DifferenceBound::above(change.offset));
+      zone.set(point, origin, zone.bound(point, source) + DifferenceBound::above(-change.offset));
     }
   };
   // Copies read the clocks as they were before the step.
@@ -96,7 +97,7 @@ void Configurations::reset(dbm::Zone& zone, PointId now, const std::vector<Reset
   for (const Reset& change : resets) copy(change, now);
 }
 
-bool Configurations::can_meet(const dbm::Zone& zone) const {
+bool Configurations::can_synchronise(const dbm::Zone& zone) const {
   const std::size_t last = tables_.members.size();
   for (std::size_t from = 1; from <= last; ++from) {
     for (std::size_t to = 1; to <= last; ++to) {
@@ -107,15 +108,15 @@ bool Configurations::can_meet(const dbm::Zone& zone) const {
 }
 
 // Making all dates one point, now, adds only the paths through it.
-std::optional<Configurations::Value> Configurations::meet(Scratch& scratch) const {
+std::optional<Configurations::Value> Configurations::synchronised(Scratch& scratch) const {
   const dbm::Zone& zone = scratch.zone;
-  if (!can_meet(zone)) return std::nullopt;
+  if (!can_synchronise(zone)) return std::nullopt;
   ActiveClocks& active = scratch.active;
   active.find(scratch.stepper.next);
   const std::size_t size = active.clocks.size();
   const auto point = [&](std::size_t place) { return place == size ? PointId(0) : origins_[active.clocks[place]]; };
-  scratch.to_now.assign(size + 1, Cut::infinity());
-  scratch.from_now.assign(size + 1, Cut::infinity());
+  scratch.to_now.assign(size + 1, DifferenceBound::infinity());
+  scratch.from_now.assign(size + 1, DifferenceBound::infinity());
   for (std::size_t place = 1; place <= size; ++place) {
     for (std::size_t date = 1; date <= tables_.members.size(); ++date) {
       scratch.to_now[place] = std::min(scratch.to_now[place], zone.bound(point(place), date));
@@ -128,7 +129,7 @@ std::optional<Configurations::Value> Configurations::meet(Scratch& scratch) cons
   scratch.clocks.resize(size);
   for (std::size_t row = 0; row < size; ++row) {
     for (std::size_t column = 0; column < size; ++column) {
-      Cut bound = scratch.to_now[row] + scratch.from_now[column];
+      DifferenceBound bound = scratch.to_now[row] + scratch.from_now[column];
       if (row > 0 && column > 0) bound = std::min(bound, zone.bound(point(row), point(column)));
       scratch.clocks.at(row, column) =
           bound.finite() ? (2 * bound.value()) + (bound.is_above() ? 1 : 0) : dbm::ClockZone<std::int64_t>::kNone;
@@ -144,7 +145,7 @@ bool Configurations::arrive(std::span<const std::uint32_t> processes, Scratch& s
   if (!restrict(scratch.zone, std::ranges::partition(stepper.invariant, &ClockBound::is_upper))) return false;
   for (const std::uint32_t process : processes) {
     for (std::size_t point = 0; point < points_; ++point)
-      scratch.zone.set(point, dates_[process], point == dates_[process] ? kZero : Cut::infinity());
+      scratch.zone.set(point, dates_[process], point == dates_[process] ? kZero : DifferenceBound::infinity());
   }
   return restrict(scratch.zone, stepper.invariant);
 }
@@ -152,13 +153,15 @@ bool Configurations::arrive(std::span<const std::uint32_t> processes, Scratch& s
 void Configurations::expand(const Search& search, explore::StateId id,
                             std::vector<explore::Symbolic<Value>>& successors, unsigned slot) const {
   const Value& from = search[id].value;
-  limit("configuration-events").check(search[id].depth);
+  // Dates are not extrapolated. This keeps their sums within a word.
+  limit("configuration-events").check(search[id].lap);
   if (!scratches_[slot]) scratches_[slot] = std::make_unique<Scratch>(tables_);
   Scratch& scratch = *scratches_[slot];
   std::shared_ptr<const dbm::Zone> zone = options_.keeps_dates ? from.zone : std::exchange(from.zone, nullptr);
   if (const explore::StateId parent = search[id].parent; parent.valid() && !options_.keeps_dates) {
-    begin(search[parent].value.state, *zone, from.last, scratch);
-    finish(search[parent].value.state, from.last, scratch);
+    const Values& before = search[parent].value.state;
+    const bool is_taken_again = begin(before, *zone, from.last, scratch) && finish(before, from.last, scratch);
+    TAUT_ASSERT(is_taken_again);
     zone = std::make_shared<dbm::Zone>(scratch.zone);
   }
   scratch.stepper.for_each_transition(from.state, [&](const Transition& transition) {
@@ -166,17 +169,17 @@ void Configurations::expand(const Search& search, explore::StateId id,
     try {
       has_begun = begin(from.state, *zone, transition, scratch);
       if (!has_begun || !finish(from.state, transition, scratch)) return;
-      std::optional<Value> value = meet(scratch);
+      std::optional<Value> value = synchronised(scratch);
       if (options_.records) from.extensions.push_back({transition, value ? value->dates : Interval{kZero, kZero}});
       if (!value) return;
       value->last = transition;
       value->zone = options_.keeps_dates ? std::make_shared<dbm::Zone>(scratch.zone) : zone;
       successors.push_back(
-          {std::move(*value), location_of(scratch), search[id].depth + tables_.progress(transition), id});
+          {std::move(*value), location_of(scratch), search[id].lap + tables_.progress(transition), id});
     } catch (const StepError& error) {
-      if (has_begun && begin(from.state, *zone, transition, scratch) && !can_meet(scratch.zone)) return;
+      if (has_begun && begin(from.state, *zone, transition, scratch) && !can_synchronise(scratch.zone)) return;
       const std::scoped_lock lock(shared_->mutex);
-      if (!shared_->error || error.position < shared_->error->position) shared_->error = error;
+      if (!shared_->fault || error.fault.position < shared_->fault->position) shared_->fault = error.fault;
     }
   });
 }

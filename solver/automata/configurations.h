@@ -1,9 +1,15 @@
 // The configurations of one group's unfolding, each with its symbolic cut as a zone.
 //
 // Each process has a date of its own, and each clock the date of its last reset, so all orders of concurrent events
-// give one zone (Bengtsson, Jonsson, Lilius and Yi, 1998). A cut is reachable exactly if its dates can be equal. A
-// configuration is cut off if another one has the same locations and, at equal dates, all of its clock values up to
-// Extra-LU+. That keeps the search finite and complete (Govind, Herbreteau, Srivathsan and Walukiewicz, 2019).
+// give one zone (Bengtsson, Jonsson, Lilius and Yi, 1998). This reduction is sound because processes share nothing but
+// their syncs, which make their dates equal. So if all dates can be equal at the end, the events sorted by date are a
+// run of the network, and every run is of that kind.
+//
+// A configuration is cut off if another one has the same locations and integers and, at equal dates, all of its clock
+// values up to Extra-LU+. That is sound although only equal dates are compared: a run of the network passes only
+// through states in which all dates are equal, and from each such state the other configuration can simulate it. There
+// are finitely many extrapolated zones, so the search ends (Govind, Herbreteau, Srivathsan and Walukiewicz, "Revisiting
+// Local Time Semantics for Networks of Timed Automata", 2019).
 #pragma once
 
 #include <memory>
@@ -45,7 +51,7 @@ class Configurations {
   static Path path_to(const Search& search, explore::StateId id);
   [[nodiscard]] const Tables& tables() const { return tables_; }
   // The first in the file, of the steps that can be reached.
-  [[nodiscard]] const std::optional<StepError>& error() const { return shared_->error; }
+  [[nodiscard]] const std::optional<evidence::StepFault>& fault() const { return shared_->fault; }
 
   static std::uint32_t level(std::uint32_t /*location*/) { return 0; }
   static std::uint64_t weight(const Value& /*value*/) { return 0; }
@@ -72,12 +78,12 @@ class Configurations {
     dbm::Zone zone;
     std::vector<std::uint32_t> moving;
     dbm::ClockZone<std::int64_t> clocks;
-    std::vector<Cut> to_now;
-    std::vector<Cut> from_now;
+    std::vector<DifferenceBound> to_now;
+    std::vector<DifferenceBound> from_now;
   };
   struct Shared {
     std::mutex mutex;
-    std::optional<StepError> error;
+    std::optional<evidence::StepFault> fault;
   };
 
   bool restrict(dbm::Zone& zone, std::span<const ClockBound> bounds) const;
@@ -87,9 +93,9 @@ class Configurations {
   void reset(dbm::Zone& zone, PointId now, const std::vector<Reset>& resets) const;
   // Lets the processes wait where they have come. False if they cannot be there.
   bool arrive(std::span<const std::uint32_t> processes, Scratch& scratch) const;
-  [[nodiscard]] bool can_meet(const dbm::Zone& zone) const;
+  [[nodiscard]] bool can_synchronise(const dbm::Zone& zone) const;
   // Nothing if its dates cannot be equal.
-  std::optional<Value> meet(Scratch& scratch) const;
+  std::optional<Value> synchronised(Scratch& scratch) const;
   // A hash of the state, which two may share.
   std::uint32_t location_of(Scratch& scratch) const;
 

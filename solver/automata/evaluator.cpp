@@ -1,20 +1,20 @@
 #include "automata/evaluator.h"
 
-#include <fmt/format.h>
-
-#include "base/limits.h"
+#include "base/assert.h"
 
 namespace taut::automata {
+namespace {
 
-std::int64_t apply(const Term& term, std::int64_t a, std::int64_t b) {
+using Fault = evidence::StepFault::Kind;
+
+std::int64_t calculate(const Term& term, std::int64_t a, std::int64_t b) {
   using Op = Term::Op;
-  constexpr Int128 kLargest = Int128{1} << 62;
   const auto checked = [&](Int128 result) {
-    if (magnitude(result) > kLargest) throw StepError(term.position, "this value is beyond 2^62");
+    if (magnitude(result) > limit("automata-number").most) throw StepError(limit("automata-number"), term.position);
     return static_cast<std::int64_t>(result);
   };
   if ((term.op == Op::divide || term.op == Op::remainder) && b == 0)
-    throw StepError(term.position, "this divides by zero");
+    throw StepError({Fault::division_by_zero, term.position});
   switch (term.op) {
     case Op::add:
       return checked(Int128{a} + b);
@@ -43,6 +43,17 @@ std::int64_t apply(const Term& term, std::int64_t a, std::int64_t b) {
   }
 }
 
+}  // namespace
+
+std::int64_t apply(const Term& term, std::int64_t a, std::int64_t b) {
+  try {
+    return calculate(term, a, b);
+  } catch (const StepError& error) {
+    TAUT_ASSERT(error.fault.kind == Fault::beyond_limit);
+    error.fault.limit->exceed(error.fault.position);
+  }
+}
+
 std::int64_t Evaluator::compute(const Term& term, const std::int32_t* integers) const {
   if (term.op == Term::Op::variable) {
     const Variable& array = system_.integers[term.value];
@@ -51,25 +62,24 @@ std::int64_t Evaluator::compute(const Term& term, const std::int32_t* integers) 
   if (term.op == Term::Op::local) return locals_[term.value][element(term.a, locals_[term.value].size(), integers)];
   const std::int64_t first = value(term.a, integers);
   if (term.op == Term::Op::choose) return value(first != 0 ? term.b : term.c, integers);
-  return term.op == Term::Op::both && first == 0 ? 0 : apply(term, first, value(term.b, integers));
+  return term.op == Term::Op::both && first == 0 ? 0 : calculate(term, first, value(term.b, integers));
 }
 
 std::uint32_t Evaluator::checked_element(TermId subscript, std::size_t size, const std::int32_t* integers) const {
   const std::int64_t index = value(subscript, integers);
   if (index < 0 || index >= static_cast<std::int64_t>(size))
-    throw StepError(system_.terms[subscript].position,
-                    fmt::format("the subscript {} is outside an array of {}", index, size));
+    throw StepError({Fault::bad_subscript, system_.terms[subscript].position, index, size});
   return index;
 }
 
 void Evaluator::assign(const Statement& statement, std::int32_t* integers) {
-  constexpr std::int64_t kLargestLocal = 100'000;
   const Term& target = system_.terms[statement.target];
   const std::int64_t result = value(statement.value, integers);
   if (statement.kind == Statement::Kind::declare) {
     const std::int64_t size = target.a.valid() ? value(target.a, integers) : 1;
-    if (size < 1 || size > kLargestLocal)
-      throw StepError(statement.position, "a local array has from 1 to 100000 elements");
+    if (size < 1) throw StepError({Fault::empty_array, statement.position});
+    if (std::cmp_greater(size, limit("automata-integers").most))
+      throw StepError(limit("automata-integers"), statement.position);
     locals_.resize(std::max<std::size_t>(locals_.size(), target.value + 1));
     locals_[target.value].assign(size, result);
   } else if (target.op == Term::Op::local) {
@@ -77,8 +87,10 @@ void Evaluator::assign(const Statement& statement, std::int32_t* integers) {
   } else {
     const Variable& array = system_.integers[target.value];
     if (result < array.least || result > array.most) {
-      throw StepError(statement.position, fmt::format("this stores {} in {}, which ranges from {} to {}", result,
-                                                      array.name, array.least, array.most));
+      throw StepError({.kind = Fault::out_of_range,
+                       .position = statement.position,
+                       .value = result,
+                       .array = static_cast<std::uint32_t>(target.value)});
     }
     integers[array.first + element(target.a, array.size, integers)] = static_cast<std::int32_t>(result);
   }
@@ -86,7 +98,7 @@ void Evaluator::assign(const Statement& statement, std::int32_t* integers) {
 
 void Evaluator::reset(const Statement& statement, const std::int32_t* integers, std::vector<Reset>& resets) const {
   Reset change{clock(statement.clock, integers), Reset::kFromZero, clock_constant(statement.value, integers)};
-  if (change.offset < 0) throw StepError(statement.position, fmt::format("a clock cannot be given {}", change.offset));
+  if (change.offset < 0) throw StepError({Fault::negative_clock, statement.position, change.offset});
   if (statement.kind == Statement::Kind::copy) {
     change.source = clock(statement.source, integers);
     if (const auto earlier = std::ranges::find(resets, change.source, &Reset::clock); earlier != resets.end())
@@ -106,7 +118,7 @@ void Evaluator::run(std::span<const Statement> statements, std::int32_t* integer
       if (statement.kind == Kind::branch)
         again(again, value(statement.value, integers) != 0 ? statement.body : statement.otherwise);
       while (statement.kind == Kind::repeat && value(statement.value, integers) != 0) {
-        limit("while-rounds").check(++rounds, statement.position);
+        if (++rounds > most_rounds_) throw Undecided({Doubt::while_goes_on, statement.position, {}, most_rounds_});
         again(again, statement.body);
       }
     }

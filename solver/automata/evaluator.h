@@ -4,17 +4,30 @@
 #include <span>
 
 #include "automata/system.h"
+#include "base/limits.h"
+#include "base/work.h"
+#include "evidence/automata.h"
 
 namespace taut::automata {
 
-// A step stores a value out of its range, divides by zero, or leaves an array.
-class StepError : public InputError {
+// A step cannot be carried out. write/automata.h has the words.
+class StepError : public std::exception {
  public:
-  using InputError::InputError;
+  explicit StepError(evidence::StepFault why) : fault(why) {}
+  StepError(const Limit& passed, Position where)
+      : fault{.kind = evidence::StepFault::Kind::beyond_limit, .position = where, .limit = &passed} {}
+
+  evidence::StepFault fault;
+};
+
+// A search has reached such a step, which leaves its question without an answer.
+class ReachedStepError : public StepError {
+ public:
+  using StepError::StepError;
 };
 
 // No clock is compared with, or set to, a larger number.
-inline constexpr std::int64_t kLargestClockConstant = std::int64_t{1} << 40;
+inline constexpr std::int64_t kLargestClockConstant = limit("clock-constant").most;
 
 // After a step, `clock` is `offset` more than `source` was before it, or else `offset` itself.
 struct Reset {
@@ -28,7 +41,8 @@ struct Reset {
 // All of these throw StepError.
 class Evaluator {
  public:
-  explicit Evaluator(const System& system) : system_(system) {}
+  // The budget is that of the loops of one edge.
+  Evaluator(const System& system, Work budget) : system_(system), most_rounds_(budget / cost::kWhileRound) {}
 
   std::int64_t value(TermId id, const std::int32_t* integers) const {
     const Term& term = system_.terms[id];
@@ -44,11 +58,11 @@ class Evaluator {
   std::int64_t clock_constant(TermId id, const std::int32_t* integers) const {
     const std::int64_t constant = value(id, integers);
     if (magnitude(constant) > kLargestClockConstant)
-      throw StepError(system_.terms[id].position, "a clock's constant is beyond 2^40");
+      throw StepError(limit("clock-constant"), system_.terms[id].position);
     return constant;
   }
 
-  // `resets` keeps one entry for each clock. Throws Undecided for a loop that does not end.
+  // `resets` keeps one entry for each clock. Throws Undecided for a loop that outlasts the budget.
   void run(std::span<const Statement> statements, std::int32_t* integers, std::vector<Reset>& resets);
 
  private:
@@ -61,10 +75,12 @@ class Evaluator {
   void reset(const Statement& statement, const std::int32_t* integers, std::vector<Reset>& resets) const;
 
   const System& system_;
+  std::uint64_t most_rounds_;
   std::vector<std::vector<std::int64_t>> locals_;
 };
 
-// One of the operators from `add` to `both`. Throws StepError.
+// One of the operators from `add` to `both`, on constants. A divisor is not 0. Throws InputError for too large a
+// result.
 std::int64_t apply(const Term& term, std::int64_t a, std::int64_t b);
 
 }  // namespace taut::automata

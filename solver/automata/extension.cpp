@@ -1,17 +1,20 @@
 // Whether timed events of a prefix extend to a run.
+#include <map>
+
 #include "automata/prefix.h"
 #include "automata/timed_run.h"
+#include "base/assert.h"
 
 namespace taut::automata {
 namespace {
 
 // A copy of the network in which the processes must begin with some events, and then go on freely. One more process
 // gets to its label once a counter shows that all have happened.
-class Script {
+class GuidedNetwork {
  public:
   static constexpr const char* kDone = " done";
 
-  Script(const System& original, int places) : system(original), original_edges_(original.edges.size()) {
+  GuidedNetwork(const System& original, int places) : system(original), original_edges_(original.edges.size()) {
     const TermId factor = system.add({.value = static_cast<std::int64_t>(power_of_ten(places))});
     const auto scale = [&](TermId& term) {
       term = system.add({.op = Term::Op::multiply, .a = term, .b = factor, .position = system.terms[term].position});
@@ -38,7 +41,7 @@ class Script {
   // Events come in an order that keeps their causes first.
   void demand(const Transition& transition, std::optional<std::int64_t> date) {
     const auto event = static_cast<std::uint32_t>(system.events.size());
-    system.events.push_back(name_of(system, transition));
+    system.events.emplace_back();
     system.syncs.emplace_back();
     for (const std::uint32_t id : transition) {
       Edge edge = system.edges[id];
@@ -72,7 +75,9 @@ class Script {
 
   // Without the step of the last process.
   void restore_edges(TimedRun& run) const {
+    TAUT_ASSERT(run.path.transitions.back() == Transition(1, system.edges.size() - 1));
     run.path.transitions.pop_back();
+    run.dates.pop_back();
     for (Transition& transition : run.path.transitions) {
       for (std::uint32_t& edge : transition) edge = edge < original_edges_ ? edge : copied_[edge - original_edges_];
     }
@@ -100,49 +105,49 @@ class Script {
   std::int64_t demanded_ = 0;
 };
 
-evidence::OldAnswer no_run(std::string message) {
-  return evidence::OldAnswer::with(Verdict::fails, {.kind = "no-run", .message = std::move(message)});
+evidence::AutomataAnswer no_run(evidence::NoRunWithEvents why) {
+  return evidence::AutomataAnswer::with(Verdict::fails, why);
 }
 
 }  // namespace
 
-evidence::OldAnswer extends_to_run(const System& system, const Prefix& prefix, const std::vector<TimedEvent>& wanted,
-                                   Control& control) {
-  constexpr int kMostPlaces = 6;
+evidence::AutomataAnswer extends_to_run(const System& system, const Prefix& prefix,
+                                        const std::vector<TimedEvent>& wanted, Control& control) {
+  using enum evidence::NoRunWithEvents;
   std::vector<std::uint32_t> produced;
   std::map<std::uint32_t, Time> dates;
   int places = 0;
   for (const auto& [event, date] : wanted) {
     produced.push_back(prefix.events[event].produced.front());
     if (!date) continue;
-    if (dates.try_emplace(event, *date).first->second != *date) return no_run("one event has two dates");
+    if (dates.try_emplace(event, *date).first->second != *date) return no_run(two_dates);
     while (*date % power_of_ten(kTimeDigits - places) != 0) ++places;
-    if (places > kMostPlaces || *date > power_of_ten(kTimeDigits + kMostPlaces))
-      throw InputError({}, "a date is at most a million, with six decimal places");
+    limit("event-date-places").check(places);
+    if (*date > limit("event-date").most * power_of_ten(kTimeDigits)) limit("event-date").exceed();
   }
-  Script script(system, places);
+  GuidedNetwork guided(system, places);
   std::vector<std::uint32_t> last_places(system.processes.size(), UINT32_MAX);
   for (const std::uint32_t id : prefix.past_of(produced)) {
     const Prefix::Event& event = prefix.events[id];
     for (std::size_t index = 0; const std::uint32_t place : event.consumed) {
       const std::uint32_t last = std::exchange(last_places[prefix.places[place].process], event.produced[index++]);
-      if (last != UINT32_MAX && last != place) return no_run("these events, or their causes, exclude each other");
+      if (last != UINT32_MAX && last != place) return no_run(in_conflict);
     }
     const auto date = dates.find(id);
-    script.demand(event.transition,
+    guided.demand(event.transition,
                   date == dates.end() ? std::nullopt
                                       : std::optional<std::int64_t>(date->second / power_of_ten(kTimeDigits - places)));
   }
-  script.finish();
-  const StaticLimits limits(script.system);
-  const Tables tables(script.system, limits);
-  Reached reached = search_zones(tables, Labels(script.system, {Script::kDone}), control);
-  if (!reached.path && reached.error) throw InputError(reached.error->position, reached.error->what());
-  if (!reached.path) return no_run("no run has these events at these dates");
+  guided.finish();
+  const StaticLimits limits(guided.system);
+  const Tables tables(guided.system, limits, control.budget());
+  Reached reached = search_zones(tables, Labels(guided.system, {GuidedNetwork::kDone}), control);
+  if (!reached.path && reached.fault) throw StepError(*reached.fault);
+  if (!reached.path) return no_run(unreachable);
   TimedRun run = find_dates(tables, std::move(*reached.path), false, control);
-  if (!is_run_to(script.system, run, {Script::kDone})) throw std::logic_error("the checker rejected a run");
-  script.restore_edges(run);
-  return evidence::OldAnswer::with(Verdict::holds, show_run(system, run, "this run has these events", places));
+  TAUT_ASSERT(is_run_to(guided.system, run, {GuidedNetwork::kDone}, tables.budget));
+  guided.restore_edges(run);
+  return evidence::AutomataAnswer::with(Verdict::holds, evidence::RunWithEvents{evidence_of(std::move(run), places)});
 }
 
 }  // namespace taut::automata

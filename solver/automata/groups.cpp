@@ -8,6 +8,8 @@
 namespace taut::automata {
 namespace {
 
+using Obstacle = evidence::UnfoldingObstacle;
+
 class OwnerFinder {
  public:
   explicit OwnerFinder(const System& system)
@@ -36,19 +38,19 @@ class OwnerFinder {
   Owners owners;
 
  private:
-  void claim(std::uint32_t& owner, const Variable& array) {
-    if (owner != kNobody && owner != process_ && !owners.shared)
-      owners.shared = {position_, "two processes share " + array.name};
-    owner = process_;
+  void claim(std::vector<std::uint32_t>& users, std::uint32_t array, Obstacle::Kind if_shared) {
+    if (users[array] != kNobody && users[array] != process_ && !owners.shared)
+      owners.shared = {if_shared, position_, array};
+    users[array] = process_;
   }
   void use(TermId id) {
     if (!id.valid()) return;
     const Term& term = system_.terms[id];
-    if (term.op == Term::Op::variable) claim(owners.integers[term.value], system_.integers[term.value]);
+    if (term.op == Term::Op::variable) claim(owners.integers, term.value, Obstacle::Kind::shared_integer);
     for (const TermId part : {term.a, term.b, term.c}) use(part);
   }
   void use(ClockName name) {
-    claim(owners.clocks[name.array], system_.clocks[name.array]);
+    claim(owners.clocks, name.array, Obstacle::Kind::shared_clock);
     use(name.subscript);
   }
   void use(const Guard& guard) {
@@ -88,17 +90,17 @@ bool all_can_wait(const System& system, const StaticLimits& limits) {
 
 Owners owners_in(const System& system) { return OwnerFinder(system).owners; }
 
-std::optional<Remark> obstacle_to_unfolding(const System& system) {
-  for (const Process& process : system.processes) {
-    for (const Location& location : process.locations) {
-      if (location.is_urgent || location.is_committed)
-        return Remark{location.position,
-                      "the location " + location.name + (location.is_urgent ? " is urgent" : " is committed")};
+std::optional<Obstacle> obstacle_to_unfolding(const System& system) {
+  for (std::uint32_t process = 0; process < system.processes.size(); ++process) {
+    for (std::uint32_t index = 0; const Location& location : system.processes[process].locations) {
+      if (location.is_urgent) return Obstacle{Obstacle::Kind::urgent_location, location.position, index, process};
+      if (location.is_committed) return Obstacle{Obstacle::Kind::committed_location, location.position, index, process};
+      ++index;
     }
   }
   for (const Sync& sync : system.syncs) {
     if (std::ranges::any_of(sync.members, &Sync::Member::is_weak))
-      return Remark{sync.position, "a sync has a weak member"};
+      return Obstacle{Obstacle::Kind::weak_sync, sync.position};
   }
   return owners_in(system).shared;
 }

@@ -1,11 +1,10 @@
 #include "automata/prefix.h"
 
-#include <fmt/format.h>
-
 #include <set>
 
 #include "automata/configurations.h"
 #include "automata/groups.h"
+#include "base/assert.h"
 #include "tcsp/solve.h"
 
 namespace taut::automata {
@@ -14,9 +13,9 @@ namespace {
 using Indices = std::vector<std::uint32_t>;
 
 // Adds the configurations of one group.
-class Folder {
+class PrefixBuilder {
  public:
-  Folder(Prefix& prefix, const Tables& tables)
+  PrefixBuilder(Prefix& prefix, const Tables& tables)
       : prefix_(prefix), tables_(tables), stepper_(tables), owners_(owners_in(tables.system)) {}
 
   void add(const Configurations::Search& search) {
@@ -49,7 +48,7 @@ class Folder {
 
   static void add_constraint(std::vector<Prefix::Constraint>& constraints, const ClockBound& bound, Origins origins) {
     const auto [since, value] = origins[bound.clock];
-    const Interval allowed = Interval::up_to(bound.bound + Cut::above(bound.is_upper ? -value : value));
+    const Interval allowed = Interval::up_to(bound.bound + DifferenceBound::above(bound.is_upper ? -value : value));
     constraints.push_back({since, bound.is_upper ? allowed : allowed.negated()});
   }
 
@@ -60,11 +59,11 @@ class Folder {
       if (bound.is_upper || producer != 0)
         add_constraint(bound.is_upper ? place.invariant : prefix_.events[producer].guard, bound, origins);
     }
-    for (std::size_t array = 0; const Variable& variable : tables_.system.integers) {
-      if (owners_.integers[array++] != process) continue;
-      place.integers += fmt::format(
-          "{}{}={}", place.integers.empty() ? "" : " ", variable.name,
-          fmt::join(std::span(state).subspan(tables_.system.processes.size() + variable.first, variable.size), ","));
+    for (std::uint32_t array = 0; array < owners_.integers.size(); ++array) {
+      if (owners_.integers[array] != process) continue;
+      const Variable& variable = tables_.system.integers[array];
+      const auto values = std::span(state).subspan(tables_.system.processes.size() + variable.first, variable.size);
+      place.integers.push_back({array, {values.begin(), values.end()}});
     }
     const auto id = static_cast<std::uint32_t>(prefix_.places.size());
     prefix_.places.push_back(std::move(place));
@@ -89,7 +88,8 @@ class Folder {
     const std::uint32_t id = known->second;
     if (is_new) {
       prefix_.events.push_back({transition, consumed});
-      stepper_.is_enabled(state, transition);
+      const bool is_enabled = stepper_.is_enabled(state, transition);
+      TAUT_ASSERT(is_enabled);
       for (const ClockBound& bound : stepper_.guard)
         add_constraint(prefix_.events[id].guard, bound, origins_[place_of(bound.process)]);
       for (std::size_t index = 0; const std::uint32_t edge : transition) {
@@ -119,17 +119,15 @@ class Folder {
 }  // namespace
 
 Prefix::Prefix(const System& system, Control& control) : events{{.fires = true, .is_cutoff = false}} {
-  if (const std::optional<Remark> obstacle = obstacle_to_unfolding(system))
-    throw InputError(obstacle->position, "this network cannot be unfolded: " + obstacle->text);
+  TAUT_ASSERT(!obstacle_to_unfolding(system));
   const StaticLimits limits(system);
   const Grouping grouping = group_processes(system, limits);
   groups = grouping.groups.size();
   for (const Indices& members : grouping.groups) {
-    const Tables tables(system, limits, members);
+    const Tables tables(system, limits, control.budget(), members);
     const auto search = Configurations::search(tables, {grouping.keeps_dates, true}, control).first;
-    if (const auto& error = search->space().error())
-      throw InputError(error->position, fmt::format("in a step of the unfolding, {}", error->what()));
-    Folder(*this, tables).add(*search);
+    if (const auto& fault = search->space().fault()) throw ReachedStepError(*fault);
+    PrefixBuilder(*this, tables).add(*search);
   }
 }
 

@@ -8,7 +8,6 @@
 
 #include "automata/stepper.h"
 #include "base/control.h"
-#include "evidence/untyped.h"
 
 namespace taut::automata {
 
@@ -18,12 +17,16 @@ struct Prefix {
     std::uint32_t since;
     Interval values;
   };
+  struct Integers {
+    std::uint32_t array;
+    std::vector<std::int32_t> values;
+  };
   struct Place {
     std::uint32_t process;
     std::uint32_t location;
     std::uint32_t producer;
     std::vector<Constraint> invariant{};
-    std::string integers{};  // such as "n=2"
+    std::vector<Integers> integers{};  // those that only its process uses
   };
   struct Representative {
     std::vector<std::uint32_t> read;
@@ -43,7 +46,7 @@ struct Prefix {
     Interval dates;  // empty if it cannot be reached
   };
 
-  // Throws InputError if the network cannot be unfolded, or a reachable step is in error.
+  // The network has no obstacle to unfolding. Throws StepError.
   Prefix(const System& system, Control& control);
 
   void find_representatives(Control& control);
@@ -68,8 +71,8 @@ struct TimedEvent {
 };
 
 // Whether some run has all these events. The run may need more than the prefix holds, so this searches the zones of
-// a network in which each process must first take its share of them.
-evidence::OldAnswer extends_to_run(const System& system, const Prefix& prefix, const std::vector<TimedEvent>& wanted,
-                                   Control& control);
+// a network in which each process must first take its share of them. Throws StepError.
+evidence::AutomataAnswer extends_to_run(const System& system, const Prefix& prefix,
+                                        const std::vector<TimedEvent>& wanted, Control& control);
 
 }  // namespace taut::automata

@@ -1,10 +1,9 @@
 #include "automata/reachability.h"
 
-#include <fmt/format.h>
-
 #include "automata/configurations.h"
 #include "automata/groups.h"
 #include "automata/timed_run.h"
+#include "base/assert.h"
 
 namespace taut::automata {
 namespace {
@@ -16,6 +15,7 @@ struct Combination {
 };
 using Combinations = std::map<std::uint64_t, std::vector<Combination>>;
 
+// A combination whose dates another one with the same labels includes is dropped: no later group can tell them apart.
 Combinations combine(const Combinations& before, const Configurations::Search& search, const Labels& labels,
                      bool keeps_dates, Control& control) {
   Combinations after;
@@ -26,13 +26,12 @@ Combinations combine(const Combinations& before, const Configurations::Search& s
       control.check();
       for (Combination combination : combinations) {
         if (keeps_dates) combination.dates = combination.dates & value.dates;
-        std::vector<Combination>& rivals = after[bits | own];
-        if (combination.dates.empty() || std::ranges::any_of(rivals, [&](const Combination& rival) {
-              return rival.dates.covers(combination.dates);
-            }))
+        std::vector<Combination>& kept = after[bits | own];
+        if (combination.dates.empty() ||
+            std::ranges::any_of(kept, [&](const Combination& other) { return other.dates.covers(combination.dates); }))
           continue;
         combination.chosen.emplace_back(index);
-        rivals.push_back(std::move(combination));
+        kept.push_back(std::move(combination));
       }
     }
   }
@@ -45,15 +44,16 @@ Reached search_unfolding(const Tables& whole, const Labels& labels, Control& con
   if (grouping.groups.size() == 1) {
     const auto [search, goal] = Configurations::search(whole, {.goal = &labels}, control);
     if (goal.valid()) reached.path = Configurations::path_to(*search, goal);
-    reached.error = search->space().error();
+    reached.fault = search->space().fault();
     return reached;
   }
   std::vector<std::optional<Tables>> tables(grouping.groups.size());
   std::vector<std::unique_ptr<Configurations::Search>> searches(tables.size());
   control.workers().for_each(tables.size(), [&](std::size_t group) {
-    searches[group] = Configurations::search(tables[group].emplace(whole.system, whole.limits, grouping.groups[group]),
-                                             {grouping.keeps_dates}, control)
-                          .first;
+    searches[group] =
+        Configurations::search(tables[group].emplace(whole.system, whole.limits, whole.budget, grouping.groups[group]),
+                               {grouping.keeps_dates}, control)
+            .first;
   });
   // What the groups from each one on can still add.
   std::vector<std::uint64_t> later(tables.size() + 1);
@@ -61,9 +61,9 @@ Reached search_unfolding(const Tables& whole, const Labels& labels, Control& con
     later[group] = later[group + 1];
     for (std::size_t id = 0; id < searches[group]->size(); ++id)
       later[group] |= labels.of((*searches[group])[explore::StateId(id)].value.state, grouping.groups[group]);
-    if (const auto& error = searches[group]->space().error();
-        error && (!reached.error || error->position < reached.error->position))
-      reached.error = error;
+    if (const auto& fault = searches[group]->space().fault();
+        fault && (!reached.fault || fault->position < reached.fault->position))
+      reached.fault = fault;
   }
   Combinations combinations{{0, {Combination{}}}};
   for (std::size_t group = 0; group < tables.size(); ++group) {
@@ -82,56 +82,56 @@ Reached search_unfolding(const Tables& whole, const Labels& labels, Control& con
   return reached;
 }
 
-evidence::Evidence show_checked(const Tables& tables, Path path, bool is_local, const std::vector<std::string>& labels,
-                                std::string message, Control& control) {
-  const TimedRun run = find_dates(tables, std::move(path), is_local, control);
-  if (!is_run_to(tables.system, run, labels)) throw std::logic_error("the checker rejected a run");
-  return show_run(tables.system, run, std::move(message));
+evidence::AutomataRun checked_run(const Tables& tables, Path path, bool is_local,
+                                  const std::vector<std::string>& labels, Control& control) {
+  TimedRun run = find_dates(tables, std::move(path), is_local, control);
+  TAUT_ASSERT(is_run_to(tables.system, run, labels, tables.budget));
+  return evidence_of(std::move(run));
 }
 
 }  // namespace
 
-evidence::OldAnswer check_never(const System& system, const std::vector<std::string>& labels, Method method,
-                                Control& control) {
+evidence::AutomataAnswer check_never(const System& system, const std::vector<std::string>& labels, Options options,
+                                     Control& control) {
   const Labels wanted(system, labels);
   const StaticLimits limits(system);
-  const Tables tables(system, limits);
-  const std::optional<Remark> obstacle = obstacle_to_unfolding(system);
-  if (obstacle && method == Method::unfolding)
-    throw InputError(obstacle->position, "this network cannot be unfolded: " + obstacle->text);
-  bool unfolds = method == Method::unfolding || (method != Method::zones && !obstacle && has_concurrent_syncs(system));
-  Reached reached = unfolds ? search_unfolding(tables, wanted, control) : search_zones(tables, wanted, control);
+  const Tables tables(system, limits, control.budget());
+  evidence::ReachabilityMethod method{options.method == Method::unfolding};
+  if (options.method != Method::zones) method.obstacle = obstacle_to_unfolding(system);
+  if (options.method == Method::by_shape) method.is_unfolding = !method.obstacle && has_concurrent_syncs(system);
+  TAUT_ASSERT(!method.is_unfolding || !method.obstacle);
+  Reached reached =
+      method.is_unfolding ? search_unfolding(tables, wanted, control) : search_zones(tables, wanted, control);
   // A group by itself may come to an error that the others leave no time for.
-  if (unfolds && reached.error && !reached.path) {
+  if (method.is_unfolding && reached.fault && !reached.path) {
     reached = search_zones(tables, wanted, control);
-    unfolds = false;
+    method.is_unfolding = false;
   }
-  evidence::Evidence how{.kind = "method", .message = unfolds ? "by the unfolding" : "by zones"};
-  if (obstacle && method != Method::zones)
-    how.message += fmt::format(", as {} (line {})", obstacle->text, obstacle->position.line);
-  evidence::OldAnswer answer{reached.path ? Verdict::fails : Verdict::holds};
+  if (!reached.path && reached.fault) throw ReachedStepError(*reached.fault);
+  evidence::AutomataAnswer answer{reached.path ? Verdict::fails : Verdict::holds};
   if (reached.path) {
-    answer.evidence.push_back(show_checked(tables, std::move(*reached.path), unfolds, labels,
-                                           fmt::format("this run reaches {}", fmt::join(labels, ", ")), control));
-  } else if (reached.error) {
-    throw InputError(
-        reached.error->position,
-        fmt::format("in a reachable step, {}; `--property error-free` shows the run", reached.error->what()));
+    answer.evidence.emplace_back(evidence::RunToLabels{
+        checked_run(tables, std::move(*reached.path), method.is_unfolding, labels, control), labels});
   }
-  answer.evidence.push_back(std::move(how));
+  answer.evidence.emplace_back(method);
   return answer;
 }
 
-evidence::OldAnswer check_error_free(const System& system, std::uint64_t& discrete_states, Control& control) {
+evidence::AutomataAnswer check_error_free(const System& system, Control& control) {
   const StaticLimits limits(system);
-  const Tables tables(system, limits);
+  const Tables tables(system, limits, control.budget());
   Reached reached = search_zones(tables, Labels(system, {}), control);
-  discrete_states = reached.discrete_states;
-  if (!reached.error) return {};
-  evidence::Evidence evidence =
-      show_checked(tables, std::move(*reached.path_to_error), false, {}, "after this run a step is in error", control);
-  evidence.places.push_back({reached.error->position, reached.error->what()});
-  return evidence::OldAnswer::with(Verdict::fails, std::move(evidence));
+  if (!reached.fault) return {};
+  return evidence::AutomataAnswer::with(
+      Verdict::fails,
+      evidence::RunToFault{checked_run(tables, std::move(*reached.path_to_fault), false, {}, control), *reached.fault});
+}
+
+std::uint64_t count_states(const System& system, Control& control) {
+  const StaticLimits limits(system);
+  const Reached reached = search_zones(Tables(system, limits, control.budget()), Labels(system, {}), control);
+  if (reached.fault) throw ReachedStepError(*reached.fault);
+  return reached.discrete_states;
 }
 
 }  // namespace taut::automata

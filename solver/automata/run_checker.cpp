@@ -6,9 +6,9 @@ namespace {
 
 class Replay {
  public:
-  Replay(const System& system, const TimedRun& run)
+  Replay(const System& system, const TimedRun& run, Work budget)
       : system_(system),
-        evaluator_(system),
+        evaluator_(system, budget),
         unit_(power_of_ten(run.places)),
         state_(run.path.initial),
         clocks_(System::elements_of(system.clocks)) {}
@@ -108,8 +108,8 @@ class Replay {
 
 }  // namespace
 
-bool is_run_to(const System& system, const TimedRun& run, const std::vector<std::string>& labels) {
-  Replay replay(system, run);
+bool is_run_to(const System& system, const TimedRun& run, const std::vector<std::string>& labels, Work budget) {
+  Replay replay(system, run, budget);
   if (!replay.is_initial()) return false;
   for (std::size_t index = 0; index < run.dates.size(); ++index) {
     if (!replay.wait(run.dates[index] - (index == 0 ? 0 : run.dates[index - 1])) ||

@@ -4,12 +4,13 @@
 #include <numeric>
 #include <set>
 
+#include "base/assert.h"
 #include "explore/digraph.h"
 
 namespace taut::automata {
 
-Tables::Tables(const System& whole, const StaticLimits& clock_limits, std::vector<std::uint32_t> processes)
-    : system(whole), limits(clock_limits), members(std::move(processes)) {
+Tables::Tables(const System& whole, const StaticLimits& clock_limits, Work work, std::vector<std::uint32_t> processes)
+    : system(whole), limits(clock_limits), budget(work), members(std::move(processes)) {
   if (members.empty()) {
     members.resize(system.processes.size());
     std::iota(members.begin(), members.end(), 0);
@@ -20,18 +21,19 @@ Tables::Tables(const System& whole, const StaticLimits& clock_limits, std::vecto
     for (std::uint32_t count = 0; count < array.size; ++count)
       fields_.emplace_back(packing_.add_up_to(std::int64_t{array.most} - array.least), array.least);
   }
+  TAUT_ASSERT(std::ranges::is_sorted(members));
   find_exits();
   find_progress();
 }
 
 void Tables::find_exits() {
   std::set<std::pair<std::uint32_t, std::uint32_t>> synchronised;
-  std::multimap<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> led;
+  std::multimap<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> by_first_member;
   for (std::uint32_t index = 0; const Sync& sync : system.syncs) {
     for (const Sync::Member& member : sync.members) synchronised.emplace(member.process, member.event);
-    if (const auto leader = std::ranges::find(sync.members, false, &Sync::Member::is_weak);
-        leader != sync.members.end()) {
-      led.emplace(std::pair(leader->process, leader->event), index);
+    if (const auto first = std::ranges::find(sync.members, false, &Sync::Member::is_weak);
+        first != sync.members.end()) {
+      by_first_member.emplace(std::pair(first->process, first->event), index);
     } else if (std::ranges::count(members, sync.members.front().process) > 0) {
       weak_syncs_.push_back(index);
     }
@@ -46,7 +48,8 @@ void Tables::find_exits() {
       continue;
     }
     const auto same = std::ranges::equal_range(exits.joint, edge.event, {}, event_of);
-    for (auto [sync, end] = led.equal_range({edge.process, edge.event}); sync != end && same.empty(); ++sync)
+    for (auto [sync, end] = by_first_member.equal_range({edge.process, edge.event}); sync != end && same.empty();
+         ++sync)
       exits.syncs.push_back(sync->second);
     exits.joint.insert(same.end(), index++);
   }
@@ -149,9 +152,9 @@ bool Stepper::add_bounds(const Guard& demanded, std::uint32_t process, const Val
     const std::uint32_t clock = evaluator_.clock(name, integers);
     const std::int64_t constant = evaluator_.clock_constant(term, integers);
     if (comparison != Op::at_least && comparison != Op::greater)
-      bounds.push_back({clock, process, true, Cut::beside(constant, comparison != Op::less)});
+      bounds.push_back({clock, process, true, DifferenceBound::beside(constant, comparison != Op::less)});
     if (comparison != Op::at_most && comparison != Op::less)
-      bounds.push_back({clock, process, false, Cut::beside(-constant, comparison != Op::greater)});
+      bounds.push_back({clock, process, false, DifferenceBound::beside(-constant, comparison != Op::greater)});
   }
   return true;
 }
@@ -202,7 +205,8 @@ void ActiveClocks::find(const Values& state) {
 }
 
 Labels::Labels(const System& system, const std::vector<std::string>& wanted) {
-  if (wanted.size() > 64) throw InputError({}, "a question has at most 64 labels");
+  static_assert(limit("never-labels").most <= 64, "each label has a bit");
+  limit("never-labels").check(wanted.size());
   for (const Process& process : system.processes) {
     bits_.emplace_back();
     for (const Location& location : process.locations) {

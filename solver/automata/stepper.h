@@ -15,21 +15,24 @@ using Values = std::vector<std::int32_t>;
 // Edges that fire together, in the order of their updates.
 using Transition = std::vector<std::uint32_t>;
 
+// In this folder a cut is one of the unfolding, so the bound on a difference has another name.
+using DifferenceBound = base::Cut;
+
 // `clock`, or else its negation, lies below `bound`.
 struct ClockBound {
   std::uint32_t clock;
   std::uint32_t process;
   bool is_upper;
-  Cut bound;
+  DifferenceBound bound;
 };
 
 // What all searches of one group of processes share.
 class Tables {
  public:
   // No sync joins a member with another process. Without members, it is the whole network.
-  Tables(const System& whole, const StaticLimits& clock_limits, std::vector<std::uint32_t> processes = {});
+  Tables(const System& whole, const StaticLimits& clock_limits, Work work, std::vector<std::uint32_t> processes = {});
 
-  // Throws Undecided if there are more than a million.
+  // Throws Undecided beyond their limit.
   [[nodiscard]] std::vector<Values> initial_states() const;
   [[nodiscard]] std::size_t width() const { return packing_.width(); }
   void pack(const Values& values, explore::StateWord* state) const;
@@ -47,6 +50,7 @@ class Tables {
 
   const System& system;
   const StaticLimits& limits;
+  Work budget;  // of the loops of one edge
   std::vector<std::uint32_t> members;
 
  private:
@@ -70,7 +74,8 @@ class Tables {
 // For one thread. Its functions throw StepError.
 class Stepper {
  public:
-  explicit Stepper(const Tables& tables) : tables_(tables), system_(tables.system), evaluator_(system_) {}
+  explicit Stepper(const Tables& tables)
+      : tables_(tables), system_(tables.system), evaluator_(system_, tables.budget) {}
 
   // Whatever their guards say, and always in the same order.
   void for_each_transition(const Values& from, const std::function<void(const Transition&)>& visit);
@@ -119,7 +124,7 @@ class ActiveClocks {
 // Which of some labels each location has, one bit each.
 class Labels {
  public:
-  // Throws InputError for a label that no location has, or more than 64.
+  // Throws InputError for a label that no location has, or for too many.
   Labels(const System& system, const std::vector<std::string>& wanted);
 
   [[nodiscard]] std::uint64_t all() const { return all_; }

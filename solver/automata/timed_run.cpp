@@ -1,10 +1,9 @@
 #include "automata/timed_run.h"
 
-#include <fmt/format.h>
-
 #include <numeric>
 
-#include "explain/networks.h"
+#include "base/assert.h"
+#include "tcsp/problem.h"
 #include "tcsp/schedule.h"
 
 namespace taut::automata {
@@ -15,7 +14,6 @@ class DateNetwork {
  public:
   DateNetwork(const Tables& tables, const Path& path, bool is_local)
       : network(path.transitions.size() + 2),
-
         stepper_(tables),
         state_(path.initial),
         origins_(System::elements_of(tables.system.clocks), {PointId(0), 0}),
@@ -27,7 +25,8 @@ class DateNetwork {
       for (const std::uint32_t edge : transition) moving.push_back(tables.system.edges[edge].process);
       const std::vector<std::uint32_t>& waiting = is_local ? moving : tables.members;
       wait(waiting, date);
-      stepper_.is_enabled(state_, transition);
+      const bool is_enabled = stepper_.is_enabled(state_, transition);
+      TAUT_ASSERT(is_enabled);
       demand(stepper_.guard, date);
       stepper_.fire(state_, transition);
       state_ = stepper_.next;
@@ -53,8 +52,8 @@ class DateNetwork {
   void demand(const std::vector<ClockBound>& bounds, PointId now) {
     for (const auto& [clock, process, is_upper, bound] : bounds) {
       const auto [date, value] = origins_[clock];
-      network.add(is_upper ? taut::Edge{date, now, bound + Cut::above(-value)}
-                           : taut::Edge{now, date, bound + Cut::above(value)});
+      network.add(is_upper ? taut::Edge{date, now, bound + DifferenceBound::above(-value)}
+                           : taut::Edge{now, date, bound + DifferenceBound::above(value)});
     }
   }
   void demand_invariants(std::span<const std::uint32_t> processes, PointId now) {
@@ -94,40 +93,13 @@ TimedRun find_dates(const Tables& tables, Path path, bool is_local, Control& con
   return run;
 }
 
-std::string name_of(const System& system, const Transition& transition) {
-  std::vector<std::string_view> names;
-  for (const std::uint32_t edge : transition) {
-    const std::string& event = system.events[system.edges[edge].event];
-    if (std::ranges::count(names, event) == 0) names.push_back(event);
-  }
-  return fmt::to_string(fmt::join(names, "/"));
-}
-
-evidence::Evidence show_run(const System& system, const TimedRun& run, std::string message, int shift) {
-  evidence::Evidence evidence{"run", std::move(message)};
-  evidence.chart = "msc run;\n";
-  for (const Process& process : system.processes) evidence.chart += fmt::format("  inst {};\n", process.name);
-  for (std::size_t index = 0, messages = 0; const Transition& transition : run.path.transitions) {
-    const std::string date = decimal_text(run.dates[index++], -run.places - shift);
-    const Edge& first = system.edges[transition.front()];
-    const std::string& leader = system.processes[first.process].name;
-    std::vector<std::string> moves;
-    for (const std::uint32_t id : transition) {
-      const Edge& edge = system.edges[id];
-      const Process& process = system.processes[edge.process];
-      moves.push_back(
-          fmt::format("{} {} → {}", process.name, process.locations[edge.from].name, process.locations[edge.to].name));
-      if (id == transition.front()) continue;
-      evidence.chart += fmt::format("  {0}: out {1},{2} to {3}; time @[{4}]; {3}: in {1},{2} from {0}; time @[{4}];\n",
-                                    leader, system.events[first.event], ++messages, process.name, date);
-    }
-    if (transition.size() == 1)
-      evidence.chart += fmt::format("  {}: action {}; time @[{}];\n", leader, system.events[first.event], date);
-    evidence.schedule.push_back(
-        {fmt::format("{}: {}", name_of(system, transition), fmt::join(moves, ", ")), first.position, date});
-  }
-  evidence.chart += "endmsc;\n";
-  return evidence;
+evidence::AutomataRun evidence_of(TimedRun run, int shift) {
+  TAUT_ASSERT(run.dates.size() == run.path.transitions.size() && run.places + shift <= kTimeDigits);
+  const Time unit = power_of_ten(kTimeDigits - run.places - shift);
+  evidence::AutomataRun dated;
+  for (Transition& transition : run.path.transitions)
+    dated.push_back({std::move(transition), run.dates[dated.size()] * unit});
+  return dated;
 }
 
 }  // namespace taut::automata

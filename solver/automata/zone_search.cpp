@@ -3,6 +3,7 @@
 #include <map>
 
 #include "automata/zone_store.h"
+#include "base/assert.h"
 
 namespace taut::automata {
 namespace {
@@ -125,7 +126,7 @@ class ZoneSearch {
     }
     Reached reached;
     if (goal_ != nullptr) reached.path = path_to(goal_);
-    if (error_) reached = {std::move(reached.path), error_->first, path_to(error_->second)};
+    if (fault_) reached = {std::move(reached.path), fault_->first, path_to(fault_->second)};
     reached.discrete_states = store_.states();
     return reached;
   }
@@ -170,8 +171,8 @@ class ZoneSearch {
       try {
         if (successor.take(transition)) admit(own, &node, choice, tables_.progress(transition));
       } catch (const StepError& error) {
-        const std::scoped_lock lock(error_mutex_);
-        if (!error_ || error.position < error_->first.position) error_.emplace(error, &node);
+        const std::scoped_lock lock(fault_mutex_);
+        if (!fault_ || error.fault.position < fault_->first.position) fault_.emplace(error.fault, &node);
       }
       ++choice;
     });
@@ -195,6 +196,7 @@ class ZoneSearch {
       worker(0).successor.stepper.for_each_transition(path.initial, [&](const Transition& transition) {
         if (choice++ == node->choice) path.transitions.push_back(transition);
       });
+      TAUT_ASSERT(node->choice < choice);
     }
     tables_.unpack(node->state(), path.initial);
     std::ranges::reverse(path.transitions);
@@ -209,8 +211,8 @@ class ZoneSearch {
   std::vector<std::unique_ptr<Worker>> workers_;
   std::map<std::uint64_t, std::vector<const Node*>> waiting_;
   std::atomic<const Node*> goal_ = nullptr;
-  std::mutex error_mutex_;
-  std::optional<std::pair<StepError, const Node*>> error_;
+  std::mutex fault_mutex_;
+  std::optional<std::pair<evidence::StepFault, const Node*>> fault_;
 };
 
 Reached search_in_lanes(const Tables& tables, const Labels& labels, bool is_shared, Control& control) {

@@ -25,7 +25,7 @@ class ZoneStore {
     std::uint32_t choice = 0;  // counts the parent's transitions, or the initial states
     std::atomic<bool> is_dropped = false;
     Lane* cells = nullptr;
-    std::atomic<Node*> rival = nullptr;  // the next older one of that state
+    std::atomic<Node*> older = nullptr;  // the next older one of that state
 
     // A copy follows each node, so reading it needs no lock.
     [[nodiscard]] const explore::StateWord* state() const {
@@ -113,9 +113,10 @@ class ZoneStore {
     std::vector<Node*> firsts;
   };
 
-  // Among the rivals from `first` to before `end`, or to the last if `end` was dropped. Notes those that it includes.
+  // Among the nodes of one state from `first` to before `end`, or to the last if `end` was dropped. Notes those that it
+  // includes.
   static bool is_included(std::span<const Lane> cells, Node* first, const Node* end, std::vector<Node*>& smaller) {
-    for (Node* node = first; node != end && node != nullptr; node = node->rival.load(std::memory_order_acquire)) {
+    for (Node* node = first; node != end && node != nullptr; node = node->older.load(std::memory_order_acquire)) {
       if (dbm::ClockZone<Lane>::includes(node->cells, cells.data(), cells.size())) return true;
       if (dbm::ClockZone<Lane>::includes(cells.data(), node->cells, cells.size())) smaller.push_back(node);
     }
@@ -124,9 +125,9 @@ class ZoneStore {
 
   // A dropped node keeps its own link, so a thread that stands on it still finds all older ones.
   static void unlink_dropped(Node* kept) {
-    while (Node* const next = kept->rival.load(std::memory_order_relaxed)) {
+    while (Node* const next = kept->older.load(std::memory_order_relaxed)) {
       if (next->is_dropped) {
-        kept->rival.store(next->rival.load(std::memory_order_relaxed), std::memory_order_release);
+        kept->older.store(next->older.load(std::memory_order_relaxed), std::memory_order_release);
       } else {
         kept = next;
       }

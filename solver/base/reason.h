@@ -27,6 +27,7 @@ enum class Doubt : std::uint8_t {
   transitions_left,
   no_lasso,
   maybe_not_endless,
+  while_goes_on,
   // The `limit` is passed.
   size_limit,
   // The method cannot tell.
@@ -100,7 +101,7 @@ class Undecided : public std::exception {
   Reason reason;
 
  private:
-  // The words are those of `write::words_of`.
+  // NOLINTNEXTLINE(misc-override-with-different-visibility): the words are those of `write::words_of`.
   [[nodiscard]] const char* what() const noexcept override { return "undecided"; }
 };
 

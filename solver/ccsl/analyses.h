@@ -1,33 +1,29 @@
-// The questions about a specification of logical clocks. They throw Undecided where there are too many states for an
-// answer: a million, or those within `depth` steps.
+// The questions about a specification of logical clocks. They throw Undecided if there is no answer within the budget
+// of work or, where the options have a depth, within so many steps.
 #pragma once
 
 #include "ccsl/counters.h"
-#include "evidence/untyped.h"
+#include "ccsl/options.h"
+#include "evidence/clocks.h"
 #include "explore/temporal.h"
 
 namespace taut::ccsl {
 
-using Counts = std::map<std::string, std::string>;
-using Depth = std::optional<std::uint32_t>;
+struct StateCounts {
+  std::uint64_t states;
+  std::uint64_t transitions;
 
-// Of one search without a depth, over all its threads.
-inline constexpr std::uint64_t kMostTransitions = 100'000'000;
+  friend bool operator==(StateCounts, StateCounts) = default;
+};
+StateCounts count_states(const Specification& specification, const Options& options, Work budget, Control& control);
 
-// `schedules` of exactly so many steps, and `deadlocks` of at most so many. Each state counts the schedules that reach
-// it.
-Counts count_schedules(const Specification& specification, std::uint32_t steps, Control& control);
-Counts count_states(const Specification& specification, Depth depth, Control& control,
-                    std::uint64_t most_transitions = kMostTransitions);
-
-evidence::OldAnswer check_deadlock_free(const Specification& specification, Depth depth, Control& control);
-// Some schedule is a prefix and a loop that repeats for ever.
-evidence::OldAnswer check_periodic(const Specification& specification, Depth depth, Control& control);
+evidence::ClocksAnswer check_deadlock_free(const Specification& specification, const Options& options, Work budget,
+                                           Control& control);
+// Some schedule is a lasso: a stem, and a loop that repeats for ever.
+evidence::ClocksAnswer check_periodic(const Specification& specification, const Options& options, Work budget,
+                                      Control& control);
 // There is an endless schedule, and every one meets the formula, whose atoms are clocks.
-evidence::OldAnswer check_ltl(const Specification& specification, const explore::TemporalFormula& formula, Depth depth,
-                              Control& control);
-
-evidence::Evidence show_steps(const Specification& specification, std::span<const Step> steps, std::string kind,
-                              std::string message);
+evidence::ClocksAnswer check_ltl(const Specification& specification, const explore::TemporalFormula& formula,
+                                 const Options& options, Work budget, Control& control);
 
 }  // namespace taut::ccsl

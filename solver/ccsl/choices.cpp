@@ -1,6 +1,7 @@
 #include "ccsl/choices.h"
 
 #include <boost/pending/disjoint_sets.hpp>
+#include "base/assert.h"
 
 namespace taut::ccsl {
 namespace {
@@ -43,6 +44,7 @@ Choices::Choices(const Specification& specification, std::vector<Clause> clauses
 }
 
 std::uint32_t Choices::add(Node::Kind kind, std::vector<std::uint32_t> children) {
+  TAUT_ASSERT(kind == Node::Kind::literal || children.empty() || std::ranges::max(children) < nodes_.size());
   nodes_.push_back({kind, std::move(children)});
   return nodes_.size() - 1;
 }

@@ -29,7 +29,7 @@ class Choices {
 
   // Of the steps that have no forbidden literal.
   [[nodiscard]] Sizes sizes(const std::vector<bool>& forbidden) const;
-  // Throws Undecided if there are more than a million.
+  // Throws Undecided if there are too many.
   [[nodiscard]] std::vector<Step> all() const;
 
  private:

@@ -1,5 +1,6 @@
 // A state lists the links, the lags of each extremum's operands, the filters' positions and the registers' bits.
 #include "ccsl/counters.h"
+#include "base/assert.h"
 
 namespace taut::ccsl {
 namespace {
@@ -122,6 +123,7 @@ bool Counters::covers(const State& later, const State& earlier) const {
 }
 
 bool Counters::can_repeat(const State& start, std::span<const Step> loop) const {
+  TAUT_ASSERT(cap_ == 0);
   State state = start;
   State least = start;
   for (const Step& step : loop) {

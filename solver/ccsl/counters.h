@@ -1,8 +1,11 @@
 // The state of a specification: counters that go up or down by one, positions in words, and the bits of registers.
 //
-// A counter without a bound matters to a step only by being zero or not. So capping such counters, where the cap
-// stands for all larger values, gives a finite system with all real schedules and perhaps more. What holds there is
-// proved.
+// A counter without a bound makes the states infinite. It is abstracted by a cap, which stands for all larger values
+// too, so that a counter that goes down from the cap may also stay there. This is sound because such a counter matters
+// to a step only by being zero or not. So a real state and its capped one allow the same steps, and each real schedule
+// is one of the finite capped system, which may have more. If no capped state is a deadlock, or no capped schedule
+// breaks a formula, no real one does. What is found there may be spurious, and is never reported. It is the idea of
+// Pnueli, Xu and Zuck, "Liveness with (0,1,infinity)-Counter Abstraction", 2002.
 #pragma once
 
 #include <span>
@@ -13,6 +16,9 @@
 namespace taut::ccsl {
 
 using State = std::vector<std::uint32_t>;
+
+// Each is tried where the one before it shows a counterexample, which may be spurious.
+inline constexpr std::array<std::uint32_t, 4> kCaps{1, 2, 4, 16};
 
 // For one thread.
 class Counters {
@@ -33,6 +39,11 @@ class Counters {
   [[nodiscard]] std::vector<State> successors(const State& state, const Step& step) const;
   // Whether these steps, which are allowed from this state on, can be repeated for ever: each counter is back where it
   // was, or else is higher, has no bound, and is a link's or has not been zero.
+  //
+  // This acceleration is sound because the next round then starts from no smaller counters. A link without a bound
+  // forbids steps only at zero, so a higher count allows all that the lower one did. The lag of an operand also forces
+  // ticks at zero, so it must never have been there. By induction every round is allowed. It is the argument of Karp
+  // and Miller, "Parallel Program Schemata", 1969.
   [[nodiscard]] bool can_repeat(const State& start, std::span<const Step> loop) const;
   // What that demands of the two ends alone.
   [[nodiscard]] bool covers(const State& later, const State& earlier) const;

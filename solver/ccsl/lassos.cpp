@@ -2,10 +2,11 @@
 //
 // A cycle of the product with the tableau is one. So is a path after which counters have only grown, if it can repeat.
 // That there is none is shown on the whole product or, if that does not end, on the product with capped counters.
-#include <fmt/format.h>
-
+// counters.h says why both are sound.
+#include <cmath>
 #include <set>
 
+#include "base/assert.h"
 #include "ccsl/analyses.h"
 #include "ccsl/scheduling.h"
 #include "ccsl/tableau.h"
@@ -15,7 +16,7 @@ namespace taut::ccsl {
 namespace {
 
 struct Lasso {
-  std::vector<Step> prefix;
+  std::vector<Step> stem;
   std::vector<Step> loop;
 };
 
@@ -28,8 +29,9 @@ class Product {
     add(counters_.initial(), Tableau::kStart, 0);
   }
 
-  // Breadth first, until it has about so many arcs, or else to this depth.
-  void grow(std::size_t most_arcs, Depth depth) {
+  // Breadth first, to this depth or else until its arcs have used up the budget.
+  void grow(Work budget, std::optional<std::uint32_t> depth) {
+    const std::uint64_t most_arcs = std::max<Work>(1, budget / cost::kArc);
     while (!complete() && (depth ? depths_[arcs_.size()] <= *depth : arc_count_ < most_arcs)) {
       control_.check();
       const auto from = static_cast<std::uint32_t>(arcs_.size());
@@ -39,9 +41,9 @@ class Product {
       const std::vector<Step>& steps = counters_.steps_in(state);
       meets_deadlock = meets_deadlock || steps.empty();
       for (std::uint32_t step = 0; step < steps.size(); ++step) {
-        for (const auto [next, put_off] : tableau_.ways(obligations, steps[step])) {
+        for (const auto [next, postponed] : tableau_.branches(obligations, steps[step])) {
           for (const State& after : counters_.successors(state, steps[step]))
-            arcs.push_back({add(after, next, depths_[from] + 1), step, put_off});
+            arcs.push_back({add(after, next, depths_[from] + 1), step, postponed});
         }
       }
       arc_count_ += 1 + arcs.size();
@@ -52,45 +54,45 @@ class Product {
   [[nodiscard]] std::uint32_t depth() const { return depths_[arcs_.size() - 1]; }
   [[nodiscard]] const Counters& counters() const { return counters_; }
 
-  // The nearest state on a cycle that puts nothing off for ever.
+  // The nearest state on a cycle that postpones nothing for ever.
   std::optional<std::uint32_t> fair_state() {
     const explore::Successors successors = [&](std::uint32_t from, std::vector<std::uint32_t>& next) {
       next.clear();
       for (const Arc& arc : arcs_from(from)) next.push_back(arc.to);
     };
     components_ = explore::cyclic_components(states_.size(), std::array{0U}, successors, control_);
-    std::map<std::uint32_t, Obligations> always_put_off;
+    std::map<std::uint32_t, Obligations> always_postponed;
     for (std::uint32_t from = 0; from < arcs_.size(); ++from) {
       for (const Arc& arc : arcs_[from]) {
         if (components_[from] != 0 && components_[arc.to] == components_[from])
-          always_put_off.try_emplace(components_[from], kAll).first->second &= arc.put_off;
+          always_postponed.try_emplace(components_[from], kAll).first->second &= arc.postponed;
       }
     }
     for (std::uint32_t state = 0; state < arcs_.size(); ++state) {
-      if (components_[state] != 0 && always_put_off[components_[state]] == 0) return state;
+      if (components_[state] != 0 && always_postponed[components_[state]] == 0) return state;
     }
     return std::nullopt;
   }
 
-  std::optional<Lasso> find_lasso() {
-    constexpr std::uint32_t kMostStarts = 300;
-    constexpr std::size_t kMostTried = 3000;
+  // The budget is for loops after which counters have grown. It is spread over more starts and over longer loops alike.
+  std::optional<Lasso> find_lasso(Work budget) {
     if (const std::optional<std::uint32_t> start = fair_state()) {
-      return Lasso{prefix_to(*start), walk(
-                                          *start, SIZE_MAX,
-                                          [&](std::uint32_t end, Obligations put_off, const auto& /*steps*/) {
-                                            return end == *start && put_off == 0;
-                                          },
-                                          components_[*start])
-                                          .value()};
+      const auto closes = [&](std::uint32_t end, Obligations postponed, const auto& /*steps*/) {
+        return end == *start && postponed == 0;
+      };
+      return Lasso{stem_to(*start), shortest_path(*start, SIZE_MAX, closes, components_[*start]).value()};
     }
-    for (std::uint32_t start = 0; start < std::min<std::size_t>(kMostStarts, arcs_.size()) && !complete(); ++start) {
+    constexpr std::size_t kAspect = 10;  // the visits from one start, over the number of starts
+    const Work square = budget / (kAspect * cost::kLoopVisit);
+    const auto starts = static_cast<std::size_t>(std::sqrt(static_cast<double>(square)));
+    for (std::uint32_t start = 0; start < std::min(starts, arcs_.size()) && !complete(); ++start) {
       const State first = state_of(start);
-      auto loop = walk(start, kMostTried, [&](std::uint32_t end, Obligations put_off, const auto& steps) {
-        return put_off == 0 && obligations_of(end) == obligations_of(start) && counters_.covers(state_of(end), first) &&
-               counters_.can_repeat(first, steps());
-      });
-      if (loop) return Lasso{prefix_to(start), std::move(*loop)};
+      auto loop =
+          shortest_path(start, kAspect * starts, [&](std::uint32_t end, Obligations postponed, const auto& steps) {
+            return postponed == 0 && obligations_of(end) == obligations_of(start) &&
+                   counters_.covers(state_of(end), first) && counters_.can_repeat(first, steps());
+          });
+      if (loop) return Lasso{stem_to(start), std::move(*loop)};
     }
     return std::nullopt;
   }
@@ -102,7 +104,7 @@ class Product {
   struct Arc {
     std::uint32_t to;
     std::uint32_t step;
-    Obligations put_off;
+    Obligations postponed;
   };
 
   [[nodiscard]] State state_of(std::uint32_t id) const { return counters_.unpack(states_[id]); }
@@ -119,20 +121,21 @@ class Product {
     return id;
   }
 
-  std::vector<Step> prefix_to(std::uint32_t goal) {
+  std::vector<Step> stem_to(std::uint32_t goal) {
     if (goal == 0) return {};
-    return walk(0, SIZE_MAX,
-                [&](std::uint32_t end, Obligations /*put_off*/, const auto& /*steps*/) { return end == goal; })
+    return shortest_path(
+               0, SIZE_MAX,
+               [&](std::uint32_t end, Obligations /*postponed*/, const auto& /*steps*/) { return end == goal; })
         .value();
   }
 
-  // The shortest path whose end is accepted, by its state and by what all of its arcs have put off.
+  // The shortest path whose end is accepted, by its state and by what all of its arcs have postponed.
   template <class Accepts>
-  std::optional<std::vector<Step>> walk(std::uint32_t start, std::size_t most, Accepts accepts,
-                                        std::uint32_t component = 0) {
+  std::optional<std::vector<Step>> shortest_path(std::uint32_t start, std::size_t most, Accepts accepts,
+                                                 std::uint32_t component = 0) {
     struct Visit {
       std::uint32_t state;
-      Obligations put_off;
+      Obligations postponed;
       std::size_t parent;
       std::uint32_t step;
     };
@@ -148,10 +151,10 @@ class Product {
     for (std::size_t head = 0; head < visits.size() && visits.size() < most; ++head) {
       control_.check();
       for (const Arc& arc : arcs_from(visits[head].state)) {
-        const Obligations put_off = visits[head].put_off & arc.put_off;
-        if ((component != 0 && components_[arc.to] != component) || !seen.emplace(arc.to, put_off).second) continue;
-        visits.push_back({arc.to, put_off, head, arc.step});
-        if (accepts(arc.to, put_off, steps)) return steps();
+        const Obligations postponed = visits[head].postponed & arc.postponed;
+        if ((component != 0 && components_[arc.to] != component) || !seen.emplace(arc.to, postponed).second) continue;
+        visits.push_back({arc.to, postponed, head, arc.step});
+        if (accepts(arc.to, postponed, steps)) return steps();
       }
     }
     return std::nullopt;
@@ -172,27 +175,35 @@ struct Outcome {
   bool meets_deadlock = false;
 };
 
-Outcome search_lasso(const Specification& specification, const explore::TemporalFormula& formula, Depth depth,
-                     Control& control) {
-  constexpr std::size_t kFewArcs = 20'000;
-  constexpr std::size_t kMostArcs = 4'000'000;
-  const Tableau tableau(formula);
-  Product product(specification, tableau, 0, control);
-  product.grow(kFewArcs, {});
-  if (auto lasso = product.find_lasso(); lasso || product.complete()) return {std::move(lasso), product.meets_deadlock};
-  for (const std::uint32_t cap :
-       product.counters().is_finite() ? std::vector<std::uint32_t>() : std::vector<std::uint32_t>{1, 2, 4, 16}) {
+bool caps_prove_no_lasso(const Specification& specification, const Tableau& tableau, Work budget, Control& control) {
+  for (const std::uint32_t cap : kCaps) {
     Product capped(specification, tableau, cap, control);
-    capped.grow(kMostArcs / 4, {});
-    if (!capped.complete()) break;
-    if (!capped.fair_state()) return {std::nullopt, product.meets_deadlock};
+    capped.grow(budget / kCaps.size(), {});
+    if (!capped.complete()) return false;
+    if (!capped.fair_state()) return true;
   }
-  product.grow(kMostArcs, depth);
-  if (auto lasso = product.find_lasso(); lasso || product.complete()) return {std::move(lasso), product.meets_deadlock};
-  throw Undecided({.doubt = Doubt::no_lasso, .number = product.depth()});
+  return false;
 }
 
-// With many clocks the steps cannot be listed, but the largest ones soon repeat.
+Outcome search_lasso(const Specification& specification, const explore::TemporalFormula& formula,
+                     const Options& options, Work budget, Control& control) {
+  const Tableau tableau(formula);
+  Product product(specification, tableau, 0, control);
+  // Most products are small or have a short lasso, and need no caps.
+  const Work usual = std::min(budget, kUsualBudget);
+  product.grow(usual / 200, {});
+  std::optional<Lasso> lasso = product.find_lasso(usual);
+  if (!lasso && !product.complete()) {
+    if (!product.counters().is_finite() && caps_prove_no_lasso(specification, tableau, budget, control))
+      return {std::nullopt, product.meets_deadlock};
+    product.grow(budget, options.depth);
+    lasso = product.find_lasso(budget);
+  }
+  if (!lasso && !product.complete()) throw Undecided({.doubt = Doubt::no_lasso, .number = product.depth()});
+  return {std::move(lasso), product.meets_deadlock};
+}
+
+// With many clocks the steps cannot be listed, but the largest ones soon repeat. If they do not, the search decides.
 std::optional<Lasso> follow_largest_steps(const Specification& specification, Control& control) {
   constexpr std::size_t kLongest = 1000;
   const Counters counters(specification, 0, control);
@@ -213,60 +224,49 @@ std::optional<Lasso> follow_largest_steps(const Specification& specification, Co
   return std::nullopt;
 }
 
-evidence::Evidence show_lasso(const Specification& specification, Lasso lasso, std::string message) {
+evidence::ClockSchedule schedule_of(Lasso lasso) {
+  TAUT_ASSERT(!lasso.loop.empty());
   // The same schedule, with its loop begun as early as it can be.
-  for (; !lasso.prefix.empty() && lasso.prefix.back() == lasso.loop.back(); lasso.prefix.pop_back())
+  for (; !lasso.stem.empty() && lasso.stem.back() == lasso.loop.back(); lasso.stem.pop_back())
     std::rotate(lasso.loop.begin(), lasso.loop.end() - 1, lasso.loop.end());
-  const std::size_t loop = lasso.prefix.size();
-  lasso.prefix.insert(lasso.prefix.end(), lasso.loop.begin(), lasso.loop.end());
-  evidence::Evidence evidence = show_steps(specification, lasso.prefix, "lasso",
-                                           fmt::format("{}, repeating from step {} for ever", message, loop + 1));
-  evidence.figures["loop"] = std::to_string(loop + 1);
-  return evidence;
+  const std::size_t loop = lasso.stem.size();
+  lasso.stem.insert(lasso.stem.end(), lasso.loop.begin(), lasso.loop.end());
+  return {std::move(lasso.stem), loop};
 }
 
-bool has_endless_schedule(const Specification& specification, Depth depth, Control& control) {
+bool has_endless_schedule(const Specification& specification, const Options& options, Work budget, Control& control) {
   try {
-    return check_periodic(specification, depth, control).verdict == Verdict::holds;
+    return check_periodic(specification, options, budget, control).verdict == Verdict::holds;
   } catch (const Stopped&) {
     throw;
   } catch (const Undecided&) {
     // Without a deadlock every schedule goes on, even if none is seen to repeat.
-    if (check_deadlock_free(specification, depth, control).verdict == Verdict::holds) return true;
+    if (check_deadlock_free(specification, options, budget, control).verdict == Verdict::holds) return true;
     throw Undecided(Doubt::maybe_not_endless);
   }
 }
 
 }  // namespace
 
-evidence::OldAnswer check_periodic(const Specification& specification, Depth depth, Control& control) {
+evidence::ClocksAnswer check_periodic(const Specification& specification, const Options& options, Work budget,
+                                      Control& control) {
   explore::TemporalFormula never;
   never.root = never.negated(never.add({}));
   std::optional<Lasso> lasso = follow_largest_steps(specification, control);
-  if (!lasso) lasso = search_lasso(specification, never, depth, control).lasso;
-  return lasso ? evidence::OldAnswer::with(Verdict::holds,
-                                           show_lasso(specification, std::move(*lasso), "this schedule is allowed"))
-               : evidence::OldAnswer::with(Verdict::fails,
-                                           {.kind = "no-run", .message = "every schedule ends in a deadlock"});
+  if (!lasso) lasso = search_lasso(specification, never, options, budget, control).lasso;
+  if (!lasso) return evidence::ClocksAnswer::with(Verdict::fails, evidence::NoEndlessSchedule{});
+  return evidence::ClocksAnswer::with(Verdict::holds, evidence::PeriodicSchedule{schedule_of(std::move(*lasso))});
 }
 
-evidence::OldAnswer check_ltl(const Specification& specification, const explore::TemporalFormula& formula, Depth depth,
-                              Control& control) {
-  Outcome outcome = search_lasso(specification, formula, depth, control);
-  if (!outcome.lasso && !has_endless_schedule(specification, depth, control)) {
-    return evidence::OldAnswer::with(Verdict::fails,
-                                     {.kind = "no-run",
-                                      .message = "every schedule ends in a deadlock, so none meets the formula; "
-                                                 "`deadlock-free` shows one"});
-  }
-  evidence::OldAnswer answer =
-      outcome.lasso ? evidence::OldAnswer::with(Verdict::fails, show_lasso(specification, std::move(*outcome.lasso),
-                                                                           "this schedule breaks the formula"))
-                    : evidence::OldAnswer();
-  if (outcome.meets_deadlock)
-    answer.evidence.push_back(
-        {.kind = "remark",
-         .message = "some schedules end in a deadlock, and are not judged; `deadlock-free` shows one"});
+evidence::ClocksAnswer check_ltl(const Specification& specification, const explore::TemporalFormula& formula,
+                                 const Options& options, Work budget, Control& control) {
+  Outcome outcome = search_lasso(specification, formula, options, budget, control);
+  if (!outcome.lasso && !has_endless_schedule(specification, options, budget, control))
+    return evidence::ClocksAnswer::with(Verdict::fails, evidence::NoEndlessSchedule{.is_about_formula = true});
+  evidence::ClocksAnswer answer{outcome.lasso ? Verdict::fails : Verdict::holds};
+  if (outcome.lasso)
+    answer.evidence.emplace_back(evidence::PeriodicSchedule{schedule_of(std::move(*outcome.lasso)), true});
+  if (outcome.meets_deadlock) answer.evidence.emplace_back(evidence::UnjudgedDeadlocks{});
   return answer;
 }
 

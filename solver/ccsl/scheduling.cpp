@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <numeric>
+#include "base/assert.h"
 
 namespace taut::ccsl {
 
@@ -27,6 +28,7 @@ class Narrowing {
     by_chance(random);
     Step step;
     for (ClockIndex clock = 0; clock < names_.size(); ++clock) step.push_back(forbidden_[rests(clock)]);
+    TAUT_ASSERT(std::ranges::count(step, true) > 0);
     return step;
   }
 

@@ -20,7 +20,7 @@ constexpr Literal rests(ClockIndex clock) { return (2 * clock) + 1; }
 // By clock, whether it ticks.
 using Step = std::vector<bool>;
 
-// It counts `initial` plus the ticks of `earlier` minus those of `later`.
+// A precedence or a causality. It counts `initial` plus the ticks of `earlier` minus those of `later`.
 struct Link {
   ClockIndex earlier;
   ClockIndex later;
@@ -36,7 +36,8 @@ struct Extremum {
   bool is_fastest;
 };
 
-// `result` has those ticks of `source` at which a word has a 1. The word is a prefix, and then a period for ever.
+// `result` has those ticks of `source` at which a word has a 1. The word has `prefix` letters, and then a period for
+// ever.
 struct Filter {
   ClockIndex result;
   ClockIndex source;
@@ -61,14 +62,6 @@ struct Specification {
   std::vector<Filter> filters;
   std::vector<Register> registers;
   std::vector<Remark> warnings;
-
-  [[nodiscard]] std::vector<std::string> names_in(const Step& step) const {
-    std::vector<std::string> names;
-    for (std::size_t clock = 0; clock < clocks.size(); ++clock) {
-      if (step[clock] && !clocks[clock].empty()) names.push_back(clocks[clock]);
-    }
-    return names;
-  }
 };
 
 }  // namespace taut::ccsl

@@ -1,6 +1,6 @@
 // LTL by obligations: what must hold from the next step on, given the present one.
 //
-// A sequence meets the formula exactly if it has a sequence of obligations in which no `until` is put off for ever
+// A sequence meets the formula exactly if it has a sequence of obligations in which no `until` is postponed for ever
 // (Couvreur, 1999).
 #pragma once
 
@@ -13,21 +13,22 @@ class Tableau {
  public:
   // Two bits for each temporal operator: that it must hold, and that it must not.
   using Obligations = std::uint64_t;
-  struct Way {
+  // One of the alternatives by which a step can meet some obligations.
+  struct Branch {
     Obligations next = 0;
-    Obligations put_off = 0;
-    friend auto operator<=>(Way, Way) = default;
+    Obligations postponed = 0;
+    friend auto operator<=>(Branch, Branch) = default;
   };
   // Before the first step, the formula must fail.
   static constexpr Obligations kStart = Obligations{1} << 63;
 
-  // Throws InputError beyond 31 temporal operators.
+  // Throws InputError for too many temporal operators.
   explicit Tableau(const explore::TemporalFormula& formula);
 
-  [[nodiscard]] std::vector<Way> ways(Obligations obligations, const Step& step) const;
+  [[nodiscard]] std::vector<Branch> branches(Obligations obligations, const Step& step) const;
 
  private:
-  [[nodiscard]] std::vector<Way> ways_to(std::uint32_t node, bool holds, const Step& step) const;
+  [[nodiscard]] std::vector<Branch> branches_to(std::uint32_t node, bool holds, const Step& step) const;
 
   const explore::TemporalFormula& formula_;
   std::vector<std::uint32_t> temporal_;  // the nodes, by their bits

@@ -1,43 +1,43 @@
 #include "csp/assertions.h"
 
-#include <fmt/format.h>
-
 #include <numeric>
 #include <set>
 
+#include "base/assert.h"
 #include "csp/cctl.h"
 #include "csp/refinement.h"
 
 namespace taut::csp {
 namespace {
 
+using Answer = evidence::ProcessesAnswer;
+
 // An assertion with values for its `forall`.
 struct Instance {
   std::size_t assertion;
-  std::string label;  // such as "i = 2"
+  evidence::CspInstance values;
   std::size_t index;  // among those of its assertion
   std::vector<std::size_t> lemmas{};
   std::size_t level = 0;
-  evidence::OldAnswer answer{};
+  Answer answer{};
 };
 
 // The subjects of each instance, in the order of the `forall`.
 std::vector<Values> subjects_of(Evaluator& evaluator, const Assertion& assertion,
-                                std::vector<std::string>* labels = nullptr) {
+                                std::vector<evidence::CspInstance>* instances = nullptr) {
   const std::vector<ExprId>& parts = evaluator.script[assertion.instances].parts;
   std::vector<Values> all;
   Bindings bindings;
-  evaluator.for_each_way(std::span(parts).first(parts.size() - 1), bindings, [&] {
+  evaluator.for_each_binding(std::span(parts).first(parts.size() - 1), bindings, [&] {
     limit("csp-instances").check(all.size() + 1, assertion.position);
     Values& subjects = all.emplace_back();
     for (const ExprId part : evaluator.script[parts.back()].parts) {
       const bool is_process = subjects.empty() || assertion.kind == Assertion::Kind::refinement;
       subjects.push_back(is_process ? evaluator.process(part, bindings) : evaluator.evaluate(part, bindings));
     }
-    std::vector<std::string> settings;
-    for (const auto& [variable, value] : bindings)
-      settings.push_back(fmt::format("{} = {}", evaluator.script.variables[variable], evaluator.store.text(value)));
-    if (labels != nullptr) labels->push_back(fmt::to_string(fmt::join(settings, ", ")));
+    if (instances == nullptr) return;
+    evidence::CspInstance& values = instances->emplace_back();
+    for (const auto& [variable, value] : bindings) values.emplace_back(variable, evaluator.store.copy(value));
   });
   return all;
 }
@@ -47,19 +47,20 @@ class Prover {
   Prover(const Script& script, Control& control)
       : script_(script), control_(control), answers_(script.assertions.size()) {}
 
-  std::vector<evidence::OldAnswer> run(bool deduces) && {
+  std::vector<Answer> run(bool deduces) && {
     plan(deduces);
     std::map<std::size_t, std::vector<Instance*>> levels;
     for (Instance& instance : instances_) levels[instance.level].push_back(&instance);
-    for (const auto& [level, own] : levels) decide_all(own);
-    for (Instance& instance : instances_) {
-      evidence::OldAnswer& answer = answers_[instance.assertion];
-      for (evidence::Evidence& evidence : instance.answer.evidence)
-        evidence.message.insert(0, instance.label.empty() ? "" : "for " + instance.label + ": ");
-      answer.merge(std::move(instance.answer));
+    for (const Work budget : budgets_in_turn(control_.budget())) {
+      for (auto& [level, open] : levels) {
+        decide_all(open, budget);
+        std::erase_if(open, [](const Instance* instance) { return instance->answer.verdict != Verdict::unknown; });
+      }
     }
-    for (evidence::OldAnswer& answer : answers_) {
-      if (answer.verdict != Verdict::unknown) answer.reason.reset();
+    for (Instance& instance : instances_) {
+      for (evidence::ProcessesEvidence& found : instance.answer.evidence)
+        std::visit([&](auto& own) { own.instance = instance.values; }, found);
+      answers_[instance.assertion].merge(std::move(instance.answer));
     }
     return std::move(answers_);
   }
@@ -89,23 +90,23 @@ class Prover {
   }
 
   void plan(bool deduces) {
-    Evaluator evaluator(script_, control_);
+    Evaluator evaluator(script_, control_.budget(), control_);
     Values processes;
     std::multimap<Value, std::size_t> lemmas;
     for (std::size_t number = 0; const Assertion& assertion : script_.assertions) {
       try {
-        std::vector<std::string> labels;
-        for (std::size_t index = 0; const Values& subjects : subjects_of(evaluator, assertion, &labels)) {
+        std::vector<evidence::CspInstance> values;
+        for (std::size_t index = 0; const Values& subjects : subjects_of(evaluator, assertion, &values)) {
           if (assertion.kind == Assertion::Kind::refinement && !assertion.is_negated)
             lemmas.emplace(subjects.front(), instances_.size());
           processes.push_back(subjects.front());
-          instances_.push_back({number, labels[index], index});
+          instances_.push_back({number, values[index], index});
           ++index;
         }
-        if (labels.empty())
-          answers_[number].evidence.push_back({.kind = "remark", .message = "`forall` has no instance to check"});
+        if (values.empty())
+          answers_[number].evidence.emplace_back(evidence::CspRemark{evidence::CspRemark::Kind::no_instance});
       } catch (const Undecided& undecided) {
-        answers_[number] = evidence::OldAnswer::unknown(undecided.reason);
+        answers_[number] = Answer::unknown(undecided.reason);
       }
       ++number;
     }
@@ -137,12 +138,12 @@ class Prover {
   }
 
   // Of several faults in the script the first is reported, whichever thread meets its own sooner.
-  void decide_all(std::span<Instance* const> tasks) {
+  void decide_all(std::span<Instance* const> tasks, Work budget) {
     std::vector<std::exception_ptr> faults(tasks.size());
     std::atomic<std::size_t> faulty = SIZE_MAX;
     control_.workers().for_each(tasks.size(), [&](std::size_t index) {
       try {
-        if (index < faulty) tasks[index]->answer = decide(*tasks[index]);
+        if (index < faulty) tasks[index]->answer = decide(*tasks[index], budget);
       } catch (const InputError&) {
         faults[index] = std::current_exception();
         faulty = index;
@@ -153,24 +154,31 @@ class Prover {
     }
   }
 
-  evidence::OldAnswer decide(Instance instance) {
-    const Assertion& assertion = assertion_of(instance);
-    std::vector<std::int64_t> caps(script_.is_timed || assertion.kind == Assertion::Kind::formula ? script_.ages : 0);
+  // A specification may have endless states where its component has not, so the whole gets its turn too.
+  Answer decide(Instance instance, Work budget) {
+    std::vector<std::int64_t> caps(
+        script_.is_timed || assertion_of(instance).kind == Assertion::Kind::formula ? script_.ages : 0);
+    Answer answer = decide_within(budget, instance, caps);
+    if (answer.verdict != Verdict::unknown || std::exchange(instance.lemmas, {}).empty()) return answer;
+    return decide_within(budget, instance, caps);
+  }
+
+  // Raises the caps as far as it needs them.
+  Answer decide_within(Work budget, const Instance& instance, std::vector<std::int64_t>& caps) {
     for (;;) {
       try {
-        Processes processes(script_, caps, control_);
-        evidence::OldAnswer answer = decide_in(processes, instance);
-        if (assertion.is_negated) answer.verdict = answer.verdict == Verdict::holds ? Verdict::fails : Verdict::holds;
-        if (assertion.is_negated && answer.verdict == Verdict::fails)
-          answer.evidence.push_back({.kind = "remark", .message = "what it denies holds"});
+        Processes processes(script_, caps, budget, control_);
+        Answer answer = decide_in(processes, instance);
+        if (!assertion_of(instance).is_negated) return answer;
+        answer.verdict = answer.verdict == Verdict::holds ? Verdict::fails : Verdict::holds;
+        if (answer.verdict == Verdict::fails)
+          answer.evidence.emplace_back(evidence::CspRemark{evidence::CspRemark::Kind::denied_assertion_holds});
         return answer;
       } catch (const CapTooLow& low) {
+        TAUT_ASSERT(low.cap > caps[low.age]);
         caps[low.age] = low.cap;
-      } catch (const Stopped& stopped) {
-        return evidence::OldAnswer::unknown(stopped.reason);
       } catch (const Undecided& undecided) {
-        // A specification may have endless states where its component has not.
-        if (std::exchange(instance.lemmas, {}).empty()) return evidence::OldAnswer::unknown(undecided.reason);
+        return Answer::unknown(undecided.reason);
       }
     }
   }
@@ -194,6 +202,7 @@ class Prover {
     std::map<Value, std::pair<Value, std::uint32_t>> stand_ins;
     for (const std::size_t index : instance.lemmas) {
       const Instance& lemma = instances_[index];
+      TAUT_ASSERT(lemma.level < instance.level);
       if (lemma.answer.verdict != Verdict::holds) continue;
       if (!subjects.contains(lemma.assertion))
         subjects[lemma.assertion] = subjects_of(processes.evaluator, assertion_of(lemma));
@@ -205,48 +214,40 @@ class Prover {
     return {replaced(processes.store, process, stand_ins, lines), lines};
   }
 
-  evidence::OldAnswer decide_in(Processes& processes, const Instance& instance) {
+  Answer decide_in(Processes& processes, const Instance& instance) {
     const Assertion& assertion = assertion_of(instance);
     const Values subjects = subjects_of(processes.evaluator, assertion)[instance.index];
-    const auto refute = [&](Value process) {
-      return assertion.kind == Assertion::Kind::formula
-                 ? find_violation(processes, assertion, subjects, control_)
-                 : find_counterexample(processes, assertion.kind, assertion.semantics, processes.start(process),
-                                       processes.start(subjects.back()), control_);
+    const auto refute = [&](Value process) -> std::optional<evidence::ProcessesEvidence> {
+      if (assertion.kind == Assertion::Kind::formula) return find_violation(processes, assertion, subjects, control_);
+      return find_counterexample(processes, assertion.kind, assertion.semantics, processes.start(process),
+                                 processes.start(subjects.back()), control_);
     };
-    const auto how = [](std::string message) {
-      return evidence::Evidence{.kind = "method", .message = std::move(message)};
-    };
-    const auto [smaller, lines] = abstracted(processes, instance, subjects.front());
-    const std::string parts =
-        fmt::format("the specifications on line{} {}", lines.size() > 1 ? "s" : "", fmt::join(lines, ", "));
+    using How = evidence::CspMethod::Kind;
+    const auto [smaller, used] = abstracted(processes, instance, subjects.front());
+    const std::vector<std::uint32_t> lines(used.begin(), used.end());
     if (!lines.empty() && assertion.kind == Assertion::Kind::refinement && smaller == subjects.back())
-      return evidence::OldAnswer::with(
-          Verdict::holds, how("deduced, without a search: the composition of " + parts + " is the specification"));
+      return Answer::with(Verdict::holds, evidence::CspMethod{How::identity, lines});
     if (!lines.empty() && !refute(smaller))
-      return evidence::OldAnswer::with(Verdict::holds, how("deduced from a search of the composition with " + parts));
-    evidence::OldAnswer answer;
-    if (std::optional<evidence::Evidence> fault = refute(subjects.front()))
-      answer = evidence::OldAnswer::with(Verdict::fails, std::move(*fault));
-    if (!lines.empty()) {
-      answer.evidence.push_back(how("checked on the whole, as it does not follow from " + parts));
-    } else if (const Type kind = processes.store[subjects.front()].kind;
-               instance.label.empty() && (kind == Type::parallel || kind == Type::hide)) {
-      answer.evidence.push_back(how("checked on the whole"));
-    }
+      return Answer::with(Verdict::holds, evidence::CspMethod{How::search, lines});
+    Answer answer;
+    if (std::optional<evidence::ProcessesEvidence> fault = refute(subjects.front()))
+      answer = Answer::with(Verdict::fails, std::move(*fault));
+    const Type kind = processes.store[subjects.front()].kind;
+    if (!lines.empty() || (instance.values.empty() && (kind == Type::parallel || kind == Type::hide)))
+      answer.evidence.emplace_back(evidence::CspMethod{How::whole, lines});
     return answer;
   }
 
   const Script& script_;
   Control& control_;
-  std::vector<evidence::OldAnswer> answers_;
+  std::vector<Answer> answers_;
   std::vector<Instance> instances_;
 };
 
 }  // namespace
 
-std::vector<evidence::OldAnswer> check_assertions(const Script& script, bool deduces, Control& control) {
-  return Prover(script, control).run(deduces);
+std::vector<Answer> check_assertions(const Script& script, Options options, Control& control) {
+  return Prover(script, control).run(options.method == Method::deduction);
 }
 
 }  // namespace taut::csp

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "csp/instants.h"
-#include "csp/refinement.h"
 
 namespace taut::csp {
 namespace {
@@ -30,19 +29,12 @@ class Labelling {
   }
 
   // An outermost temporal operator also ranges over the ways in which time 0 can go. Atoms beside it must hold in each.
-  std::optional<evidence::Evidence> find_violation(Nodes& path) {
+  std::optional<evidence::CspViolation> find_violation(Nodes& path) {
     for (const std::uint32_t at : instants_.first()) {
       if (holds_at_start(formula_.root, at)) continue;
       path = {at};
-      evidence::Evidence evidence{"violated", "no single run shows this"};
-      if (show(formula_.root, false, path, true)) {
-        evidence.message =
-            loop_ ? "this run breaks the formula, repeating from time " + std::to_string(*loop_) + " for ever"
-                  : "this run breaks the formula";
-      } else {
-        path.clear();
-      }
-      return evidence;
+      if (!show(formula_.root, false, path, true)) path.clear();
+      return evidence::CspViolation{.loop = path.empty() ? std::nullopt : loop_};
     }
     return std::nullopt;
   }
@@ -159,15 +151,15 @@ class Labelling {
 
 }  // namespace
 
-std::optional<evidence::Evidence> find_violation(Processes& processes, const Assertion& assertion,
-                                                 std::span<const Value> subjects, Control& control) {
-  constexpr std::int64_t kLargestBound = 1'000'000;
+std::optional<evidence::CspViolation> find_violation(Processes& processes, const Assertion& assertion,
+                                                     std::span<const Value> subjects, Control& control) {
   Evaluator& evaluator = processes.evaluator;
   const std::vector<ExprId>& places = evaluator.script[evaluator.script[assertion.instances].parts.back()].parts;
   const auto bound = [&](std::uint32_t index) {
     const Position position = evaluator.script[places[index]].position;
     const std::int64_t time = evaluator.require(Type::integer, subjects[index], position).number;
-    if (time < 0 || time > kLargestBound) throw InputError(position, "a bound is from 0 to 1000000");
+    if (time < 0) limit("cctl-bound").exceed(position);
+    limit("cctl-bound").check(time, position);
     return static_cast<std::uint32_t>(time);
   };
   explore::TemporalFormula formula = assertion.formula;
@@ -185,13 +177,14 @@ std::optional<evidence::Evidence> find_violation(Processes& processes, const Ass
       throw InputError(position, "no event begins with " + processes.store.text(atom));
     node.left = std::ranges::find(atoms, atom) - atoms.begin();
     if (node.left == atoms.size()) atoms.push_back(atom);
-    if (atoms.size() > 64) throw InputError(position, "a formula has at most 64 atoms");
+    limit("cctl-atoms").check(atoms.size(), position);
   }
   Instants instants(processes, processes.start(subjects.front()), std::move(atoms), control);
   Instants::Nodes path;
-  std::optional<evidence::Evidence> evidence = Labelling(instants, std::move(formula), control).find_violation(path);
-  if (!path.empty()) add_trace(processes, instants.labels_along(path), *evidence);
-  return evidence;
+  std::optional<evidence::CspViolation> violation =
+      Labelling(instants, std::move(formula), control).find_violation(path);
+  if (!path.empty()) violation->run = processes.trace_of(instants.labels_along(path));
+  return violation;
 }
 
 }  // namespace taut::csp

@@ -1,13 +1,15 @@
 // CCTL over the instants of a process, by labelling: an `until` is worked back from its last bound, a unit at a time.
+//
+// Each unit applies the same function to the set of nodes. So once the set stays as it is, the other units of that
+// stretch are skipped, which also ends an `until` without an upper bound.
 #pragma once
 
 #include "csp/semantics.h"
-#include "evidence/untyped.h"
 
 namespace taut::csp {
 
 // Nothing if it holds. `subjects` are the values that the formula's numbers stand for, and the first is the process.
-std::optional<evidence::Evidence> find_violation(Processes& processes, const Assertion& assertion,
-                                                 std::span<const Value> subjects, Control& control);
+std::optional<evidence::CspViolation> find_violation(Processes& processes, const Assertion& assertion,
+                                                     std::span<const Value> subjects, Control& control);
 
 }  // namespace taut::csp

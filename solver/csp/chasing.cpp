@@ -81,7 +81,9 @@ class Processes::Chase {
 
   [[noreturn]] void refuse(Value state, Value label) {
     const bool is_stable = steps_with(state, Step::kHidden).empty();
-    throw Undecided({is_stable ? Doubt::chase_choice : Doubt::chase_compression, {}, processes_.text(label)});
+    throw Undecided({is_stable ? Doubt::chase_choice : Doubt::chase_compression,
+                     {},
+                     notation_of(processes_.evaluator.script, processes_.copy(label))});
   }
 
   Processes& processes_;

@@ -69,7 +69,7 @@ Value Evaluator::replicate(const Expr& expr, Bindings& bindings) {
   const Value shared = kind == Kind::parallel ? events(statements.front(), bindings) : Store::kNone;
   Values operands;
   Values alphabets;
-  for_each_way(statements.subspan(kind == Kind::parallel ? 1 : 0), bindings, [&] {
+  for_each_binding(statements.subspan(kind == Kind::parallel ? 1 : 0), bindings, [&] {
     const bool waits = kind == Kind::internal || (kind == Kind::then && !operands.empty());
     operands.push_back(waits ? keep(Type::delayed, expr.parts.back(), bindings) : process(expr.parts.back(), bindings));
     if (kind == Kind::alphabetised) alphabets.push_back(events(expr.parts[expr.parts.size() - 2], bindings));

@@ -113,7 +113,7 @@ Value Evaluator::evaluate_value(const Expr& expr, Bindings& bindings) {
   }
 }
 
-// Among sets that is inclusion, and among sequences being a prefix.
+// Among sets that is inclusion, and among sequences that one begins the other.
 bool Evaluator::is_less(const Expr& expr, Value a, Value b, bool or_equal) const {
   const Node x = store[a];
   if (x.kind != Type::set && x.kind != Type::sequence)
@@ -176,7 +176,7 @@ Value Evaluator::collect(const Expr& expr, Bindings& bindings) {
     require_size(std::max<std::int64_t>(0, last - first), expr.position);
     for (std::int64_t number = first; number <= last; ++number) items.push_back(store.integer(number));
   } else {
-    for_each_way(std::span(expr.parts).first(expr.parts.size() - 1), bindings, [&] {
+    for_each_binding(std::span(expr.parts).first(expr.parts.size() - 1), bindings, [&] {
       for (const ExprId part : script[expr.parts.back()].parts) {
         const Value item = evaluate(part, bindings);
         std::ranges::copy(
@@ -199,14 +199,14 @@ Values Evaluator::in_order(const Node& collection) const {
   return items;
 }
 
-void Evaluator::for_each_way(std::span<const ExprId> statements, Bindings& bindings,
-                             const std::function<void()>& visit) {
+void Evaluator::for_each_binding(std::span<const ExprId> statements, Bindings& bindings,
+                                 const std::function<void()>& visit) {
   if (statements.empty()) return visit();
   const Expr& statement = script[statements.front()];
   const Depth depth(*this, statement.position);
   if (statement.kind != Kind::generator) {
     if (evaluate_as(Type::boolean, statements.front(), bindings).number != 0)
-      for_each_way(statements.subspan(1), bindings, visit);
+      for_each_binding(statements.subspan(1), bindings, visit);
     return;
   }
   const Value source = evaluate(statement.parts[1], bindings);
@@ -214,7 +214,7 @@ void Evaluator::for_each_way(std::span<const ExprId> statements, Bindings& bindi
   for (const Value item : in_order(store[source].kind == Type::sequence
                                        ? store[source]
                                        : require(Type::set, source, script[statement.parts[1]].position))) {
-    if (match(statement.parts[0], item, bindings)) for_each_way(statements.subspan(1), bindings, visit);
+    if (match(statement.parts[0], item, bindings)) for_each_binding(statements.subspan(1), bindings, visit);
     bindings.resize(before);
   }
 }

@@ -21,7 +21,8 @@ using Bindings = std::vector<std::pair<std::uint32_t, Value>>;
 // For one thread. A value of the wrong type throws InputError, and one that is too large Undecided.
 class Evaluator {
  public:
-  Evaluator(const Script& source, Control& control) : script(source), store(source), control_(control) {}
+  Evaluator(const Script& source, Work budget, Control& control)
+      : script(source), store(source, budget), control_(control) {}
 
   Value evaluate(ExprId id, Bindings& bindings);
   Node evaluate_as(Node::Kind kind, ExprId id, Bindings& bindings) {
@@ -32,8 +33,8 @@ class Evaluator {
   [[nodiscard]] Bindings bindings_of(const Node& node) const;
   // Adds to the bindings, also where it fails.
   bool match(ExprId pattern, Value value, Bindings& bindings);
-  // Calls `visit` under each way to meet the statements.
-  void for_each_way(std::span<const ExprId> statements, Bindings& bindings, const std::function<void()>& visit);
+  // Calls `visit` under each binding of their variables that meets the statements.
+  void for_each_binding(std::span<const ExprId> statements, Bindings& bindings, const std::function<void()>& visit);
 
   // All whole values that begin with these parts, the first of which is an atom.
   std::span<const Value> completions(std::span<const Value> parts, Position position);
@@ -78,12 +79,13 @@ class Evaluator {
   std::map<std::int64_t, Values> completions_;  // by atom, in the order of their parts' numbers
 };
 
-// A choice among these, without STOP, repetitions and choices inside it.
+// A choice among these, without STOP, repetitions and choices inside it. That keeps recursions finite, and is sound
+// because `[]` is associative, commutative and idempotent in traces, failures and divergences, and has STOP as its
+// unit.
 Value external_choice(Store& store, std::span<const Value> operands);
 // `chase` of a process. Twice is the same as once, so a recursion through it does not pile it up.
 Value chased(Store& store, Value process);
 
-inline constexpr std::size_t kLargestCollection = 1'000'000;
 inline void require_size(std::size_t size, Position position) { limit("csp-members").check(size, position); }
 
 }  // namespace taut::csp

@@ -1,11 +1,13 @@
 #include "csp/instants.h"
 
+#include "base/assert.h"
 #include "explore/digraph.h"
 
 namespace taut::csp {
 
 Instants::Instants(Processes& processes, Value start, Values atoms, Control& control)
     : processes_(processes), start_(start), atoms_(std::move(atoms)), control_(control) {
+  TAUT_ASSERT(atoms_.size() <= std::numeric_limits<explore::StateWord>::digits);
   std::unordered_map<Value, std::uint32_t> numbers;
   const auto number_of = [&](Value state) {
     const auto [known, is_new] = numbers.try_emplace(state, ends_.size());
@@ -22,7 +24,10 @@ Instants::Instants(Processes& processes, Value start, Values atoms, Control& con
 }
 
 Value Instants::successor_of(std::uint32_t node) {
-  return std::ranges::find(processes_.steps(nodes_[node][0]), Step::kTime, &Step::label)->to;
+  const std::span<const Step> steps = processes_.steps(nodes_[node][0]);
+  const auto passing = std::ranges::find(steps, Step::kTime, &Step::label);
+  TAUT_ASSERT(passing != steps.end());
+  return passing->to;
 }
 
 explore::StateWord Instants::bits_of(Value value, bool is_state) {

@@ -14,7 +14,7 @@ class Instants {
  public:
   using Nodes = std::vector<std::uint32_t>;
 
-  // There are at most 64 atoms. Throws Undecided if hidden steps can keep time from passing for good.
+  // Each atom has a bit of one word. Throws Undecided if hidden steps can keep time from passing for good.
   Instants(Processes& processes, Value start, Values atoms, Control& control);
 
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }

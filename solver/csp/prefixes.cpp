@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "base/assert.h"
 #include "csp/semantics.h"
 
 namespace taut::csp {
@@ -14,6 +15,7 @@ bool Processes::is_open(const Expr& window, Value ages, Bindings& bindings) {
   if (last > 0) limit("csp-window").check(last, window.position);
   if (last >= caps_[window.number]) throw CapTooLow(window.number, last + 1);
   const std::int64_t age = store[store[ages].items[window.number]].number;
+  TAUT_ASSERT(age <= caps_[window.number]);
   return first <= age && age <= last;
 }
 
@@ -85,7 +87,7 @@ Value Processes::retime(Value process, const std::function<Value(Value)>& change
   for (std::size_t index = 0; index < node.operands(); ++index) items[index] = retime(items[index], change);
   if (node.kind == Type::external) return external_choice(store, items);
   if (node.operands() == 0) items.front() = change(items.front());
-  // Only a window asks how long ago the last event was, so other prefixes forget it.
+  // Only a window asks how long ago the last event was, so other prefixes forget it. Their event resets it anyway.
   if (node.kind == Type::prefix && items.front() != Store::kNone) {
     const Expr& first = evaluator.script[evaluator.script.exprs[node.number].parts.front()];
     Values ages(store[items.front()].items.begin(), store[items.front()].items.end());

@@ -1,7 +1,5 @@
 #include "csp/refinement.h"
 
-#include <fmt/format.h>
-
 #include <deque>
 #include <unordered_set>
 
@@ -49,7 +47,7 @@ class Divergence {
   std::unordered_map<Value, bool> diverges_;
 };
 
-class Normal {
+class NormalForm {
  public:
   struct Set {
     Values states;
@@ -59,7 +57,7 @@ class Normal {
     std::map<Value, std::uint32_t> after{};
   };
 
-  Normal(Processes& processes, Divergence& divergence) : processes_(processes), divergence_(divergence) {}
+  NormalForm(Processes& processes, Divergence& divergence) : processes_(processes), divergence_(divergence) {}
 
   std::uint32_t number_of(Values states) {
     std::unordered_set<Value> seen;
@@ -103,6 +101,7 @@ class Normal {
 
 class TraceSearch {
   using Kind = Assertion::Kind;
+  using Fault = evidence::CspCounterexample::Kind;
 
  public:
   TraceSearch(Processes& processes, Kind kind, Semantics semantics, Control& control)
@@ -111,22 +110,24 @@ class TraceSearch {
         semantics_(semantics),
         control_(control),
         divergence_(processes),
-        normal_(processes, divergence_) {}
+        normal_(processes, divergence_),
+        quota_(processes.budget, cost::kPair) {}
 
-  std::optional<evidence::Evidence> run(Value state, Value specification) {
+  std::optional<evidence::CspCounterexample> run(Value state, Value specification) {
     visit(state, is_normalised() ? normal_.number_of({kind_ == Kind::refinement ? specification : state}) : 0, 0,
           Step::kHidden);
     for (std::size_t first = 0; first < pairs_.size();) {
       for (std::size_t index = first; index < pairs_.size(); ++index) {
         control_.check();
         if (allows_anything(index)) continue;
-        if (std::optional<evidence::Evidence> fault = fault_at(index)) return fault;
+        if (std::optional<evidence::CspCounterexample> fault = fault_at(index)) return fault;
         for (const Step& step : hidden_steps(processes_, state_at(index)))
           visit(step.to, set_at(index), index, Step::kHidden);
       }
       control_.count({.states = pairs_.size() - first});
       for (const std::size_t end = pairs_.size(); first < end; ++first) {
-        if (std::optional<evidence::Evidence> fault = allows_anything(first) ? std::nullopt : take_visible_steps(first))
+        if (std::optional<evidence::CspCounterexample> fault =
+                allows_anything(first) ? std::nullopt : take_visible_steps(first))
           return fault;
       }
     }
@@ -142,21 +143,19 @@ class TraceSearch {
   }
 
   void visit(Value state, std::uint32_t set, std::size_t parent, Value label) {
-    constexpr std::size_t kMostPairs = 200'000'000;
     const explore::StateWord pair = (explore::StateWord{state} << 32) | set;
     if (pairs_.insert(&pair).second) origins_.emplace_back(parent, label);
-    if (pairs_.size() > kMostPairs) throw Undecided({.doubt = Doubt::states_left, .number = kMostPairs});
+    quota_.check(pairs_.size());
   }
 
-  std::optional<evidence::Evidence> take_visible_steps(std::size_t index) {
+  std::optional<evidence::CspCounterexample> take_visible_steps(std::size_t index) {
     control_.check();
     for (const Step& step : processes_.steps(state_at(index))) {
       if (step.label == Step::kHidden) break;
       std::uint32_t set = 0;
       if (is_normalised()) {
         const auto& after = normal_[set_at(index)].after;
-        if (!after.contains(step.label))
-          return show(index, "trace", "the specification cannot do the last event of this trace", step.label);
+        if (!after.contains(step.label)) return counterexample(Fault::trace, index, {}, step.label);
         set = after.at(step.label);
       }
       if (step.label != Step::kEnd) visit(step.to, set, index, step.label);
@@ -164,44 +163,36 @@ class TraceSearch {
     return std::nullopt;
   }
 
-  std::optional<evidence::Evidence> fault_at(std::size_t index) {
+  std::optional<evidence::CspCounterexample> fault_at(std::size_t index) {
     const Value state = state_at(index);
-    if (semantics_ == Semantics::divergences && divergence_(state))
-      return show(index, "divergence", "hidden steps can go on for ever");
+    if (semantics_ == Semantics::divergences && divergence_(state)) return counterexample(Fault::divergence, index);
     if (semantics_ == Semantics::traces || kind_ == Kind::divergence_free) return std::nullopt;
     if (kind_ == Kind::deadlock_free) {
       const std::span<const Step> steps = processes_.steps(state);
       const bool is_dead = steps.empty() || (steps.size() == 1 && steps.front() == Step{Step::kTime, state});
-      return is_dead ? std::optional(show(index, "deadlock", "nothing more can happen")) : std::nullopt;
+      return is_dead ? std::optional(counterexample(Fault::deadlock, index)) : std::nullopt;
     }
     const std::optional<Values> offers = offers_of(processes_, state);
     if (!offers) return std::nullopt;
-    const Normal::Set& set = normal_[set_at(index)];
+    const NormalForm::Set& set = normal_[set_at(index)];
     if (kind_ == Kind::deterministic) {
       for (const auto& [label, next] : set.after) {
-        if (!std::ranges::binary_search(*offers, label))
-          return show(index, "nondeterminism", processes_.text(label) + " may happen or be refused");
+        if (!std::ranges::binary_search(*offers, label)) return counterexample(Fault::nondeterminism, index, {label});
       }
     } else if (std::ranges::none_of(set.offers,
                                     [&](const Values& known) { return std::ranges::includes(*offers, known); })) {
-      std::vector<std::string> names;
-      for (const Value label : *offers) names.push_back(processes_.text(label));
-      return show(
-          index, "refusal",
-          fmt::format("the process may offer only {{{}}}, which the specification may not", fmt::join(names, ", ")));
+      return counterexample(Fault::refusal, index, *offers);
     }
     return std::nullopt;
   }
 
-  evidence::Evidence show(std::size_t index, std::string kind, std::string message, Value last = Step::kHidden) {
+  [[nodiscard]] evidence::CspCounterexample counterexample(Fault fault, std::size_t index, const Values& named = {},
+                                                           Value last = Step::kHidden) const {
     Values labels{last};
     for (; index > 0; index = origins_[index].first) labels.push_back(origins_[index].second);
     std::erase(labels, Step::kHidden);
     std::ranges::reverse(labels);
-    if (last == Step::kHidden) message += labels.empty() ? ", at the start" : ", after this trace";
-    evidence::Evidence evidence{std::move(kind), std::move(message)};
-    add_trace(processes_, labels, evidence);
-    return evidence;
+    return {fault, processes_.trace_of(labels), processes_.trace_of(named).labels};
   }
 
   Processes& processes_;
@@ -209,15 +200,17 @@ class TraceSearch {
   Semantics semantics_;
   Control& control_;
   Divergence divergence_;
-  Normal normal_;
+  NormalForm normal_;
+  Quota quota_;
   explore::StateSet pairs_{1};
   std::vector<std::pair<std::uint32_t, Value>> origins_;
 };
 
 }  // namespace
 
-std::optional<evidence::Evidence> find_counterexample(Processes& processes, Assertion::Kind kind, Semantics semantics,
-                                                      Value state, Value specification, Control& control) {
+std::optional<evidence::CspCounterexample> find_counterexample(Processes& processes, Assertion::Kind kind,
+                                                               Semantics semantics, Value state, Value specification,
+                                                               Control& control) {
   return TraceSearch(processes, kind, semantics, control).run(state, specification);
 }
 
@@ -232,21 +225,6 @@ bool can_end(Processes& processes, Value state) {
     }
   }
   return false;
-}
-
-void add_trace(const Processes& processes, const Values& labels, evidence::Evidence& evidence) {
-  std::uint64_t time = 0;
-  for (const Value label : labels) {
-    if (!processes.is_timed()) {
-      evidence.trace.push_back(processes.text(label));
-    } else if (label == Step::kTime) {
-      ++time;
-    } else {
-      evidence.schedule.push_back({processes.text(label), {}, std::to_string(time)});
-    }
-  }
-  if (!labels.empty() && labels.back() == Step::kTime)
-    evidence.schedule.push_back({"(time has passed until here)", {}, std::to_string(time)});
 }
 
 }  // namespace taut::csp

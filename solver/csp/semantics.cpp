@@ -1,17 +1,25 @@
 #include "csp/semantics.h"
+#include "base/assert.h"
 
 namespace taut::csp {
 
-Processes::Processes(const Script& script, std::vector<std::int64_t> caps, Control& control)
-    : evaluator(script, control), caps_(std::move(caps)), control_(control) {}
+Processes::Processes(const Script& script, std::vector<std::int64_t> caps, Work work, Control& control)
+    : budget(work), evaluator(script, work, control), caps_(std::move(caps)), control_(control) {}
 
 Value Processes::start(Value process) {
   return stamp(process, store.make(Type::tuple, Values(caps_.size(), store.integer(0))));
 }
 
-std::string Processes::text(Value label) const {
-  if (label == Step::kEnd) return "✓";
-  return label == Step::kTime ? "tock" : store.text(label);
+evidence::CspValue Processes::copy(Value label) const {
+  TAUT_ASSERT(label != Step::kHidden);
+  if (label == Step::kEnd) return {evidence::CspValue::Kind::termination};
+  return label == Step::kTime ? evidence::CspValue{evidence::CspValue::Kind::time} : store.copy(label);
+}
+
+evidence::CspTrace Processes::trace_of(const Values& labels) const {
+  evidence::CspTrace trace{.is_timed = is_timed()};
+  for (const Value label : labels) trace.labels.push_back(copy(label));
+  return trace;
 }
 
 std::span<const Step> Processes::keep(Steps steps) {
@@ -35,8 +43,8 @@ std::span<const Step> Processes::steps(Value state) {
 std::span<const Step> Processes::moves(Value process) {
   if (process < moves_.size() && moves_[process].data() != nullptr) return moves_[process];
   control_.check();
-  // A term is at most 1000 deep, but `chase` also asks for the moves of what comes after it.
-  constexpr std::size_t kDeepestMoves = 1100;
+  // The depth of a term has its limit, but `chase` also asks for the moves of what comes after it.
+  constexpr std::size_t kDeepestMoves = limit("csp-nesting").most + (limit("csp-nesting").most / 10);
   if (++depth_ > kDeepestMoves) throw Undecided(Doubt::chase_into_chase);
   const std::span<const Step> found = keep(find_moves(process));
   --depth_;
@@ -51,7 +59,7 @@ Value Processes::with_operand(const Node& node, std::size_t index, Value operand
   Values items(node.items.begin(), node.items.end());
   items[index] = operand;
   if (node.kind == Type::external) return external_choice(store, items);
-  // A recursion through hiding would pile it up without end.
+  // A recursion through hiding would pile it up without end. Hiding two sets in turn is hiding their union.
   if (const Node inner = store[operand]; node.kind == Type::hide && inner.kind == Type::hide) {
     Values events(store[items[1]].items.begin(), store[items[1]].items.end());
     std::ranges::copy(store[inner.items[1]].items, std::back_inserter(events));

@@ -2,6 +2,11 @@
 //
 // Time passes in whole units, for all components at once, whenever no hidden step is possible. Each sequential process
 // keeps the ages of its markers, and an age stops at a cap just above the largest constant that it is compared with.
+//
+// The cap is exact because only windows read an age, and all ages beyond the end of a window are alike to it. The ends
+// are expressions, so the largest is not known beforehand: a window that reaches the cap throws CapTooLow before it
+// reads the age, and the search begins again. So no answer rests on a capped age that a window could tell from the real
+// one.
 #pragma once
 
 #include "csp/evaluator.h"
@@ -33,7 +38,7 @@ struct CapTooLow : std::exception {
 class Processes {
  public:
   // Without caps there is no time.
-  Processes(const Script& script, std::vector<std::int64_t> caps, Control& control);
+  Processes(const Script& script, std::vector<std::int64_t> caps, Work work, Control& control);
 
   [[nodiscard]] bool is_timed() const { return !caps_.empty(); }
   // The state in which a process begins.
@@ -42,8 +47,11 @@ class Processes {
   std::span<const Step> steps(Value state);
   // Whether the state is this process, or has it as a component, whatever the ages.
   bool has_component(Value state, Value process);
-  [[nodiscard]] std::string text(Value label) const;
+  // Neither takes a hidden step.
+  [[nodiscard]] evidence::CspValue copy(Value label) const;
+  [[nodiscard]] evidence::CspTrace trace_of(const Values& labels) const;
 
+  Work budget;
   Evaluator evaluator;
   Store& store = evaluator.store;
 

@@ -8,6 +8,14 @@
 
 namespace taut::csp {
 
+Quota::Quota(Work budget, Work cost)
+    : most_(std::min(std::min(budget / cost, limit("states").most) * kBudgetsPerAssertion, limit("states").most)) {}
+
+void Quota::exceed() const {
+  limit("states").check(most_ + 1);
+  throw Undecided({.doubt = Doubt::states_left, .number = most_});
+}
+
 std::size_t Store::place_of(Node::Kind kind, std::span<const Value> items, std::int64_t number) const {
   constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
   std::uint64_t hash = ((static_cast<std::uint64_t>(number) << 6) + static_cast<std::uint64_t>(kind)) * kOdd;
@@ -21,10 +29,9 @@ std::size_t Store::place_of(Node::Kind kind, std::span<const Value> items, std::
 }
 
 Value Store::make(Node::Kind kind, std::span<const Value> items, std::int64_t number) {
-  constexpr std::size_t kMostValues = 20'000'000;
   Value& slot = slots_[place_of(kind, items, number)];
   if (slot != kEmpty) return slot;
-  if (nodes_.size() == kMostValues) throw Undecided({.doubt = Doubt::states_left, .number = kMostValues});
+  quota_.check(nodes_.size() + 1);
   std::uint16_t depth = 0;
   for (const Value item : items) depth = std::max<std::uint16_t>(depth, nodes_[item].depth + 1);
   limit("csp-nesting").check(depth);
@@ -81,24 +88,56 @@ bool Store::is_before(Value a, Value b) const {
   return std::ranges::lexicographical_compare(items[0], items[1], before);
 }
 
-std::string Store::text(Value value) const {
+evidence::CspValue Store::copy(Value value) const {
   using Kind = Node::Kind;
-  constexpr std::size_t kMostItemsShown = 30;
+  using Copy = evidence::CspValue::Kind;
+  constexpr std::size_t kMostItemsCopied = 30;
   const Node& node = nodes_[value];
-  if (node.is_process()) return "a process";
-  if (node.kind == Kind::closure || node.kind == Kind::builtin) return "a function";
-  if (node.kind == Kind::integer) return std::to_string(node.number);
-  if (node.kind == Kind::boolean) return node.number != 0 ? "true" : "false";
-  if (node.kind == Kind::atom) return std::string(script_.atoms[node.number].name);
+  if (node.is_process()) return {Copy::process};
+  if (node.kind == Kind::closure || node.kind == Kind::builtin) return {Copy::function};
+  if (node.kind == Kind::integer) return {.kind = Copy::integer, .number = node.number};
+  if (node.kind == Kind::boolean) return {.kind = Copy::boolean, .number = node.number};
+  if (node.kind == Kind::atom) return {.kind = Copy::atom, .number = node.number};
+  evidence::CspValue list{Copy::sequence, node.items.size() > kMostItemsCopied};
+  if (node.kind == Kind::tuple) list.kind = Copy::tuple;
+  if (node.kind == Kind::set) list.kind = Copy::set;
+  if (node.kind == Kind::dotted) list.kind = Copy::dotted;
   Values items(node.items.begin(), node.items.end());
   if (node.kind == Kind::set) std::ranges::sort(items, [this](Value a, Value b) { return is_before(a, b); });
-  std::vector<std::string> texts;
-  for (const Value item : std::span(items).first(std::min(items.size(), kMostItemsShown))) texts.push_back(text(item));
-  if (items.size() > kMostItemsShown) texts.emplace_back("…");
-  if (node.kind == Kind::dotted) return fmt::to_string(fmt::join(texts, "."));
-  const std::string_view brackets = node.kind == Kind::set ? "{}" : "<>";
-  return node.kind == Kind::tuple ? fmt::format("({})", fmt::join(texts, ","))
-                                  : fmt::format("{}{}{}", brackets[0], fmt::join(texts, ","), brackets[1]);
+  for (const Value item : std::span(items).first(std::min(items.size(), kMostItemsCopied)))
+    list.items.push_back(copy(item));
+  return list;
+}
+
+std::string notation_of(const Script& script, const evidence::CspValue& value) {
+  using Kind = evidence::CspValue::Kind;
+  std::vector<std::string> items;
+  for (const evidence::CspValue& item : value.items) items.push_back(notation_of(script, item));
+  if (value.has_more_items) items.emplace_back("…");
+  switch (value.kind) {
+    case Kind::integer:
+      return std::to_string(value.number);
+    case Kind::boolean:
+      return value.number != 0 ? "true" : "false";
+    case Kind::atom:
+      return std::string(script.atoms[value.number].name);
+    case Kind::tuple:
+      return fmt::format("({})", fmt::join(items, ","));
+    case Kind::sequence:
+      return fmt::format("<{}>", fmt::join(items, ","));
+    case Kind::set:
+      return fmt::format("{{{}}}", fmt::join(items, ","));
+    case Kind::dotted:
+      return fmt::to_string(fmt::join(items, "."));
+    case Kind::function:
+      return "a function";
+    case Kind::process:
+      return "a process";
+    case Kind::termination:
+      return "✓";
+    default:
+      return "tock";
+  }
 }
 
 }  // namespace taut::csp

@@ -4,7 +4,9 @@
 #include <memory_resource>
 #include <span>
 
+#include "base/work.h"
 #include "csp/script.h"
+#include "evidence/processes.h"
 
 namespace taut::csp {
 
@@ -58,17 +60,39 @@ struct Node {
   }
 };
 
+// As a script spells the value, such as `c.1` or `{1,2}`. Errors in a script quote values, and so do findings.
+std::string notation_of(const Script& script, const evidence::CspValue& value);
+
+// How many things of one cost the search for one assertion may keep.
+class Quota {
+ public:
+  Quota(Work budget, Work cost);
+
+  // Throws Undecided beyond that.
+  void check(std::uint64_t count) const {
+    if (count > most_) [[unlikely]]
+      exceed();
+  }
+
+ private:
+  [[noreturn]] void exceed() const;
+
+  std::uint64_t most_;
+};
+
 class Store {
  public:
   static constexpr Value kNone = 0;
 
-  explicit Store(const Script& script) : script_(script), slots_(1024, kEmpty) { make(Node::Kind::none); }
+  Store(const Script& script, Work budget) : script_(script), quota_(budget, cost::kState), slots_(1024, kEmpty) {
+    make(Node::Kind::none);
+  }
 
   // The items stay valid as long as the store.
   Node operator[](Value value) const { return nodes_[value]; }
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
 
-  // Throws Undecided if there are too many values, or processes are nested too deep.
+  // Throws Undecided if the values are beyond the budget, or processes are nested too deep.
   Value make(Node::Kind kind, std::span<const Value> items = {}, std::int64_t number = 0);
   Value make(Node::Kind kind, std::initializer_list<Value> items, std::int64_t number = 0) {
     return make(kind, std::span(items), number);
@@ -88,7 +112,9 @@ class Store {
   }
   // An order that does not depend on when the values were made.
   [[nodiscard]] bool is_before(Value a, Value b) const;
-  [[nodiscard]] std::string text(Value value) const;
+  [[nodiscard]] evidence::CspValue copy(Value value) const;
+  // For the message of an InputError.
+  [[nodiscard]] std::string text(Value value) const { return notation_of(script_, copy(value)); }
 
  private:
   static constexpr Value kEmpty = UINT32_MAX;
@@ -96,6 +122,7 @@ class Store {
   [[nodiscard]] std::size_t place_of(Node::Kind kind, std::span<const Value> items, std::int64_t number) const;
 
   const Script& script_;
+  Quota quota_;
   std::pmr::monotonic_buffer_resource arena_;
   std::vector<Node> nodes_;
   Values slots_;

@@ -1,13 +1,12 @@
 #include "draw/waveforms.h"
+#include "base/limits.h"
 
 namespace taut::draw {
 
-Panel waveform_picture(const std::vector<std::string>& clocks, const evidence::Evidence& schedule) {
+Panel waveform_picture(const std::vector<std::string>& clocks, const evidence::ClockSchedule& schedule) {
   constexpr int kStep = 28;
   constexpr int kRow = 26;
-  constexpr std::size_t kMostCells = 200'000;
-  if (clocks.size() * schedule.steps.size() > kMostCells)
-    throw InputError({}, "a picture takes at most 200000 clocks times steps");
+  limit("picture-cells").check(clocks.size() * schedule.steps.size());
   const write::Waveforms waveforms = write::waveforms_of(clocks, schedule);
   const int steps = static_cast<int>(schedule.steps.size());
   const int bottom = kRow * (static_cast<int>(waveforms.size()) + 1);
@@ -27,8 +26,8 @@ Panel waveform_picture(const std::vector<std::string>& clocks, const evidence::E
     wave.push_back({steps * kStep, y});
     canvas.line(wave, {Ink::timing});
   }
-  if (const auto loop = schedule.figures.find("loop"); loop != schedule.figures.end()) {
-    const int x = (std::stoi(loop->second) - 1) * kStep;
+  if (schedule.loop) {
+    const int x = static_cast<int>(*schedule.loop) * kStep;
     canvas.arrow({{steps * kStep, bottom - 10}, {steps * kStep, bottom + 6}, {x, bottom + 6}, {x, bottom - 10}},
                  {Ink::changed});
     canvas.text({(steps * kStep) + 8, bottom + 8}, "for ever", Ink::changed);

@@ -6,7 +6,7 @@
 
 namespace taut::draw {
 
-// Throws InputError beyond 200,000 clocks times steps.
-Panel waveform_picture(const std::vector<std::string>& clocks, const evidence::Evidence& schedule);
+// Throws InputError if it is too large.
+Panel waveform_picture(const std::vector<std::string>& clocks, const evidence::ClockSchedule& schedule);
 
 }  // namespace taut::draw

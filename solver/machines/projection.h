@@ -9,7 +9,7 @@
 
 namespace taut::machines {
 
-// Throws Undecided if a machine would have more than 100,000 nodes, or a coregion has more than 16 events.
+// Throws Undecided if a machine or a coregion is too large.
 System project(const msg::FlatGraph& graph, Control& control);
 
 }  // namespace taut::machines

@@ -1,4 +1,5 @@
 #include "machines/reachability.h"
+#include "base/assert.h"
 
 namespace taut::machines {
 
@@ -7,24 +8,23 @@ Reachability::Reachability(const System& system, std::uint32_t capacity, bool is
   // Each worker writes its own lists all the time, so they are padded apart.
   constexpr std::size_t kPadding = 64;
   seen_.steps.resize(system.edges.size() + system.faults.size());
-  seen_.lengths.resize(space_.channels().size());
+  seen_.lengths.resize(space_.queues().size());
   tallies_.assign(control.workers().size(), {seen_, std::vector<explore::StateWord>(space_.width() + kPadding)});
   states_.seed(space_.initial().data());
 }
 
 void Reachability::advance() {
-  states_.advance([&](explore::StateId id, const explore::StateWord* state, explore::BreadthFirst::Successors& sink,
-                      unsigned slot) {
+  states_.advance([&](explore::StateId id, const explore::StateWord* state, auto& successors, unsigned slot) {
     Seen& seen = tallies_[slot].seen;
     explore::StateWord* const next = tallies_[slot].next.data();
-    unsigned flaws = space_.expand(state, next, [&](Space::Step step) {
-      sink.add(next);
+    unsigned flaws = space_.expand(state, next, [&](Step step) {
+      successors.add(next);
       ++seen.transitions;
       if (seen.steps[step] == 0) seen.steps[step] = 1;
     });
-    for (std::size_t index = 0; const Channel& channel : space_.channels()) {
+    for (std::size_t index = 0; const Queue& queue : space_.queues()) {
       std::uint32_t& longest = seen.lengths[index++];
-      if (longest < space_.capacity() && channel.length(state) > longest) longest = channel.length(state);
+      if (longest < space_.capacity() && queue.length(state) > longest) longest = queue.length(state);
     }
     if (!is_bounded_ && (flaws & (1U << kOverflow)) != 0) flaws &= ~(1U << kStuck);
     for (unsigned rest = flaws; rest != 0; rest &= rest - 1) {
@@ -62,8 +62,24 @@ void Reachability::search(const std::function<bool()>& is_enough) {
 std::vector<Reachability::Arc> Reachability::arcs_from(explore::StateId id) const {
   std::vector<Arc> arcs;
   std::vector<explore::StateWord> next(space_.width());
-  space_.expand(states_[id], next.data(), [&](Space::Step step) { arcs.push_back({step, states_.find(next.data())}); });
+  space_.expand(states_[id], next.data(), [&](Step step) { arcs.push_back({step, states_.find(next.data())}); });
   return arcs;
+}
+
+evidence::MachineTrace Reachability::trace_along(std::span<const explore::StateId> path,
+                                                 std::optional<std::size_t> loop) const {
+  evidence::MachineTrace trace{{}, {}, loop};
+  for (const explore::StateId id : path) trace.states.push_back(space_.unpack(states_[id]));
+  for (std::size_t index = 0; index + 1 < path.size(); ++index) {
+    const bool may_progress = !loop || index < *loop;
+    const std::vector<Arc> arcs = arcs_from(path[index]);
+    const auto taken = std::ranges::find_if(arcs, [&](Arc arc) {
+      return arc.to == path[index + 1] && (may_progress || !makes_progress(space_.system(), arc.step));
+    });
+    TAUT_ASSERT(taken != arcs.end());
+    trace.steps.push_back(taken->step);
+  }
+  return trace;
 }
 
 }  // namespace taut::machines

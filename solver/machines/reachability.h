@@ -1,7 +1,6 @@
 // The reachable states of a system at one capacity, with what was seen in them. It goes only as far as it is asked to.
 #pragma once
 
-#include "evidence/untyped.h"
 #include "explore/breadth_first.h"
 #include "machines/space.h"
 
@@ -16,11 +15,11 @@ class Reachability {
     std::vector<std::uint32_t> lengths;  // the longest of each queue
   };
   struct Arc {
-    Space::Step step;
+    Step step;
     explore::StateId to;  // not valid if the search has not got there
   };
 
-  // Unless `is_bounded`, the capacity only cuts the search short, and a state in which it blocks a send is not stuck.
+  // Unless `is_bounded`, the capacity only shortens the search, and a state in which it blocks a send is not stuck.
   Reachability(const System& system, std::uint32_t capacity, bool is_bounded, Control& control);
 
   // Until `is_enough`, or the end. Once a limit has stopped it, it throws that again.
@@ -30,6 +29,9 @@ class Reachability {
   [[nodiscard]] const explore::BreadthFirst& states() const { return states_; }
   [[nodiscard]] const Seen& seen() const { return seen_; }
   [[nodiscard]] std::vector<Arc> arcs_from(explore::StateId id) const;
+  // Along a path from the initial state. From the state at index `loop` on, it takes no step that makes progress.
+  [[nodiscard]] evidence::MachineTrace trace_along(std::span<const explore::StateId> path,
+                                                   std::optional<std::size_t> loop = {}) const;
 
  private:
   struct alignas(64) Tally {
@@ -46,9 +48,5 @@ class Reachability {
   std::vector<Tally> tallies_;
   std::exception_ptr stop_;
 };
-
-// A finding with its steps, as text and as a chart. From the state at index `loop` on, no step makes progress.
-evidence::Evidence show_trace(const Reachability& reachability, std::span<const explore::StateId> path,
-                              std::string kind, std::string message, std::size_t loop = SIZE_MAX);
 
 }  // namespace taut::machines

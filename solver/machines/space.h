@@ -7,18 +7,19 @@
 #include <array>
 #include <span>
 
+#include "evidence/machines.h"
 #include "explore/states.h"
-#include "machines/system.h"
+#include "machines/channels.h"
 
 namespace taut::machines {
 
 // What can be seen in one state.
-enum Flaw : std::uint8_t { kDeadlock, kUnspecifiedReception, kOverflow, kStuck, kFlaws };
+using Flaw = evidence::FlawedState::Flaw;
+using enum evidence::FlawedState::Flaw;
 
-struct Channel {
-  std::uint32_t from;
-  std::uint32_t to;
-  std::vector<std::string> messages{};
+// Where a state has the messages of one channel.
+struct Queue {
+  std::uint32_t receiver;
   std::uint32_t bits = 1;  // of a message
   std::uint32_t per_field = 1;
   std::vector<explore::Field> fields{};
@@ -36,28 +37,24 @@ struct Channel {
     state[field.word] |= message << (field.shift + ((fields.size() == 1 ? place : place % per_field) * bits));
   }
   void pop(explore::StateWord* state) const;
-  [[nodiscard]] std::vector<std::string> contents(const explore::StateWord* state) const;
+  [[nodiscard]] std::vector<std::uint32_t> contents(const explore::StateWord* state) const;
 
   std::array<std::uint8_t, 65> cells_up_to_bit{};
 };
 
 class Space {
  public:
-  // A step is an edge's index or, beyond those, a fault's.
-  using Step = std::uint32_t;
-
   Space(const System& system, std::uint32_t capacity);
 
   [[nodiscard]] const System& system() const { return system_; }
   [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
   [[nodiscard]] std::size_t width() const { return width_; }
-  [[nodiscard]] const std::vector<Channel>& channels() const { return channels_; }
+  [[nodiscard]] const std::vector<Queue>& queues() const { return queues_; }
   [[nodiscard]] std::vector<explore::StateWord> initial() const;
   [[nodiscard]] std::uint32_t node(const explore::StateWord* state, std::size_t machine) const {
-    return places_[machine].get(state);
+    return node_fields_[machine].get(state);
   }
-  // Nothing for a local step.
-  [[nodiscard]] std::optional<std::uint32_t> channel_of(Step step) const;
+  [[nodiscard]] evidence::GlobalState unpack(const explore::StateWord* state) const;
 
   // Calls `visit(step)` with each successor in `next`. Returns the state's flaws, one bit each.
   template <class Visit>
@@ -67,39 +64,34 @@ class Space {
       for (std::size_t index = 0; index < width_; ++index) next[index] = state[index];
       outlook.moves = true;
     };
-    for (std::size_t machine = 0; machine < places_.size(); ++machine) {
+    for (std::size_t machine = 0; machine < node_fields_.size(); ++machine) {
       const Node& at = nodes_[machine][node(state, machine)];
       bool has_moved = false;
       for (const Group& group : at.groups) {
-        const Channel& channel = channels_[group.channel];
+        const Queue& queue = queues_[group.channel];
         const std::span<const Move> moves = enabled(group, state, outlook);
-        const std::uint32_t length = group.kind == Edge::Kind::send && !moves.empty() ? channel.length(state) : 0;
+        const std::uint32_t length = group.kind == Edge::Kind::send && !moves.empty() ? queue.length(state) : 0;
         for (const Move& move : moves) {
           begin();
-          places_[machine].set(next, move.to);
-          if (group.kind == Edge::Kind::send) channel.put(next, length, move.message);
-          if (group.kind == Edge::Kind::receive) channel.pop(next);
+          node_fields_[machine].set(next, move.to);
+          if (group.kind == Edge::Kind::send) queue.put(next, length, move.message);
+          if (group.kind == Edge::Kind::receive) queue.pop(next);
           visit(move.step);
           has_moved = true;
         }
       }
-      if (!has_moved && is_flooded(machine, at, state)) outlook.flaws |= 1 << kUnspecifiedReception;
+      if (!has_moved && lacks_reception(machine, at, state)) outlook.flaws |= 1 << kUnspecifiedReception;
     }
     for (const Move& fault : faults_) {
-      const Channel& channel = channels_[fault.to];
-      if (channel.head(state) == 0 || channel.head(state) == fault.message) continue;
+      const Queue& queue = queues_[fault.to];
+      if (queue.head(state) == 0 || queue.head(state) == fault.message) continue;
       begin();
-      next[channel.fields.front().word] ^= (channel.head(state) ^ fault.message) << channel.fields.front().shift;
-      if (fault.message == 0) channel.pop(next);
+      next[queue.fields.front().word] ^= (queue.head(state) ^ fault.message) << queue.fields.front().shift;
+      if (fault.message == 0) queue.pop(next);
       visit(fault.step);
     }
     return outlook.flaws | (outlook.moves ? 0 : flaws_at_rest(state));
   }
-
-  // As in "(3,1,D0,E)" and "S:-D0".
-  [[nodiscard]] std::string state_text(const explore::StateWord* state) const;
-  [[nodiscard]] std::string step_text(Step step, const explore::StateWord* before) const;
-  [[nodiscard]] std::string channel_text(std::size_t channel) const;
 
  private:
   // For a fault, `to` is its channel.
@@ -124,25 +116,24 @@ class Space {
   };
 
   std::span<const Move> enabled(const Group& group, const explore::StateWord* state, Outlook& outlook) const {
-    const Channel& channel = channels_[group.channel];
+    const Queue& queue = queues_[group.channel];
     if (group.kind == Edge::Kind::receive)
-      return std::ranges::equal_range(group.moves, channel.head(state), {}, &Move::message);
-    if (group.kind == Edge::Kind::local || channel.length(state) < capacity_) return group.moves;
+      return std::ranges::equal_range(group.moves, queue.head(state), {}, &Move::message);
+    if (group.kind == Edge::Kind::local || queue.length(state) < capacity_) return group.moves;
     outlook.flaws |= 1 << kOverflow;
     return {};
   }
-  // The machine cannot move.
-  [[nodiscard]] bool is_flooded(std::size_t machine, const Node& at, const explore::StateWord* state) const;
+  // Of a machine that cannot move: whether only a message that it has no edge for keeps it from that.
+  [[nodiscard]] bool lacks_reception(std::size_t machine, const Node& at, const explore::StateWord* state) const;
   [[nodiscard]] unsigned flaws_at_rest(const explore::StateWord* state) const;
 
   const System& system_;
   std::uint32_t capacity_;
   std::size_t width_;
-  std::vector<explore::Field> places_;
-  std::vector<Channel> channels_;
+  std::vector<explore::Field> node_fields_;
+  std::vector<Queue> queues_;
   std::vector<std::vector<Node>> nodes_;
   std::vector<Move> faults_;
-  std::vector<std::uint32_t> step_channels_;
 };
 
 }  // namespace taut::machines

@@ -1,9 +1,83 @@
-// TRANSITIONAL
-#include "run/kinds.h"
+#include <fmt/format.h>
+
+#include "csp/assertions.h"
+#include "read/cspm.h"
+#include "run/checking.h"
+#include "write/processes.h"
 
 namespace taut::run {
+namespace {
 
-Menu processes_menu() { return {}; }
-std::unique_ptr<Model> processes_model(std::string_view, const text::Defines&) { throw InputError({}, "TRANSITIONAL"); }
+constexpr auto kProcessesMethods = std::to_array<NamedMethod<csp::Method>>({{"whole", csp::Method::whole}});
+
+// It has no table of properties: those are the assertions of its script.
+class ProcessesModel final : public Model {
+ public:
+  explicit ProcessesModel(csp::Script script) : script_(std::move(script)) {}
+
+  [[nodiscard]] std::vector<Remark> warnings() const override { return script_.warnings; }
+
+  void check(const Job& job, write::Report& report) override {
+    csp::Options options;
+    if (!job.request.method.empty()) options.method = row_named(kProcessesMethods, job.request.method).choice;
+    report.has_assertions = true;
+    std::vector<evidence::ProcessesAnswer> answers;
+    if (const std::optional<Reason> doubt =
+            attempt([&] { answers = csp::check_assertions(script_, options, job.control); }))
+      answers.assign(script_.assertions.size(), evidence::ProcessesAnswer::unknown(*doubt));
+    const auto describe = [&](const evidence::ProcessesEvidence& found) { return write::describe(script_, found); };
+    for (std::size_t index = 0; const csp::Assertion& assertion : script_.assertions)
+      add_property(write::assertion_name(assertion), write::describe_each(answers.at(index++), describe), report);
+  }
+
+ private:
+  csp::Script script_;
+};
+
+// Those that `--define` can reach. A name in a `let` is another one, even if it is spelled alike.
+bool is_constant(const csp::Definition& definition) { return !definition.is_local && !definition.parameters; }
+
+std::string unmentioned_in(const csp::Script& script, const std::string& name) {
+  std::vector<std::string_view> constants;
+  for (const csp::Definition& definition : script.definitions) {
+    if (is_constant(definition)) {
+      constants.push_back(definition.name);
+    } else if (definition.name == name) {
+      return text::Constants::unmentioned(name) +
+             fmt::format("; the {} on line {} {}", name, definition.position.line,
+                         definition.is_local ? "is local to its `let`" : "is a function");
+    }
+  }
+  return text::Constants::unmentioned(name, constants);
+}
+
+}  // namespace
+
+Menu processes_menu() { return {{}, names_in(kProcessesMethods)}; }
+
+std::unique_ptr<Model> processes_model(std::string_view text, const text::Defines& defines) {
+  csp::Script script = read::read_cspm(text);
+  for (const auto& [name, given] : defines) {
+    const auto definition = std::ranges::find_if(script.definitions, [&, &wanted = name](const csp::Definition& known) {
+      return known.name == wanted && is_constant(known);
+    });
+    const text::Quantity value = text::Constants::value_of(given);
+    if (definition == script.definitions.end()) {
+      script.warnings.push_back({{}, unmentioned_in(script, name)});
+      continue;
+    }
+    if (value.has_unit || value.value % power_of_ten(kTimeDigits) != 0 ||
+        magnitude(value.value) >= power_of_ten(kTimeDigits + 9))
+      throw InputError(definition->position,
+                       fmt::format("the value of {} must be a whole number below a billion", name));
+    const csp::ExprId number = script.add({csp::Expr::Kind::integer,
+                                           definition->position,
+                                           {},
+                                           static_cast<std::int64_t>(value.value / power_of_ten(kTimeDigits))});
+    script.exprs[definition->clauses.front()].parts = {number};
+  }
+  if (script.assertions.empty()) script.warnings.push_back({{}, "the file has no assertion"});
+  return std::make_unique<ProcessesModel>(std::move(script));
+}
 
 }  // namespace taut::run

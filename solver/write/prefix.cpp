@@ -42,14 +42,14 @@ void write_prefix(JsonWriter& json, const automata::System& system, const automa
     json.text("id", fmt::format("p{}", id));
     json.text("process", system.processes[place.process].name);
     json.text("location", system.processes[place.process].locations[place.location].name);
-    if (!place.integers.empty()) json.text("integers", place.integers);
+    if (!place.integers.empty()) json.text("integers", words.integers(id));
     json.text("producer", fmt::format("e{}", place.producer));
     json.texts("constraints", words.invariant(id));
   });
   json.objects("events", std::views::iota(std::size_t{1}, prefix.events.size()), [&](std::uint32_t id) {
     const automata::Prefix::Event& event = prefix.events[id];
     json.text("id", fmt::format("e{}", id));
-    json.text("name", name_of(system, event.transition));
+    json.text("name", transition_name(system, event.transition));
     json.texts("consumes", PrefixWords::ids('p', event.consumed));
     json.texts("produces", PrefixWords::ids('p', event.produced));
     json.texts("constraints", words.guard(id));

@@ -10,4 +10,5 @@ namespace taut::write {
 std::string prefix_text(const automata::System& system, const automata::Prefix& prefix, std::size_t most);
 // At most 1,000 cuts are listed.
 void write_prefix(JsonWriter& json, const automata::System& system, const automata::Prefix& prefix);
+
 }  // namespace taut::write

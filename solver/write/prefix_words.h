@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "automata/prefix.h"
-#include "automata/timed_run.h"
+#include "write/automata.h"
 
 namespace taut::write {
 
@@ -29,7 +29,14 @@ class PrefixWords {
   [[nodiscard]] std::string place(std::uint32_t id) const {
     const Prefix::Place& own = prefix_.places[id];
     const automata::Process& process = system_.processes[own.process];
-    return process.name + "." + process.locations[own.location].name + (own.integers.empty() ? "" : " " + own.integers);
+    return process.name + "." + process.locations[own.location].name + (own.integers.empty() ? "" : " " + integers(id));
+  }
+  // Such as "n=2 a=0,1".
+  [[nodiscard]] std::string integers(std::uint32_t id) const {
+    Strings texts;
+    for (const auto& [array, values] : prefix_.places[id].integers)
+      texts.push_back(fmt::format("{}={}", system_.integers[array].name, fmt::join(values, ",")));
+    return fmt::to_string(fmt::join(texts, " "));
   }
   [[nodiscard]] std::string places(const std::vector<std::uint32_t>& list) const {
     Strings names;
@@ -37,7 +44,7 @@ class PrefixWords {
     return fmt::format("({})", fmt::join(names, ", "));
   }
   [[nodiscard]] std::string event(std::uint32_t id) const {
-    return fmt::format("e{} {}", id, name_of(system_, prefix_.events[id].transition));
+    return fmt::format("e{} {}", id, transition_name(system_, prefix_.events[id].transition));
   }
 
   // Such as "d(e3) - d(e2) <= 2".

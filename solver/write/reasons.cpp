@@ -39,6 +39,7 @@ constexpr auto kWordings = std::to_array<Wording>({
      "no loop and no proof is found within {number} steps; --stretch or --depth looks further"},
     {Doubt::maybe_not_endless, "work-limit",
      "no schedule breaks the formula, but none may be endless; --stretch or --depth looks further"},
+    {Doubt::while_goes_on, "work-limit", "this `while` has not ended after {number} rounds; --stretch looks further"},
     {Doubt::size_limit, "size-limit", ""},
     {Doubt::unions_remain, "incomplete-method", "path consistency proves nothing while unions or alternatives remain"},
     {Doubt::no_least_timing, "incomplete-method",

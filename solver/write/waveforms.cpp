@@ -4,21 +4,17 @@
 
 namespace taut::write {
 
-Waveforms waveforms_of(const std::vector<std::string>& clocks, const evidence::Evidence& schedule) {
+Waveforms waveforms_of(const std::vector<std::string>& clocks, const evidence::ClockSchedule& schedule) {
   Waveforms waveforms;
-  std::map<std::string_view, std::size_t> rows;
-  for (const std::string& clock : clocks) {
-    if (clock.empty()) continue;
-    rows[clock] = waveforms.size();
-    waveforms.emplace_back(clock, schedule.steps.size());
-  }
-  for (std::size_t step = 0; step < schedule.steps.size(); ++step) {
-    for (const std::string& clock : schedule.steps[step]) waveforms[rows.at(clock)].second[step] = true;
+  for (std::size_t clock = 0; clock < clocks.size(); ++clock) {
+    if (clocks[clock].empty()) continue;
+    std::vector<bool>& ticks = waveforms.emplace_back(clocks[clock], std::vector<bool>()).second;
+    for (const std::vector<bool>& step : schedule.steps) ticks.push_back(step[clock]);
   }
   return waveforms;
 }
 
-std::string waveform_table(const std::vector<std::string>& clocks, const evidence::Evidence& schedule) {
+std::string waveform_table(const std::vector<std::string>& clocks, const evidence::ClockSchedule& schedule) {
   std::size_t width = 0;
   for (const std::string& clock : clocks) width = std::max(width, clock.size());
   std::string text;
@@ -31,7 +27,7 @@ std::string waveform_table(const std::vector<std::string>& clocks, const evidenc
   return text;
 }
 
-std::string waveform_dump(const std::vector<std::string>& clocks, const evidence::Evidence& schedule) {
+std::string waveform_dump(const std::vector<std::string>& clocks, const evidence::ClockSchedule& schedule) {
   const Waveforms waveforms = waveforms_of(clocks, schedule);
   std::string text = "$timescale 1 ns $end\n$scope module clocks $end\n";
   std::string start = "$upscope $end\n$enddefinitions $end\n#0\n$dumpvars\n";

@@ -97,5 +97,17 @@ TEST(Prefix, PrivateIntegersFoldIntoPlacesAndSharedOnesAreRefused) {
   EXPECT_EQ(answer_to(shared, "never q").evidence.back().message, "by zones, as two processes share n (line 9)");
 }
 
+// With one process, `check` would take zones.
+TEST(Prefix, APropertyOfAnUnfoldingIsDecidedByIt) {
+  const std::string text = independent(1, "", "");
+  EXPECT_EQ(answer_to(text, "never b0").evidence.back().message, "by zones");
+  EXPECT_EQ(answer_to(text, "never b0", {.action = "unfold"}).evidence.back().message, "by the unfolding");
+}
+
+TEST(Prefix, ADateHasItsLimits) {
+  EXPECT_THAT(write::to_diagnostics(unfolded(kThree, "e2@1000001")), HasSubstr("is at most 1000000"));
+  EXPECT_THAT(write::to_diagnostics(unfolded(kThree, "e2@0.0000001")), HasSubstr("at most 6 decimal places"));
+}
+
 }  // namespace
 }  // namespace taut::test

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "automata/reachability.h"
 #include "automata/timed_run.h"
 #include "base/random.h"
 #include "read/tck.h"
@@ -81,7 +82,7 @@ std::string random_automata(std::uint64_t seed, Variety variety) {
 std::set<std::string> vectors_by_whole_delays(const std::string& text) {
   const automata::System system = read::read_tck(text);
   const automata::StaticLimits limits(system);
-  const automata::Tables tables(system, limits);
+  const automata::Tables tables(system, limits, kUsualBudget);
   automata::Stepper stepper(tables);
   using State = std::pair<automata::Values, std::vector<std::int64_t>>;
   const auto meets = [](const std::vector<automata::ClockBound>& bounds, const State& state) {
@@ -117,9 +118,9 @@ std::set<std::string> vectors_by_whole_delays(const std::string& text) {
   return vectors;
 }
 
-std::set<std::string> vectors_by(tcsp::Method method, const std::string& text, unsigned threads = 1) {
+std::set<std::string> vectors_by(const std::string& method, const std::string& text, unsigned threads = 1) {
   run::Request request = on_threads(threads);
-  request.settings.method = method;
+  request.method = method;
   for (int code = 0; code < 27; ++code)
     request.properties.push_back(fmt::format("never l0{},l1{},l2{}", code / 9, code / 3 % 3, code % 3));
   const write::Report report = ask(text, request);
@@ -138,9 +139,8 @@ TEST(Automata, ZonesInEachWidthOfLaneAgreeWithWholeDelays) {
     SCOPED_TRACE(seed);
     const std::set<std::string> expected = vectors_by_whole_delays(random_automata(seed, {.is_shared = seed % 2 == 0}));
     const int scale = std::array{1, 10'000, 500'000'000}[seed % 3];
-    ASSERT_EQ(
-        vectors_by(tcsp::Method::zones, random_automata(seed, {false, seed % 2 == 0, scale}), seed % 5 == 0 ? 4 : 1),
-        expected);
+    ASSERT_EQ(vectors_by("zones", random_automata(seed, {false, seed % 2 == 0, scale}), seed % 5 == 0 ? 4 : 1),
+              expected);
     sizes.insert(expected.size());
   }
   EXPECT_GT(sizes.size(), 10);
@@ -149,7 +149,7 @@ TEST(Automata, ZonesInEachWidthOfLaneAgreeWithWholeDelays) {
 TEST(Automata, TheUnfoldingAgreesWithZones) {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     const std::string text = random_automata(seed, {.is_strict = true});
-    ASSERT_EQ(vectors_by(tcsp::Method::unfolding, text, seed % 5 == 0 ? 4 : 1), vectors_by(tcsp::Method::zones, text))
+    ASSERT_EQ(vectors_by("unfolding", text, seed % 5 == 0 ? 4 : 1), vectors_by("zones", text))
         << "seed " << seed << '\n'
         << text;
   }
@@ -242,9 +242,9 @@ TEST(Automata, AReachableErrorIsRefusedAndHasARun) {
 TEST(Automata, TheCheckerRejectsAWrongRun) {
   const automata::System system = read::read_tck(one_edge("provided:x>1 : do:a[0]=7"));
   const auto run_at = [](Int128 date) { return automata::TimedRun{{{0, 1, 1, 1}, {{0}}}, {date}}; };
-  EXPECT_TRUE(is_run_to(system, run_at(2), {"there"}));
-  EXPECT_FALSE(is_run_to(system, run_at(1), {"there"}));
-  EXPECT_FALSE(is_run_to(system, run_at(2), {"elsewhere"}));
+  EXPECT_TRUE(is_run_to(system, run_at(2), {"there"}, kUsualBudget));
+  EXPECT_FALSE(is_run_to(system, run_at(1), {"there"}, kUsualBudget));
+  EXPECT_FALSE(is_run_to(system, run_at(2), {"elsewhere"}, kUsualBudget));
 }
 
 TEST(Automata, ARunBecomesAChartAndAPicture) {
@@ -268,10 +268,72 @@ TEST(Automata, ThreadsDoNotDecideBetweenTheGoalAndAnEndlessLoop) {
                         is_goal_first ? 0 : kBranches - 1, is_goal_first ? kBranches - 1 : 0);
     for (const unsigned threads : {1, 2, 8}) {
       run::Request request = on_threads(threads);
-      request.settings.method = tcsp::Method::zones;
+      request.method = "zones";
       EXPECT_EQ(answer_to(text, "never goal", request).verdict, is_goal_first ? Verdict::fails : Verdict::unknown);
     }
   }
+}
+
+TEST(Automata, ALargerBudgetLetsAWhileGoOn) {
+  const std::string text = one_edge("do: local i = 0; while i < 1500 do i = i + 1 end; a[0] = 7");
+  for (const unsigned threads : {1, 4}) {
+    const Resources little{.threads = threads, .budget = 1000 * cost::kWhileRound};
+    const write::Answer answer = answer_to(text, "never there", {.resources = little});
+    EXPECT_EQ(answer.cause, "work-limit");
+    EXPECT_THAT(answer.reason, HasSubstr("line 8: this `while` has not ended after 1000 rounds"));
+    const Resources more{.threads = threads, .budget = 2 * little.budget};
+    EXPECT_EQ(answer_to(text, "never there", {.resources = more}).verdict, Verdict::fails);
+  }
+}
+
+TEST(Automata, TheEvidenceIsNumbers) {
+  const automata::System system = read::read_tck(
+      "system:s\nevent:e\nclock:1:x\nint:1:0:1:0:m\nint:1:0:9:0:n\nprocess:P\nlocation:P:a{initial:}\nlocation:P:b\n"
+      "edge:P:b:b:e{do:n=12}\nedge:P:a:b:e{provided:x>=3}\n");
+  Control control({.threads = 1});
+  const evidence::AutomataAnswer answer = automata::check_error_free(system, control);
+  const auto& [steps, fault] = std::get<evidence::RunToFault>(answer.evidence.at(0));
+  ASSERT_EQ(steps.size(), 1);
+  EXPECT_THAT(steps[0].edges, ElementsAre(1));
+  EXPECT_TRUE(steps[0].date == 3 * power_of_ten(kTimeDigits));
+  EXPECT_EQ(fault.kind, evidence::StepFault::Kind::out_of_range);
+  EXPECT_EQ(fault.array, 1);
+  EXPECT_EQ(fault.value, 12);
+}
+
+TEST(Automata, EachFaultOfAStepHasItsWords) {
+  for (const auto& [attributes, words] : {std::pair("do:a[0]=1/(a[1]-1)", "this divides by zero"),
+                                          {"do:x=0-a[0]", "a clock cannot be given -1"},
+                                          {"do:local b[a[0]-1]", "at least one element"},
+                                          {"do:local b[a[0]*100001]", "at most 100000 integers"},
+                                          {"provided:x<a[0]*2000000*2000000", "at most 2^40"},
+                                          {"provided:a[0]*2000000000*2000000000*2>0", "at most 2^62"}})
+    EXPECT_THAT(answer_to(one_edge(attributes), "error-free").evidence.at(0).places.at(0).text, HasSubstr(words));
+  EXPECT_THAT(refusal_of(one_edge("provided:2000000000*2000000000*2>0")), HasSubstr("at most 2^62"));
+  EXPECT_THAT(refusal_of("system:s\nint:1:0:1:0:n\nprocess:P\nlocation:P:l{initial::invariant:1/n>0}\n"),
+              testing::EndsWith(": this divides by zero"));
+}
+
+TEST(Automata, AChartIsReadBackAndDrawnWhateverItsNames) {
+  const Sandbox sandbox;
+  std::string text = "system:s\nevent:connect\nevent:to\n";
+  std::string sync = "sync";
+  for (const char* name : {"all", "all_", "Env", "lost", "found", "instance", "endmsc", "time", "inst", "via"}) {
+    text +=
+        fmt::format("process:{0}\nlocation:{0}:a{{initial:}}\nlocation:{0}:b\nlocation:{0}:c{{labels:{0}}}\n", name);
+    text += fmt::format("edge:{0}:a:b:connect\nedge:{0}:b:c:to\n", name);
+    sync += fmt::format(":{}@to", name);
+  }
+  sandbox.write("a.tck", text + sync + "\n");
+  EXPECT_EQ(sandbox.run("taut check --never all --chart run.mpr a.tck").status, 1);
+  EXPECT_THAT(sandbox.read("run.mpr"), AllOf(HasSubstr("inst all__;"), HasSubstr("inst all_;")));
+  const Finished read_back = sandbox.run("taut check --full run.mpr");
+  EXPECT_EQ(read_back.err, "");
+  EXPECT_THAT(read_back.out,
+              AllOf(HasSubstr("run.mpr: holds"), HasSubstr("all__: action connect"), HasSubstr("Env_: in to,2")));
+  for (const std::string options : {"", "--schedule"})
+    EXPECT_THAT(sandbox.run("taut draw --never all a.tck " + options).out,
+                AllOf(HasSubstr(">all<"), HasSubstr(">endmsc<")));
 }
 
 }  // namespace

@@ -17,12 +17,12 @@ std::string with_clocks(std::string_view clocks, std::string_view constraints) {
 }
 
 std::map<std::string, std::string> counted(const std::string& text, std::uint32_t steps) {
-  return ask(text, {.action = "explore", .settings = {.steps = steps}}).counts;
+  return ask(text, {.action = "explore", .clocks = {.steps = steps}}).counts;
 }
 
 ClockSteps scheduled(const std::string& text, Strings policies, std::uint32_t steps, std::uint64_t seed = 1) {
   const write::Report report =
-      ask(text, {.action = "schedule", .policies = std::move(policies), .seed = seed, .settings = {.steps = steps}});
+      ask(text, {.action = "schedule", .policies = std::move(policies), .clocks = {.steps = steps, .seed = seed}});
   return nlohmann::json::parse(write::to_json(report)).at("steps");
 }
 
@@ -103,7 +103,7 @@ TEST(Clocks, LassosRepeatAndBreakTheirFormulaAndNoShortOneIsMissed) {
          return (first != all.end() && (*first & 1) != 0) ||
                 std::ranges::all_of(all, [](unsigned step) { return step > 3; });
        }}};
-  const run::Request shallow{.settings = {.depth = 12}};  // A search that stays undecided ends sooner.
+  const run::Request shallow{.clocks = {.depth = 12}};  // A search that stays undecided ends sooner.
   std::set<Verdict> verdicts;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     const DefinedClocks defined(seed);
@@ -160,7 +160,7 @@ TEST(Clocks, EndlessStatesGiveAProofOrUnknown) {
   EXPECT_EQ(verdict_on(text, "deadlock-free"), Verdict::holds);
   EXPECT_EQ(verdict_on(text, "ltl !b W a"), Verdict::holds);
   EXPECT_EQ(verdict_on(text, "ltl G F b"), Verdict::fails);
-  EXPECT_EQ(answer_to(text, "ltl G F a", {.settings = {.depth = 50}}).verdict, Verdict::unknown);
+  EXPECT_EQ(answer_to(text, "ltl G F a", {.clocks = {.depth = 50}}).verdict, Verdict::unknown);
   EXPECT_EQ(counted(with_clocks("a b c", ""), 30).at("schedules"), "22539340290692258087863249");
 }
 
@@ -176,18 +176,44 @@ TEST(Clocks, AFormulaDoesNotHoldWithoutAnEndlessSchedule) {
 }
 
 TEST(Clocks, TheLimitOnTransitionsIsOfAllThreadsTogether) {
-  // The last levels are wide enough to be shared.
+  // The last levels are wide enough to be shared. The free clocks make the transitions the larger cost.
   const ccsl::Specification specification = read::read_lc(with_clocks(
-      "a b c d e f",
+      "a b c d e f g h i",
       "Precedence a < (max: 15) b  Precedence c < (max: 15) d  Precedence e < (max: 15) f  Exclusion b # d # f"));
   Control alone({.threads = 1});
-  const ccsl::Counts counts = ccsl::count_states(specification, {}, alone);
-  const std::uint64_t transitions = std::stoull(counts.at("transitions"));
+  const ccsl::StateCounts counts = ccsl::count_states(specification, {}, kUsualBudget, alone);
+  ASSERT_GT(counts.transitions * cost::kTransition, counts.states * cost::kState);
   for (const unsigned threads : {1, 8}) {
     Control control({.threads = threads});
-    EXPECT_EQ(ccsl::count_states(specification, {}, control, transitions), counts);
-    EXPECT_THROW(ccsl::count_states(specification, {}, control, transitions - 1), Undecided);
+    const Work enough = counts.transitions * cost::kTransition;
+    EXPECT_EQ(ccsl::count_states(specification, {}, enough, control), counts);
+    EXPECT_THROW(ccsl::count_states(specification, {}, enough - 1, control), Undecided);
   }
+}
+
+TEST(Clocks, ALargerBudgetLetsEachSearchGoOn) {
+  // One schedule of 300 steps, which ends in a deadlock.
+  const std::string text = with_clocks("a b", "Precedence a < (max: 300) b  Precedence b < b");
+  for (const char* property : {"deadlock-free", "periodic", "ltl G a"}) {
+    EXPECT_EQ(answer_to(text, property, {.resources = {.budget = 100 * cost::kState}}).cause, "work-limit") << property;
+    EXPECT_EQ(answer_to(text, property, {.resources = {.budget = 400 * cost::kState}}).verdict, Verdict::fails)
+        << property;
+  }
+  run::Request counting{
+      .action = "explore", .clocks = {.steps = 15}, .resources = {.budget = 10 * cost::kCountedState}};
+  EXPECT_EQ(ask(with_clocks("a b", "Precedence a < b"), counting).answer.cause, "work-limit");
+  counting.resources.budget *= 2;
+  EXPECT_EQ(ask(with_clocks("a b", "Precedence a < b"), counting).answer.verdict, Verdict::holds);
+}
+
+TEST(Clocks, AStretchChangesNoAnswerThatTheUsualBudgetGives) {
+  const std::string text = with_clocks("a b", "Precedence a < b");
+  run::Request request{.properties = {"deadlock-free", "periodic", "ltl !b W a", "ltl G F b"}};
+  const write::Report usual = ask(text, request);
+  request.resources = run::stretched({}, 1000);
+  const write::Report stretched = ask(text, request);
+  EXPECT_EQ(write::to_text(stretched, {}), write::to_text(usual, {}));
+  EXPECT_EQ(stretched.statistics.states, usual.statistics.states);
 }
 
 TEST(Clocks, NeitherTheOrderOfPropertiesNorThreadsChangeAVerdict) {
@@ -195,7 +221,7 @@ TEST(Clocks, NeitherTheOrderOfPropertiesNorThreadsChangeAVerdict) {
     const DefinedClocks defined(seed);
     SCOPED_TRACE(defined.text);
     run::Request request{.properties = {"deadlock-free", "periodic", "ltl G (c0 | c1 | c2 | c3)"},
-                         .settings = {.depth = 12}};
+                         .clocks = {.depth = 12}};
     const write::Report first = ask(defined.text, request);
     ASSERT_EQ(first.properties.size(), 3);
     // The formula holds of every step, so it asks only for an endless schedule.

@@ -1,4 +1,6 @@
+#include "csp/assertions.h"
 #include "csp/denotation.h"
+#include "read/cspm.h"
 #include "support/answers.h"
 #include "text/files.h"
 
@@ -282,6 +284,33 @@ TEST(Processes, NeitherTheOrderOfAssertionsNorThreadsChangeAVerdict) {
     for (std::size_t index = lines.size(); const write::Answer& answer : answers_of(backward, on_threads(3)))
       ASSERT_EQ(answer.verdict, forward.at(--index).verdict) << backward;
   }
+}
+
+TEST(Processes, ALargerBudgetLetsASearchGoOn) {
+  const std::string script = "channel a\nP(n) = a -> P((n + 1) % 3000)\nassert P(0) :[deadlock free]\n";
+  for (const unsigned threads : {1, 4}) {
+    const Work little = 100 * cost::kState;
+    const write::Answer answer = answers_of(script, {.resources = {.threads = threads, .budget = little}}).at(0);
+    EXPECT_EQ(answer.cause, "work-limit");
+    EXPECT_THAT(answer.reason, HasSubstr(fmt::format("after {} states", 100 * kBudgetsPerAssertion)));
+    EXPECT_EQ(answers_of(script, {.resources = {.threads = threads, .budget = 10 * little}}).at(0).verdict,
+              Verdict::holds);
+  }
+}
+
+TEST(Processes, TheEvidenceOutlivesItsSearch) {
+  const std::string text = "channel c : {0..9}\nassert forall i : {4, 7} @ c.4 -> STOP [T= c.i -> STOP\n";
+  const csp::Script script = read::read_cspm(text);
+  Control control({.threads = 1});
+  const evidence::ProcessesAnswer answer = csp::check_assertions(script, {}, control).at(0);
+  ASSERT_EQ(answer.evidence.size(), 1);
+  const auto& found = std::get<evidence::CspCounterexample>(answer.evidence[0]);
+  EXPECT_EQ(found.kind, evidence::CspCounterexample::Kind::trace);
+  EXPECT_EQ(found.instance.at(0).second.number, 7);
+  EXPECT_EQ(found.trace.labels.at(0).items.at(1).number, 7);
+  const write::Finding words = answers_of(text).at(0).evidence.at(0);
+  EXPECT_THAT(words.message, testing::StartsWith("for i = 7: the specification cannot"));
+  EXPECT_THAT(words.trace, ElementsAre("c.7"));
 }
 
 }  // namespace

@@ -7,10 +7,12 @@
 
 #include "base/random.h"
 #include "read/fsm.h"
+#include "run/kinds.h"
 #include "support/answers.h"
 #include "support/graphs.h"
 #include "support/sandbox.h"
 #include "text/files.h"
+#include "write/machines.h"
 
 namespace taut::test {
 namespace {
@@ -88,12 +90,13 @@ class PlainSearch {
     nodes_.insert(state.first);
     for (std::uint32_t machine = 0; machine < state.first.size(); ++machine) {
       bool is_final = true;
-      bool is_flooded = true;
+      bool lacks_reception = true;
       for (const Move& edge : system_.edges) {
         if (edge.machine != machine || edge.from != state.first[machine]) continue;
         const std::optional<State> next = after(state, edge);
         all_final = is_final = false;
-        is_flooded = is_flooded && edge.kind == Move::Kind::receive && !next && !state.second[queue_of(edge)].empty();
+        lacks_reception =
+            lacks_reception && edge.kind == Move::Kind::receive && !next && !state.second[queue_of(edge)].empty();
         if (!next) continue;
         ++transitions;
         used_.insert(&edge);
@@ -101,9 +104,9 @@ class PlainSearch {
         if (distances.try_emplace(*next, distances[state] + 1).second) todo.push_back(*next);
       }
       if (is_final)
-        is_flooded =
+        lacks_reception =
             state.second[machine].size() + state.second[3 + machine].size() + state.second[6 + machine].size() > 0;
-      if (is_flooded) failures.try_emplace("reception-complete", distances[state]);
+      if (lacks_reception) failures.try_emplace("reception-complete", distances[state]);
     }
     const bool is_empty = std::ranges::all_of(state.second, [](const auto& queue) { return queue.empty(); });
     if (transitions == before && !(all_final && is_empty)) failures.try_emplace("never-stuck", distances[state]);
@@ -124,7 +127,7 @@ TEST(Machines, AgreeWithAPlainSearch) {
     SCOPED_TRACE(text);
     const PlainSearch plain(read::read_fsm(text), 1 + (seed % 2));
     run::Request request = at_capacity(1 + (seed % 2));
-    request.properties.assign(machines::kProperties.begin(), machines::kProperties.end());
+    request.properties = run::machines_menu().properties;
     for (const auto& [name, answer] : ask(text, request).properties) {
       ASSERT_EQ(answer.verdict, plain.failures.contains(name) ? Verdict::fails : Verdict::holds) << name;
       if (answer.verdict == Verdict::fails && plain.failures.at(name)) {
@@ -194,7 +197,7 @@ TEST(Machines, NeitherTheOrderOfPropertiesNorThreadsChangeAVerdict) {
     SCOPED_TRACE(text);
     Random random(seed);
     run::Request request = on_threads(2 + (seed % 3));
-    for (const std::string_view name : machines::kProperties)
+    for (const std::string& name : run::machines_menu().properties)
       request.properties.emplace(
           request.properties.begin() + static_cast<int>(random.below(request.properties.size() + 1)), name);
     for (const auto& [name, answer] : ask(text, request).properties) {
@@ -210,6 +213,7 @@ TEST(Machines, NeitherTheOrderOfPropertiesNorThreadsChangeAVerdict) {
 TEST(Machines, TheAlternatingBitProtocolTakesTheStepsOfTheLecture) {
   const machines::System system = read::read_fsm(text::read_file(TAUT_SOURCE "/data/machines/alternating-bit.fsm"));
   const machines::Space space(system, 1);
+  const write::MachineWords words(system);
   std::vector<explore::StateWord> state = space.initial();
   Strings states;
   for (const std::string step :
@@ -217,10 +221,10 @@ TEST(Machines, TheAlternatingBitProtocolTakesTheStepsOfTheLecture) {
         "S:-D1", "C1:lose D1", "S:To", "S:-D1", "R:+D1", "R:DeliverData", "R:-A1", "S:+A1"}) {
     const std::vector<explore::StateWord> before = state;
     std::vector<explore::StateWord> next = state;
-    space.expand(before.data(), next.data(), [&](machines::Space::Step taken) {
-      if (space.step_text(taken, before.data()) == step) state = next;
+    space.expand(before.data(), next.data(), [&](machines::Step taken) {
+      if (words.step(taken, space.unpack(before.data())) == step) state = next;
     });
-    states.push_back(space.state_text(state.data()));
+    states.push_back(words.state(space.unpack(state.data())));
   }
   EXPECT_THAT(states, ElementsAre("(2,1,E,E)", "(3,1,D0,E)", "(3,1,E,E)", "(7,1,E,E)", "(3,1,D0,E)", "(3,2,E,E)",
                                   "(3,3,E,E)", "(3,4,E,A0)", "(4,4,E,E)", "(5,4,E,E)", "(6,4,D1,E)", "(6,4,E,E)",
@@ -263,6 +267,82 @@ TEST(Machines, BadInputHasItsPlace) {
                 .edges.at(0)
                 .is_progress,
             false);
+}
+
+// The sender may be this many messages ahead.
+std::string burst_of(int messages) {
+  std::string text = ".outputs .state graph\n";
+  for (int node = 0; node < messages; ++node) text += fmt::format("{} -a {}\n", node, node + 1);
+  return text + ".marking 0 .end .outputs .state graph 0 +a 0 .marking 0 .end";
+}
+
+TEST(Machines, AStretchOrALongerTimeLimitLetsQueuesGrowFurther) {
+  const write::Answer usual = answer_to(burst_of(100), "overflow-free");
+  EXPECT_EQ(usual.cause, "work-limit");
+  EXPECT_THAT(usual.reason, HasSubstr("beyond 64 messages"));
+  for (const Resources& more : {run::stretched({}, 2), run::stretched({.time_limit = std::chrono::minutes(10)})})
+    EXPECT_EQ(answer_to(burst_of(100), "overflow-free", {.resources = more}).evidence.at(0).figures.at("C1"), "100");
+}
+
+TEST(Machines, TheStatesThatABudgetAllowsAreTheSameOnAnyThreads) {
+  // Three rings of 30 nodes beside a queue that grows make 54,000 states at a capacity of 1, and 81,000 at 2.
+  std::string text = ".outputs .state graph s 1 ! a s .marking s .end .outputs .state graph r 0 ? a r .marking r .end";
+  for (int ring = 0; ring < 3; ++ring) {
+    text += " .outputs .state graph";
+    for (int node = 0; node < 30; ++node) text += fmt::format(" {} tau t {}", node, (node + 1) % 30);
+    text += " .marking 0 .end";
+  }
+  const auto within = [&](std::uint64_t states, unsigned threads) {
+    return ask(text,
+               {.properties = {"deadlock-free"}, .resources = {.threads = threads, .budget = states * cost::kState}});
+  };
+  const write::Report alone = within(30'000, 1);
+  EXPECT_THAT(alone.answer.reason, HasSubstr("beyond 1 messages"));
+  EXPECT_THAT(alone.statistics.states, AllOf(testing::Gt(30'000), testing::Lt(54'000)));
+  EXPECT_EQ(within(30'000, 8).statistics.states, alone.statistics.states);
+  EXPECT_THAT(within(4 * 54'000, 8).answer.reason, HasSubstr("beyond 2 messages"));
+}
+
+TEST(Machines, TheEvidenceIsNumbers) {
+  const machines::System system =
+      read::read_fsm(".outputs .state graph 0 -b 1 .marking 0 .end .outputs .state graph 0 +a 1 .marking 0 .end");
+  Control control({.threads = 1});
+  const evidence::MachinesAnswer answer = machines::Checker(system, {}, control).check_free_of(machines::kStuck);
+  const evidence::MachineTrace& trace = std::get<evidence::FlawedState>(answer.evidence.at(0)).trace;
+  EXPECT_THAT(trace.steps, ElementsAre(0));
+  EXPECT_THAT(trace.states.back().nodes, ElementsAre(1, 0));
+  EXPECT_THAT(trace.states.back().queues, ElementsAre(ElementsAre(1)));
+}
+
+TEST(Machines, AChartHasLostAndCorruptedMessagesWhateverTheirNames) {
+  const Sandbox sandbox;
+  sandbox.write(
+      "a.fsm",
+      ".outputs env .state graph 0 tau final 1 1 1 ! m<int> 2 2 1 ! m<int> 3 .marking 0 .end\n"
+      ".outputs ALL .state graph 0 0 ? m<int> 1 1 0 ? Err 2 2 0 ? never 3 .marking 0 .end\n.corrupting 0 1 Err\n");
+  EXPECT_EQ(sandbox.run("taut check --property deadlock-free --chart a.mpr a.fsm").status, 1);
+  EXPECT_THAT(sandbox.read("a.mpr"),
+              AllOf(HasSubstr("env_: out m.int,1 to ALL_;"), HasSubstr("ALL_: in m.int,1 from env_;"),
+                    HasSubstr("env_: out m.int,2 to lost;"), HasSubstr("ALL_: in Err from found;")));
+  const Finished read_back = sandbox.run("taut check a.mpr");
+  EXPECT_EQ(read_back.err, "");
+  EXPECT_THAT(read_back.out, HasSubstr("a.mpr: holds"));
+  EXPECT_THAT(sandbox.run("taut draw --property deadlock-free a.fsm").out,
+              AllOf(HasSubstr(">ALL<"), HasSubstr(">m&lt;int&gt;,1<")));
+}
+
+// Up to a capacity of 64 one kind of message is on its way. Beyond that there are three, whose states outlast the
+// limit.
+TEST(Machines, AnEndlessSearchTakesNoAnswerFromTheOthers) {
+  std::string text = ".outputs .state graph 0 tau idle 0\n";
+  for (int node = 0; node < 70; ++node) text += fmt::format("{} -a {}\n", node, node + 1);
+  text += "70 -a 70 70 -b 70 70 -c 70 .marking 0 .end .outputs .state graph 0 +never 0 .marking 0 .end";
+  const write::Report report =
+      ask(text, {.properties = {"deadlock-free", "livelock-free"},
+                 .resources = {.time_limit = std::chrono::seconds(1), .budget = 100 * kUsualBudget}});
+  EXPECT_EQ(report.properties.at(0).answer.cause, "time-limit");
+  EXPECT_EQ(report.properties.at(1).answer.verdict, Verdict::fails);
+  EXPECT_EQ(report.answer.verdict, Verdict::fails);
 }
 
 }  // namespace

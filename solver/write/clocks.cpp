@@ -1,0 +1,64 @@
+#include "write/clocks.h"
+
+#include <fmt/format.h>
+
+namespace taut::write {
+namespace {
+
+struct ClocksDescriber {
+  Finding operator()(const evidence::ClockDeadlock& found) const {
+    return {.kind = "deadlock",
+            .message = "no step can follow this schedule",
+            .steps = ticking_clocks(specification, found.schedule)};
+  }
+
+  Finding operator()(const evidence::PeriodicSchedule& found) const {
+    const std::size_t loop = found.schedule.loop.value() + 1;
+    return {.kind = "lasso",
+            .message = fmt::format("this schedule {}, repeating from step {} for ever",
+                                   found.breaks_formula ? "breaks the formula" : "is allowed", loop),
+            .figures = {{"loop", std::to_string(loop)}},
+            .steps = ticking_clocks(specification, found.schedule),
+            .role = found.breaks_formula ? Finding::Role::fault : Finding::Role::result};
+  }
+
+  Finding operator()(evidence::NoEndlessSchedule found) const {
+    return {"no-run",
+            fmt::format("every schedule ends in a deadlock{}",
+                        found.is_about_formula ? ", so none meets the formula; `deadlock-free` shows one" : "")};
+  }
+
+  Finding operator()(evidence::NoDeadlockWithCaps /*found*/) const {
+    return {.kind = "remark",
+            .message = "no state is a deadlock, however high its counters are",
+            .role = Finding::Role::remark};
+  }
+
+  Finding operator()(evidence::UnjudgedDeadlocks /*found*/) const {
+    return {.kind = "remark",
+            .message = "some schedules end in a deadlock, and are not judged; `deadlock-free` shows one",
+            .role = Finding::Role::remark};
+  }
+
+  const ccsl::Specification& specification;
+};
+
+}  // namespace
+
+Finding describe(const ccsl::Specification& specification, const evidence::ClocksEvidence& found) {
+  return std::visit(ClocksDescriber{specification}, found);
+}
+
+std::vector<std::vector<std::string>> ticking_clocks(const ccsl::Specification& specification,
+                                                     const evidence::ClockSchedule& schedule) {
+  std::vector<std::vector<std::string>> steps;
+  for (const ccsl::Step& step : schedule.steps) {
+    std::vector<std::string>& names = steps.emplace_back();
+    for (std::size_t clock = 0; const std::string& name : specification.clocks) {
+      if (step[clock++] && !name.empty()) names.push_back(name);
+    }
+  }
+  return steps;
+}
+
+}  // namespace taut::write
