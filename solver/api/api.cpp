@@ -65,7 +65,7 @@ Result answer(const std::filesystem::path& name, std::string_view text, const st
 template <class Read>
 bool is_only(std::string_view text, Read read) {
   try {
-    text::Scanner scanner(text, text::Scanner::Style::lines);
+    text::Scanner scanner(text, text::kLines);
     read(scanner);
     return scanner.at_end() && text.find('#') == std::string_view::npos;
   } catch (const InputError&) {

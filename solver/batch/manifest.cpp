@@ -83,7 +83,7 @@ void Treatment::apply(const run::GivenOptions& options) {
 
 void read_manifest(std::string_view text, const run::GivenOptions& common,
                    const std::function<void(const Remark& path, const Treatment&)>& visit) {
-  text::Scanner scanner(text, text::Scanner::Style::lines);
+  text::Scanner scanner(text, text::kLines);
   Treatment defaults;
   while (!scanner.at_end()) {
     if (scanner.accept('\n')) continue;

@@ -2,25 +2,27 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <map>
 
-#include "text/cursor.h"
+#include "base/limits.h"
+#include "text/scanner.h"
 
 namespace taut::read {
 namespace {
+
+constexpr text::Language kFsm{.comments = {{"--"}, "/*", "*/"}, .begin_words = ".", .ending = "nothing more"};
 
 class FsmReader {
   using Kind = machines::Edge::Kind;
 
  public:
-  explicit FsmReader(std::string_view text) : text_(text::Cursor::whole(text)) {}
+  explicit FsmReader(std::string_view text) : scanner_(text, kFsm) {}
 
   machines::System read() && {
-    while (!rest().empty()) {
-      if (text_.accept_word(".lossy")) {
+    while (!scanner_.at_end()) {
+      if (scanner_.accept(".lossy")) {
         read_fault(false);
-      } else if (text_.accept_word(".corrupting")) {
+      } else if (scanner_.accept(".corrupting")) {
         read_fault(true);
       } else {
         read_machine();
@@ -37,22 +39,16 @@ class FsmReader {
   }
 
  private:
-  text::Cursor& rest() { return text_.skip_comments({"--"}); }
-
+  // Only keywords begin with a point.
   std::string_view name(std::string_view what) {
-    const std::string_view word = rest().take_name();
-    if (word.empty()) text_.fail_expecting(what);
-    return word;
+    if (scanner_.peek() == '.') scanner_.fail_expecting(what);
+    return scanner_.word(what);
   }
 
   std::uint32_t peer() {
-    const text::Cursor start = rest();
-    const std::string_view word = text_.take_name();
-    std::uint32_t number = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    if (error != std::errc() || end != word.data() + word.size())
-      start.fail_expecting("the number of a machine, `tau`, `-` or `+`");
-    peers_.emplace_back(start.position(), number);
+    const Position position = scanner_.position();
+    const auto number = scanner_.number<std::uint32_t>("the number of a machine, `tau`, `-` or `+`");
+    peers_.emplace_back(position, number);
     return number;
   }
 
@@ -63,62 +59,57 @@ class FsmReader {
   }
 
   std::uint32_t node() {
-    const Position position = rest().position();
+    const Position position = scanner_.position();
     std::vector<machines::Machine::Node>& nodes = system_.machines.back().nodes;
     const auto [known, is_new] = nodes_.try_emplace(name("the name of a state"), nodes.size());
     if (is_new) nodes.push_back({std::string(known->first), position});
     return known->second;
   }
 
-  void expect(std::string_view keyword) {
-    if (!rest().accept_word(keyword)) text_.fail_expecting(fmt::format("`{}`", keyword));
-  }
-
   void read_machine() {
-    constexpr std::size_t kMostMachines = 1000;
-    if (system_.machines.size() == kMostMachines) text_.fail("a system has at most 1000 machines");
-    expect(".outputs");
-    const Position named = rest().position();
+    limit("machines").check(system_.machines.size() + 1, scanner_.position());
+    scanner_.expect(".outputs");
+    const Position named = scanner_.position();
     const std::string title =
-        text_.peek() == '.' ? fmt::format("M{}", system_.machines.size()) : std::string(name("`.state graph`"));
+        scanner_.peek() == '.' ? fmt::format("M{}", system_.machines.size()) : std::string(name("`.state graph`"));
     if (std::ranges::count(system_.machines, title, &machines::Machine::name) > 0)
       throw InputError(named, "two machines are named " + title);
     system_.machines.push_back({title});
     nodes_.clear();
-    expect(".state");
-    expect("graph");
-    while (rest().peek() != '.') read_edge();
-    expect(".marking");
-    const Position marked = rest().position();
+    scanner_.expect(".state");
+    scanner_.expect("graph");
+    while (scanner_.peek() != '.') read_edge();
+    scanner_.expect(".marking");
+    const Position marked = scanner_.position();
     const std::size_t known = nodes_.size();
     system_.machines.back().initial = node();
     if (known > 0 && nodes_.size() > known) system_.warnings.push_back({marked, "no edge has this state"});
-    if (rest().accept_word(".resting")) {
-      while (rest().peek() != '.') {
+    if (scanner_.accept(".resting")) {
+      while (scanner_.peek() != '.') {
         const std::uint32_t resting = node();
         system_.machines.back().nodes[resting].may_rest = true;
       }
     }
-    expect(".end");
+    scanner_.expect(".end");
   }
 
   void read_edge() {
     machines::Edge edge{.machine = static_cast<std::uint32_t>(system_.machines.size() - 1),
-                        .position = text_.position()};
+                        .position = scanner_.position()};
     edge.from = node();
-    if (rest().peek() == '-' || text_.peek() == '+') {
-      if (!signed_edge_) signed_edge_ = text_.position();
-      edge.kind = text_.take(1).peek() == '-' ? Kind::send : Kind::receive;
+    if (scanner_.peek() == '-' || scanner_.peek() == '+') {
+      if (!signed_edge_) signed_edge_ = scanner_.position();
+      edge.kind = scanner_.take().text == "-" ? Kind::send : Kind::receive;
       edge.peer = 1 - edge.machine;
-    } else if (!text_.accept_word("tau")) {
+    } else if (!scanner_.accept("tau")) {
       edge.peer = peer();
-      if (rest().peek() != '!' && text_.peek() != '?') text_.fail_expecting("`!` or `?`");
-      edge.kind = text_.take(1).peek() == '!' ? Kind::send : Kind::receive;
+      if (scanner_.peek() != '!' && scanner_.peek() != '?') scanner_.fail_expecting("`!` or `?`");
+      edge.kind = scanner_.take().text == "!" ? Kind::send : Kind::receive;
     }
     edge.name = name("the name of a message or step");
-    if (rest().accept("<")) {
+    if (scanner_.accept("<")) {
       edge.name += fmt::format("<{}>", name("a sort"));
-      if (!rest().accept(">")) text_.fail_expecting("`>`");
+      scanner_.expect(">");
     }
     edge.to = node();
     edge.is_progress = accept_progress();
@@ -131,17 +122,14 @@ class FsmReader {
 
   // A state may be named `progress` too.
   bool accept_progress() {
-    const text::Cursor before = rest();
-    if (!text_.accept_word("progress")) return false;
-    const text::Cursor after = rest();
-    bool is_state = text_.peek() == '-' || text_.peek() == '+' || text_.accept_word("tau");
-    text_.take_name();
-    is_state = is_state || rest().peek() == '!' || text_.peek() == '?';
-    text_ = is_state ? before : after;
-    return !is_state;
+    if (!scanner_.sees("progress")) return false;
+    const text::Scanner next = scanner_.ahead();
+    const bool is_state = next.peek() == '-' || next.peek() == '+' || next.sees("tau") ||
+                          next.peek_after_word() == '!' || next.peek_after_word() == '?';
+    return !is_state && scanner_.accept("progress");
   }
 
-  text::Cursor text_;
+  text::Scanner scanner_;
   machines::System system_;
   std::map<std::string_view, std::uint32_t> nodes_;
   std::vector<std::pair<Position, std::uint32_t>> peers_;

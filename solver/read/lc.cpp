@@ -6,29 +6,43 @@
 #include <utility>
 
 #include "read/temporal.h"
+#include "text/expression_parser.h"
 
 namespace taut::read {
 namespace {
 
-constexpr text::Tokens::Language kLc{"<-> <= <- -> => [] <> && || /\\ \\/", "", true,
-                                     [](text::Cursor& text) { text.skip_comments({"//"}); }};
+using ccsl::ClockIndex;
 
-class LcReader {
-  using ClockIndex = ccsl::ClockIndex;
+constexpr text::Language kLc{.comments = {{"//"}, "/*", "*/"},
+                             .has_numbers = true,
+                             .symbols = "<-> <= <- -> => [] <> && || /\\ \\/",
+                             .ending = "the end of the text"};
 
+// All are equally strong. Those without a sign are refused.
+constexpr auto kOnClocks = std::to_array<text::Operator<char>>({{"+", text::Fixity::flat, 0, '+'},
+                                                                {"or", text::Fixity::flat, 0, '+'},
+                                                                {"*", text::Fixity::flat, 0, '*'},
+                                                                {"and", text::Fixity::flat, 0, '*'},
+                                                                {"-", text::Fixity::flat, 0, '-'},
+                                                                {"minus", text::Fixity::flat, 0, '-'},
+                                                                {"xor", text::Fixity::flat, 0, '^'},
+                                                                {"nor", text::Fixity::flat, 0, '\0'},
+                                                                {"nand", text::Fixity::flat, 0, '\0'}});
+
+class LcReader final : text::ExpressionParser<ClockIndex, char> {
  public:
-  explicit LcReader(std::string_view text) : tokens_(text, kLc) {}
+  explicit LcReader(text::Scanner& scanner) : ExpressionParser(scanner, kOnClocks) {}
 
   ccsl::Specification read() && {
-    tokens_.expect("Specification");
-    tokens_.name("the name of the specification");
-    while (tokens_.accept("def")) read_macro();
-    tokens_.expect("{");
-    tokens_.expect("Clock");
+    scanner_.expect("Specification");
+    scanner_.name("the name of the specification");
+    while (scanner_.accept("def")) read_macro();
+    scanner_.expect("{");
+    scanner_.expect("Clock");
     declare_clocks();
-    if (tokens_.accept("[")) read_constraints();
-    tokens_.expect("}");
-    if (!tokens_.at_end()) tokens_.fail_expecting("the end of the file");
+    if (scanner_.accept("[")) read_constraints();
+    scanner_.expect("}");
+    if (!scanner_.at_end()) scanner_.fail_expecting("the end of the file");
     require_declared();
     return std::move(result_);
   }
@@ -37,7 +51,7 @@ class LcReader {
   struct Macro {
     std::vector<std::string_view> clocks;
     std::vector<std::string_view> numbers;
-    std::size_t body;
+    text::Scanner body;
   };
   struct Scope {
     std::string prefix{};  // of the clocks that a macro makes
@@ -48,34 +62,32 @@ class LcReader {
   static constexpr std::int64_t kInfinity = INT32_MAX;
 
   void read_macro() {
-    const text::Token name = tokens_.name("the name of a macro");
-    Macro macro{};
-    tokens_.expect("(");
-    for (bool more = true; more; more = tokens_.accept(",")) {
-      const bool is_number = tokens_.accept("int");
-      if (!is_number) tokens_.expect("Clock");
-      (is_number ? macro.numbers : macro.clocks).push_back(tokens_.name("a name").text);
+    const text::Token name = scanner_.name("the name of a macro");
+    Macro macro{{}, {}, scanner_};
+    scanner_.expect("(");
+    for (bool more = true; more; more = scanner_.accept(",")) {
+      const bool is_number = scanner_.accept("int");
+      if (!is_number) scanner_.expect("Clock");
+      (is_number ? macro.numbers : macro.clocks).push_back(scanner_.word("a name"));
     }
-    tokens_.expect(")");
-    tokens_.expect("[");
-    macro.body = tokens_.mark();
-    for (int depth = 1; depth > 0; tokens_.take()) {
-      if (tokens_.at_end()) throw InputError(name.position, "this macro is never closed");
-      depth += (tokens_.sees("[") ? 1 : 0) - (tokens_.sees("]") ? 1 : 0);
+    scanner_.expect(")");
+    scanner_.expect("[");
+    macro.body = scanner_;
+    for (int depth = 1; depth > 0; scanner_.take()) {
+      if (scanner_.at_end()) throw InputError(name.position, "this macro is never closed");
+      depth += (scanner_.sees("[") ? 1 : 0) - (scanner_.sees("]") ? 1 : 0);
     }
     if (!macros_.try_emplace(name.text, macro).second) throw InputError(name.position, "this macro is defined twice");
   }
 
   ClockIndex fresh(std::string name = {}) {
-    constexpr std::size_t kMostClocks = 2000;
-    if (result_.clocks.size() == kMostClocks)
-      tokens_.fail("a specification has at most 2000 clocks, the parts of expressions included");
+    limit("logical-clocks").check(result_.clocks.size() + 1, scanner_.position());
     result_.clocks.push_back(std::move(name));
     return result_.clocks.size() - 1;
   }
   // A clock may be used before the constraint that defines it.
   ClockIndex clock(bool declares = false) {
-    const text::Token name = tokens_.name("the name of a clock");
+    const text::Token name = scanner_.name("the name of a clock");
     const auto [known, is_new] = scope_.clocks.try_emplace(name.text);
     if (is_new) scope_.undeclared.emplace(known->second = fresh(scope_.prefix + std::string(name.text)), name);
     if (declares) scope_.undeclared.erase(known->second);
@@ -89,28 +101,29 @@ class LcReader {
   [[nodiscard]] bool sees_constraint() const {
     const auto keywords = {"Precedence",   "Alternates", "SubClocking", "Exclusion",
                            "Synchronizes", "Let",        "repeat",      "call"};
-    return tokens_.sees("=", 1) ||
-           (tokens_.peek(1).kind == text::Token::Kind::name &&
-            std::ranges::any_of(keywords, [&](const char* word) { return tokens_.sees(word); }));
+    return scanner_.ahead().sees("=") ||
+           (scanner_.ahead().sees_word() &&
+            std::ranges::any_of(keywords, [&](const char* word) { return scanner_.sees(word); }));
   }
-  [[nodiscard]] bool sees_clock() const { return tokens_.peek().kind == text::Token::Kind::name && !sees_constraint(); }
+  [[nodiscard]] bool sees_clock() const { return scanner_.sees_word() && !sees_constraint(); }
   void declare_clocks() {
-    for (clock(true); tokens_.accept(",") || sees_clock();) clock(true);
+    for (clock(true); scanner_.accept(",") || sees_clock();) clock(true);
   }
 
   [[nodiscard]] bool sees_number() const {
-    return tokens_.peek().kind == text::Token::Kind::number || tokens_.sees("Infinity") ||
-           scope_.numbers.contains(tokens_.peek().text);
+    return text::is_digit(scanner_.peek()) || scanner_.sees("Infinity") ||
+           scope_.numbers.contains(scanner_.peek_token());
   }
+  // Only a macro's parameter can have an operator behind it, whose right operand is all the rest.
   std::int64_t read_number() {
-    const text::Tokens::Level level(tokens_);
-    if (tokens_.accept("Infinity")) return kInfinity;
-    if (!scope_.numbers.contains(tokens_.peek().text)) return tokens_.number();
-    const text::Token name = tokens_.take();
+    const text::Level level = nest();
+    if (scanner_.accept("Infinity")) return kInfinity;
+    if (!scope_.numbers.contains(scanner_.peek_token())) return scanner_.number();
+    const text::Token name = scanner_.take();
     const std::int64_t left = scope_.numbers.at(name.text);
-    const std::string_view sign = tokens_.peek().text;
+    const std::string_view sign = scanner_.peek_token();
     if (sign.size() != 1 || sign.find_first_of("+-*/%") != 0) return left;
-    tokens_.take();
+    scanner_.take();
     const std::int64_t right = read_number();
     if (right == 0 && (sign == "/" || sign == "%")) throw InputError(name.position, "this divides by zero");
     std::int64_t value = sign == "*" ? left * right : left + (sign == "+" ? right : -right);
@@ -119,7 +132,7 @@ class LcReader {
     return value;
   }
   std::uint32_t read_finite(std::int64_t least, std::int64_t most = kInfinity - 1) {
-    const Position position = tokens_.peek().position;
+    const Position position = scanner_.position();
     const std::int64_t value = read_number();
     if (value < least || value > most)
       throw InputError(position, fmt::format("this number must be from {} to {}", least, most));
@@ -128,21 +141,19 @@ class LcReader {
 
   // Up to and including `]`.
   void read_constraints() {
-    constexpr std::size_t kMostConstraints = 100'000;
-    while (!tokens_.accept("]")) {
-      if (++constraints_ > kMostConstraints)
-        tokens_.fail("with macros expanded, there are more than 100000 constraints");
-      if (tokens_.sees("=", 1)) {
+    while (!scanner_.accept("]")) {
+      limit("clock-constraints").check(++constraints_, scanner_.position());
+      if (scanner_.ahead().sees("=")) {
         const ClockIndex result = clock(true);
-        tokens_.take();
-        if (!read_timed(result, clock())) tokens_.fail_expecting("`$`, `delay for`, `sampledOn` or `filteredBy`");
-      } else if (tokens_.accept("Let")) {
+        scanner_.take();
+        if (!read_timed(result, clock())) scanner_.fail_expecting("`$`, `delay for`, `sampledOn` or `filteredBy`");
+      } else if (scanner_.accept("Let")) {
         const ClockIndex result = clock(true);
-        tokens_.expect("be");
-        read_expression(result);
-      } else if (tokens_.accept("repeat")) {
+        scanner_.expect("be");
+        read_definition(result);
+      } else if (scanner_.accept("repeat")) {
         read_every(clock(true));
-      } else if (tokens_.accept("call")) {
+      } else if (scanner_.accept("call")) {
         read_call();
       } else {
         read_relation();
@@ -151,12 +162,12 @@ class LcReader {
   }
 
   void read_relation() {
-    if (tokens_.accept("Precedence")) return read_links();
+    if (scanner_.accept("Precedence")) return read_links();
     for (const auto& [keyword, sign] :
          {std::pair("Alternates", "~"), {"SubClocking", "<-"}, {"Exclusion", "#"}, {"Synchronizes", "="}}) {
-      if (!tokens_.accept(keyword)) continue;
+      if (!scanner_.accept(keyword)) continue;
       std::vector<ClockIndex> chain{clock()};
-      for (tokens_.expect(sign); chain.size() == 1 || tokens_.accept(sign);) {
+      for (scanner_.expect(sign); chain.size() == 1 || scanner_.accept(sign);) {
         const ClockIndex next = clock();
         if (*sign == '~') result_.links.push_back({chain.back(), next, true, 0, 1});
         if (*sign == '<' || *sign == '=') result_.clauses.push_back({ccsl::rests(chain.back()), ccsl::ticks(next)});
@@ -167,18 +178,18 @@ class LcReader {
       }
       return;
     }
-    tokens_.fail_expecting("a constraint or `]`");
+    scanner_.fail_expecting("a constraint or `]`");
   }
 
   void read_links() {
     ClockIndex earlier = clock();
-    if (!tokens_.sees("<") && !tokens_.sees("<=")) tokens_.fail_expecting("`<` or `<=`");
-    while (tokens_.sees("<") || tokens_.sees("<=")) {
-      ccsl::Link link{earlier, 0, tokens_.take().text == "<"};
-      for (bool is_open = tokens_.accept("("); is_open && !tokens_.accept(")"); tokens_.accept(",")) {
-        const bool is_initial = tokens_.accept("init");
-        if (!is_initial) tokens_.expect("max");
-        tokens_.expect(":");
+    if (!scanner_.sees("<") && !scanner_.sees("<=")) scanner_.fail_expecting("`<` or `<=`");
+    while (scanner_.sees("<") || scanner_.sees("<=")) {
+      ccsl::Link link{earlier, 0, scanner_.take().text == "<"};
+      for (bool is_open = scanner_.accept("("); is_open && !scanner_.accept(")"); scanner_.accept(",")) {
+        const bool is_initial = scanner_.accept("init");
+        if (!is_initial) scanner_.expect("max");
+        scanner_.expect(":");
         if (is_initial) {
           link.initial = read_finite(0);
         } else if (const std::int64_t most = read_number(); most != kInfinity) {
@@ -191,18 +202,17 @@ class LcReader {
   }
 
   void read_call() {
-    constexpr std::size_t kDeepestCalls = 100;
-    const text::Token name = tokens_.name("the name of a macro");
+    const text::Token name = scanner_.name("the name of a macro");
     if (!macros_.contains(name.text)) throw InputError(name.position, fmt::format("there is no macro {}", name.text));
-    if (++depth_ > kDeepestCalls) throw InputError(name.position, "macros call each other more than 100 deep");
+    const text::Level level(macro_depth_, limit("macro-nesting"), name.position);
     const Macro& macro = macros_.at(name.text);
     Scope inner{fmt::format("{}{}_", name.text, ++calls_)};
     const auto read_arguments = [&](const std::vector<std::string_view>& names, const auto& take) {
       for (std::size_t index = 0; index < names.size(); ++index) {
-        tokens_.expect(index == 0 ? "(" : ",");
+        scanner_.expect(index == 0 ? "(" : ",");
         take(names[index]);
       }
-      if (!names.empty()) tokens_.expect(")");
+      if (!names.empty()) scanner_.expect(")");
     };
     std::vector<ClockIndex> arguments;
     read_arguments(macro.clocks,
@@ -212,74 +222,66 @@ class LcReader {
     for (const ClockIndex argument : arguments) {
       if (auto entry = scope_.undeclared.extract(argument)) inner.undeclared.insert(std::move(entry));
     }
-    const std::size_t resume = tokens_.mark();
+    const text::Scanner resume = std::exchange(scanner_, macro.body);
     Scope outer = std::exchange(scope_, std::move(inner));
-    tokens_.go_to(macro.body);
-    if (tokens_.accept("Clock")) declare_clocks();
+    if (scanner_.accept("Clock")) declare_clocks();
     read_constraints();
     for (const ClockIndex argument : arguments) {
       if (auto entry = scope_.undeclared.extract(argument)) outer.undeclared.insert(std::move(entry));
     }
     require_declared();
     scope_ = std::move(outer);
-    tokens_.go_to(resume);
-    --depth_;
+    scanner_ = resume;
   }
 
   void read_every(ClockIndex result) {
-    tokens_.expect("every");
+    scanner_.expect("every");
     const std::uint32_t period = sees_number() ? read_finite(1) : 1;
     const ClockIndex source = clock();
-    const std::uint32_t offset = tokens_.accept("from") ? read_finite(0) : 0;
-    if (tokens_.sees("upTo")) tokens_.fail("`upTo` is not supported");
+    const std::uint32_t offset = scanner_.accept("from") ? read_finite(0) : 0;
+    if (scanner_.sees("upTo")) scanner_.fail("`upTo` is not supported");
     result_.filters.push_back({result, source, offset, period, {offset}});
   }
 
   void read_word(ClockIndex result, ClockIndex source) {
     ccsl::Filter filter{result, source, 0, 0, {}};
     const auto read_letters = [&](std::uint32_t& count) {
-      if (tokens_.peek().text.find_first_not_of("01") != std::string_view::npos || tokens_.at_end())
-        tokens_.fail_expecting("a word such as `01(10)`");
-      for (const char letter : tokens_.take().text) {
+      if (scanner_.peek_token().find_first_not_of("01") != std::string_view::npos || scanner_.at_end())
+        scanner_.fail_expecting("a word such as `01(10)`");
+      for (const char letter : scanner_.take().text) {
         if (letter == '1') filter.ones.push_back(filter.prefix + filter.period);
         ++count;
       }
     };
-    if (!tokens_.sees("(")) read_letters(filter.prefix);
-    tokens_.expect("(");
+    if (!scanner_.sees("(")) read_letters(filter.prefix);
+    scanner_.expect("(");
     read_letters(filter.period);
-    tokens_.expect(")");
+    scanner_.expect(")");
     result_.filters.push_back(std::move(filter));
   }
 
   bool read_timed(ClockIndex result, ClockIndex source) {
-    constexpr std::int64_t kLongestRegister = 10'000;
-    if (tokens_.sees("[")) tokens_.fail("a slice is not supported");
-    if (tokens_.accept("sampledOn")) {
+    if (scanner_.sees("[")) scanner_.fail("a slice is not supported");
+    if (scanner_.accept("sampledOn")) {
       result_.registers.push_back({result, source, clock(), 1});
-    } else if (tokens_.accept("filteredBy")) {
+    } else if (scanner_.accept("filteredBy")) {
       read_word(result, source);
-    } else if (tokens_.accept("$") || (tokens_.sees("for", 1) && tokens_.accept("delay") && tokens_.accept("for"))) {
-      const Position position = tokens_.peek().position;
+    } else if (scanner_.accept("$") ||
+               (scanner_.ahead().sees("for") && scanner_.accept("delay") && scanner_.accept("for"))) {
+      const Position position = scanner_.position();
       const std::uint32_t length = read_finite(0);
       const std::optional<ClockIndex> base =
-          tokens_.accept("on") || sees_clock() ? std::optional(clock()) : std::nullopt;
-      if (base && length > kLongestRegister) throw InputError(position, "a delay on another clock is at most 10000");
-      base&& length > 0 ? result_.registers.push_back({result, source, *base, length})
-                        : result_.filters.push_back({result, source, length, 1, {length}});
+          scanner_.accept("on") || sees_clock() ? std::optional(clock()) : std::nullopt;
+      if (base) limit("clock-delay").check(length, position);
+      if (base && length > 0) {
+        result_.registers.push_back({result, source, *base, length});
+      } else {
+        result_.filters.push_back({result, source, length, 1, {length}});
+      }
     } else {
       return false;
     }
     return true;
-  }
-
-  std::optional<char> accept_operator() {
-    if (tokens_.sees("nor") || tokens_.sees("nand")) tokens_.fail("`nor` and `nand` are not supported");
-    for (const auto& [word, sign] :
-         {std::pair("+", '+'), {"or", '+'}, {"*", '*'}, {"and", '*'}, {"-", '-'}, {"minus", '-'}, {"xor", '^'}}) {
-      if (tokens_.accept(word)) return sign;
-    }
-    return std::nullopt;
   }
 
   // Both ways: the result ticks if, and only if, its operands say so.
@@ -292,48 +294,57 @@ class LcReader {
     if (sign == '^') result_.clauses.push_back({a ^ 1, b ^ 1});
   }
 
-  ClockIndex read_operand() {
-    if (!tokens_.accept("(")) return clock();
+  ClockIndex read_operand() override {
+    if (!scanner_.accept("(")) return clock();
     const ClockIndex inner = fresh();
-    read_expression(inner);
-    tokens_.expect(")");
+    read_definition(inner);
+    scanner_.expect(")");
     return inner;
   }
 
-  void read_expression(ClockIndex result) {
-    const text::Tokens::Level level(tokens_);
-    if (tokens_.sees("every")) return read_every(result);
-    if ((tokens_.sees("inf") || tokens_.sees("sup")) && tokens_.sees("(", 1)) {
-      ccsl::Extremum extremum{result, {}, tokens_.sees("inf")};
-      for (tokens_.take(); extremum.operands.empty() ? tokens_.accept("(") : tokens_.accept(",");)
-        extremum.operands.push_back(clock());
-      tokens_.expect(")");
-      return result_.extrema.push_back(std::move(extremum));
-    }
-    ClockIndex left = read_operand();
-    if (read_timed(result, left)) return;
-    std::optional<char> sign = accept_operator();
-    if (!sign) define(result, left, '+', left);
-    while (sign) {
-      const ClockIndex right = read_operand();
-      const char own = *std::exchange(sign, accept_operator());
-      const ClockIndex part = sign ? fresh() : result;
-      define(part, std::exchange(left, part), own, right);
-    }
+  // The last operator of a definition gives the clock that is defined, and each other one a clock without a name.
+  ClockIndex read_infix(const Use& use, ClockIndex left) override {
+    if (use.meaning == '\0') throw InputError(use.position, "`nor` and `nand` are not supported");
+    const ClockIndex right = read_right(use);
+    const ClockIndex part = sees_infix() ? fresh() : defined_;
+    define(part, left, use.meaning, right);
+    return part;
   }
 
-  text::Tokens tokens_;
+  void read_definition(ClockIndex result) {
+    const text::Level level = nest();
+    if (scanner_.sees("every")) return read_every(result);
+    if ((scanner_.sees("inf") || scanner_.sees("sup")) && scanner_.ahead().sees("(")) {
+      ccsl::Extremum extremum{result, {}, scanner_.sees("inf")};
+      for (scanner_.take(); extremum.operands.empty() ? scanner_.accept("(") : scanner_.accept(",");)
+        extremum.operands.push_back(clock());
+      scanner_.expect(")");
+      return result_.extrema.push_back(std::move(extremum));
+    }
+    const Position start = scanner_.position();
+    const ClockIndex first = read_operand();
+    if (read_timed(result, first)) return;
+    if (!sees_infix()) return define(result, first, '+', first);
+    const ClockIndex outer = std::exchange(defined_, result);
+    read_operators(first, start);
+    defined_ = outer;
+  }
+
   ccsl::Specification result_;
   Scope scope_;
   std::map<std::string_view, Macro> macros_;
   std::size_t constraints_ = 0;
   std::size_t calls_ = 0;
-  std::size_t depth_ = 0;
+  std::size_t macro_depth_ = 0;
+  ClockIndex defined_ = 0;  // by the innermost expression
 };
 
 }  // namespace
 
-ccsl::Specification read_lc(std::string_view text) { return LcReader(text).read(); }
+ccsl::Specification read_lc(std::string_view text) {
+  text::Scanner scanner(text, kLc);
+  return LcReader(scanner).read();
+}
 
 ccsl::ClockIndex clock_named(std::string_view name, const ccsl::Specification& specification) {
   const auto found = std::ranges::find(specification.clocks, name);
@@ -342,15 +353,15 @@ ccsl::ClockIndex clock_named(std::string_view name, const ccsl::Specification& s
 }
 
 explore::TemporalFormula read_ltl(std::string_view text, const ccsl::Specification& specification) try {
-  text::Tokens tokens(text, kLc);
-  const explore::TemporalFormula formula =
-      read_temporal(tokens, {[&] {
-                      const bool is_wrapped = tokens.sees("(", 1) && tokens.accept("tick") && tokens.accept("(");
-                      const ccsl::ClockIndex clock = clock_named(tokens.name("a clock").text, specification);
-                      if (is_wrapped) tokens.expect(")");
-                      return clock;
-                    }});
-  if (!tokens.at_end()) tokens.fail_expecting("an operator");
+  text::Scanner scanner(text, kLc);
+  const explore::TemporalFormula formula = read_temporal(
+      scanner, {[&] {
+        const bool is_wrapped = scanner.ahead().sees("(") && scanner.accept("tick") && scanner.accept("(");
+        const ccsl::ClockIndex clock = clock_named(scanner.word("a clock"), specification);
+        if (is_wrapped) scanner.expect(")");
+        return clock;
+      }});
+  if (!scanner.at_end()) scanner.fail_expecting("an operator");
   return formula;
 } catch (const InputError& error) {
   throw InputError({}, fmt::format("in the formula{}: {}",

@@ -12,7 +12,7 @@ namespace {
 class TcspReader {
  public:
   TcspReader(std::string_view text, const text::Defines& defines)
-      : text_(text), scanner_(text, text::Scanner::Style::lines), constants_(defines) {}
+      : text_(text), scanner_(text, text::kLines), constants_(defines) {}
 
   NetworkFile read() && {
     while (!scanner_.at_end()) {

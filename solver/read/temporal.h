@@ -1,11 +1,11 @@
-// Reads formulas of LTL and of CCTL.
+// Reads formulas of LTL and of CCTL, within a language that says what their atoms and bounds are.
 #pragma once
 
 #include <functional>
 #include <optional>
 
 #include "explore/temporal.h"
-#include "text/tokens.h"
+#include "text/scanner.h"
 
 namespace taut::read {
 
@@ -16,6 +16,6 @@ struct TemporalSyntax {
   std::uint32_t one = 0;
 };
 
-explore::TemporalFormula read_temporal(text::Tokens& tokens, const TemporalSyntax& syntax);
+explore::TemporalFormula read_temporal(text::Scanner& scanner, const TemporalSyntax& syntax);
 
 }  // namespace taut::read

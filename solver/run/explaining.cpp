@@ -11,12 +11,12 @@ constexpr std::size_t kMostExplainedUnasked = 20;
 
 void add_sources(std::string_view text, write::Answer& answer) {
   constexpr std::size_t kLongestSource = 160;
-  const std::vector<text::SourceLine> lines = text::split_lines(text);
+  const std::vector<text::Cursor> lines = text::Cursor::whole(text).lines();
   for (write::Finding& evidence : answer.evidence) {
     evidence.is_brief = false;
     for (Remark& place : evidence.places) {
       if (place.position.line == 0 || place.position.line > lines.size()) continue;
-      const std::string_view line = lines[place.position.line - 1].text;
+      const std::string_view line = lines[place.position.line - 1].text();
       std::size_t length = std::min(line.size(), kLongestSource);
       while (length < line.size() && (line[length] & 0xC0) == 0x80) ++length;
       place.source = std::string(line.substr(0, length)) + (length < line.size() ? "…" : "");

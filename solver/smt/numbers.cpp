@@ -43,7 +43,7 @@ void Number::add_case(Terms& terms, Linear value, Truth condition) {
 }
 
 Number Number::choose(Terms& terms, Truth condition, const Number& then, const Number& otherwise) {
-  if (then.cases_.size() + otherwise.cases_.size() > kMostCases) throw Unsupported("this has more than 100000 cases");
+  require_within(limit("smt-cases"), then.cases_.size() + otherwise.cases_.size());
   Number result;
   for (const auto& [value, guard] : then.cases_) result.add_case(terms, value, terms.all({condition, guard}));
   for (const auto& [value, guard] : otherwise.cases_) result.add_case(terms, value, terms.all({~condition, guard}));
@@ -51,7 +51,7 @@ Number Number::choose(Terms& terms, Truth condition, const Number& then, const N
 }
 
 Number Number::plus(Terms& terms, const Rational& factor, const Number& other) const {
-  if (cases_.size() * other.cases_.size() > kMostCases) throw Unsupported("this has more than 100000 cases");
+  require_within(limit("smt-cases"), cases_.size() * other.cases_.size());
   Number result;
   for (const auto& [left, first] : cases_) {
     for (const auto& [right, second] : other.cases_)

@@ -1,6 +1,7 @@
 // Numeric terms. Each is a list of cases, of which exactly one applies, so `ite` never needs a point of its own.
 #pragma once
 
+#include "base/limits.h"
 #include "smt/terms.h"
 
 namespace taut::smt {
@@ -8,15 +9,17 @@ namespace taut::smt {
 // The coefficient of each point, none of them zero. That of kOrigin is the constant.
 using Linear = std::map<std::uint32_t, Rational>;
 
-// Thrown for a term outside difference logic, or beyond a limit.
+// Thrown for a term outside difference logic, or beyond a limit. The reader adds its place.
 class Unsupported : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+inline void require_within(const Limit& bound, std::uint64_t count) {
+  if (count > bound.most) throw Unsupported(bound.message());
+}
+
 class Number {
  public:
-  static constexpr std::size_t kMostCases = 100'000;
-
   Number() = default;
   explicit Number(const Rational& constant);
   explicit Number(PointId point) : cases_{{{{point, Rational(1)}}, Terms::kTrue}} {}

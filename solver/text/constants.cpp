@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <numeric>
 #include <utility>
+
+#include "text/expression_parser.h"
+#include "text/spelling.h"
 
 namespace taut::text {
 namespace {
@@ -26,7 +28,7 @@ Time exact_ratio(Time value, Time times, Time over, Position position) {
   if (magnitude(over) != 1) throw InputError(position, "the result has no exact decimal of at most 18 places");
   Time result = 0;
   if (__builtin_mul_overflow(value, times * over, &result) || result <= -kOne * kOne || result >= kOne * kOne)
-    throw InputError(position, "the result has more than 18 digits before the point");
+    limit("digits").exceed(position);
   return result;
 }
 
@@ -45,9 +47,9 @@ std::optional<Time> read_unit(Scanner& scanner) {
       {3600 * kOne, {"h", "hr", "hour", "hours"}},
       {86'400 * kOne, {"d", "day", "days"}},
   }};
+  if (!is_name_character(scanner.peek()) || is_digit(scanner.peek())) return std::nullopt;
   Scanner ahead = scanner;
   const std::string name = lower_case(ahead.identifier());
-  if (name.empty()) return std::nullopt;
   if (name == "m") scanner.fail("`m` could be minutes or milliseconds; write `min` or `ms`");
   for (const Unit& unit : kUnits) {
     if (std::ranges::count(unit.names, name) == 0) continue;
@@ -67,48 +69,82 @@ void add_range(std::string_view item, std::vector<std::string>& values) {
   if (step.value <= 0 || first.value > last.value) throw InputError({}, "a range goes upward, by a positive step");
   if ((first.value != 0 && first.has_unit != step.has_unit) || (last.value != 0 && last.has_unit != step.has_unit))
     throw InputError({}, "either all three have a unit, or none has");
-  if (values.size() + ((last.value - first.value) / step.value) >= kLargestSweep)
-    throw InputError({}, "this sweeps more than 1000000 values");
+  if (values.size() + ((last.value - first.value) / step.value) >= limit("sweep").most) limit("sweep").exceed();
   for (Time value = first.value; value <= last.value; value += step.value) {
     const std::string plain = decimal_text(value, -kTimeDigits);
     values.push_back(step.has_unit ? with_units(plain) : plain);
   }
 }
 
-// The letters to add, drop or replace, and the neighbours to swap, that make one word of the other.
-std::size_t edits_between(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> older(b.size() + 1);
-  std::vector<std::size_t> old(b.size() + 1);
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    older.swap(old);
-    old.swap(row);
-    row[0] = i;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], older[j - 2] + 1);
-    }
-  }
-  return row.back();
-}
-
-// Case apart, it differs in at most a third of the letters. Empty if none is that near.
-std::string_view nearest_name(std::string_view name, std::span<const std::string_view> names) {
-  constexpr std::size_t kLongestCompared = 100;
-  std::string_view nearest;
-  std::size_t fewest = SIZE_MAX;
-  for (const std::string_view other : names) {
-    const std::size_t length = std::max(name.size(), other.size());
-    const std::size_t edits = length > kLongestCompared ? length : edits_between(lower_case(name), lower_case(other));
-    if (edits > length / 3 || edits >= fewest) continue;
-    nearest = other;
-    fewest = edits;
-  }
-  return nearest;
-}
+constexpr auto kArithmetic = std::to_array<Operator<char>>({{"+", Fixity::flat, 0, '+'},
+                                                            {"-", Fixity::flat, 0, '-'},
+                                                            {"*", Fixity::flat, 1, '*'},
+                                                            {"/", Fixity::flat, 1, '/'},
+                                                            {"+", Fixity::prefix, 2, '+'},
+                                                            {"-", Fixity::prefix, 2, '-'}});
 
 }  // namespace
+
+class Constants::Calculator final : public ExpressionParser<Quantity, char> {
+ public:
+  Calculator(Scanner& scanner, Constants& known) : ExpressionParser(scanner, kArithmetic), known_(known) {}
+
+ private:
+  Quantity read_operand() override {
+    const Position position = scanner_.position();
+    if (const std::string_view digits = scanner_.decimal(); !digits.empty()) {
+      const std::optional<Time> time = parse_time(digits);
+      if (!time) limit("digits").exceed(position);
+      const std::optional<Time> unit = read_unit(scanner_);
+      return unit ? Quantity{exact_ratio(*time, *unit, kOne, position), true} : Quantity{*time};
+    }
+    if (scanner_.accept('(')) {
+      const Quantity inner = read_expression();
+      scanner_.expect(')');
+      return inner;
+    }
+    const std::string_view name = scanner_.identifier();
+    if (name.empty()) scanner_.fail_expecting("a number");
+    const auto found = known_.constants_.find(name);
+    if (found == known_.constants_.end())
+      throw InputError(position,
+                       fmt::format("expected a number; `{}` is no constant declared before this", name.substr(0, 40)));
+    found->second.is_mentioned = true;
+    return found->second.quantity;
+  }
+
+  Quantity read_prefixed(const Use& use) override {
+    const auto [value, has_unit] = read_right(use);
+    return {use.meaning == '-' ? -value : value, has_unit};
+  }
+
+  Quantity read_infix(const Use& use, Quantity left) override {
+    const Quantity right = read_right(use);
+    if (use.meaning == '*' || use.meaning == '/') return product(left, right, use.meaning == '/', use.position);
+    return sum(left, {use.meaning == '-' ? -right.value : right.value, right.has_unit}, use.position);
+  }
+
+  [[nodiscard]] Quantity sum(Quantity left, Quantity right, Position position) const {
+    if (left.has_unit != right.has_unit) {
+      Quantity& bare = right.has_unit ? left : right;
+      const std::optional<Quantity> time = known_.with_unit(bare, position);
+      if (!time) throw InputError(position, "this adds a bare number to a time with a unit");
+      bare = *time;
+    }
+    return {exact_ratio(left.value + right.value, 1, 1, position), left.has_unit};
+  }
+
+  static Quantity product(Quantity left, Quantity right, bool divides, Position position) {
+    if (right.has_unit && left.has_unit != divides)
+      throw InputError(position, divides ? "this divides a bare number by a time" : "this multiplies two times");
+    return {exact_ratio(left.value, divides ? kOne : right.value, divides ? right.value : kOne, position),
+            left.has_unit != right.has_unit};
+  }
+
+  Constants& known_;
+};
+
+Quantity Constants::read_quantity(Scanner& scanner) { return Calculator(scanner, *this).read_expression(); }
 
 Constants::Constants(const Defines& defines) {
   for (const auto& [name, text] : defines) {
@@ -121,8 +157,8 @@ Constants::Constants(const Defines& defines) {
 }
 
 Quantity Constants::value_of(std::string_view text) {
-  Scanner scanner(text, Scanner::Style::lines);
-  const Quantity value = Constants().read_sum(scanner, 0);
+  Scanner scanner(text, kLines);
+  const Quantity value = Constants().read_quantity(scanner);
   if (!scanner.at_end()) scanner.fail_expecting("the end of the value");
   return value;
 }
@@ -132,7 +168,7 @@ void Constants::declare(Scanner& scanner) {
   const std::string_view name = scanner.identifier();
   if (name.empty() || same_letters(name, "inf")) throw InputError(position, "expected the name of a constant");
   scanner.expect('=');
-  const Quantity own = read_sum(scanner, 0);
+  const Quantity own = read_quantity(scanner);
   Constant& constant = constants_.try_emplace(std::string(name), Constant{own}).first->second;
   if (constant.is_declared) throw InputError(position, fmt::format("the constant {} is declared twice", name));
   constant.is_declared = constant.is_mentioned = true;
@@ -160,7 +196,7 @@ std::optional<Quantity> Constants::with_unit(Quantity quantity, Position positio
 
 Time Constants::read_time(Scanner& scanner) {
   const Position position = scanner.position();
-  const Quantity quantity = read_sum(scanner, 0);
+  const Quantity quantity = read_quantity(scanner);
   if (quantity.value == 0) return 0;
   const std::optional<Quantity> time = with_unit(quantity, position);
   std::optional<Position>& first = time ? first_with_unit_ : first_bare_;
@@ -175,7 +211,7 @@ Time Constants::read_time(Scanner& scanner) {
 
 std::uint64_t Constants::read_rounds(Scanner& scanner) {
   const Position position = scanner.position();
-  const auto [count, has_unit] = read_sum(scanner, 0);
+  const auto [count, has_unit] = read_quantity(scanner);
   if (has_unit || count < 0 || count % kOne != 0) throw InputError(position, "a loop runs a whole number of times");
   return static_cast<std::uint64_t>(count / kOne);
 }
@@ -198,67 +234,6 @@ std::string Constants::unmentioned(const std::string& name, std::span<const std:
   return fmt::format("{}; it has {}{}", unmentioned(name),
                      fmt::join(constants.first(std::min(constants.size(), kMostListed)), ", "),
                      constants.size() > kMostListed ? " and more" : "");
-}
-
-Quantity Constants::read_sum(Scanner& scanner, unsigned depth) {
-  Quantity sum = read_product(scanner, depth);
-  while (scanner.peek() == '+' || scanner.peek() == '-') {
-    const Position position = scanner.position();
-    Quantity term = read_product(scanner, depth);
-    if (term.has_unit != sum.has_unit) {
-      Quantity& bare = term.has_unit ? sum : term;
-      const std::optional<Quantity> time = with_unit(bare, position);
-      if (!time) throw InputError(position, "this adds a bare number to a time with a unit");
-      bare = *time;
-    }
-    sum.value = exact_ratio(sum.value + term.value, 1, 1, position);
-  }
-  return sum;
-}
-
-Quantity Constants::read_product(Scanner& scanner, unsigned depth) {
-  Quantity product = read_factor(scanner, depth);
-  while (scanner.peek() == '*' || scanner.peek() == '/') {
-    const Position position = scanner.position();
-    const bool divides = scanner.peek() == '/';
-    scanner.accept(scanner.peek());
-    const auto [factor, has_unit] = read_factor(scanner, depth);
-    if (has_unit && product.has_unit != divides)
-      throw InputError(position, divides ? "this divides a bare number by a time" : "this multiplies two times");
-    product = {exact_ratio(product.value, divides ? kOne : factor, divides ? factor : kOne, position),
-               product.has_unit != has_unit};
-  }
-  return product;
-}
-
-Quantity Constants::read_factor(Scanner& scanner, unsigned depth) {
-  constexpr unsigned kDeepestExpression = 200;
-  const Position position = scanner.position();
-  if (depth > kDeepestExpression) scanner.fail("signs and brackets nest more than 200 deep");
-  if (const std::string_view digits = scanner.digits(); !digits.empty()) {
-    const std::optional<Time> time = parse_time(digits);
-    if (!time) throw InputError(position, "a number has at most 18 digits on either side of the point");
-    const std::optional<Time> unit = read_unit(scanner);
-    return unit ? Quantity{exact_ratio(*time, *unit, kOne, position), true} : Quantity{*time};
-  }
-  if (scanner.accept('-')) {
-    const auto [value, has_unit] = read_factor(scanner, depth + 1);
-    return {-value, has_unit};
-  }
-  if (scanner.accept('+')) return read_factor(scanner, depth + 1);
-  if (scanner.accept('(')) {
-    const Quantity inner = read_sum(scanner, depth + 1);
-    scanner.expect(')');
-    return inner;
-  }
-  const std::string_view name = scanner.identifier();
-  if (name.empty()) scanner.fail_expecting("a number");
-  const auto known = constants_.find(name);
-  if (known == constants_.end())
-    throw InputError(position,
-                     fmt::format("expected a number; `{}` is no constant declared before this", name.substr(0, 40)));
-  known->second.is_mentioned = true;
-  return known->second.quantity;
 }
 
 std::vector<std::string> values_listed(std::string_view list) {

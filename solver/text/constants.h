@@ -53,9 +53,9 @@ class Constants {
     bool is_mentioned = false;
   };
 
-  Quantity read_sum(Scanner& scanner, unsigned depth);
-  Quantity read_product(Scanner& scanner, unsigned depth);
-  Quantity read_factor(Scanner& scanner, unsigned depth);
+  class Calculator;
+
+  Quantity read_quantity(Scanner& scanner);
   // Gives a bare number the file's unit. Nothing if it needs one, and the file names none.
   [[nodiscard]] std::optional<Quantity> with_unit(Quantity quantity, Position position) const;
 
@@ -64,8 +64,6 @@ class Constants {
   std::optional<Position> first_bare_;
   std::optional<Position> first_with_unit_;
 };
-
-inline constexpr std::size_t kLargestSweep = 1'000'000;
 
 // The members of a list such as `250ms,1s..4s:500ms`, in which `FIRST..LAST:STEP` is a range. Throws InputError.
 std::vector<std::string> values_listed(std::string_view list);

@@ -2,55 +2,76 @@
 
 #include <fmt/format.h>
 
+#include "base/limits.h"
+
 namespace taut::text {
 
-bool is_name_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-         static_cast<signed char>(c) < 0;
+void require_text(std::string_view file) {
+  limit("file-size").check(file.size());
+  if (file.find('\0') != std::string_view::npos)
+    throw InputError({1, 1}, "the file holds zero bytes, as UTF-16 and binary files do; save it as UTF-8");
 }
 
-std::size_t continuation_at(std::string_view text) {
-  if (text.starts_with("\\\r\n")) return 3;
-  return text.starts_with("\\\n") || text.starts_with("\\\r") ? 2 : 0;
+Cursor Cursor::whole(std::string_view file) {
+  require_text(file);
+  return {file.substr(file.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0), {1, 1}};
 }
 
-Cursor Cursor::continued(SourceLine lines) {
-  Cursor cursor(lines);
-  cursor.is_continued_ = true;
-  cursor.take(0);
-  return cursor;
+Cursor Cursor::continued() const {
+  Cursor joined = *this;
+  joined.is_continued_ = true;
+  joined.skip_blanks();
+  return joined;
 }
 
-std::size_t Cursor::blank_ahead() const {
-  return std::max(blank_at(text_), is_continued_ ? continuation_at(text_) : 0);
+std::vector<Cursor> Cursor::lines() const {
+  std::vector<Cursor> lines;
+  for (Cursor rest = *this; !rest.empty();) {
+    rest.skip_blanks();
+    lines.push_back(rest.take_line());
+    if (!rest.empty()) rest.advance(rest.sees("\r\n") ? 2 : 1);
+  }
+  return lines;
 }
 
-void Cursor::advance(std::size_t bytes) {
-  for (std::size_t index = 0; index < bytes; ++index) {
-    const char c = text_[index];
-    if (c == '\n' || (c == '\r' && !text_.substr(index).starts_with("\r\n"))) {
-      position_ = {position_.line + 1, 1};
-    } else if ((c & 0xC0) != 0x80) {
-      ++position_.column;
+Cursor Cursor::take_block_comment(const Comments& comments) {
+  const Position opened = position_;
+  take(comments.opening.size());
+  std::size_t end = 0;
+  for (std::size_t depth = 1; depth > 0;) {
+    const Cursor rest(text_.substr(end), {});
+    if (rest.empty()) throw InputError(opened, "this comment is never closed");
+    if (rest.sees(comments.closing)) {
+      --depth;
+      end += comments.closing.size();
+    } else if (comments.nests && rest.sees(comments.opening)) {
+      ++depth;
+      end += comments.opening.size();
+    } else {
+      ++end;
     }
   }
-  text_.remove_prefix(bytes);
+  const Cursor comment = take(end - comments.closing.size());
+  advance(comments.closing.size());
+  return comment;
+}
+
+bool Cursor::skip_comment(const Comments& comments, std::vector<Cursor>* found) {
+  const bool is_block =
+      sees(comments.opening) &&
+      text_.substr(comments.opening.size(), 1).find_first_of(comments.not_before) == std::string_view::npos;
+  if (!is_block && !accept(comments.to_line_end[0]) && !accept(comments.to_line_end[1])) return false;
+  const Cursor comment = is_block ? take_block_comment(comments) : take_line();
+  if (found != nullptr) found->push_back(comment);
+  return true;
 }
 
 Cursor Cursor::take(std::size_t bytes) {
   Cursor taken = *this;
   taken.text_ = trimmed(text_.substr(0, bytes));
   advance(std::min(bytes, text_.size()));
-  for (std::size_t blank = blank_ahead(); blank > 0; blank = blank_ahead()) advance(blank);
+  skip_blanks();
   return taken;
-}
-
-std::string_view Cursor::take_name(std::string_view more) {
-  std::size_t end = 0;
-  while (end < text_.size() && blank_at(text_.substr(end)) == 0 &&
-         (is_name_character(text_[end]) || more.find(text_[end]) != std::string_view::npos))
-    ++end;
-  return take(end).text();
 }
 
 Cursor Cursor::take_quoted() {
@@ -64,12 +85,6 @@ Cursor Cursor::take_quoted() {
   return quoted;
 }
 
-bool Cursor::accept(std::string_view symbols) {
-  if (!text_.starts_with(symbols)) return false;
-  take(symbols.size());
-  return true;
-}
-
 bool Cursor::accept_word(std::string_view keyword) {
   if (!same_letters(text_.substr(0, keyword.size()), keyword)) return false;
   const std::string_view rest = text_.substr(keyword.size());
@@ -79,28 +94,7 @@ bool Cursor::accept_word(std::string_view keyword) {
 }
 
 bool Cursor::accept_any(std::string_view keywords) {
-  for (std::size_t start = 0, end = 0; start < keywords.size(); start = end + 1) {
-    end = std::min(keywords.find(' ', start), keywords.size());
-    if (accept_word(keywords.substr(start, end - start))) return true;
-  }
-  return false;
-}
-
-Cursor& Cursor::skip_comments(std::initializer_list<std::string_view> marks, std::vector<Cursor>* comments) {
-  for (take(0);;) {
-    if (accept("\n") || accept("\r")) continue;
-    const Position opened = position_;
-    const bool is_block = accept("/*");
-    if (!is_block && std::ranges::none_of(marks, [&](std::string_view mark) { return accept(mark); })) return *this;
-    const Cursor comment = is_block ? take(text_.find("*/")) : take_until("\r\n");
-    if (is_block && !accept("*/")) throw InputError(opened, "this comment is never closed");
-    if (comments != nullptr) comments->push_back(comment);
-  }
-}
-
-Scanner Cursor::scanner(std::string_view file) const {
-  const std::size_t offset = text_.data() - file.data();
-  return {file.substr(0, offset + text_.size()), Scanner::Style::lines, static_cast<std::uint32_t>(offset), position_};
+  return !first_listed(keywords, [&](std::string_view keyword) { return accept_word(keyword); }).empty();
 }
 
 void Cursor::fail_expecting(std::string_view what) const {

@@ -1,61 +1,130 @@
-// A piece of a file that knows its place, for formats whose words depend too much on their context for a Scanner.
+// A piece of a file that knows its line and column, and is used up from the front.
+//
+// Formats whose words depend on their context, such as the arrows of a diagram, are read with this alone. The others
+// use the Scanner on top of it. Lines may end in LF, CRLF or CR.
 #pragma once
 
-#include "text/scanner.h"
+#include <array>
+#include <vector>
+
+#include "base/source.h"
+#include "text/characters.h"
 
 namespace taut::text {
 
+// What a language allows between two tokens, besides blanks.
+struct Comments {
+  std::array<std::string_view, 2> to_line_end{};
+  std::string_view opening{};
+  std::string_view closing{};
+  bool nests = false;
+  std::string_view not_before{};  // the characters before which `opening` opens nothing
+  bool keeps_line_ends = false;   // which are then tokens
+
+  [[nodiscard]] bool may_begin_with(char c) const {
+    return opening.starts_with(c) || to_line_end[0].starts_with(c) || to_line_end[1].starts_with(c);
+  }
+};
+
+// Throws InputError for a file that is too large, or is no 8-bit text.
+void require_text(std::string_view file);
+
 class Cursor {
  public:
-  explicit Cursor(SourceLine piece) : text_(piece.text), position_(piece.position) {}
+  Cursor() = default;
+  Cursor(std::string_view text, Position position) : text_(text), position_(position) {}
 
-  // Throws as `require_text` does.
-  static Cursor whole(std::string_view file) { return Cursor({file.substr(require_text(file)), {1, 1}}); }
+  // Without its byte order mark. Throws as `require_text` does.
+  static Cursor whole(std::string_view file);
 
-  // Lines that each but the last end in a backslash. That and the end of its line then count as a blank.
-  static Cursor continued(SourceLine lines);
+  // For lines that each but the last end in a backslash. That and the end of its line then count as a blank.
+  [[nodiscard]] Cursor continued() const;
+  // Each without the blanks around it.
+  [[nodiscard]] std::vector<Cursor> lines() const;
 
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] Position position() const { return position_; }
   [[nodiscard]] bool empty() const { return text_.empty(); }
   [[nodiscard]] char peek() const { return empty() ? '\0' : text_.front(); }
+  [[nodiscard]] bool sees(std::string_view signs) const {
+    return !signs.empty() && peek() == signs.front() && text_.starts_with(signs);
+  }
 
-  // These skip the blanks behind what they take, but no end of a line.
+  // Moves by exactly so many bytes.
+  void advance(std::size_t bytes);
+  // Also skips blanks, and collects the comments without their signs if asked.
+  Cursor& skip_comments(const Comments& comments, std::vector<Cursor>* found = nullptr);
+
+  // These skip the blanks behind what they take, but no end of a line. What they return has no blanks at its ends.
   Cursor take(std::size_t bytes);
   // Up to the first of these characters, or else all.
   Cursor take_until(std::string_view stops) { return take(text_.find_first_of(stops)); }
+  Cursor take_line() { return take(std::ranges::find_if(text_, is_line_end) - text_.begin()); }
   // Letters, digits, `_` and any of `more`. May be empty.
-  std::string_view take_name(std::string_view more = {});
+  std::string_view take_name(std::string_view more = {}) { return take(name_at(text_, more)).text(); }
   // What stands between double quotes, in which a backslash protects the next character.
   Cursor take_quoted();
-  bool accept(std::string_view symbols);
-  // In any case, and only as a whole word. The keyword is in lower case.
+  bool accept(std::string_view signs) { return sees(signs) && (take(signs.size()), true); }
+  // In any case, and only as a whole word.
   bool accept_word(std::string_view keyword);
   // Any of several keywords, with a space between each two.
   bool accept_any(std::string_view keywords);
 
-  // Skips blanks, ends of lines, `/* */` and the comments that begin with one of `marks`, and collects those if asked.
-  Cursor& skip_comments(std::initializer_list<std::string_view> marks, std::vector<Cursor>* comments = nullptr);
-
-  // `file` holds this piece.
-  [[nodiscard]] Scanner scanner(std::string_view file) const;
   [[noreturn]] void fail(const std::string& cause) const { throw InputError(position_, cause); }
   [[noreturn]] void fail_expecting(std::string_view what) const;
 
  private:
-  void advance(std::size_t bytes);
-  [[nodiscard]] std::size_t blank_ahead() const;
+  void skip_blanks();
+  bool skip_comment(const Comments& comments, std::vector<Cursor>* found);
+  Cursor take_block_comment(const Comments& comments);
 
   std::string_view text_;
   Position position_;
   bool is_continued_ = false;
 };
 
-bool is_name_character(char c);
+// These three run for every token.
 
-// The length of the backslash and end of a line with which the text begins, or 0.
-std::size_t continuation_at(std::string_view text);
+inline void Cursor::advance(std::size_t bytes) {
+  Position position = position_;
+  for (std::size_t index = 0; index < bytes; ++index) {
+    const auto c = static_cast<signed char>(text_[index]);
+    if (c > '\r') [[likely]] {
+      ++position.column;
+    } else if (c == '\n' || (c == '\r' && (index + 1 == text_.size() || text_[index + 1] != '\n'))) {
+      position = {position.line + 1, 1};
+    } else if ((c & 0xC0) != 0x80) {
+      ++position.column;
+    }
+  }
+  position_ = position;
+  text_.remove_prefix(bytes);
+}
 
-inline bool has_digit(std::string_view text) { return text.find_first_of("0123456789") != std::string_view::npos; }
+inline void Cursor::skip_blanks() {
+  for (;;) {
+    const char c = peek();
+    if (c == ' ') {
+      ++position_.column;
+      text_.remove_prefix(1);
+      continue;
+    }
+    if (is_ascii(c) && c > ' ' && c != '\\') return;
+    const std::size_t blank = c == '\\' && is_continued_ ? continuation_at(text_) : blank_at(text_);
+    if (blank == 0) return;
+    advance(blank);
+  }
+}
+
+inline Cursor& Cursor::skip_comments(const Comments& comments, std::vector<Cursor>* found) {
+  for (;;) {
+    skip_blanks();
+    if (is_line_end(peek()) && !comments.keeps_line_ends) {
+      advance(1);
+    } else if (!comments.may_begin_with(peek()) || !skip_comment(comments, found)) {
+      return *this;
+    }
+  }
+}
 
 }  // namespace taut::text

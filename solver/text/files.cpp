@@ -8,6 +8,8 @@
 #include <cstdio>
 #include <memory>
 
+#include "base/limits.h"
+
 namespace taut::text {
 namespace {
 
@@ -100,16 +102,17 @@ std::string read_file(const fs::path& path) {
   if (!file) throw InputError({}, "cannot read the file: " + last_error());
   std::error_code no_size;
   const std::uintmax_t expected = fs::file_size(path, no_size);
-  bool too_large = !no_size && expected > kLargestFile;
   std::string text;
-  if (!no_size && !too_large) text.reserve(expected);
-  for (std::array<char, 16384> chunk{}; !too_large && std::feof(file.get()) == 0;) {
+  if (!no_size) {
+    limit("file-size").check(expected);
+    text.reserve(expected);
+  }
+  for (std::array<char, 16384> chunk{}; std::feof(file.get()) == 0;) {
     const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get());
     if (std::ferror(file.get()) != 0) throw InputError({}, "cannot read the file: " + last_error());
     text.append(chunk.data(), count);
-    too_large = text.size() > kLargestFile;
+    limit("file-size").check(text.size());
   }
-  if (too_large) throw InputError({}, "the file is larger than 1 GiB");
   return text;
 }
 

@@ -10,8 +10,6 @@
 
 namespace taut::text {
 
-inline constexpr std::size_t kLargestFile = std::size_t{1} << 30;
-
 // What `errno` says.
 std::string last_error();
 

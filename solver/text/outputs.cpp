@@ -8,7 +8,6 @@
 #include <fstream>
 
 #include "text/files.h"
-#include "text/scanner.h"
 #include "write/report.h"
 
 namespace taut::text {

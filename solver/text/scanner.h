@@ -1,89 +1,105 @@
-// Reads UTF-8 text a token at a time, and always knows the line and column.
+// Reads text a token at a time. A small table says what the tokens of a language are.
 //
-// Blanks and comments are skipped after each token. Lines may end in LF, CRLF or CR, and keywords match in any case.
+// A token is a word, a number, a symbol of the table, or else one character. Blanks and comments are skipped behind
+// each. Nothing is cut up in advance, so a reader may take less than a token, as the `T1` of `T1-2` where names can
+// hold a `-`. To look ahead or go back, copy the scanner.
 #pragma once
 
-#include <string>
-#include <string_view>
-
-#include "base/source.h"
+#include "text/cursor.h"
 
 namespace taut::text {
 
-// Throws InputError for a file that is too large, or is no 8-bit text. Returns the length of its byte order mark.
-std::size_t require_text(std::string_view text);
-
-std::string lower_case(std::string_view text);
-bool same_letters(std::string_view word, std::string_view in_lower_case);
-
-// The length of the blank with which the text begins, or 0. An end of a line is none.
-std::size_t blank_at(std::string_view text);
-// Without blanks, no-break spaces and byte order marks at either end.
-std::string_view trimmed(std::string_view text);
-
-struct SourceLine {
-  std::string_view text;  // trimmed
-  Position position;      // of that
+// Its lists of symbols have a space between each two.
+struct Language {
+  Comments comments{};
+  bool folds_case = true;          // of keywords
+  bool has_numbers = false;        // otherwise digits may begin a word
+  std::string_view begin_words{};  // besides letters, digits and `_`
+  std::string_view in_words{};     // likewise
+  std::string_view symbols{};      // of several characters, each before those that it begins with
+  std::string_view apart{};        // where one of these stands, its first character is a token by itself
+  std::string_view ending = "the end of the file";  // in messages
 };
-// Throws as `require_text` does.
-std::vector<SourceLine> split_lines(std::string_view text);
+
+// Taut's own formats, which have one statement on each line.
+inline constexpr Language kLines{.comments = {.to_line_end = {"#"}, .keeps_line_ends = true}};
+
+struct Token {
+  std::string_view text;
+  Position position;
+};
 
 class Scanner {
  public:
-  enum class Style : std::uint8_t {
-    lines,       // `#` comments; the end of a line is a token
-    statements,  // `/* */` and `//` comments; names may also hold `.`, `-` and backticks
-  };
+  // The language must outlive the scanner. Throws as `require_text` does.
+  Scanner(std::string_view file, const Language& language) : Scanner(Cursor::whole(file), language, file) {}
+  // Reads only this piece of the file.
+  Scanner(const Cursor& piece, const Language& language, std::string_view file);
 
-  Scanner(std::string_view text, Style style);
-  // Reads on from this place, in a text that has passed `require_text`.
-  Scanner(std::string_view text, Style style, std::uint32_t offset, Position position);
-
-  [[nodiscard]] Position position() const { return position_; }
-  [[nodiscard]] std::uint32_t offset() const { return offset_; }
-  // Where the previous token ended, and what was skipped since.
+  [[nodiscard]] Position position() const { return rest_.position(); }
+  // In bytes from the start of the file: where the next token begins, and where the previous one ended.
+  [[nodiscard]] std::uint32_t offset() const { return rest().data() - file_; }
   [[nodiscard]] std::uint32_t last_end() const { return last_end_; }
-  [[nodiscard]] std::string_view skipped() const { return text_.substr(last_end_, offset_ - last_end_); }
+  // What lies between those two.
+  [[nodiscard]] std::string_view skipped() const { return {file_ + last_end_, rest().data()}; }
 
-  [[nodiscard]] bool at_end() const { return offset_ == text_.size(); }
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
   // 0 at the end, and '\n' for any end of a line.
-  [[nodiscard]] char peek() const { return at(offset_) == '\r' ? '\n' : at(offset_); }
+  [[nodiscard]] char peek() const { return rest_.peek() == '\r' ? '\n' : rest_.peek(); }
+  // Empty at the end.
+  [[nodiscard]] std::string_view peek_token() const;
+  // Empty if the next token is no word.
   [[nodiscard]] std::string_view peek_word() const;
-  [[nodiscard]] bool sees(std::string_view keyword) const { return same_letters(peek_word(), keyword); }
-  // The first character of the token after the next word.
+  // The first character of the token behind that.
   [[nodiscard]] char peek_after_word() const;
+  [[nodiscard]] bool sees_word() const { return !peek_word().empty(); }
+  [[nodiscard]] bool sees(std::string_view token) const {
+    constexpr int kCaseBit = 'a' - 'A';
+    return ((rest_.peek() ^ token.front()) & ~kCaseBit) == 0 && is_next(token);
+  }
+  // A scanner that is one token further.
+  [[nodiscard]] Scanner ahead() const;
 
-  bool accept(char symbol);
-  bool accept(std::string_view keyword);
-  void expect(char symbol);
-  void expect(std::string_view keyword);
+  Token take() { return take(peek_token().size()); }
+  // A character is taken even if a longer token begins with it.
+  bool accept(char sign) { return peek() == sign && (take(1), true); }
+  bool accept(std::string_view token) { return sees(token) && (take(token.size()), true); }
+  void expect(char sign);
+  void expect(std::string_view token);
+
   // `what` names the thing for the message if it is missing.
-  std::string_view word(std::string_view what);
-  // Letters, digits and `_`, in any style. May be empty.
-  std::string_view identifier();
+  Token name(std::string_view what);
+  std::string_view word(std::string_view what) { return name(what).text; }
+  template <class Integer = std::int32_t>
+  Integer number(std::string_view what = "a number below 2^31") {
+    const std::optional<Integer> value = whole_number<Integer>(peek_token());
+    if (!value) fail_expecting(what);
+    take();
+    return *value;
+  }
+
+  // These are the same in every language.
+  // A letter or `_`, and then also digits. May be empty.
+  std::string_view identifier() { return take(is_digit(peek()) ? 0 : name_at(rest())).text; }
+  // Digits with at most one point among them. May be empty.
+  std::string_view decimal();
   // All up to the next blank, or what stands between double quotes.
   std::string_view phrase();
-  // Digits with at most one point among them. May be empty.
-  std::string_view digits();
-  // Skips one word, string or symbol, or a bracket with all that it holds.
+  // Skips one token or string, or a bracket with all that it holds.
   void skip_item();
 
-  [[noreturn]] void fail(const std::string& cause) const { throw InputError(position_, cause); }
+  [[noreturn]] void fail(const std::string& cause) const { rest_.fail(cause); }
   [[noreturn]] void fail_expecting(std::string_view what) const;
 
  private:
-  [[nodiscard]] char at(std::size_t offset) const { return offset < text_.size() ? text_[offset] : '\0'; }
-  [[nodiscard]] std::size_t wide_blank(std::size_t offset) const;
-  void advance(std::size_t bytes);
-  std::string_view take(std::size_t bytes);
-  void skip_blanks();
-  void skip_string();
+  [[nodiscard]] std::string_view rest() const { return rest_.text(); }
+  [[nodiscard]] bool is_next(std::string_view token) const;
+  Token take(std::size_t bytes);
 
-  std::string_view text_;
-  Style style_;
-  std::uint32_t offset_;
+  Cursor rest_;
+  const Language* language_;
+  const char* file_;
   std::uint32_t last_end_;
-  Position position_{1, 1};
 };
 
 }  // namespace taut::text

@@ -11,9 +11,9 @@ int main(int count, char** arguments) try {
   for (const std::string path : std::span(arguments + 1, count - 1)) {
     std::ostringstream text;
     text << std::ifstream(path, std::ios::binary).rdbuf();
-    test::DiagramReader read = read::sequence::draw_mscgen;
-    if (path.ends_with(".mmd")) read = read::sequence::draw_mermaid;
-    if (path.ends_with(".puml")) read = read::sequence::draw_plantuml;
+    test::DiagramReader read = read::sequence::read_mscgen;
+    if (path.ends_with(".mmd")) read = read::sequence::read_mermaid;
+    if (path.ends_with(".puml")) read = read::sequence::read_plantuml;
     try {
       std::cout << test::outline(read, text.str()) << '\n';
     } catch (const InputError& error) {

@@ -9,11 +9,11 @@ std::string as_mermaid(std::string_view lines) { return "sequenceDiagram\n" + st
 std::string as_plantuml(std::string_view lines) { return "@startuml\n" + std::string(lines) + "\n@enduml\n"; }
 std::string as_mscgen(std::string_view rows) { return "msc { a, b, c;\n" + std::string(rows) + "\n}\n"; }
 
-std::string mermaid_outline(std::string_view lines) { return outline(read::sequence::draw_mermaid, as_mermaid(lines)); }
+std::string mermaid_outline(std::string_view lines) { return outline(read::sequence::read_mermaid, as_mermaid(lines)); }
 std::string plantuml_outline(std::string_view lines) {
-  return outline(read::sequence::draw_plantuml, as_plantuml(lines));
+  return outline(read::sequence::read_plantuml, as_plantuml(lines));
 }
-std::string mscgen_outline(std::string_view rows) { return outline(read::sequence::draw_mscgen, as_mscgen(rows)); }
+std::string mscgen_outline(std::string_view rows) { return outline(read::sequence::read_mscgen, as_mscgen(rows)); }
 std::string note_outline(std::string_view text) { return plantuml_outline("note over p : " + std::string(text)); }
 
 TEST(MermaidSyntax, CommentsHoldNoMessages) {
@@ -25,7 +25,7 @@ TEST(MermaidSyntax, CommentsHoldNoMessages) {
 TEST(MermaidSyntax, StatementsShareALine) {
   EXPECT_EQ(mermaid_outline("opt; a->>b: x; end b->>a: y"), "opt(a!x b?x) b!y a?y");
   EXPECT_EQ(mermaid_outline("a->>b: Q&A; b->>a: half 5%% off; a-xb: z"), "a!Q b?Q b!half a?half a!z");
-  EXPECT_EQ(outline(read::sequence::draw_mermaid, "%%{init: {}}%% sequenceDiagram a->>b: x"), "a!x b?x");
+  EXPECT_EQ(outline(read::sequence::read_mermaid, "%%{init: {}}%% sequenceDiagram a->>b: x"), "a!x b?x");
   EXPECT_THAT(refusal_of(as_mermaid("title\na->>b: x")), HasSubstr("2:6: no title follows"));
 }
 

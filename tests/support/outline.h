@@ -8,7 +8,7 @@
 
 namespace taut::test {
 
-using DiagramReader = void (*)(std::string_view, read::sequence::Builder&);
+using DiagramReader = void (*)(const text::Cursor&, read::sequence::Builder&);
 
 inline std::string outline_of(const msg::Sketch& sketch, msg::ScopeId scope, const msc::Declarations& declarations) {
   std::map<std::uint32_t, std::string> items;  // by step
@@ -16,7 +16,7 @@ inline std::string outline_of(const msg::Sketch& sketch, msg::ScopeId scope, con
     const msc::Event& event = sketch.chart.events[id];
     if (sketch.scopes[id] != scope) continue;
     const std::string& party = declarations.instances[event.instance];
-    text::Cursor name({event.name, {}});
+    text::Cursor name(event.name, {});
     name.take_name();
     const std::string label(name.take_name());
     items[event.step] = event.timer.valid() ? fmt::format("{}:{}", party, event.name)
@@ -39,7 +39,7 @@ inline std::string outline_of(const msg::Sketch& sketch, msg::ScopeId scope, con
 // first word. Throws InputError.
 inline std::string outline(DiagramReader read, std::string_view text) {
   read::sequence::Builder builder(text, {});
-  read(text, builder);
+  read(text::Cursor::whole(text), builder);
   std::vector<std::string> charts;
   for (const read::sequence::Draft& draft : builder.drafts()) {
     charts.push_back(draft.sketch.obstacle ? "unknown: " + write::words_of({draft.sketch.obstacle->doubt})

@@ -1,3 +1,4 @@
+// The top level of a script: channels, types, definitions and assertions.
 #include <fmt/format.h>
 
 #include "read/cspm.h"
@@ -8,36 +9,15 @@ namespace taut::read {
 namespace cspm {
 namespace {
 
-// `{-1}` is a set.
-bool opens_comment(std::string_view text) { return text.starts_with("{-") && text.find_first_of("0123456789") != 2; }
-
-void skip_comments(text::Cursor& text) {
-  for (text.take(0);;) {
-    if (text.accept("--")) {
-      text.take_until("\r\n");
-    } else if (opens_comment(text.text().substr(0, 3))) {
-      const text::Cursor opened = text;
-      text.take(2);
-      for (std::size_t depth = 1; depth > 0;) {
-        text.take_until("{-");
-        if (text.empty()) opened.fail("this comment is never closed");
-        if (text.accept("-}")) {
-          --depth;
-        } else if (text.accept("{-")) {
-          ++depth;
-        } else {
-          text.take(1);
-        }
-      }
-    } else if (!text.accept("\n") && !text.accept("\r")) {
-      return;
-    }
-  }
-}
-
-constexpr text::Tokens::Language kCspm{
-    "[FD= [T= [F= |~| ||| <-> [| |] {| |} [[ [] [> :[ /\\ \\/ || -> <- >< == != <= >= |= .. && =>", "'", false,
-    skip_comments};
+// `{-1}` is a set, and in `<a>==b` the `>` closes a sequence.
+constexpr text::Language kCspm{
+    .comments = {.to_line_end = {"--"}, .opening = "{-", .closing = "-}", .nests = true, .not_before = "0123456789"},
+    .folds_case = false,
+    .has_numbers = true,
+    .in_words = "'",
+    .symbols = "[FD= [T= [F= |~| ||| <-> [| |] {| |} [[ [] [> :[ /\\ \\/ || -> <- >< == != <= >= |= .. && =>",
+    .apart = ">==",
+    .ending = "the end of the text"};
 
 // What `transparent` or `external` makes of a name. A compression changes how a process is stored, and not what it
 // does.
@@ -51,26 +31,27 @@ csp::Builtin function_named(std::string_view name) {
 
 }  // namespace
 
-Parser::Parser(std::string_view text, csp::Script& script, Scopes& scopes)
-    : script_(script), scopes_(scopes), tokens_(text, kCspm) {}
+Parser::Parser(text::Scanner& scanner, csp::Script& script, Scopes& scopes)
+    : ExpressionParser(scanner, operators()), script_(script), scopes_(scopes) {}
 
 void Parser::read_script() {
-  if (tokens_.at_end()) throw InputError({1, 1}, "the file has no declaration");
-  while (!tokens_.at_end()) {
-    if (tokens_.accept("channel")) {
+  if (scanner_.at_end()) throw InputError({1, 1}, "the file has no declaration");
+  while (!scanner_.at_end()) {
+    if (scanner_.accept("channel")) {
       read_channels();
-    } else if (tokens_.accept("datatype")) {
+    } else if (scanner_.accept("datatype")) {
       read_datatype();
-    } else if (tokens_.accept("nametype")) {
-      const text::Token name = tokens_.name("a name");
-      tokens_.expect("=");
+    } else if (scanner_.accept("nametype")) {
+      const text::Token name = scanner_.name("a name");
+      scanner_.expect("=");
       define(0, name, {}, make(Kind::clause, name.position, {as_type(read_dotted())}));
-    } else if (tokens_.accept("transparent") || tokens_.accept("external")) {
+    } else if (scanner_.accept("transparent") || scanner_.accept("external")) {
       read_functions();
-    } else if (tokens_.sees("assert")) {
+    } else if (scanner_.sees("assert")) {
       read_assertion();
-    } else if (tokens_.sees("include") || tokens_.sees("module") || tokens_.sees("subtype") || tokens_.sees("print")) {
-      tokens_.fail(fmt::format("`{}` is not supported", tokens_.peek().text));
+    } else if (scanner_.sees("include") || scanner_.sees("module") || scanner_.sees("subtype") ||
+               scanner_.sees("print")) {
+      scanner_.fail(fmt::format("`{}` is not supported", scanner_.peek_token()));
     } else {
       read_definition(0);
     }
@@ -94,18 +75,18 @@ void Parser::define(std::size_t scope, const text::Token& name, std::optional<st
 }
 
 void Parser::read_definition(std::size_t scope) {
-  const text::Token name = tokens_.name("a declaration");
-  const bool has_parameters = tokens_.accept("(");
+  const text::Token name = scanner_.name("a declaration");
+  const bool has_parameters = scanner_.accept("(");
   Parts parts = has_parameters ? read_list(")") : Parts();
   const std::optional<std::size_t> count = has_parameters ? std::optional(parts.size()) : std::nullopt;
-  tokens_.expect("=");
-  parts.push_back(read_expression());
+  scanner_.expect("=");
+  parts.push_back(read_enclosed());
   define(scope, name, count, make(Kind::clause, name.position, std::move(parts)));
 }
 
 void Parser::read_functions() {
-  for (bool more = true; more; more = tokens_.accept(",")) {
-    const text::Token name = tokens_.name("a name");
+  for (bool more = true; more; more = scanner_.accept(",")) {
+    const text::Token name = scanner_.name("a name");
     const csp::Builtin function = function_named(name.text);
     declare(0, name, Kind::builtin, static_cast<std::size_t>(function));
     script_.has_compression = script_.has_compression || function == csp::Builtin::identity;
@@ -123,28 +104,28 @@ ExprId Parser::as_type(ExprId id) {
 
 Parser::Parts Parser::read_fields() {
   Parts fields;
-  for (bool more = true; more; more = tokens_.accept(".")) fields.push_back(as_type(read_postfix()));
+  for (bool more = true; more; more = scanner_.accept(".")) fields.push_back(as_type(read_expression(kCall)));
   return fields;
 }
 
 void Parser::read_channels() {
   const std::size_t first = script_.atoms.size();
-  for (bool more = true; more; more = tokens_.accept(",")) {
-    const text::Token name = tokens_.name("the name of a channel");
+  for (bool more = true; more; more = scanner_.accept(",")) {
+    const text::Token name = scanner_.name("the name of a channel");
     declare(0, name, Kind::atom, script_.atoms.size());
     script_.atoms.push_back({name.text, name.position, true});
   }
-  const Parts fields = tokens_.accept(":") ? read_fields() : Parts();
+  const Parts fields = scanner_.accept(":") ? read_fields() : Parts();
   for (std::size_t index = first; index < script_.atoms.size(); ++index) script_.atoms[index].fields = fields;
 }
 
 void Parser::read_datatype() {
-  const text::Token type = tokens_.name("the name of the datatype");
-  tokens_.expect("=");
+  const text::Token type = scanner_.name("the name of the datatype");
+  scanner_.expect("=");
   Parts constructors;
-  for (bool more = true; more; more = tokens_.accept("|")) {
-    const text::Token name = tokens_.name("the name of a constructor");
-    const Parts fields = tokens_.accept(".") ? read_fields() : Parts();
+  for (bool more = true; more; more = scanner_.accept("|")) {
+    const text::Token name = scanner_.name("the name of a constructor");
+    const Parts fields = scanner_.accept(".") ? read_fields() : Parts();
     declare(0, name, Kind::atom, script_.atoms.size());
     constructors.push_back(make(Kind::atom, name.position, {}, std::ssize(script_.atoms)));
     script_.atoms.push_back({name.text, name.position, false, fields});
@@ -156,61 +137,60 @@ void Parser::read_datatype() {
 
 void Parser::read_property(csp::Assertion& assertion) {
   using Question = csp::Assertion::Kind;
-  if (tokens_.accept("deterministic")) {
+  if (scanner_.accept("deterministic")) {
     assertion.kind = Question::deterministic;
   } else {
-    if (!tokens_.sees("deadlock") && !tokens_.sees("divergence") && !tokens_.sees("livelock"))
-      tokens_.fail_expecting("`deadlock free`, `divergence free`, `livelock free` or `deterministic`");
-    assertion.kind = tokens_.take().text == "deadlock" ? Question::deadlock_free : Question::divergence_free;
-    tokens_.accept("-");
-    tokens_.expect("free");
+    if (!scanner_.sees("deadlock") && !scanner_.sees("divergence") && !scanner_.sees("livelock"))
+      scanner_.fail_expecting("`deadlock free`, `divergence free`, `livelock free` or `deterministic`");
+    assertion.kind = scanner_.take().text == "deadlock" ? Question::deadlock_free : Question::divergence_free;
+    scanner_.accept("-");
+    scanner_.expect("free");
   }
-  if (tokens_.accept("[")) {
-    if (assertion.kind != Question::divergence_free && tokens_.accept("F")) {
+  if (scanner_.accept("[")) {
+    if (assertion.kind != Question::divergence_free && scanner_.accept("F")) {
       assertion.semantics = csp::Semantics::failures;
     } else {
-      tokens_.expect("FD");
+      scanner_.expect("FD");
     }
-    tokens_.expect("]");
+    scanner_.expect("]");
   }
-  tokens_.expect("]");
+  scanner_.expect("]");
 }
 
 void Parser::read_assertion() {
-  csp::Assertion assertion{.position = tokens_.take().position};
-  const std::size_t start = tokens_.mark();
+  csp::Assertion assertion{.position = scanner_.take().position};
+  text::Scanner again = scanner_;
   Parts instances;
-  if (tokens_.accept("forall")) {
+  if (scanner_.accept("forall")) {
     instances = read_statements();
-    tokens_.expect("@");
+    scanner_.expect("@");
   }
-  assertion.is_negated = tokens_.accept("not");
-  Parts subjects{read_expression()};
+  assertion.is_negated = scanner_.accept("not");
+  Parts subjects{read_enclosed()};
   const auto keep = [&](ExprId id) {
     subjects.push_back(id);
     return static_cast<std::uint32_t>(subjects.size() - 1);
   };
-  if (tokens_.accept(":[")) {
+  if (scanner_.accept(":[")) {
     read_property(assertion);
-  } else if (tokens_.accept("|=")) {
+  } else if (scanner_.accept("|=")) {
     assertion.kind = csp::Assertion::Kind::formula;
     const std::uint32_t one = keep(make(Kind::integer, assertion.position, {}, 1));
     assertion.formula =
-        read_temporal(tokens_, {[&] { return keep(read_dotted(true)); }, [&] { return keep(read_dotted(true)); }, one});
+        read_temporal(scanner_, {[&] { return keep(read_plain()); }, [&] { return keep(read_plain()); }, one});
   } else {
-    if (!tokens_.sees("[T=") && !tokens_.sees("[F=") && !tokens_.sees("[FD="))
-      tokens_.fail_expecting("`[T=`, `[F=`, `[FD=`, `:[` or `|=`");
-    if (!tokens_.sees("[FD="))
-      assertion.semantics = tokens_.sees("[T=") ? csp::Semantics::traces : csp::Semantics::failures;
-    tokens_.take();
-    subjects.insert(subjects.begin(), read_expression());
+    if (!scanner_.sees("[T=") && !scanner_.sees("[F=") && !scanner_.sees("[FD="))
+      scanner_.fail_expecting("`[T=`, `[F=`, `[FD=`, `:[` or `|=`");
+    if (!scanner_.sees("[FD="))
+      assertion.semantics = scanner_.sees("[T=") ? csp::Semantics::traces : csp::Semantics::failures;
+    scanner_.take();
+    subjects.insert(subjects.begin(), read_enclosed());
   }
   instances.push_back(make(Kind::list, assertion.position, std::move(subjects)));
   assertion.instances = make(Kind::sequence_builder, assertion.position, std::move(instances));
-  const std::size_t end = tokens_.mark();
-  for (tokens_.go_to(start); tokens_.mark() < end;) {
-    const bool is_apart = tokens_.mark() > start && tokens_.previous().text.end() != tokens_.peek().text.begin();
-    assertion.text.append(is_apart ? " " : "").append(tokens_.take().text);
+  while (again.offset() < scanner_.offset()) {
+    if (!assertion.text.empty() && !again.skipped().empty()) assertion.text += ' ';
+    assertion.text += again.take().text;
   }
   script_.assertions.push_back(std::move(assertion));
 }
@@ -220,7 +200,8 @@ void Parser::read_assertion() {
 csp::Script read_cspm(std::string_view text) {
   csp::Script script;
   cspm::Scopes scopes(1);
-  cspm::Parser(text, script, scopes).read_script();
+  text::Scanner scanner(text, cspm::kCspm);
+  cspm::Parser(scanner, script, scopes).read_script();
   cspm::resolve_names(script, scopes);
   return script;
 }

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "csp/script.h"
-#include "text/tokens.h"
+#include "text/expression_parser.h"
 
 namespace taut::read::cspm {
 
@@ -14,14 +14,37 @@ using csp::ExprId;
 // A `let` has its body as its part, and the number of its scope. Scope 0 is the file's.
 using Scopes = std::vector<std::map<std::string_view, csp::Expr>>;
 
-class Parser {
+class Parser final : text::ExpressionParser<ExprId, Kind> {
  public:
-  Parser(std::string_view text, csp::Script& script, Scopes& scopes);
+  Parser(text::Scanner& scanner, csp::Script& script, Scopes& scopes);
 
   void read_script();
 
  private:
   using Parts = std::vector<ExprId>;
+
+  // From the loosest to the tightest.
+  enum Strength : std::uint8_t {
+    kHiding,
+    kInterleaving,
+    kParallel,
+    kInternal,
+    kExternal,
+    kInterrupt,
+    kTimeout,
+    kSequence,
+    kPrefix,
+    kDot,
+    kOr,
+    kAnd,
+    kNot,
+    kComparison,
+    kSum,
+    kProduct,
+    kJoin,
+    kJoined,
+    kCall,
+  };
 
   ExprId make(Kind kind, Position position, Parts parts = {}, std::int64_t number = 0) {
     return script_.add({kind, position, std::move(parts), number});
@@ -40,15 +63,20 @@ class Parser {
   void read_assertion();
   void read_property(csp::Assertion& assertion);
 
-  // expressions.cpp
-  ExprId read_expression();
-  ExprId read_infix(std::size_t strength);
-  std::optional<ExprId> read_parallel(ExprId left, std::size_t strength);
-  ExprId read_prefix();
-  ExprId read_dotted(bool is_plain = false);
-  ExprId read_value(std::size_t strength);
-  ExprId read_postfix();
-  ExprId read_primary();
+  // operators.cpp
+  static std::span<const text::Operator<Kind>> operators();
+  [[nodiscard]] bool admits(const text::Operator<Kind>& next, unsigned weakest) const override;
+  ExprId read_prefixed(const Use& use) override;
+  ExprId read_infix(const Use& use, ExprId left) override;
+  ExprId read_parallel(const Use& use, ExprId left);
+  ExprId read_event_prefix(const Use& use, ExprId first);
+  ExprId read_renaming(Position position, ExprId process);
+  ExprId read_enclosed();
+  ExprId read_dotted() { return read_expression(kDot); }
+  ExprId read_plain();
+
+  // operands.cpp
+  ExprId read_operand() override;
   std::optional<ExprId> read_binding_form();
   std::optional<ExprId> read_replicated();
   ExprId read_collection(Position position, std::string_view closing, bool is_set);
@@ -57,7 +85,6 @@ class Parser {
 
   csp::Script& script_;
   Scopes& scopes_;
-  text::Tokens tokens_;
   bool is_in_sequence_ = false;  // where `>` closes it
 };
 

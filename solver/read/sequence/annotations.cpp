@@ -173,7 +173,7 @@ void Builder::read_span(text::Scanner& scanner) {
 std::optional<Written> Builder::read_mark(text::Cursor text, std::string_view ending) {
   std::string cause = "it goes on after the time";
   try {
-    text::Scanner scanner = text.scanner(file_);
+    text::Scanner scanner = scan(text);
     text::Constants trial = constants_;
     Written mark = read_duration(scanner, trial);
     if (ending == ")") scanner.accept(')');
@@ -217,7 +217,7 @@ void Builder::duration(text::Cursor from, text::Cursor to, text::Cursor text) {
 // `3 times`, `1..6`, `(1,6)` or `up to N times`. Any other loop may run any number of times, or not at all.
 msg::Repetition Builder::rounds_in(text::Cursor label) {
   try {
-    text::Scanner scanner = label.scanner(file_);
+    text::Scanner scanner = scan(label);
     const bool is_bracketed = scanner.accept('(') || scanner.accept('[') || scanner.accept('<');
     const bool is_limit =
         (scanner.accept("up") && scanner.accept("to")) || (scanner.accept("at") && scanner.accept("most"));

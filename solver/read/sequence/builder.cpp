@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "base/limits.h"
+
 namespace taut::read::sequence {
 
 std::string one_line(std::string_view label) {
@@ -23,6 +25,8 @@ std::string one_line(std::string_view label) {
 }
 
 std::size_t line_break_at(std::string_view label) {
+  if (!label.starts_with('\\') && !label.starts_with('<') && !label.starts_with('\r') && !label.starts_with('\n'))
+    return 0;
   for (const std::string_view gap : {"\\n", "<br>", "<br/>", "<br />", "\r", "\n"}) {
     if (gap.front() == '<' ? text::same_letters(label.substr(0, gap.size()), gap) : label.starts_with(gap))
       return gap.size();
@@ -41,12 +45,11 @@ msc::InstanceId Builder::find(std::string_view name) const {
 }
 
 msc::InstanceId Builder::party(std::string_view name, Position position, std::string_view shown) {
-  constexpr std::size_t kMostParties = 1000;
   if (name.empty()) throw InputError(position, "expected the name of a participant");
   std::vector<std::string>& instances = document_.declarations.instances;
   const auto [known, is_new] = parties_.try_emplace(name, instances.size());
   if (!is_new) return known->second;
-  if (parties_.size() > kMostParties) throw InputError(position, "a diagram has at most 1000 participants");
+  limit("participants").check(parties_.size(), position);
   instances.push_back(one_line(shown.empty() ? name : shown));
   if (const auto [twin, is_first] = spellings_.try_emplace(text::lower_case(name), name); !is_first)
     warn(position, fmt::format("`{}` and `{}` differ only in case, and are two participants", name, twin->second));
@@ -79,7 +82,7 @@ void Builder::add_operand(msg::FrameId frame) {
 void Builder::open(Block block, text::Cursor label, Position position) {
   using Operator = msg::Sketch::Operator;
   settle_row();
-  if (draft_.blocks.size() == limit("nesting").most) throw InputError(position, "this is nested more than 200 deep");
+  limit("nesting").check(draft_.blocks.size() + 1, position);
   draft_.blocks.push_back({block, position});
   if (block == Block::plain) return;
   land_until(SIZE_MAX);

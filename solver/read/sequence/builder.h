@@ -11,7 +11,6 @@
 
 #include "read/sequence/draft.h"
 #include "text/constants.h"
-#include "text/cursor.h"
 
 namespace taut::read::sequence {
 
@@ -116,6 +115,7 @@ class Builder {
     msc::EventId given_after;
   };
 
+  [[nodiscard]] text::Scanner scan(const text::Cursor& piece) const { return {piece, text::kLines, file_}; }
   msc::EventId add(msc::Event event);
   void add_operand(msg::FrameId frame);
   WrittenId keep(Written written, std::string name);

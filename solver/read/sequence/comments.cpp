@@ -9,7 +9,7 @@ namespace {
 
 // Without the stars that frame the lines of a block comment.
 text::Cursor take_comment_line(text::Cursor& text) {
-  text::Cursor line = text.take_until("\r\n");
+  text::Cursor line = text.take_line();
   while (line.accept("*")) continue;
   return line.take(line.text().find_last_not_of('*') + 1);
 }
@@ -48,7 +48,7 @@ void Builder::read_comment(text::Cursor text) {
       refuse_slip_in_comment(line, surroundings_in(*this, mentions_taut_));
       continue;
     }
-    for (text::Scanner scanner = line.scanner(file_); !scanner.at_end();) {
+    for (text::Scanner scanner = scan(line); !scanner.at_end();) {
       if (scanner.accept(';')) continue;
       read_statement(scanner);
       if (!scanner.at_end() && scanner.peek() != ';') scanner.fail_expecting("`;` or the end of the comment");

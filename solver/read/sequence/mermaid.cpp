@@ -14,7 +14,7 @@ constexpr std::string_view kMermaidAdvice = "write it on a line of its own, behi
 std::size_t code_at(std::string_view text) {
   if (!text.starts_with('#')) return 0;
   std::size_t end = 1;
-  while (end < text.size() && text[end] > 0 && text::is_name_character(text[end])) ++end;
+  while (end < text.size() && text::is_ascii(text[end]) && text::is_name_character(text[end])) ++end;
   return end > 1 && text.substr(end).starts_with(';') ? end + 1 : 0;
 }
 
@@ -24,7 +24,7 @@ std::size_t length_before(std::string_view text, std::string_view stops) {
     const std::string_view rest = text.substr(index);
     const std::size_t code = code_at(rest);
     if (code == 0 && stops.find(rest.front()) != std::string_view::npos) return index;
-    if (text::Cursor comment({rest, {}}); comment.accept("%%") && comment.accept_word("taut") && comment.accept(":"))
+    if (text::Cursor comment(rest, {}); comment.accept("%%") && comment.accept_word("taut") && comment.accept(":"))
       return index;
     if (code > 0) index += code - 1;
   }
@@ -66,11 +66,11 @@ std::string_view without_central_connection(std::string_view sender) {
 
 class MermaidReader {
  public:
-  MermaidReader(std::string_view text, Builder& builder) : lines_(text::split_lines(text)), builder_(builder) {}
+  MermaidReader(const text::Cursor& text, Builder& builder) : lines_(text.lines()), builder_(builder) {}
 
   void read() && {
     while (next_ < lines_.size()) {
-      line_ = text::Cursor(lines_[next_++]);
+      line_ = lines_[next_++];
       if (line_.accept("```")) continue;
       if (!has_begun_ && line_.text() == "---") skip_front_matter();
       while (!line_.empty()) read_item();
@@ -82,7 +82,7 @@ class MermaidReader {
  private:
   void next_line_of(Position opened) {
     if (next_ == lines_.size()) throw InputError(opened, "this is never closed");
-    line_ = text::Cursor(lines_[next_++]);
+    line_ = lines_[next_++];
   }
 
   void skip_front_matter() {
@@ -262,7 +262,7 @@ class MermaidReader {
     }
     const std::string_view spelling = found->spelling;
     const text::Cursor left = line_.take(found->start);
-    msc::InstanceId from = party(text::Cursor({without_central_connection(left.text()), position}));
+    msc::InstanceId from = party(text::Cursor(without_central_connection(left.text()), position));
     const bool goes_left = spelling.front() == '/' || spelling.front() == '\\';
     if (goes_left && left.text().find('-') != std::string_view::npos)
       line_.fail("behind a name with a `-`, Mermaid takes this arrow's head for a part of the name; turn the arrow");
@@ -275,22 +275,22 @@ class MermaidReader {
     builder_.end_row();
   }
 
-  std::vector<text::SourceLine> lines_;
+  std::vector<text::Cursor> lines_;
   Builder& builder_;
   std::size_t next_ = 0;
-  text::Cursor line_{text::SourceLine{}};  // what is left of the current one
+  text::Cursor line_;  // what is left of the current one
   bool has_begun_ = false;
 };
 
 }  // namespace
 
-void draw_mermaid(std::string_view text, Builder& builder) { MermaidReader(text, builder).read(); }
+void read_mermaid(const text::Cursor& text, Builder& builder) { MermaidReader(text, builder).read(); }
 
 }  // namespace sequence
 
 msg::Document read_mermaid(std::string_view text, const text::Defines& defines) {
   sequence::Builder builder(text, defines);
-  sequence::draw_mermaid(text, builder);
+  sequence::read_mermaid(text::Cursor::whole(text), builder);
   return std::move(builder).finish();
 }
 

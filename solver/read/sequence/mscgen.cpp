@@ -1,4 +1,5 @@
 // mscgen, with the inline expressions of its dialect xu.
+#include "base/limits.h"
 #include "read/diagrams.h"
 #include "read/sequence/readers.h"
 
@@ -7,14 +8,11 @@ namespace sequence {
 namespace {
 
 constexpr std::string_view kMscgenAdvice = "write it in a comment, behind `# taut:`";
-
-text::Cursor& skip_to_token(text::Cursor& text, std::vector<text::Cursor>* comments = nullptr) {
-  return text.skip_comments({"#", "//"}, comments);
-}
+constexpr text::Comments kMscgenComments{{"#", "//"}, "/*", "*/"};
 
 class MscgenReader {
  public:
-  MscgenReader(std::string_view text, Builder& builder) : text_(text::Cursor::whole(text)), builder_(builder) {}
+  MscgenReader(const text::Cursor& text, Builder& builder) : text_(text), builder_(builder) {}
 
   void read() && {
     builder_.begin_chart(rest().position());
@@ -44,7 +42,7 @@ class MscgenReader {
     std::size_t rows_skipped = 0;
   };
 
-  text::Cursor& rest() { return skip_to_token(text_, &comments_); }
+  text::Cursor& rest() { return text_.skip_comments(kMscgenComments, &comments_); }
   // A comment is about the arc before it, so it waits until that is read.
   void pass_on_comments() {
     for (const text::Cursor& comment : std::exchange(comments_, {})) builder_.comment(comment);
@@ -63,7 +61,7 @@ class MscgenReader {
   }
   // The likely cause may be the comment sign of another tool.
   [[noreturn]] void fail_expecting(std::string_view what) const {
-    builder_.expect_no_timing(text::Cursor(text_).take_until("\r\n"), kMscgenAdvice);
+    builder_.expect_no_timing(text::Cursor(text_).take_line(), kMscgenAdvice);
     text_.fail_expecting(what);
   }
 
@@ -75,10 +73,10 @@ class MscgenReader {
     }
     const Position position = text_.position();
     // `1.5` is a number, and `1..b` a line between two entities.
-    const std::size_t digits = std::min(text_.text().find_first_not_of("0123456789"), text_.text().size());
+    const std::size_t digits = text::digits_at(text_.text());
     const bool is_number = digits > 0 && !text_.text().substr(digits).starts_with("..");
-    const text::Cursor word(
-        {text_.peek() == '*' ? text_.take(1).text() : text_.take_name(is_number ? "." : ""), position});
+    const text::Cursor word(text_.peek() == '*' ? text_.take(1).text() : text_.take_name(is_number ? "." : ""),
+                            position);
     if (word.empty()) fail_expecting("a name");
     return word;
   }
@@ -86,7 +84,7 @@ class MscgenReader {
   bool sees_option() {
     text::Cursor ahead = rest();
     ahead.take_name();
-    return skip_to_token(ahead).peek() == '=';
+    return ahead.skip_comments(kMscgenComments).peek() == '=';
   }
 
   Attributes read_attributes() {
@@ -98,9 +96,9 @@ class MscgenReader {
       const text::Cursor value = take_word();
       if (text::same_letters(name.text(), "label")) attributes.label = value;
       if (text::same_letters(name.text(), "arcskip")) {
-        const std::string_view digits = value.text().substr(0, value.text().find_first_not_of("0123456789"));
+        const std::string_view digits = value.text().substr(0, text::digits_at(value.text()));
         const std::optional<Time> rows = digits.empty() ? 0 : parse_time(digits);
-        if (!rows) value.fail("this number is too large");
+        if (!rows) limit("digits").exceed(value.position());
         attributes.rows_skipped = static_cast<std::size_t>(*rows / power_of_ten(kTimeDigits));
       }
       if (rest().peek() != ']') expect(",");
@@ -221,18 +219,19 @@ class MscgenReader {
 
 }  // namespace
 
-void draw_mscgen(std::string_view text, Builder& builder) { MscgenReader(text, builder).read(); }
+void read_mscgen(const text::Cursor& text, Builder& builder) { MscgenReader(text, builder).read(); }
 
 }  // namespace sequence
 
 bool looks_like_mscgen(std::string_view text) {
   text::Cursor cursor = text::Cursor::whole(text);
-  return sequence::skip_to_token(cursor).accept_any("msc xu") && sequence::skip_to_token(cursor).peek() == '{';
+  return cursor.skip_comments(sequence::kMscgenComments).accept_any("msc xu") &&
+         cursor.skip_comments(sequence::kMscgenComments).peek() == '{';
 }
 
 msg::Document read_mscgen(std::string_view text, const text::Defines& defines) {
   sequence::Builder builder(text, defines);
-  sequence::draw_mscgen(text, builder);
+  sequence::read_mscgen(text::Cursor::whole(text), builder);
   return std::move(builder).finish();
 }
 

@@ -79,7 +79,7 @@ Clause take_clause(text::Cursor& text, bool& begins_line) {
     if (gap > 0) break;
     // A second event needs no word before it, as in `Stop T1 / Start T2`.
     if (depth == 0 && end >= event_end && !text::is_name_character(before) && text::is_name_character(rest.front())) {
-      if (timer_phrase(text::Cursor({rest, {}})).kind) break;
+      if (timer_phrase(text::Cursor(rest, {})).kind) break;
       if (!text::has_digit(rest.substr(0, 1)) && !is_in_time) event_end = SIZE_MAX;
       is_in_time = text::has_digit(rest.substr(0, 1));
     }

@@ -6,21 +6,12 @@
 
 #include "read/diagrams.h"
 #include "read/sequence/plantuml_arrows.h"
-#include "read/sequence/plantuml_lines.h"
+#include "read/sequence/plantuml_statements.h"
 #include "read/sequence/readers.h"
 
 namespace taut::read {
 namespace sequence {
 namespace {
-
-constexpr std::string_view kPlantUmlAdvice = "write it on a line of its own, behind `' taut:`";
-
-// `end note` and `endnote`, with nothing behind.
-bool is_end_of(text::Cursor line, std::string_view keywords) {
-  if (!text::same_letters(line.text().substr(0, 3), "end")) return false;
-  line.take(3);
-  return line.accept_any(keywords) && line.empty();
-}
 
 // `#red`, `#red/blue` or `#red;line:blue`. In `#red:text` the colon begins the text.
 void skip_colours(text::Cursor& text) {
@@ -37,16 +28,19 @@ class PlantUmlReader {
   using Arrow = Builder::Arrow;
 
  public:
-  PlantUmlReader(const PlantUmlSource& source, Builder& builder) : source_(source), builder_(builder) {}
+  PlantUmlReader(const PlantUmlSource& source, Builder& builder)
+      : start_(source.position),
+        statements_(source, builder, [this](const PlantUmlLine& comment) { pass_on(comment); }),
+        builder_(builder) {}
 
   void read() && {
-    while (const std::optional<text::Cursor> line = next_statement()) read_statement(*line);
+    while (const std::optional<text::Cursor> line = statements_.next()) read_statement(*line);
     while (!open_.empty()) {
       const Position position = groups_[open_.back()].position;
       builder_.warn(position, "this block is never closed, so it reaches to the end of the diagram");
       close_group(position);
     }
-    builder_.begin_chart(source_.position);
+    builder_.begin_chart(start_);
     for (const auto& step : steps_) step();
     builder_.end_chart();
   }
@@ -63,45 +57,20 @@ class PlantUmlReader {
     steps_.emplace_back(std::move(step));
   }
 
-  std::optional<text::Cursor> next_statement() {
-    while (next_ < source_.lines.size()) {
-      const PlantUmlLine& line = source_.lines[next_++];
-      if (line.kind == PlantUmlLine::Kind::statement) {
-        builder_.expect_no_timing(line.text, kPlantUmlAdvice);
-        return line.text;
-      }
-      later([this, &line] {
-        // One that opens a line could be about that line's message, or about the one above.
-        if (line.kind == PlantUmlLine::Kind::leading_comment) builder_.forget_last();
-        builder_.comment(line.text);
-      });
-    }
-    return std::nullopt;
-  }
-
-  // Returns the lines before the one that closes.
-  template <class Closes>
-  std::vector<text::Cursor> take_body(Position opened, Closes closes) {
-    std::vector<text::Cursor> inside;
-    while (const std::optional<text::Cursor> line = next_statement()) {
-      if (closes(*line)) return inside;
-      inside.push_back(*line);
-    }
-    throw InputError(opened, "this is never closed");
-  }
-  std::vector<text::Cursor> take_to_end(Position opened, std::string_view keywords) {
-    return take_body(opened, [&](const text::Cursor& line) { return is_end_of(line, keywords); });
-  }
-  void skip_to_line_ending(std::string_view closing, Position opened) {
-    take_body(opened, [&](const text::Cursor& line) { return line.text().ends_with(closing); });
+  void pass_on(const PlantUmlLine& comment) {
+    later([this, &comment] {
+      // One that opens a line could be about that line's message, or about the one above.
+      if (comment.kind == PlantUmlLine::Kind::leading_comment) builder_.forget_last();
+      builder_.comment(comment.text);
+    });
   }
 
   void read_statement(text::Cursor line) {
-    if (skip_heading(line)) return;
+    if (statements_.skip_heading(line)) return;
     const bool joins_row = line.accept("&");
     if (line.empty() || read_message(line, joins_row) || read_activation(line) || read_note(line, joins_row) ||
         read_group(line) || read_declaration(line) || read_return(line, joins_row) || read_mark(line) ||
-        skip_styling(line))
+        statements_.skip_styling(line))
       return;
     if (line.peek() == '!') return builder_.obstruct(line.position(), Doubt::preprocessor);
     line.fail_expecting("a message, a participant, a note or a block");
@@ -109,7 +78,7 @@ class PlantUmlReader {
 
   msc::InstanceId party(const PartyName& name) {
     const msc::InstanceId instance = builder_.party(name.name.text(), name.name.position(), name.shown);
-    columns_.try_emplace(instance, 0, next_);
+    columns_.try_emplace(instance, 0, statements_.lines_read());
     return instance;
   }
   msc::InstanceId read_party(text::Cursor& text) {
@@ -282,13 +251,13 @@ class PlantUmlReader {
     auto& [order, line] = columns_[read_party(text)];
     const bool is_new = columns_.size() > known;
     // A second declaration moves the participant to the right of all others of its order.
-    if (has_kind) line = next_;
+    if (has_kind) line = statements_.lines_read();
     skip_stereotypes_and_links(text);
     if (is_new && text.accept_word("order")) {
       const std::string_view number = text.take_name("-");
       std::from_chars(number.data(), number.data() + number.size(), order);
     }
-    if (text.text().ends_with('[')) skip_to_line_ending("]", position);
+    if (text.text().ends_with('[')) statements_.skip_to_line_ending("]", position);
     return true;
   }
 
@@ -325,7 +294,8 @@ class PlantUmlReader {
     steps_.emplace_back();
     if (!text.empty() && text.peek() != ':') text.fail_expecting("`:` or the end of the line");
     std::vector<text::Cursor> lines =
-        text.accept(":") ? std::vector{text} : take_to_end(position, is_attached ? "note" : "note hnote rnote");
+        text.accept(":") ? std::vector{text}
+                         : statements_.take_to_end(position, is_attached ? "note" : "note hnote rnote");
     const std::optional<Arrow> arrow = is_attached && is_beside && !is_below_else_ ? last_ : std::nullopt;
     steps_[step] = [=, this, lines = std::move(lines)] {
       if (!is_attached && !joins_row) builder_.end_row();
@@ -337,8 +307,9 @@ class PlantUmlReader {
   bool read_reference(const text::Cursor& text, Position position) {
     builder_.obstruct(position, Doubt::hidden_reference);
     if (text.text().find(':') == std::string_view::npos)
-      take_body(position,
-                [](text::Cursor line) { return is_end_of(line, "ref") || (line.accept_word("end") && line.empty()); });
+      statements_.take_body(position, [](text::Cursor line) {
+        return is_end_of(line, "ref") || (line.accept_word("end") && line.empty());
+      });
     return true;
   }
 
@@ -367,48 +338,9 @@ class PlantUmlReader {
     return true;
   }
 
-  // Decoration
-
-  // PlantUML tries these before messages, so `title -> B` is a title, and only `title->B` a message.
-  bool skip_heading(text::Cursor text) {
-    const Position position = text.position();
-    const bool is_aligned = text.accept_any("left right center");
-    for (const std::string_view keyword : {"header", "footer", "title", "legend", "caption", "mainframe"}) {
-      const std::string_view behind = text.text().substr(std::min(keyword.size(), text.text().size()));
-      if (!behind.empty() && behind.front() != ':' && text::blank_at(behind) == 0) continue;
-      if ((is_aligned && !keyword.ends_with("er")) || !text.accept_word(keyword)) continue;
-      while (keyword == "legend" && text.accept_any("top bottom left right center")) continue;
-      if (text.empty()) take_to_end(position, keyword);
-      return true;
-    }
-    return false;
-  }
-
-  bool skip_styling(text::Cursor text) {
-    const Position position = text.position();
-    if (text.accept_any("skinparam skinparamlocked sprite")) {
-      if (text.text().find("<svg") != std::string_view::npos && !text.text().ends_with("</svg>"))
-        skip_to_line_ending("</svg>", position);
-      for (int depth = text.text().ends_with('{') ? 1 : 0; depth > 0; --depth) {
-        take_body(position, [&](const text::Cursor& line) {
-          depth += line.text().ends_with('{') ? 1 : 0;
-          return line.text().starts_with('}') || is_end_of(line, "sprite");
-        });
-      }
-    } else if (text.accept("<style")) {
-      if (text.accept(">") && !text.text().ends_with("</style>")) skip_to_line_ending("style>", position);
-    } else {
-      return text.accept_any(
-                 "autonumber hide show newpage @newpage autonewpage ignore ignorenewpage scale skin footbox url set "
-                 "minwidth page rotate !pragma !theme !assume") &&
-             text.peek() != '-' && text.peek() != '=';
-    }
-    return true;
-  }
-
-  const PlantUmlSource& source_;
+  Position start_;
+  PlantUmlStatements statements_;
   Builder& builder_;
-  std::size_t next_ = 0;
   std::vector<std::function<void()>> steps_;
   std::map<std::uint32_t, std::pair<int, std::size_t>> columns_;  // by participant: its `order`, then its line
   std::vector<Group> groups_;
@@ -422,7 +354,7 @@ class PlantUmlReader {
 
 }  // namespace
 
-void draw_plantuml(std::string_view text, Builder& builder) {
+void read_plantuml(const text::Cursor& text, Builder& builder) {
   for (const PlantUmlSource& source : split_plantuml(text, builder)) PlantUmlReader(source, builder).read();
 }
 
@@ -430,7 +362,7 @@ void draw_plantuml(std::string_view text, Builder& builder) {
 
 msg::Document read_plantuml(std::string_view text, const text::Defines& defines) {
   sequence::Builder builder(text, defines);
-  sequence::draw_plantuml(text, builder);
+  sequence::read_plantuml(text::Cursor::whole(text), builder);
   return std::move(builder).finish();
 }
 

@@ -7,12 +7,12 @@ class PlantUmlSplitter {
   using Kind = PlantUmlLine::Kind;
 
  public:
-  PlantUmlSplitter(std::string_view text, Builder& builder)
-      : text_(text), lines_(text::split_lines(text)), builder_(builder) {}
+  PlantUmlSplitter(const text::Cursor& text, Builder& builder)
+      : text_(text.text()), lines_(text.lines()), builder_(builder) {}
 
   std::vector<PlantUmlSource> split() && {
     while (next_ < lines_.size()) {
-      text::Cursor line(lines_[next_++]);
+      text::Cursor line = lines_[next_++];
       builder_.expect_no_timing(line, "write it on a line of its own, between `@startuml` and `@enduml`");
       const Position position = line.position();
       if (line.accept_word("@startuml")) read_diagram(position);
@@ -33,17 +33,17 @@ class PlantUmlSplitter {
   }
 
   // From the start of `first` to the end of the newest line.
-  [[nodiscard]] text::SourceLine through_newest(const text::SourceLine& first) const {
-    const std::string_view last = lines_[next_ - 1].text;
-    return {{first.text.begin(), last.end()}, first.position};
+  [[nodiscard]] text::Cursor through_newest(const text::Cursor& first) const {
+    const std::string_view last = lines_[next_ - 1].text();
+    return {{first.text().begin(), last.end()}, first.position()};
   }
 
   void read_diagram(Position position) {
     sources_.push_back({position});
     bool has_statement = false;
     for (bool is_swallowed = false; next_ < lines_.size();) {
-      const text::SourceLine& first = lines_[next_++];
-      text::Cursor line(first);
+      const text::Cursor& first = lines_[next_++];
+      text::Cursor line = first;
       if (line.accept_word("@enduml")) {
         return builder_.expect_no_timing(line, "write it on a line of its own, above `@enduml`");
       }
@@ -52,39 +52,39 @@ class PlantUmlSplitter {
         if (has_statement) break;
       } else if (line.accept("'")) {
         add(Kind::comment, line);
-        is_swallowed |= is_continued(first.text);
+        is_swallowed |= is_continued(first.text());
       } else if (line.accept("/'") &&
-                 (first.text.find("'/", 1) == std::string_view::npos || first.text.ends_with("'/"))) {
+                 (first.text().find("'/", 1) == std::string_view::npos || first.text().ends_with("'/"))) {
         read_block_comment(first);
-      } else if (std::exchange(is_swallowed, false) && !first.text.empty()) {
-        throw InputError(first.position,
+      } else if (std::exchange(is_swallowed, false) && !first.text().empty()) {
+        throw InputError(first.position(),
                          "PlantUML does not draw this line, since a comment above it ends in a backslash");
       } else {
         read_statement(first);
-        has_statement |= !first.text.empty();
+        has_statement |= !first.text().empty();
       }
     }
     throw InputError(position, "no `@enduml` follows this");
   }
 
   // Only a `'/` at the end of a line closes it.
-  void read_block_comment(const text::SourceLine& first) {
-    for (; !lines_[next_ - 1].text.ends_with("'/"); ++next_) {
+  void read_block_comment(const text::Cursor& first) {
+    for (; !lines_[next_ - 1].text().ends_with("'/"); ++next_) {
       if (next_ == lines_.size())
-        throw InputError(first.position, "no line ends in the `'/` that would close this comment");
+        throw InputError(first.position(), "no line ends in the `'/` that would close this comment");
     }
-    text::Cursor text(through_newest(first));
+    text::Cursor text = through_newest(first);
     text.take(2);
     add(Kind::comment, text.take(text.text().size() - std::min<std::size_t>(2, text.text().size())));
   }
 
-  void read_statement(const text::SourceLine& first) {
-    while (is_continued(lines_[next_ - 1].text)) {
-      const text::SourceLine& next = lines_[next_++];
-      if (next.text.starts_with('\'') || next.text.starts_with("/'"))
-        throw InputError(next.position, "this comment stands within a line that a backslash continues");
+  void read_statement(const text::Cursor& first) {
+    while (is_continued(lines_[next_ - 1].text())) {
+      const text::Cursor& next = lines_[next_++];
+      if (next.text().starts_with('\'') || next.text().starts_with("/'"))
+        throw InputError(next.position(), "this comment stands within a line that a backslash continues");
     }
-    text::Cursor line = text::Cursor::continued(through_newest(first));
+    text::Cursor line = through_newest(first).continued();
     const std::size_t trailing = line.text().ends_with("'/") ? line.text().rfind("/'") : std::string_view::npos;
     if (line.accept("/'")) {
       add(Kind::leading_comment, line.take(line.text().find("'/")));
@@ -96,7 +96,7 @@ class PlantUmlSplitter {
   }
 
   std::string_view text_;
-  std::vector<text::SourceLine> lines_;
+  std::vector<text::Cursor> lines_;
   Builder& builder_;
   std::size_t next_ = 0;
   std::vector<PlantUmlSource> sources_;
@@ -104,7 +104,7 @@ class PlantUmlSplitter {
 
 }  // namespace
 
-std::vector<PlantUmlSource> split_plantuml(std::string_view text, Builder& builder) {
+std::vector<PlantUmlSource> split_plantuml(const text::Cursor& text, Builder& builder) {
   return PlantUmlSplitter(text, builder).split();
 }
 

@@ -19,6 +19,6 @@ struct PlantUmlSource {
 };
 
 // Throws InputError, also for timing outside the diagrams.
-std::vector<PlantUmlSource> split_plantuml(std::string_view text, Builder& builder);
+std::vector<PlantUmlSource> split_plantuml(const text::Cursor& text, Builder& builder);
 
 }  // namespace taut::read::sequence

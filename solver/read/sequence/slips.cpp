@@ -12,7 +12,7 @@ constexpr std::size_t kLookAhead = 200;
 
 enum class Likeness : std::uint8_t { prose, plausible, certain };
 
-bool sees_digit(const text::Cursor& text) { return text.peek() >= '0' && text.peek() <= '9'; }
+bool sees_digit(const text::Cursor& text) { return text::is_digit(text.peek()); }
 bool sees_end(const text::Cursor& text) { return text.empty() || text.peek() == ';' || text.peek() == '#'; }
 
 bool is_time_with_unit(std::string_view text) {
@@ -131,8 +131,8 @@ struct Phrase {
     signs_behind = take_run(false);
   }
   std::string_view take_run(bool of_letters) {
-    const auto* end =
-        std::ranges::find_if(rest.text(), [&](char c) { return (c > 0 && text::is_name_character(c)) != of_letters; });
+    const auto* end = std::ranges::find_if(
+        rest.text(), [&](char c) { return (text::is_ascii(c) && text::is_name_character(c)) != of_letters; });
     return rest.take(end - rest.text().begin()).text();
   }
   [[nodiscard]] bool has_colon() const { return signs_behind.find(':') != std::string_view::npos; }

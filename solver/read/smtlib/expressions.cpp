@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "text/files.h"
+#include "base/limits.h"
+#include "text/characters.h"
 
 namespace taut::read::smtlib {
 namespace {
-
-constexpr std::size_t kDeepestTerm = 1'000'000;
 
 bool is_blank(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 bool ends_word(int c) {
@@ -43,7 +42,7 @@ void Script::Item::require_parts(std::size_t count, std::string_view form) const
 int ScriptReader::take() {
   const int c = input_.sbumpc();
   if (c == 0) give_up(position_, "the text holds zero bytes, as UTF-16 and binary files do; save it as UTF-8");
-  if (++taken_ > text::kLargestFile) give_up(position_, "the command is larger than 1 GiB");
+  if (++taken_ > limit("file-size").most) give_up(position_, limit("file-size").message());
   if (c == '\r' || (c == '\n' && previous_ != '\r')) position_ = {position_.line + 1, 1};
   if (c != '\r' && c != '\n' && (c & 0xC0) != 0x80) ++position_.column;
   return previous_ = c;
@@ -78,14 +77,14 @@ Script::Item ScriptReader::read_atom() {
 }
 
 void ScriptReader::skip_byte_order_mark() {
-  for (const unsigned char byte : std::string_view("\xEF\xBB\xBF")) {
+  for (const unsigned char byte : text::kByteOrderMark) {
     if (input_.sgetc() != byte) return;
     input_.sbumpc();
   }
 }
 
 // Reading ends here, since nothing tells where the next command begins.
-void ScriptReader::give_up(Position position, const char* cause) {
+void ScriptReader::give_up(Position position, const std::string& cause) {
   has_given_up_ = true;
   throw InputError(position, cause);
 }
@@ -112,7 +111,7 @@ std::shared_ptr<const Script> ScriptReader::next() {
         script->items_.emplace_back(c == '(' ? Script::Item{Script::Item::Kind::list, start} : read_atom());
     if (!open.empty()) open.back()->parts.push_back(&item);
     if (item.is_list()) open.push_back(&item);
-    if (open.size() > kDeepestTerm) give_up(start, "brackets nest more than 1000000 deep");
+    if (open.size() > limit("smt-nesting").most) give_up(start, limit("smt-nesting").message());
   }
   return script;
 }

@@ -47,7 +47,7 @@ class ScriptReader {
   std::shared_ptr<const Script> next();
 
  private:
-  [[noreturn]] void give_up(Position position, const char* cause);
+  [[noreturn]] void give_up(Position position, const std::string& cause);
   int take();
   void skip_byte_order_mark();
   void skip_blanks();

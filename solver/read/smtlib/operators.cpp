@@ -41,8 +41,7 @@ smt::Truth ordered(smt::Terms& terms, const Value& a, const Value& b) {
 }
 
 Value distinct(smt::Terms& terms, Operands operands) {
-  constexpr std::size_t kMostDistinct = 2000;
-  if (operands.size() > kMostDistinct) throw smt::Unsupported("`distinct` takes at most 2000 operands");
+  smt::require_within(limit("smt-distinct"), operands.size());
   std::vector<smt::Truth> pairs;
   for (std::size_t second = 1; second < operands.size(); ++second) {
     for (const Value& first : operands.first(second)) pairs.push_back(~equal(terms, first, operands[second]));
@@ -151,7 +150,7 @@ std::optional<Value> read_constant(std::string_view word) {
     return std::nullopt;
   }
   const std::optional<Time> time = parse_time(digits);
-  if (!time) throw smt::Unsupported("a number has at most 18 digits on either side of its point");
+  if (!time) throw smt::Unsupported(limit("digits").message());
   constexpr Time kOne = power_of_ten(kTimeDigits);
   const smt::Rational number =
       *time % kOne == 0 ? smt::Rational(smt::Whole(*time / kOne)) : smt::Rational(smt::Whole(*time), smt::Whole(kOne));

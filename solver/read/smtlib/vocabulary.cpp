@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/limits.h"
+
 namespace taut::read::smtlib {
 
 using Item = Script::Item;
@@ -31,8 +33,6 @@ class Vocabulary::Reader {
   }
 
  private:
-  static constexpr std::size_t kMostExpansions = 1'000'000;
-
   // The values of its operands so far lie on the stack, from `base` on.
   struct Frame {
     const Item* item;
@@ -139,7 +139,7 @@ class Vocabulary::Reader {
       if (!std::ranges::equal(arguments, function.parameters, fits))
         throw smt::Unsupported(fmt::format("these arguments do not fit the parameters of `{}`", function.name));
       if (++calls_ > vocabulary_.definitions_.size()) throw smt::Unsupported("a function must not call itself");
-      if (++expansions_ > kMostExpansions) throw smt::Unsupported("one term expands more than 1000000 calls");
+      limit("smt-calls").check(++expansions_, frames_.back().item->position);
       for (std::size_t index = 0; index < count; ++index)
         locals_[function.parameters[index].first].push_back({arguments[index], calls_});
       frames_.back().in_body = true;

@@ -1,11 +1,11 @@
 // The lines of a `.tck` file.
 #include <fmt/format.h>
 
-#include <charconv>
 #include <functional>
 #include <set>
 #include <utility>
 
+#include "base/limits.h"
 #include "read/tck.h"
 #include "read/tck/expressions.h"
 
@@ -19,12 +19,12 @@ class DeclarationReader {
  public:
   automata::System read(std::string_view text) && {
     bool has_begun = false;
-    for (const text::SourceLine& line : text::split_lines(text)) {
+    for (const text::Cursor& line : text::Cursor::whole(text).lines()) {
       line_ = text::Cursor(line).take_until("#");
       if (line_.empty()) continue;
       if (line_.accept_word("system") == std::exchange(has_begun, true))
-        throw InputError(line.position, "a file has one `system:NAME`, which comes first");
-      line_.position() == line.position ? read_declaration() : static_cast<void>(name());
+        line.fail("a file has one `system:NAME`, which comes first");
+      line_.position() == line.position() ? read_declaration() : static_cast<void>(name());
       read_attributes([](const text::Cursor& /*key*/, const text::Cursor& /*value*/) { return false; });
       if (!line_.empty()) line_.fail_expecting("the end of the line");
     }
@@ -44,21 +44,25 @@ class DeclarationReader {
   text::Cursor field(std::string_view more) {
     if (!line_.accept(":")) line_.fail_expecting("`:`");
     const Position position = line_.position();
-    return text::Cursor({line_.take_name(more), position});
+    return {line_.take_name(more), position};
   }
   text::Cursor name() {
     const text::Cursor word = field(".");
     if (word.empty()) line_.fail_expecting("a name");
     return word;
   }
-  std::int32_t number(std::int64_t least, std::int64_t most) {
-    const text::Cursor word = field("-");
-    const std::string_view digits = word.text();
-    std::int32_t value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc() || end != digits.data() + digits.size() || value < least || value > most)
+  static std::int32_t number_in(const text::Cursor& word, std::int64_t least, std::int64_t most) {
+    const std::optional<std::int32_t> value = text::whole_number<std::int32_t>(word.text());
+    if (!value || *value < least || *value > most)
       word.fail_expecting(fmt::format("a whole number from {} to {}", least, most));
-    return value;
+    return *value;
+  }
+  std::int32_t number(std::int64_t least, std::int64_t most) { return number_in(field("-"), least, most); }
+  // Of an array, when earlier ones have so many elements.
+  std::int32_t array_size(std::uint64_t earlier, const Limit& total) {
+    const text::Cursor word = field("-");
+    total.check(earlier + text::whole_number<std::uint32_t>(word.text()).value_or(0), word.position());
+    return number_in(word, 1, total.most - earlier);
   }
 
   static std::uint32_t find(const Numbers& numbers, const text::Cursor& word, std::string_view kind) {
@@ -86,24 +90,21 @@ class DeclarationReader {
   }
 
   void read_declaration() {
-    constexpr std::int64_t kMostClocks = 1000;
-    constexpr std::int64_t kMostIntegers = 100'000;
-    constexpr std::size_t kMostProcesses = 1000;
     const Position position = line_.position();
     if (line_.accept_word("event")) {
       system_.events.push_back(declare(events_, system_.events.size()));
     } else if (line_.accept_word("process")) {
-      if (system_.processes.size() == kMostProcesses) line_.fail("a network has at most 1000 processes");
+      limit("automata").check(system_.processes.size() + 1, line_.position());
       system_.processes.push_back({declare(processes_, system_.processes.size()), position});
       locations_.emplace_back();
     } else if (line_.accept_word("clock")) {
       automata::Variable array{"", automata::System::elements_of(system_.clocks)};
-      array.size = number(1, kMostClocks - array.first);
+      array.size = array_size(array.first, limit("automata-clocks"));
       array.name = declare(symbols_, {Symbol::Kind::clock, static_cast<std::uint32_t>(system_.clocks.size())});
       system_.clocks.push_back(std::move(array));
     } else if (line_.accept_word("int")) {
       automata::Variable array{"", automata::System::elements_of(system_.integers)};
-      array.size = number(1, kMostIntegers - array.first);
+      array.size = array_size(array.first, limit("automata-integers"));
       array.least = number(INT32_MIN, INT32_MAX);
       array.most = number(array.least, INT32_MAX);
       array.initial = number(array.least, array.most);
@@ -124,7 +125,7 @@ class DeclarationReader {
     automata::Location location{declare(locations_[process], locations_[process].size()), position};
     read_attributes([&](text::Cursor key, text::Cursor value) {
       if (key.accept_word("invariant")) {
-        ExpressionReader(system_, symbols_, value).read_guard(location.invariant);
+        read_guard(value, system_, symbols_, location.invariant);
       } else if (key.accept_word("labels")) {
         for (; !value.empty(); value.accept(",")) location.labels.emplace_back(value.take_until(",").text());
       } else if (key.accept_word("initial")) {
@@ -145,9 +146,9 @@ class DeclarationReader {
                         find(locations_[process], name(), "location"), find(events_, name(), "event"), position};
     read_attributes([&](text::Cursor key, text::Cursor value) {
       if (key.accept_word("provided")) {
-        ExpressionReader(system_, symbols_, value).read_guard(edge.guard);
+        read_guard(value, system_, symbols_, edge.guard);
       } else if (key.accept_word("do")) {
-        ExpressionReader(system_, symbols_, value).read_update(edge.update);
+        read_update(value, system_, symbols_, edge.update);
       }
       return key.empty();
     });
@@ -163,7 +164,7 @@ class DeclarationReader {
         word.fail("a sync names each process once");
       if (!line_.accept("@")) line_.fail_expecting("`@`");
       const Position place = line_.position();
-      const std::uint32_t event = find(events_, text::Cursor({line_.take_name("."), place}), "event");
+      const std::uint32_t event = find(events_, text::Cursor(line_.take_name("."), place), "event");
       sync.members.push_back({process, event, line_.accept("?")});
       if (sync.members.back().is_weak) weak_.emplace(process, event);
     }
@@ -171,7 +172,7 @@ class DeclarationReader {
   }
 
   automata::System system_;
-  text::Cursor line_{text::SourceLine{}};
+  text::Cursor line_;
   Numbers events_;
   Numbers processes_;
   std::vector<Numbers> locations_;

@@ -2,256 +2,260 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "automata/evaluator.h"
+#include "text/expression_parser.h"
 
 namespace taut::read::tck {
+namespace {
 
 using automata::Statement;
+using automata::TermId;
+using text::Fixity;
+using Op = automata::Term::Op;
 
-// Operators in a row count too, since they make a tree as deep.
-void ExpressionReader::deepen() {
-  constexpr std::size_t kDeepestTerm = 500;
-  if (++depth_ > kDeepestTerm) text_.fail("this is nested more than 500 deep");
-}
+constexpr text::Language kAttribute{
+    .begin_words = ".", .in_words = ".", .symbols = "&& || == != <= >=", .ending = "nothing more"};
 
-void ExpressionReader::expect(std::string_view token) {
-  if (!(text::is_name_character(token.front()) ? text_.accept_word(token) : text_.accept(token)))
-    text_.fail_expecting(fmt::format("`{}`", token));
-}
+enum Strength : std::uint8_t { kConjunction, kComparison, kSum, kProduct, kSign };
+// `!a` is `a == 0`, and `-a` is `0 - a`.
+constexpr auto kOperators = std::to_array<text::Operator<Op>>({{"&&", Fixity::flat, kConjunction, Op::both},
+                                                               {"!", Fixity::prefix, kComparison, Op::equal},
+                                                               {"==", Fixity::none, kComparison, Op::equal},
+                                                               {"!=", Fixity::none, kComparison, Op::unequal},
+                                                               {"<", Fixity::none, kComparison, Op::less},
+                                                               {"<=", Fixity::none, kComparison, Op::at_most},
+                                                               {">=", Fixity::none, kComparison, Op::at_least},
+                                                               {">", Fixity::none, kComparison, Op::greater},
+                                                               {"+", Fixity::left, kSum, Op::add},
+                                                               {"-", Fixity::left, kSum, Op::subtract},
+                                                               {"*", Fixity::left, kProduct, Op::multiply},
+                                                               {"/", Fixity::left, kProduct, Op::divide},
+                                                               {"%", Fixity::left, kProduct, Op::remainder},
+                                                               {"-", Fixity::prefix, kSign, Op::subtract}});
 
-automata::TermId ExpressionReader::constant(std::int64_t value, Position position) {
-  return system_.add({.value = value, .position = position});
-}
+// A term, a clock, their sum, or what a guard demands of clocks.
+struct Operand {
+  Position position;
+  TermId term{};
+  std::optional<automata::ClockName> clock{};
+  std::vector<automata::ClockTest> tests{};
+};
 
-automata::TermId ExpressionReader::make(Op op, TermId a, TermId b, Position position) {
-  const automata::Term term{.op = op, .a = a, .b = b, .position = position};
-  const automata::Term left = system_.terms[a];
-  const automata::Term right = system_.terms[b];
-  const bool folds = left.op == Op::constant && right.op == Op::constant &&
-                     (right.value != 0 || (op != Op::divide && op != Op::remainder));
-  return folds ? constant(apply(term, left.value, right.value), position) : system_.add(term);
-}
-
-automata::TermId ExpressionReader::plain(const Operand& operand) {
+TermId plain(const Operand& operand) {
   if (operand.clock || !operand.tests.empty()) throw InputError(operand.position, "a clock cannot stand here");
   return operand.term;
 }
 
-void ExpressionReader::read_guard(automata::Guard& guard) {
-  if (text_.empty()) return;
-  const Operand all = read_conjunction();
-  if (!text_.empty()) text_.fail_expecting("`&&` or the end of the guard");
-  if (all.clock) throw InputError(all.position, "a clock must be compared with something");
-  if (all.term.valid()) guard.conditions.push_back(all.term);
-  guard.tests.insert(guard.tests.end(), all.tests.begin(), all.tests.end());
+void require_compared(const Operand& operand) {
+  if (operand.clock) throw InputError(operand.position, "a clock must be compared with something");
 }
 
-ExpressionReader::Operand ExpressionReader::read_conjunction() {
-  const std::size_t depth = depth_;
-  Operand all = read_atom();
-  while (text_.accept("&&")) {
-    const Operand next = read_atom();
-    if (all.clock || next.clock)
-      throw InputError(all.clock ? all.position : next.position, "a clock must be compared with something");
-    if (all.term.valid() && next.term.valid()) deepen();
+class AttributeReader final : public text::ExpressionParser<Operand, Op> {
+ public:
+  AttributeReader(text::Scanner& scanner, automata::System& system, const Symbols& globals)
+      : ExpressionParser(scanner, kOperators), system_(system), globals_(globals) {}
+
+  std::vector<Statement> read_statements() {
+    const text::Level level = nest();
+    const Symbols outer = locals_;
+    std::vector<Statement> statements;
+    for (bool more = true; more && !scanner_.at_end() && !scanner_.sees("end") && !scanner_.sees("else");
+         more = scanner_.accept(';')) {
+      if (!scanner_.accept("nop")) statements.push_back(read_statement());
+    }
+    locals_ = outer;
+    return statements;
+  }
+
+ private:
+  TermId constant(std::int64_t value, Position position) { return system_.add({.value = value, .position = position}); }
+
+  TermId make(Op op, TermId a, TermId b, Position position) {
+    const automata::Term term{.op = op, .a = a, .b = b, .position = position};
+    const automata::Term left = system_.terms[a];
+    const automata::Term right = system_.terms[b];
+    const bool folds = left.op == Op::constant && right.op == Op::constant &&
+                       (right.value != 0 || (op != Op::divide && op != Op::remainder));
+    return folds ? constant(apply(term, left.value, right.value), position) : system_.add(term);
+  }
+
+  TermId read_term() { return plain(read_expression(kSum)); }
+
+  // A negation is no term, so `1 + !a` needs brackets.
+  [[nodiscard]] bool admits(const text::Operator<Op>& next, unsigned weakest) const override {
+    return next.strength >= weakest;
+  }
+
+  Operand read_prefixed(const Use& use) override {
+    const TermId inner = plain(read_right(use));
+    const TermId zero = constant(0, use.position);
+    return {use.position, use.meaning == Op::equal ? make(Op::equal, inner, zero, use.position)
+                                                   : make(Op::subtract, zero, inner, use.position)};
+  }
+
+  Operand read_infix(const Use& use, Operand left) override {
+    if (use.strength == kConjunction) return conjoin(std::move(left), read_right(use));
+    if (use.strength == kComparison) return read_comparison(use, left);
+    if (use.strength == kSum) return add(std::move(left), use.meaning, read_right(use));
+    const TermId first = plain(left);
+    return {left.position, make(use.meaning, first, plain(read_right(use)), left.position)};
+  }
+
+  Operand conjoin(Operand all, const Operand& next) {
+    require_compared(all);
+    require_compared(next);
+    if (all.term.valid() && next.term.valid()) grow();
     if (next.term.valid()) all.term = all.term.valid() ? make(Op::both, all.term, next.term, all.position) : next.term;
     all.tests.insert(all.tests.end(), next.tests.begin(), next.tests.end());
+    return all;
   }
-  depth_ = depth;
-  return all;
-}
 
-std::optional<automata::Term::Op> ExpressionReader::accept_comparison() {
-  for (const auto& [token, op] : {std::pair("==", Op::equal),
-                                  {"!=", Op::unequal},
-                                  {"<=", Op::at_most},
-                                  {">=", Op::at_least},
-                                  {"<", Op::less},
-                                  {">", Op::greater}}) {
-    if (text_.accept(token)) return op;
-  }
-  return std::nullopt;
-}
-
-ExpressionReader::Operand ExpressionReader::compare(Operand left, Op op, Operand right) {
-  if (!left.clock && !right.clock) return {left.position, make(op, plain(left), plain(right), left.position)};
-  if (!left.clock) {
-    std::swap(left, right);
-    for (const auto& [from, to] : {std::pair(Op::less, Op::greater), {Op::at_most, Op::at_least}}) {
-      if (op == from || op == to) op = op == from ? to : from;
+  // A clock may stand between two bounds, as in `1 < x <= 3`.
+  Operand read_comparison(const Use& use, const Operand& left) {
+    const Operand middle = read_right(use);
+    Operand result = compare(left, use.meaning, middle);
+    for (const text::Operator<Op>& second : kOperators) {
+      if (!middle.clock || second.fixity != Fixity::none || !scanner_.accept(second.spelling)) continue;
+      result.tests.push_back(compare(middle, second.meaning, read_right(use)).tests.front());
+      break;
     }
+    return result;
   }
-  if (right.clock) throw InputError(right.position, "comparing two clocks is not supported");
-  if (op == Op::unequal) throw InputError(left.position, "a clock cannot be compared with `!=`");
-  if (left.term.valid()) throw InputError(left.position, "a clock stands alone on its side of a comparison");
-  return {.position = left.position, .tests = {{*left.clock, op, plain(right)}}};
-}
 
-ExpressionReader::Operand ExpressionReader::read_atom() {
-  const Position position = text_.position();
-  if (text_.accept("!")) {
-    deepen();
-    const TermId inner = plain(read_atom());
-    return {position, make(Op::equal, inner, constant(0, position), position)};
+  Operand compare(Operand left, Op op, Operand right) {
+    if (!left.clock && !right.clock) return {left.position, make(op, plain(left), plain(right), left.position)};
+    if (!left.clock) {
+      std::swap(left, right);
+      for (const auto& [from, to] : {std::pair(Op::less, Op::greater), {Op::at_most, Op::at_least}}) {
+        if (op == from || op == to) op = op == from ? to : from;
+      }
+    }
+    if (right.clock) throw InputError(right.position, "comparing two clocks is not supported");
+    if (op == Op::unequal) throw InputError(left.position, "a clock cannot be compared with `!=`");
+    if (left.term.valid()) throw InputError(left.position, "a clock stands alone on its side of a comparison");
+    return {.position = left.position, .tests = {{*left.clock, op, plain(right)}}};
   }
-  Operand left = read_sum();
-  const std::optional<Op> op = accept_comparison();
-  if (!op) return left;
-  const Operand middle = read_sum();
-  Operand result = compare(left, *op, middle);
-  if (const std::optional<Op> second = middle.clock ? accept_comparison() : std::nullopt)
-    result.tests.push_back(compare(middle, *second, read_sum()).tests.front());
-  return result;
-}
 
-ExpressionReader::Operand ExpressionReader::read_sum() {
-  const std::size_t depth = depth_;
-  Operand sum = read_product();
-  while (text_.peek() == '+' || text_.peek() == '-') {
-    deepen();
-    const Op op = text_.take(1).peek() == '+' ? Op::add : Op::subtract;
-    Operand next = read_product();
+  Operand add(Operand sum, Op op, Operand next) {
     if (next.clock && sum.clock && op == Op::subtract)
       throw InputError(sum.position, "a difference of clocks is not supported");
     if (next.clock && !sum.clock && op == Op::add) std::swap(sum, next);
     if (!sum.tests.empty()) plain(sum);
     sum.term = make(op, sum.term.valid() ? sum.term : constant(0, sum.position), plain(next), sum.position);
+    return sum;
   }
-  depth_ = depth;
-  return sum;
-}
 
-ExpressionReader::Operand ExpressionReader::read_product() {
-  const std::size_t depth = depth_;
-  Operand product = read_factor();
-  while (text_.peek() == '*' || text_.peek() == '/' || text_.peek() == '%') {
-    deepen();
-    const char sign = text_.take(1).peek();
-    const Op division = sign == '/' ? Op::divide : Op::remainder;
-    const TermId left = plain(product);
-    product.term = make(sign == '*' ? Op::multiply : division, left, plain(read_factor()), product.position);
+  Operand read_operand() override {
+    const Position position = scanner_.position();
+    if (!scanner_.accept('(')) return read_name();
+    Operand inner{position};
+    if (scanner_.accept("if")) {
+      automata::Term choice{.op = Op::choose, .a = plain(read_expression()), .position = position};
+      scanner_.expect("then");
+      choice.b = read_term();
+      scanner_.expect("else");
+      choice.c = read_term();
+      inner.term = system_.add(choice);
+    } else {
+      inner = read_expression();
+    }
+    scanner_.expect(')');
+    return inner;
   }
-  depth_ = depth;
-  return product;
-}
 
-ExpressionReader::Operand ExpressionReader::read_factor() {
-  const Position position = text_.position();
-  deepen();
-  if (text_.accept("-")) {
-    const TermId inner = plain(read_factor());
-    return {position, make(Op::subtract, constant(0, position), inner, position)};
+  Operand read_name() {
+    const Position position = scanner_.position();
+    if (text::is_digit(scanner_.peek()))
+      return {position, constant(scanner_.number("a whole number below 2^31"), position)};
+    const std::string_view name = scanner_.word("a number or a name");
+    const Symbols& scope = locals_.contains(name) ? locals_ : globals_;
+    if (!scope.contains(name))
+      throw InputError(position, fmt::format("no clock or integer named {} is declared above this", name));
+    const auto [kind, number] = scope.at(name);
+    TermId subscript;
+    if (scanner_.accept('[')) {
+      subscript = read_term();
+      scanner_.expect(']');
+    } else if (kind != Symbol::Kind::local &&
+               (kind == Symbol::Kind::clock ? system_.clocks : system_.integers)[number].size > 1) {
+      throw InputError(position, fmt::format("{} is an array, and needs a subscript", name));
+    }
+    if (kind == Symbol::Kind::clock) return {position, {}, automata::ClockName{number, subscript}};
+    return {position,
+            system_.add({kind == Symbol::Kind::local ? Op::local : Op::variable, number, subscript, {}, {}, position})};
   }
-  if (!text_.accept("(")) return read_name();
-  Operand inner{position};
-  if (text_.accept_word("if")) {
-    automata::Term choice{.op = Op::choose, .a = plain(read_conjunction()), .position = position};
-    expect("then");
-    choice.b = plain(read_sum());
-    expect("else");
-    choice.c = plain(read_sum());
-    inner.term = system_.add(choice);
-  } else {
-    inner = read_conjunction();
-  }
-  expect(")");
-  return inner;
-}
 
-ExpressionReader::Operand ExpressionReader::read_name() {
-  const text::Cursor start = text_;
-  const Position position = start.position();
-  const std::string_view name = text_.take_name(".");
-  if (name.empty()) start.fail_expecting("a number or a name");
-  if (name.front() >= '0' && name.front() <= '9') {
-    std::int32_t number = 0;
-    const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), number);
-    if (error != std::errc() || end != name.data() + name.size()) start.fail_expecting("a whole number below 2^31");
-    return {position, constant(number, position)};
-  }
-  const Symbols& scope = locals_.contains(name) ? locals_ : globals_;
-  if (!scope.contains(name)) start.fail(fmt::format("no clock or integer named {} is declared above this", name));
-  const auto [kind, number] = scope.at(name);
-  TermId subscript;
-  if (text_.accept("[")) {
-    subscript = plain(read_sum());
-    expect("]");
-  } else if (kind != Symbol::Kind::local &&
-             (kind == Symbol::Kind::clock ? system_.clocks : system_.integers)[number].size > 1) {
-    start.fail(fmt::format("{} is an array, and needs a subscript", name));
-  }
-  if (kind == Symbol::Kind::clock) return {position, {}, automata::ClockName{number, subscript}};
-  return {position,
-          system_.add({kind == Symbol::Kind::local ? Op::local : Op::variable, number, subscript, {}, {}, position})};
-}
-
-void ExpressionReader::read_update(std::vector<Statement>& statements) {
-  std::ranges::move(read_statements(), std::back_inserter(statements));
-  if (!text_.empty()) text_.fail_expecting("`;` or the end of the statements");
-}
-
-std::vector<Statement> ExpressionReader::read_statements() {
-  const Symbols outer = locals_;
-  deepen();
-  const std::size_t depth = depth_;
-  std::vector<Statement> statements;
-  for (bool more = true; more && !text_.empty() && !text::Cursor(text_).accept_any("end else");
-       more = text_.accept(";")) {
-    if (!text_.accept_word("nop")) statements.push_back(read_statement());
-    depth_ = depth;
-  }
-  locals_ = outer;
-  return statements;
-}
-
-Statement ExpressionReader::read_local() {
-  const text::Cursor start = text_;
-  const std::string_view name = text_.take_name(".");
-  if (name.empty() || globals_.contains(name) || locals_.contains(name))
-    start.fail_expecting("a name that is not yet in use");
-  Statement statement{Statement::Kind::declare, start.position(), constant(0, start.position())};
-  TermId size;
-  if (text_.accept("=")) {
-    statement.value = plain(read_sum());
-  } else if (text_.accept("[")) {
-    size = plain(read_sum());
-    expect("]");
-  }
-  locals_[name] = {Symbol::Kind::local, local_count_};
-  statement.target = system_.add({Op::local, local_count_++, size, {}, {}, start.position()});
-  return statement;
-}
-
-Statement ExpressionReader::read_statement() {
-  Statement statement{Statement::Kind::assign, text_.position()};
-  if (text_.accept_word("local")) return read_local();
-  if (const bool repeats = text_.accept_word("while"); repeats || text_.accept_word("if")) {
-    statement.kind = repeats ? Statement::Kind::repeat : Statement::Kind::branch;
-    statement.value = plain(read_conjunction());
-    expect(repeats ? "do" : "then");
-    statement.body = read_statements();
-    if (!repeats && text_.accept_word("else")) statement.otherwise = read_statements();
-    expect("end");
+  Statement read_local() {
+    const std::string_view name = scanner_.peek_word();
+    if (name.empty() || globals_.contains(name) || locals_.contains(name))
+      scanner_.fail_expecting("a name that is not yet in use");
+    const Position position = scanner_.take().position;
+    Statement statement{Statement::Kind::declare, position, constant(0, position)};
+    TermId size;
+    if (scanner_.accept('=')) {
+      statement.value = read_term();
+    } else if (scanner_.accept('[')) {
+      size = read_term();
+      scanner_.expect(']');
+    }
+    locals_[name] = {Symbol::Kind::local, local_count_};
+    statement.target = system_.add({Op::local, local_count_++, size, {}, {}, position});
     return statement;
   }
-  const Operand target = read_name();
-  if (!target.clock && system_.terms[target.term].op == Op::constant)
-    throw InputError(target.position, "a number cannot be given a value");
-  expect("=");
-  const Operand value = read_sum();
-  if (!target.clock) {
-    statement.target = target.term;
-    statement.value = plain(value);
+
+  Statement read_statement() {
+    Statement statement{Statement::Kind::assign, scanner_.position()};
+    if (scanner_.accept("local")) return read_local();
+    if (const bool repeats = scanner_.accept("while"); repeats || scanner_.accept("if")) {
+      statement.kind = repeats ? Statement::Kind::repeat : Statement::Kind::branch;
+      statement.value = plain(read_expression());
+      scanner_.expect(repeats ? "do" : "then");
+      statement.body = read_statements();
+      if (!repeats && scanner_.accept("else")) statement.otherwise = read_statements();
+      scanner_.expect("end");
+      return statement;
+    }
+    const Operand target = read_name();
+    if (!target.clock && system_.terms[target.term].op == Op::constant)
+      throw InputError(target.position, "a number cannot be given a value");
+    scanner_.expect('=');
+    const Operand value = read_expression(kSum);
+    if (!target.clock) {
+      statement.target = target.term;
+      statement.value = plain(value);
+      return statement;
+    }
+    statement.kind = value.clock ? Statement::Kind::copy : Statement::Kind::reset;
+    statement.clock = *target.clock;
+    statement.source = value.clock.value_or(automata::ClockName());
+    statement.value = value.clock ? value.term : plain(value);
+    if (!statement.value.valid()) statement.value = constant(0, value.position);
     return statement;
   }
-  statement.kind = value.clock ? Statement::Kind::copy : Statement::Kind::reset;
-  statement.clock = *target.clock;
-  statement.source = value.clock.value_or(automata::ClockName());
-  statement.value = value.clock ? value.term : plain(value);
-  if (!statement.value.valid()) statement.value = constant(0, value.position);
-  return statement;
+
+  automata::System& system_;
+  const Symbols& globals_;
+  Symbols locals_;
+  std::uint32_t local_count_ = 0;
+};
+
+}  // namespace
+
+void read_guard(const text::Cursor& text, automata::System& system, const Symbols& globals, automata::Guard& guard) {
+  if (text.empty()) return;
+  text::Scanner scanner(text, kAttribute, text.text());
+  const Operand all = AttributeReader(scanner, system, globals).read_expression();
+  if (!scanner.at_end()) scanner.fail_expecting("`&&` or the end of the guard");
+  require_compared(all);
+  if (all.term.valid()) guard.conditions.push_back(all.term);
+  guard.tests.insert(guard.tests.end(), all.tests.begin(), all.tests.end());
+}
+
+void read_update(const text::Cursor& text, automata::System& system, const Symbols& globals,
+                 std::vector<Statement>& statements) {
+  text::Scanner scanner(text, kAttribute, text.text());
+  std::ranges::move(AttributeReader(scanner, system, globals).read_statements(), std::back_inserter(statements));
+  if (!scanner.at_end()) scanner.fail_expecting("`;` or the end of the statements");
 }
 
 }  // namespace taut::read::tck

@@ -2,13 +2,15 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 
 #include "read/z120/context.h"
 #include "read/z120/layout.h"
+#include "read/z120/links.h"
 #include "read/z120/messages.h"
+#include "read/z120/references.h"
 #include "read/z120/stated.h"
 #include "read/z120/timers.h"
-#include "text/name_table.h"
 #include "text/sets.h"
 
 namespace taut::read::z120 {
@@ -43,16 +45,15 @@ class ChartReader {
  public:
   explicit ChartReader(Context& context) : context_(context), scanner_(context.scanner), layout_(sketch_) {}
 
-  msg::DiagramId read(Mention name, const std::vector<msc::InstanceId>& declared) && {
+  msg::DiagramId read(text::Token name, const std::vector<msc::InstanceId>& declared) && {
     for (const msc::InstanceId instance : declared) layout_.introduce(instance);
     while (!scanner_.sees("endmsc")) read_statement();
     require_no_label();
     layout_.finish();
-    resolve_labels();
-    resolve_creations();
+    links_.resolve(sketch_, context_.document.declarations);
     match_messages(std::move(ends_), sketch_, context_.document);
     mark_stated_times(sketch_, context_.document.declarations);
-    return msg::add_sketch(context_.document, std::move(sketch_), std::string(name.name), name.position);
+    return msg::add_sketch(context_.document, std::move(sketch_), std::string(name.text), name.position);
   }
 
  private:
@@ -60,11 +61,6 @@ class ChartReader {
   struct Subject {
     std::vector<msc::EventId> events;
     bool is_coregion = false;
-  };
-  struct Ordering {
-    msc::EventId event;
-    Mention other;
-    bool is_before;
   };
 
   msc::Chart& chart() { return sketch_.chart; }
@@ -107,7 +103,7 @@ class ChartReader {
   bool read_structure() {
     if (scanner_.accept("label")) {
       require_no_label();
-      label_ = context_.mention("a label");
+      label_ = scanner_.name("a label");
       context_.end_statement();
     } else if (sees_clause()) {
       read_clause();
@@ -159,7 +155,7 @@ class ChartReader {
         std::ranges::find_if(kEvents, [&](const auto& known) { return text::same_letters(word, known.first); });
     const bool is_stop = text::same_letters(word, "stop");
     if (entry == kEvents.end() && !is_stop) return false;
-    scanner_.word("");
+    scanner_.take();
     const std::string_view keyword = is_stop ? "stop" : entry->first;
     msc::Event event{.kind = is_stop ? Kind::local : entry->second, .position = start_, .name = std::string(keyword)};
     if (keyword == "condition" && (party_.all || party_.instances.size() > 1)) {
@@ -177,8 +173,8 @@ class ChartReader {
     } else if (event.kind != Kind::local) {
       read_timer(event, keyword == "set");
     } else if (keyword == "create") {
-      creations_.emplace_back(msc::EventId(chart().events.size()),
-                              context_.instance(append_word(event, "the name of an instance")));
+      links_.creations.emplace_back(msc::EventId(chart().events.size()),
+                                    context_.instance(append_word(event, "the name of an instance")));
       if (scanner_.peek() == '(') scanner_.skip_item();
     } else if (!is_stop) {
       read_text(event);
@@ -201,7 +197,7 @@ class ChartReader {
   }
 
   void read_text(msc::Event& event) {
-    if (!scanner_.peek_word().empty()) append_word(event, "");
+    if (scanner_.sees_word()) append_word(event, "");
     while (scanner_.peek() != ';' && !scanner_.sees("before") && !scanner_.sees("after")) {
       if (scanner_.at_end() || scanner_.sees("endmsc") || scanner_.sees("endinstance") || scanner_.sees("out"))
         scanner_.fail_expecting("`;`");
@@ -219,8 +215,8 @@ class ChartReader {
       return;
     }
     if (scanner_.accept("lost") || scanner_.accept("found")) {
-      if (!scanner_.peek_word().empty() && !scanner_.sees("before") && !scanner_.sees("after") &&
-          !scanner_.sees("comment") && !scanner_.sees("via"))
+      if (scanner_.sees_word() && !scanner_.sees("before") && !scanner_.sees("after") && !scanner_.sees("comment") &&
+          !scanner_.sees("via"))
         scanner_.word("");
     } else if (!scanner_.accept("env")) {
       ends_.push_back({msc::EventId(chart().events.size()), context_.instance(scanner_.word("the name of an instance")),
@@ -247,18 +243,11 @@ class ChartReader {
     Subject& subject = subjects_[instance];
     subject.events.assign(1, id);
     subject.is_coregion = false;
-    if (label_) {
-      if (const text::NameId label = labels_.add(label_->name); label < labelled_.size()) {
-        labelled_[label] = msc::EventId();
-      } else {
-        labelled_.push_back(id);
-      }
-      label_.reset();
-    }
+    if (label_) links_.label(std::exchange(label_, {})->text, id);
     while (scanner_.sees("before") || scanner_.sees("after")) {
       const bool is_before = text::same_letters(scanner_.word(""), "before");
       for (bool more = true; more; more = scanner_.accept(','))
-        orderings_.push_back({id, context_.mention("a label"), is_before});
+        links_.orderings.push_back({id, scanner_.name("a label"), is_before});
     }
     if (sees_clause()) {
       read_clause();
@@ -297,23 +286,23 @@ class ChartReader {
     const msc::EventId event = subject.events.front();
     for (bool more = true; more; more = scanner_.accept(',')) {
       const Position start = scanner_.position();
-      const Mention other = context_.sees_timing() ? Mention{} : context_.mention("a label or an interval");
+      const text::Token other = context_.sees_timing() ? text::Token{} : scanner_.name("a label or an interval");
       scanner_.accept("origin");
       const WrittenId id = context_.read_timing(
           start, subject.is_coregion ? "length of the coregion" : chart().events[event].name, is_required);
       const bool is_absolute = context_.written(id).kind == Written::Kind::absolute;
       if (is_required) context_.written(id).kind = Written::Kind::requirement;
       if (subject.is_coregion) {
-        if (is_absolute || !other.name.empty()) throw InputError(start, "a coregion takes only a length");
+        if (is_absolute || !other.text.empty()) throw InputError(start, "a coregion takes only a length");
         chart().lengths.push_back({id, subject.events});
         continue;
       }
-      if (is_absolute != other.name.empty()) {
+      if (is_absolute != other.text.empty()) {
         throw InputError(start, is_absolute ? "an absolute time names no other event"
                                             : "a relative time needs the label of another event");
       }
       chart().constraints.push_back({id, event, {}});
-      targets_.push_back(other);
+      links_.targets.push_back(other);
     }
   }
 
@@ -322,14 +311,13 @@ class ChartReader {
         std::ranges::find_if(kOperators, [&](const auto& known) { return scanner_.sees(known.first); });
     if (entry == kOperators.end()) return scanner_.accept("reference") && read_reference();
     require_no_label();
-    scanner_.word("");
+    scanner_.take();
     msg::Sketch::Frame frame{entry->second, start_, "", {}};
     if (frame.op == Operator::loop) frame.repetition = context_.read_repetition();
     if (frame.op == Operator::opt) frame.repetition = {0, 1};
     const msc::InstanceId lone = party_.instances.empty() ? msc::InstanceId() : party_.instances.front();
     if (scanner_.accept("begin")) {
-      if (!scanner_.peek_word().empty() && !scanner_.sees("shared") && !scanner_.sees("comment"))
-        frame.name = scanner_.word("");
+      if (scanner_.sees_word() && !scanner_.sees("shared") && !scanner_.sees("comment")) frame.name = scanner_.word("");
       open(std::move(frame));
       context_.end_statement();
     } else if (scanner_.accept("end")) {
@@ -348,7 +336,7 @@ class ChartReader {
     const bool is_joint = party_.all || party_.instances.size() != 1;
     const bool is_shared = scanner_.accept("shared");
     const Layout::Party shared =
-        is_shared && !scanner_.peek_word().empty() && !scanner_.sees("time") ? read_party() : Layout::Party{};
+        is_shared && scanner_.sees_word() && !scanner_.sees("time") ? read_party() : Layout::Party{};
     if (is_joint)
       return layout_.open_joint(std::move(frame), party_.instances.empty() ? Layout::Party{{}, true} : party_);
     return layout_.open_repeated(std::move(frame), current(), shared);
@@ -363,7 +351,7 @@ class ChartReader {
     }
     // Each instance repeats the expression. Only the first reading is kept.
     const Context::Mark mark = context_.mark();
-    frame.target = context_.read_expression();
+    frame.target = read_reference_expression(context_);
     const std::size_t frames = sketch_.frames.size();
     const msg::FrameId id = open(std::move(frame));
     if (sketch_.frames.size() == frames) context_.forget_since(mark);
@@ -378,54 +366,7 @@ class ChartReader {
     std::vector<ReferenceClause> clauses;
     const std::string& name = sketch_.frames[frame].name;
     context_.read_clauses(name.empty() ? keyword : name, clauses);
-    for (const ReferenceClause& clause : clauses) clauses_.emplace_back(frame, clause);
-  }
-
-  [[nodiscard]] msc::EventId find_event(Mention label) const {
-    const text::NameId found = labels_.find(label.name);
-    if (!found.valid() || !labelled_[found].valid()) {
-      throw InputError(label.position, fmt::format("this chart has {} event labelled {}",
-                                                   found.valid() ? "more than one" : "no", label.name));
-    }
-    return labelled_[found];
-  }
-
-  [[nodiscard]] msg::FrameId find_frame(Mention label) const {
-    const auto named = [&](const msg::Sketch::Frame& frame) { return frame.name == label.name; };
-    if (const auto count = std::ranges::count_if(sketch_.frames, named); count != 1) {
-      throw InputError(label.position, fmt::format("this chart has {} frame named {}",
-                                                   count == 0 ? "no" : "more than one", label.name));
-    }
-    return msg::FrameId(std::ranges::find_if(sketch_.frames, named) - sketch_.frames.begin());
-  }
-
-  void resolve_labels() {
-    for (const auto& [event, other, is_before] : orderings_) {
-      chart().connections.push_back(is_before ? msc::Precedence{event, find_event(other)}
-                                              : msc::Precedence{find_event(other), event});
-    }
-    for (std::size_t index = 0; msc::Chart::Constraint & constraint : chart().constraints) {
-      const Mention target = targets_[index++];
-      if (target.name.empty()) continue;
-      constraint.other = find_event(target);
-      context_.written(constraint.written).name.append(" to ").append(chart().events[constraint.other].name);
-    }
-    for (const auto& [frame, clause] : clauses_) {
-      const msg::FrameId other = clause.other.name.empty() ? frame : find_frame(clause.other);
-      sketch_.clauses.push_back({clause.written, frame, clause.end, other, clause.other_end});
-    }
-  }
-
-  void resolve_creations() {
-    std::unordered_map<std::uint32_t, msc::EventId> creators;
-    for (const auto& [event, instance] : creations_) creators.try_emplace(instance, event);
-    for (std::size_t id = 0; id < chart().events.size() && !creators.empty(); ++id) {
-      const msc::Event& event = chart().events[id];
-      const auto creator = creators.find(event.instance);
-      if (event.step == 0 && creator != creators.end() && chart().events[creator->second].instance != event.instance) {
-        chart().creations.push_back({creator->second, msc::EventId(id)});
-      }
-    }
+    for (const ReferenceClause& clause : clauses) links_.clauses.emplace_back(frame, clause);
   }
 
   Context& context_;
@@ -436,21 +377,15 @@ class ChartReader {
   Position start_;  // of the present statement
   Layout::Party party_;
   bool is_prefixed_ = false;
-  std::optional<Mention> label_;
+  std::optional<text::Token> label_;
   std::unordered_map<std::uint32_t, Subject> subjects_;
-
-  text::NameTable labels_;
-  std::vector<msc::EventId> labelled_;  // not valid where a label is given twice
-  std::vector<Mention> targets_;        // by constraint
-  std::vector<Ordering> orderings_;
   std::vector<MessageEnd> ends_;
-  std::vector<std::pair<msc::EventId, msc::InstanceId>> creations_;
-  std::vector<std::pair<msg::FrameId, ReferenceClause>> clauses_;
+  Links links_;
 };
 
 }  // namespace
 
-msg::DiagramId read_chart(Context& context, Mention name, const std::vector<msc::InstanceId>& declared) {
+msg::DiagramId read_chart(Context& context, text::Token name, const std::vector<msc::InstanceId>& declared) {
   return ChartReader(context).read(name, declared);
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "read/deadlines.h"
 #include "text/sets.h"
 
@@ -13,11 +11,6 @@ namespace {
 std::string_view name_of(msg::Graph::End end) { return end == msg::Graph::End::top ? "top" : "bottom"; }
 
 }  // namespace
-
-Context::Level::Level(Context& context) : context_(context) {
-  if (context.depth_ == limit("nesting").most) context.scanner.fail("this is nested more than 200 deep");
-  ++context.depth_;
-}
 
 msc::InstanceId Context::instance(std::string_view name) {
   const auto [known, is_new] = instances_.try_emplace(name, instances_.size());
@@ -53,7 +46,7 @@ bool Context::sees_timing() const { return sees_set(scanner) || scanner.peek() =
 WrittenId Context::read_timing(Position start, std::string name, bool is_required) {
   if (scanner.accept("int_boundary")) scanner.word("the name of the interval");
   text::Scanner ahead = scanner;
-  const bool measures_absolute = ahead.accept('@') && !ahead.peek_word().empty();
+  const bool measures_absolute = ahead.accept('@') && ahead.sees_word();
   Written item;
   if (measures_absolute || scanner.peek() == '&') {
     item.kind = measures_absolute ? Written::Kind::absolute : Written::Kind::measurement;
@@ -94,9 +87,9 @@ void Context::read_clauses(std::string_view owner, std::vector<ReferenceClause>&
       if (!is_duration) {
         clause.other_end = read_end();
         scanner.accept("reference");
-        clause.other = mention("the label of a node");
+        clause.other = scanner.name("the label of a node");
         scanner.accept("origin");
-        name = fmt::format("{} of {} to {} of {}", name_of(end), owner, name_of(clause.other_end), clause.other.name);
+        name = fmt::format("{} of {} to {} of {}", name_of(end), owner, name_of(clause.other_end), clause.other.text);
       }
       clause.written = read_timing(start, std::move(name), is_required);
       if (written(clause.written).kind == Written::Kind::absolute) {
@@ -122,81 +115,6 @@ msg::Repetition Context::read_repetition() {
   scanner.expect('>');
   if (repetition.least > repetition.most) throw InputError(start, "this loop's lower bound is the larger");
   return repetition;
-}
-
-msg::DiagramId Context::read_expression() { return read_operands(0); }
-
-msg::DiagramId Context::read_operands(std::size_t strength) {
-  constexpr std::array<std::string_view, 3> kByStrength{"alt", "par", "seq"};
-  if (strength == kByStrength.size()) return read_operand();
-  const Position start = scanner.position();
-  std::vector<msg::DiagramId> parts{read_operands(strength + 1)};
-  while (scanner.accept(kByStrength[strength])) parts.push_back(read_operands(strength + 1));
-  if (parts.size() == 1) return parts.front();
-  if (strength == 1) return document.add({"", start, msg::Parallel{parts}});
-  return strength == 0 ? document.add_choice(parts, start) : document.add_sequence(parts, start);
-}
-
-msg::DiagramId Context::read_operand() {
-  const Level level(*this);
-  const Position start = scanner.position();
-  if (scanner.accept('(')) {
-    const msg::DiagramId inner = read_expression();
-    scanner.expect(')');
-    return inner;
-  }
-  if (scanner.accept("opt")) return document.add_repetition(read_operand(), {0, 1}, start);
-  if (scanner.accept("loop")) {
-    const msg::Repetition repetition = read_repetition();
-    return document.add_repetition(read_operand(), repetition, start);
-  }
-  if (scanner.accept("exc")) {
-    const msg::DiagramId operand = read_operand();
-    return document.add_sequence({document.add({"", start, msg::Obstacle{{Doubt::exception_in_reference}}}), operand},
-                                 start);
-  }
-  const std::string_view name = scanner.word("the name of a chart");
-  const msg::DiagramId stand_in = document.add({"", start, msc::Chart{}});
-  references_.emplace_back(stand_in, name);
-  if (scanner.peek() != '(') return stand_in;
-  scanner.skip_item();
-  return document.add_sequence({document.add({"", start, msg::Obstacle{{Doubt::reference_parameters}}}), stand_in},
-                               start);
-}
-
-void Context::resolve_references() {
-  std::unordered_multimap<std::string_view, msg::DiagramId> named;
-  for (std::size_t id = 0; id < document.diagrams.size(); ++id) {
-    if (!document.diagrams[id].name.empty()) named.emplace(document.diagrams[id].name, id);
-  }
-  std::vector<msg::DiagramId> meant(document.diagrams.size());
-  for (const auto& [stand_in, name] : references_) {
-    const auto [first, last] = named.equal_range(name);
-    if (first != last && std::next(first) == last) {
-      meant[stand_in] = first->second;
-    } else if (first != last || !text::same_letters(name, "empty")) {
-      document.diagrams[stand_in].body =
-          msg::Obstacle{{first == last ? Doubt::no_such_chart : Doubt::several_such_charts, {}, std::string(name)}};
-    }
-  }
-  // The stand-ins that are no longer needed go, so that none becomes a root.
-  std::vector<msg::DiagramId> renumbered(meant.size());
-  std::vector<msg::Diagram> kept;
-  for (std::size_t id = 0; id < meant.size(); ++id) {
-    if (meant[id].valid()) continue;
-    renumbered[id] = msg::DiagramId(kept.size());
-    kept.push_back(std::move(document.diagrams[id]));
-  }
-  const auto redirect = [&](msg::DiagramId& id) {
-    if (id.valid()) id = renumbered[meant[id].valid() ? meant[id] : id];
-  };
-  for (msg::Diagram& diagram : kept) {
-    if (auto* parallel = std::get_if<msg::Parallel>(&diagram.body)) std::ranges::for_each(parallel->operands, redirect);
-    if (auto* graph = std::get_if<msg::Graph>(&diagram.body)) {
-      for (msg::Graph::Node& node : graph->nodes) redirect(node.target);
-    }
-  }
-  document.diagrams = std::move(kept);
 }
 
 }  // namespace taut::read::z120

@@ -1,6 +1,7 @@
 // The outer layers of a file: documents, their declarations, and the heads of charts.
 #include "read/z120.h"
 #include "read/z120/context.h"
+#include "read/z120/references.h"
 
 namespace taut::read {
 namespace z120 {
@@ -35,7 +36,7 @@ class DocumentReader {
     if (!scanner_.at_end()) scanner_.fail("`endmscdocument` closes nothing");
     if (!has_content_) throw InputError({1, 1}, "the file has no chart and no document");
     context_.constants.add_warnings(context_.document.warnings);
-    context_.resolve_references();
+    resolve_references(context_);
     msg::find_roots(context_.document);
     return std::move(context_.document);
   }
@@ -87,7 +88,7 @@ class DocumentReader {
 
   // A document that combines nothing and is no part of a combination leaves its children apart.
   std::vector<msg::DiagramId> read_document(Position start, bool is_part) {
-    const Context::Level level(context_);
+    const text::Level level = context_.nest();
     has_content_ = true;
     scanner_.word("the name of the document");
     std::string_view combination = combination_in(scanner_.skipped());
@@ -116,7 +117,7 @@ class DocumentReader {
 
   msg::DiagramId read_msc() {
     has_content_ = true;
-    const Mention name = context_.mention("the name of the chart");
+    const text::Token name = scanner_.name("the name of the chart");
     if (scanner_.peek() == '(') scanner_.skip_item();
     const Position offset = scanner_.position();
     const bool has_offset = scanner_.accept("offset");
@@ -143,8 +144,8 @@ class DocumentReader {
   // Whether the first statement is one of an HMSC.
   [[nodiscard]] bool sees_graph() const {
     text::Scanner ahead = scanner_;
-    if (ahead.peek_after_word() == ':' && !ahead.peek_word().empty()) {
-      ahead.word("");
+    if (ahead.peek_after_word() == ':' && ahead.sees_word()) {
+      ahead.take();
       ahead.expect(':');
     }
     for (; !ahead.at_end() && ahead.peek() != ';'; ahead.skip_item()) {

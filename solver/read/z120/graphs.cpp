@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "read/z120/context.h"
+#include "read/z120/references.h"
 
 namespace taut::read::z120 {
 namespace {
@@ -43,18 +44,18 @@ class GraphReader {
 
  private:
   msg::NodeId add_node() {
-    const Mention label = context_.mention("the label of a node, or `endmsc`");
+    const text::Token label = scanner_.name("the label of a node, or `endmsc`");
     scanner_.expect(':');
-    const msg::NodeId id = graph_.add({std::string(label.name), label.position});
-    if (!labels_.emplace(label.name, id).second) {
-      throw InputError(label.position, fmt::format("this graph has two nodes named {}", label.name));
+    const msg::NodeId id = graph_.add({std::string(label.text), label.position});
+    if (!labels_.emplace(label.text, id).second) {
+      throw InputError(label.position, fmt::format("this graph has two nodes named {}", label.text));
     }
     return id;
   }
 
   void read_labels(msg::NodeId from, std::string_view separator) {
     for (bool more = true; more; more = separator.empty() ? scanner_.accept(',') : scanner_.accept(separator)) {
-      edges_.emplace_back(from, context_.mention("the label of a node"));
+      edges_.emplace_back(from, scanner_.name("the label of a node"));
     }
   }
 
@@ -90,7 +91,7 @@ class GraphReader {
       context_.end_statement();
       return;
     }
-    if (scanner_.accept("reference")) graph_.nodes[id].target = context_.read_expression();
+    if (scanner_.accept("reference")) graph_.nodes[id].target = read_reference_expression(context_);
     if (scanner_.accept("condition")) skip_condition("connect");
     skip_comment();
     const bool has_ended = context_.sees_clause() || scanner_.accept(';');
@@ -110,10 +111,10 @@ class GraphReader {
     } else if (scanner_.sees("expr")) {
       graph_.nodes[id].target = read_parallel();
     } else if (scanner_.accept('(')) {
-      graph_.nodes[id].target = scanner_.sees("expr") ? read_parallel() : context_.read_expression();
+      graph_.nodes[id].target = scanner_.sees("expr") ? read_parallel() : read_reference_expression(context_);
       scanner_.expect(')');
     } else if (!scanner_.accept("connect")) {
-      graph_.nodes[id].target = context_.read_operand();
+      graph_.nodes[id].target = read_reference_operand(context_);
     }
     read_clauses(id);
     scanner_.expect("seq");
@@ -124,7 +125,7 @@ class GraphReader {
   }
 
   msg::DiagramId read_parallel() {
-    const Context::Level level(context_);
+    const text::Level level = context_.nest();
     const Position start = scanner_.position();
     msg::Parallel parallel;
     for (bool more = true; more; more = scanner_.accept("par")) {
@@ -137,17 +138,17 @@ class GraphReader {
                                          : context_.document.add({"", start, std::move(parallel)});
   }
 
-  [[nodiscard]] msg::NodeId find(Mention label) const {
-    const auto found = labels_.find(label.name);
+  [[nodiscard]] msg::NodeId find(text::Token label) const {
+    const auto found = labels_.find(label.text);
     if (found == labels_.end())
-      throw InputError(label.position, fmt::format("this graph has no node named {}", label.name));
+      throw InputError(label.position, fmt::format("this graph has no node named {}", label.text));
     return found->second;
   }
 
   msg::Graph finish() {
     for (const auto& [from, label] : edges_) graph_.nodes[from].next.push_back(find(label));
     for (const auto& [node, clause] : clauses_) {
-      const msg::NodeId other = clause.other.name.empty() ? node : find(clause.other);
+      const msg::NodeId other = clause.other.text.empty() ? node : find(clause.other);
       graph_.clauses.push_back({clause.written, node, clause.end, other, clause.other_end});
       // A timed node without a chart stands for one without events.
       for (const msg::NodeId id : {node, other}) {
@@ -162,21 +163,21 @@ class GraphReader {
   text::Scanner& scanner_;
   msg::Graph graph_;
   std::unordered_map<std::string_view, msg::NodeId> labels_;
-  std::vector<std::pair<msg::NodeId, Mention>> edges_;
+  std::vector<std::pair<msg::NodeId, text::Token>> edges_;
   std::vector<std::pair<msg::NodeId, ReferenceClause>> clauses_;
 };
 
 }  // namespace
 
-msg::DiagramId read_graph(Context& context, Mention name) {
+msg::DiagramId read_graph(Context& context, text::Token name) {
   msg::Graph graph = GraphReader(context).read();
-  return context.document.add({std::string(name.name), name.position, std::move(graph)});
+  return context.document.add({std::string(name.text), name.position, std::move(graph)});
 }
 
-msg::DiagramId read_old_graph(Context& context, Mention name) {
+msg::DiagramId read_old_graph(Context& context, text::Token name) {
   context.scanner.expect("expr");
   msg::Graph graph = GraphReader(context).read_old();
-  return context.document.add({std::string(name.name), name.position, std::move(graph)});
+  return context.document.add({std::string(name.text), name.position, std::move(graph)});
 }
 
 }  // namespace taut::read::z120

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/limits.h"
+
 namespace taut::read::z120 {
 
 Layout::Lane& Layout::lane(msc::InstanceId instance) {
@@ -67,14 +69,14 @@ void Layout::enter(msc::InstanceId instance, msg::FrameId frame) {
   const Position position = sketch_.frames[frame].position;
   if (own.coregion_start) throw InputError(position, "a coregion cannot hold a frame");
   if (scope_of(own) != sketch_.frames[frame].scope) throw InputError(position, "this frame overlaps another");
-  if (own.visits.size() == limit("nesting").most) throw InputError(position, "this is nested more than 200 deep");
+  limit("nesting").check(own.visits.size() + 1, position);
   sketch_.frames[frame].entries.push_back({instance, own.step++});
   own.visits.push_back({frame});
 }
 
 msg::FrameId Layout::open_joint(msg::Sketch::Frame frame, const Party& party) {
   for (const msc::InstanceId instance : party.instances) introduce(instance);
-  if (joint_.size() == limit("nesting").most) throw InputError(frame.position, "this is nested more than 200 deep");
+  limit("nesting").check(joint_.size() + 1, frame.position);
   frame.scope = joint_.empty() ? msg::Sketch::kWhole : sketch_.frames[joint_.back()].operands.back();
   if (!party.all) frame.scope = scope_of(lane(party.instances.front()));
   const msg::FrameId id = add_frame(std::move(frame), {party, true});
