@@ -66,12 +66,12 @@ evidence::ScriptAnswer check_commands(std::string_view text, Work budget, eviden
   read::smtlib::ScriptReader reader(input);
   read::smtlib::AssertionStack stack;
   bool has_asked = false;
-  while (const auto script = reader.next()) {
+  while (const auto expression = reader.next()) {
     control.check();
-    const read::smtlib::Script::Item& command = script->root();
+    const read::smtlib::Expression::Item& command = expression->root();
     const std::string& name = read::smtlib::name_of(command);
     if (name == "exit") break;
-    if (stack.execute(script) || name.starts_with("set-") || name.starts_with("get-") || name == "echo") continue;
+    if (stack.execute(expression) || name.starts_with("set-") || name.starts_with("get-") || name == "echo") continue;
     auto asked = stack.question(command);
     if (!asked) throw InputError(command.position, fmt::format("`{}` is no command of difference logic", name));
     has_asked = true;

@@ -26,12 +26,12 @@ class Session {
       std::string response;
       bool only_asks = false;
       try {
-        const std::shared_ptr<const read::smtlib::Script> script = reader.next();
-        if (!script) return;
+        const std::shared_ptr<const read::smtlib::Expression> expression = reader.next();
+        if (!expression) return;
         only_asks = std::ranges::any_of(std::array{"get-", "check-", "set-", "echo"}, [&](const char* start) {
-          return read::smtlib::name_of(script->root()).starts_with(start);
+          return read::smtlib::name_of(expression->root()).starts_with(start);
         });
-        response = execute(script);
+        response = execute(expression);
       } catch (const InputError& error) {
         if (!only_asks) stack_.mark_incomplete();
         const auto [line, column] = error.position;
@@ -43,10 +43,10 @@ class Session {
   }
 
  private:
-  std::string execute(const std::shared_ptr<const read::smtlib::Script>& script) {
-    const read::smtlib::Script::Item& command = script->root();
+  std::string execute(const std::shared_ptr<const read::smtlib::Expression>& expression) {
+    const read::smtlib::Expression::Item& command = expression->root();
     const std::string& name = read::smtlib::name_of(command);
-    if (stack_.execute(script)) {
+    if (stack_.execute(expression)) {
       model_.reset();
       return {};
     }
@@ -80,7 +80,7 @@ class Session {
     return "unknown";
   }
 
-  void require_model(const read::smtlib::Script::Item& command) const {
+  void require_model(const read::smtlib::Expression::Item& command) const {
     if (!model_)
       throw InputError(command.position, "there is no model: it lasts from `sat` until the assertions change");
   }
@@ -92,7 +92,7 @@ class Session {
     return spell_number(read::smtlib::as_number(value).evaluate(terms, *model_), stack_.domain());
   }
 
-  std::string get_model(const read::smtlib::Script::Item& command) {
+  std::string get_model(const read::smtlib::Expression::Item& command) {
     require_model(command);
     const char* const numbers = stack_.domain() == smt::Domain::integers ? "Int" : "Real";
     std::string text = "(\n";
@@ -104,11 +104,11 @@ class Session {
     return text += ')';
   }
 
-  std::string get_value(const read::smtlib::Script::Item& command) {
+  std::string get_value(const read::smtlib::Expression::Item& command) {
     command.require_parts(2, "(get-value (TERM...))");
     require_model(command);
     std::vector<std::string> pairs;
-    for (const read::smtlib::Script::Item* term : command.parts[1]->list()) {
+    for (const read::smtlib::Expression::Item* term : command.parts[1]->list()) {
       try {
         pairs.push_back(
             fmt::format("({} {})", read::smtlib::spell(*term), spell_value(stack_.vocabulary().read(*term))));
@@ -119,7 +119,7 @@ class Session {
     return fmt::format("({})", fmt::join(pairs, "\n "));
   }
 
-  [[nodiscard]] std::string get_info(const read::smtlib::Script::Item& command) const {
+  [[nodiscard]] std::string get_info(const read::smtlib::Expression::Item& command) const {
     command.require_parts(2, "(get-info KEYWORD)");
     const std::string& key = command.parts[1]->symbol();
     if (key == ":name") return "(:name \"Taut\")";
@@ -134,7 +134,7 @@ class Session {
   }
 
   // Benchmarks set the options of other solvers, and expect the first line of output to be their answer.
-  std::string set_option(const read::smtlib::Script::Item& command) {
+  std::string set_option(const read::smtlib::Expression::Item& command) {
     command.require_parts(3, "(set-option KEYWORD VALUE)");
     const std::string& key = command.parts[1]->symbol();
     if (key == ":print-success") prints_success_ = command.parts[2]->is("true");

@@ -7,7 +7,7 @@
 namespace taut::read::smtlib {
 namespace {
 
-std::uint32_t levels_in(const Script::Item& command) {
+std::uint32_t levels_in(const Expression::Item& command) {
   if (command.parts.size() == 1) return 1;
   command.require_parts(2, "one number of levels");
   const std::string& text = command.parts[1]->text;
@@ -20,9 +20,9 @@ std::uint32_t levels_in(const Script::Item& command) {
 
 }  // namespace
 
-const std::string& name_of(const Script::Item& command) {
+const std::string& name_of(const Expression::Item& command) {
   if (command.list().empty()) throw InputError(command.position, "expected a command after `(`");
-  if (command.parts[0]->kind == Script::Item::Kind::quoted)
+  if (command.parts[0]->kind == Expression::Item::Kind::quoted)
     throw InputError(command.parts[0]->position, "expected a command, which has no bars around it");
   return command.parts[0]->symbol();
 }
@@ -33,14 +33,14 @@ std::vector<smt::Truth> truths_in(std::span<const Assertion> assertions) {
   return truths;
 }
 
-bool AssertionStack::is_boolean_sort(const Script::Item& sort) {
+bool AssertionStack::is_boolean_sort(const Expression::Item& sort) {
   const std::string name = sort.is_list() ? "" : sort.symbol();
   if (name != "Bool" && name != "Int" && name != "Real")
     throw InputError(sort.position, "expected the sort Bool, Int or Real");
   return name == "Bool";
 }
 
-void AssertionStack::declare(const Script::Item& name, const Script::Item& sort) {
+void AssertionStack::declare(const Expression::Item& name, const Expression::Item& sort) {
   smt::Terms& terms = vocabulary_.terms;
   if (is_boolean_sort(sort)) {
     vocabulary_.define({name.symbol(), name.position, terms.new_boolean(), true});
@@ -54,12 +54,12 @@ void AssertionStack::declare(const Script::Item& name, const Script::Item& sort)
   vocabulary_.define({name.symbol(), name.position, value_of(smt::Number(terms.new_number())), true});
 }
 
-void AssertionStack::define(const std::shared_ptr<const Script>& script,
-                            std::span<const Script::Item* const> parameters) {
-  const std::vector<const Script::Item*>& parts = script->root().parts;
+void AssertionStack::define(const std::shared_ptr<const Expression>& expression,
+                            std::span<const Expression::Item* const> parameters) {
+  const std::vector<const Expression::Item*>& parts = expression->root().parts;
   Definition definition{parts[1]->symbol(), parts[1]->position};
   const bool boolean = is_boolean_sort(*parts[parts.size() - 2]);
-  for (const Script::Item* parameter : parameters) {
+  for (const Expression::Item* parameter : parameters) {
     parameter->require_parts(2, "(NAME SORT)");
     definition.parameters.emplace_back(parameter->parts[0]->symbol(), is_boolean_sort(*parameter->parts[1]));
   }
@@ -67,13 +67,13 @@ void AssertionStack::define(const std::shared_ptr<const Script>& script,
     definition.value = vocabulary_.read(*parts.back());
     if (is_boolean(definition.value) != boolean) throw InputError(parts.back()->position, "this is of another sort");
   } else {
-    definition.script = script;
+    definition.expression = expression;
     definition.body = parts.back();
   }
   vocabulary_.define(std::move(definition));
 }
 
-Assertion AssertionStack::read_assertion(const Script::Item& term) {
+Assertion AssertionStack::read_assertion(const Expression::Item& term) {
   const Value value = vocabulary_.read(term);
   if (!is_boolean(value)) throw InputError(term.position, "a number cannot be asserted");
   return {as_truth(value), term.position};
@@ -89,10 +89,10 @@ void AssertionStack::pop_to(std::uint64_t depth) {
   if (incomplete_from_ > depth) incomplete_from_ = UINT64_MAX;
 }
 
-bool AssertionStack::execute(const std::shared_ptr<const Script>& script) {
-  const Script::Item& command = script->root();
+bool AssertionStack::execute(const std::shared_ptr<const Expression>& expression) {
+  const Expression::Item& command = expression->root();
   const std::string& name = name_of(command);
-  const std::vector<const Script::Item*>& parts = command.parts;
+  const std::vector<const Expression::Item*>& parts = command.parts;
   if (name == "assert") {
     command.require_parts(2, "(assert TERM)");
     assertions_.push_back(read_assertion(*parts[1]));
@@ -105,10 +105,10 @@ bool AssertionStack::execute(const std::shared_ptr<const Script>& script) {
     declare(*parts[1], *parts[3]);
   } else if (name == "define-fun") {
     command.require_parts(5, "(define-fun NAME (PARAMETER...) SORT TERM)");
-    define(script, parts[2]->list());
+    define(expression, parts[2]->list());
   } else if (name == "define-const") {
     command.require_parts(4, "(define-const NAME SORT TERM)");
-    define(script, {});
+    define(expression, {});
   } else if (name == "push") {
     const std::uint32_t count = levels_in(command);
     if (count > 0) marks_.push_back({depth_, assertions_.size(), vocabulary_.definitions().size()});
@@ -127,7 +127,7 @@ bool AssertionStack::execute(const std::shared_ptr<const Script>& script) {
   return true;
 }
 
-std::optional<std::vector<Assertion>> AssertionStack::question(const Script::Item& command) {
+std::optional<std::vector<Assertion>> AssertionStack::question(const Expression::Item& command) {
   if (name_of(command) == "check-sat") {
     command.require_parts(1, "(check-sat)");
     return assertions_;
@@ -135,7 +135,7 @@ std::optional<std::vector<Assertion>> AssertionStack::question(const Script::Ite
   if (name_of(command) != "check-sat-assuming") return std::nullopt;
   command.require_parts(2, "(check-sat-assuming (TERM...))");
   std::vector<Assertion> all = assertions_;
-  for (const Script::Item* term : command.parts[1]->list()) all.push_back(read_assertion(*term));
+  for (const Expression::Item* term : command.parts[1]->list()) all.push_back(read_assertion(*term));
   return all;
 }
 

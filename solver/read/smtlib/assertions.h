@@ -14,9 +14,9 @@ struct Assertion {
 class AssertionStack {
  public:
   // False if it is another kind of command. Throws InputError.
-  bool execute(const std::shared_ptr<const Script>& script);
+  bool execute(const std::shared_ptr<const Expression>& expression);
   // What a `check-sat` or a `check-sat-assuming` asks about. Nothing for any other command. Throws InputError.
-  std::optional<std::vector<Assertion>> question(const Script::Item& command);
+  std::optional<std::vector<Assertion>> question(const Expression::Item& command);
 
   [[nodiscard]] const std::vector<Assertion>& assertions() const { return assertions_; }
   // A command has failed, so there may be more assertions than these, until the present level is popped.
@@ -35,10 +35,10 @@ class AssertionStack {
     std::size_t definitions;
   };
 
-  static bool is_boolean_sort(const Script::Item& sort);
-  void declare(const Script::Item& name, const Script::Item& sort);
-  void define(const std::shared_ptr<const Script>& script, std::span<const Script::Item* const> parameters);
-  Assertion read_assertion(const Script::Item& term);
+  static bool is_boolean_sort(const Expression::Item& sort);
+  void declare(const Expression::Item& name, const Expression::Item& sort);
+  void define(const std::shared_ptr<const Expression>& expression, std::span<const Expression::Item* const> parameters);
+  Assertion read_assertion(const Expression::Item& term);
   void pop_to(std::uint64_t depth);
 
   Vocabulary vocabulary_;
@@ -50,7 +50,7 @@ class AssertionStack {
 };
 
 // The word that a command begins with. Throws InputError.
-const std::string& name_of(const Script::Item& command);
+const std::string& name_of(const Expression::Item& command);
 std::vector<smt::Truth> truths_in(std::span<const Assertion> assertions);
 
 }  // namespace taut::read::smtlib

@@ -15,14 +15,14 @@ bool ends_word(int c) {
 
 }  // namespace
 
-bool Script::Item::is_literal() const {
+bool Expression::Item::is_literal() const {
   return kind == Kind::word &&
          (text.starts_with("#x") || text.starts_with("#b") ||
           text.find_first_not_of("0123456789.") == std::string::npos) &&
          !text.starts_with('.');
 }
 
-const std::string& Script::Item::symbol() const {
+const std::string& Expression::Item::symbol() const {
   if (is_list() || kind == Kind::string) throw InputError(position, "expected a name");
   // Between bars the same characters are a name, and another thing than the literal.
   if (is_literal())
@@ -30,12 +30,12 @@ const std::string& Script::Item::symbol() const {
   return text;
 }
 
-const std::vector<const Script::Item*>& Script::Item::list() const {
+const std::vector<const Expression::Item*>& Expression::Item::list() const {
   if (!is_list()) throw InputError(position, fmt::format("expected `(`, but found `{}`", text.substr(0, 40)));
   return parts;
 }
 
-void Script::Item::require_parts(std::size_t count, std::string_view form) const {
+void Expression::Item::require_parts(std::size_t count, std::string_view form) const {
   if (list().size() != count) throw InputError(position, fmt::format("expected {}", form));
 }
 
@@ -66,8 +66,8 @@ std::string ScriptReader::read_until(char delimiter, Position start) {
   }
 }
 
-Script::Item ScriptReader::read_atom() {
-  using Kind = Script::Item::Kind;
+Expression::Item ScriptReader::read_atom() {
+  using Kind = Expression::Item::Kind;
   const Position start = position_;
   if (input_.sgetc() == '|') return {Kind::quoted, start, read_until('|', start)};
   if (input_.sgetc() == '"') return {Kind::string, start, read_until('"', start)};
@@ -89,13 +89,13 @@ void ScriptReader::give_up(Position position, const std::string& cause) {
   throw InputError(position, cause);
 }
 
-std::shared_ptr<const Script> ScriptReader::next() {
+std::shared_ptr<const Expression> ScriptReader::next() {
   if (has_given_up_) return nullptr;
   if (previous_ == 0) skip_byte_order_mark();
   taken_ = 0;
-  auto script = std::make_shared<Script>();
-  std::vector<Script::Item*> open;
-  while (script->items_.empty() || !open.empty()) {
+  auto expression = std::make_shared<Expression>();
+  std::vector<Expression::Item*> open;
+  while (expression->items_.empty() || !open.empty()) {
     skip_blanks();
     const Position start = position_;
     const int c = input_.sgetc();
@@ -107,13 +107,13 @@ std::shared_ptr<const Script> ScriptReader::next() {
       open.pop_back();
       continue;
     }
-    Script::Item& item =
-        script->items_.emplace_back(c == '(' ? Script::Item{Script::Item::Kind::list, start} : read_atom());
+    Expression::Item& item =
+        expression->items_.emplace_back(c == '(' ? Expression::Item{Expression::Item::Kind::list, start} : read_atom());
     if (!open.empty()) open.back()->parts.push_back(&item);
     if (item.is_list()) open.push_back(&item);
     if (open.size() > limit("smt-nesting").most) give_up(start, limit("smt-nesting").message());
   }
-  return script;
+  return expression;
 }
 
 std::string spell_symbol(std::string_view name) {
@@ -141,11 +141,11 @@ std::string spell_string(std::string_view text) {
   return spelled += '"';
 }
 
-std::string spell(const Script::Item& item) {
-  using Kind = Script::Item::Kind;
+std::string spell(const Expression::Item& item) {
+  using Kind = Expression::Item::Kind;
   std::string text;
-  for (std::vector<const Script::Item*> todo{&item}; !todo.empty();) {
-    const Script::Item* next = todo.back();
+  for (std::vector<const Expression::Item*> todo{&item}; !todo.empty();) {
+    const Expression::Item* next = todo.back();
     todo.pop_back();
     if (next != nullptr && !text.empty() && text.back() != '(') text += ' ';
     if (next == nullptr) {

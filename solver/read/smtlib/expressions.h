@@ -11,8 +11,8 @@
 
 namespace taut::read::smtlib {
 
-// One command, stored flat so that no depth of nesting needs the stack.
-class Script {
+// One S-expression, stored flat so that no depth of nesting needs the stack.
+class Expression {
  public:
   struct Item {
     enum class Kind : std::uint8_t { list, word, quoted, string };
@@ -39,12 +39,13 @@ class Script {
   std::deque<Item> items_;
 };
 
+// Reads a script, a command at a time.
 class ScriptReader {
  public:
   explicit ScriptReader(std::streambuf& input) : input_(input) {}
 
   // Null at the end. Throws InputError, after which it can go on.
-  std::shared_ptr<const Script> next();
+  std::shared_ptr<const Expression> next();
 
  private:
   [[noreturn]] void give_up(Position position, const std::string& cause);
@@ -52,7 +53,7 @@ class ScriptReader {
   void skip_byte_order_mark();
   void skip_blanks();
   std::string read_until(char delimiter, Position start);
-  Script::Item read_atom();
+  Expression::Item read_atom();
 
   std::streambuf& input_;
   Position position_{1, 1};
@@ -62,7 +63,7 @@ class ScriptReader {
 };
 
 // As SMT-LIB writes them.
-std::string spell(const Script::Item& item);
+std::string spell(const Expression::Item& item);
 std::string spell_symbol(std::string_view name);
 std::string spell_string(std::string_view text);
 

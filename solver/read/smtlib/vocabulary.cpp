@@ -6,7 +6,7 @@
 
 namespace taut::read::smtlib {
 
-using Item = Script::Item;
+using Item = Expression::Item;
 
 namespace {
 

@@ -18,8 +18,8 @@ struct Definition {
   bool is_declared = false;
 
   // Of a function.
-  std::shared_ptr<const Script> script{};
-  const Script::Item* body = nullptr;
+  std::shared_ptr<const Expression> expression{};
+  const Expression::Item* body = nullptr;
   std::vector<std::pair<std::string, bool>> parameters{};  // each with whether it is a Boolean
   std::map<std::vector<Value>, Value> expansions{};
 };
@@ -32,7 +32,7 @@ class Vocabulary {
   [[nodiscard]] const std::deque<Definition>& definitions() const { return definitions_; }
   // These two throw InputError.
   void define(Definition definition);
-  Value read(const Script::Item& term);
+  Value read(const Expression::Item& term);
   // Forgets all but the oldest definitions.
   void keep(std::size_t count);
 
