@@ -88,13 +88,11 @@ class Cursor {
 inline void Cursor::advance(std::size_t bytes) {
   Position position = position_;
   for (std::size_t index = 0; index < bytes; ++index) {
-    const auto c = static_cast<signed char>(text_[index]);
-    if (c > '\r') [[likely]] {
-      ++position.column;
-    } else if (c == '\n' || (c == '\r' && (index + 1 == text_.size() || text_[index + 1] != '\n'))) {
+    const char c = text_[index];
+    if (c == '\n' || (c == '\r' && (index + 1 == text_.size() || text_[index + 1] != '\n'))) [[unlikely]] {
       position = {position.line + 1, 1};
-    } else if ((c & 0xC0) != 0x80) {
-      ++position.column;
+    } else {
+      position.column += (c & 0xC0) == 0x80 ? 0 : 1;
     }
   }
   position_ = position;

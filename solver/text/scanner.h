@@ -41,7 +41,7 @@ class Scanner {
   [[nodiscard]] std::uint32_t offset() const { return rest().data() - file_; }
   [[nodiscard]] std::uint32_t last_end() const { return last_end_; }
   // What lies between those two.
-  [[nodiscard]] std::string_view skipped() const { return {file_ + last_end_, rest().data()}; }
+  [[nodiscard]] std::string_view skipped() const { return {file_ + last_end_, offset() - last_end_}; }
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
   // 0 at the end, and '\n' for any end of a line.

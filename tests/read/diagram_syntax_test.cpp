@@ -138,8 +138,8 @@ TEST(DiagramParties, TwoWithOneLabelAreToldApart) {
 }
 
 TEST(DiagramNotes, ANoteMayHoldSeveralTimerEvents) {
-  for (const std::string gap : {"; ", ", ", " and ", ", then ", "\\n", "<br/>", " & ", " / ", ". ", " ", " -> "})
-    EXPECT_EQ(note_outline("Stop T1" + gap + "start T2 (3 s)" + gap + "T3 expires"),
+  for (const std::string_view gap : {"; ", ", ", " and ", ", then ", "\\n", "<br/>", " & ", " / ", ". ", " ", " -> "})
+    EXPECT_EQ(note_outline(fmt::format("Stop T1{0}start T2 (3 s){0}T3 expires", gap)),
               "p:stop T1 p:start T2 p:timeout T3")
         << gap;
   EXPECT_EQ(note_outline("Stop T1, T2 and Timer B"), "p:stop T1 p:stop T2 p:stop B");

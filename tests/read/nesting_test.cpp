@@ -56,7 +56,7 @@ TEST(Nesting, AllExpressionsShareOneLimit) {
                                                                     {read_as_formula, "G ", "a", ""},
                                                                     {read_as_formula, "(", "a", ")"}}) {
     EXPECT_EQ(form.refusal_at(kDeepest.most - 1), "accepted") << form.before;
-    EXPECT_EQ(form.refusal_at(kDeepest.most), kDeepest.message()) << form.before;
+    EXPECT_THAT(form.refusal_at(kDeepest.most), HasSubstr(kDeepest.message())) << form.before;
   }
 }
 

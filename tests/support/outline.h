@@ -19,8 +19,9 @@ inline std::string outline_of(const msg::Sketch& sketch, msg::ScopeId scope, con
     text::Cursor name(event.name, {});
     name.take_name();
     const std::string label(name.take_name());
-    items[event.step] = event.timer.valid() ? fmt::format("{}:{}", party, event.name)
-                                            : party + (event.kind == msc::Event::Kind::send ? "!" : "?") + label;
+    items[event.step] = event.timer.valid()
+                            ? fmt::format("{}:{}", party, event.name)
+                            : fmt::format("{}{}{}", party, event.kind == msc::Event::Kind::send ? "!" : "?", label);
   }
   for (const msg::Sketch::Frame& frame : sketch.frames) {
     if (frame.scope != scope || frame.entries.empty()) continue;

@@ -113,15 +113,15 @@ class Outline::Spread {
   }
 
   States after_frame(const msg::Sketch::Frame& frame, const States& states, States& left) {
-    using Operator = msg::Sketch::Operator;
-    if (frame.op == Operator::loop) return after_loop(frame, states);
-    States after = frame.op == Operator::opt || frame.op == Operator::leave ? states : States();
-    if (frame.op == Operator::par) {
+    if (frame.op == msg::Sketch::Operator::loop) return after_loop(frame, states);
+    States after =
+        frame.op == msg::Sketch::Operator::opt || frame.op == msg::Sketch::Operator::leave ? states : States();
+    if (frame.op == msg::Sketch::Operator::par) {
       for (const State& state : states) after.merge(after_par(frame, state, left));
       return after;
     }
     for (const msg::ScopeId operand : frame.operands)
-      (frame.op == Operator::leave ? left : after).merge(walk(outline_.items(operand), states, left));
+      (frame.op == msg::Sketch::Operator::leave ? left : after).merge(walk(outline_.items(operand), states, left));
     return after;
   }
 

@@ -85,11 +85,11 @@ text::Cursor take_party_name(text::Cursor& text) {
   const std::string_view all = text.text();
   const Position position = text.position();
   const std::size_t opening = quote_at(all);
-  if (opening == 0) return text::Cursor(text.take_name(".@"), position);
+  if (opening == 0) return {text.take_name(".@"), position};
   for (std::size_t end = opening; end < all.size(); ++end) {
     if (const std::size_t closing = quote_at(all.substr(end))) {
       text.take(end + closing);
-      return text::Cursor(all.substr(opening, end - opening), position);
+      return {all.substr(opening, end - opening), position};
     }
   }
   return text.take(0);

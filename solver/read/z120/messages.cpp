@@ -6,6 +6,24 @@
 #include <tuple>
 
 namespace taut::read::z120 {
+namespace {
+
+void report_unmatched(const std::vector<MessageEnd>& ends, const std::vector<msc::Event>& events,
+                      msg::Document& document) {
+  for (const MessageEnd& end : ends) {
+    const msc::Event& event = events[end.event];
+    if (event.partner.valid()) continue;
+    const bool is_send = event.kind == msc::Event::Kind::send;
+    const std::string fault = fmt::format("{} does not {} this message", document.declarations.instances[end.peer],
+                                          is_send ? "receive" : "send");
+    document.warnings.push_back(
+        {event.position, fmt::format("{}, so it counts as {}", fault, is_send ? "lost" : "found")});
+    document.slips.push_back(
+        {event.position, fmt::format("{}; mend its name, or write `{}`", fault, is_send ? "to lost" : "from found")});
+  }
+}
+
+}  // namespace
 
 void match_messages(std::vector<MessageEnd> ends, msg::Sketch& sketch, msg::Document& document) {
   std::vector<msc::Event>& events = sketch.chart.events;
@@ -61,18 +79,7 @@ void match_messages(std::vector<MessageEnd> ends, msg::Sketch& sketch, msg::Docu
     }
     first = last;
   }
-
-  for (const MessageEnd& end : ends) {
-    const msc::Event& event = events[end.event];
-    if (event.partner.valid() || sketch.obstacle) continue;
-    const bool is_send = event.kind == msc::Event::Kind::send;
-    const std::string fault = fmt::format("{} does not {} this message", document.declarations.instances[end.peer],
-                                          is_send ? "receive" : "send");
-    document.warnings.push_back(
-        {event.position, fmt::format("{}, so it counts as {}", fault, is_send ? "lost" : "found")});
-    document.slips.push_back(
-        {event.position, fmt::format("{}; mend its name, or write `{}`", fault, is_send ? "to lost" : "from found")});
-  }
+  if (!sketch.obstacle) report_unmatched(ends, events, document);
 }
 
 }  // namespace taut::read::z120
