@@ -34,7 +34,7 @@ int main(int count, char** arguments) {
     taut::command::complain(error.what());
     return static_cast<int>(taut::Verdict::refused);
   } catch (const std::exception& error) {
-    taut::command::complain(fmt::format("taut: error: {}\n", error.what()));
+    taut::command::complain(fmt::format("taut: error: {}\n", taut::write::printable(error.what())));
     return static_cast<int>(taut::Verdict::refused);
   }
 }

@@ -30,7 +30,7 @@ std::pair<std::unique_ptr<Configurations::Search>, explore::StateId> Configurati
     value->zone = std::make_shared<dbm::Zone>(scratch.zone);
     search->seed(space.location_of(scratch), std::move(*value));
   }
-  const explore::StateId goal = search->run({.laps = UINT32_MAX});
+  const explore::StateId goal = search->run({.depth = UINT32_MAX});
   return {std::move(search), goal};
 }
 
@@ -154,7 +154,7 @@ void Configurations::expand(const Search& search, explore::StateId id,
                             std::vector<explore::Symbolic<Value>>& successors, unsigned slot) const {
   const Value& from = search[id].value;
   // Dates are not extrapolated. This keeps their sums within a word.
-  limit("configuration-events").check(search[id].lap);
+  limit("configuration-events").check(search[id].depth);
   if (!scratches_[slot]) scratches_[slot] = std::make_unique<Scratch>(tables_);
   Scratch& scratch = *scratches_[slot];
   std::shared_ptr<const dbm::Zone> zone = options_.keeps_dates ? from.zone : std::exchange(from.zone, nullptr);
@@ -175,7 +175,7 @@ void Configurations::expand(const Search& search, explore::StateId id,
       value->last = transition;
       value->zone = options_.keeps_dates ? std::make_shared<dbm::Zone>(scratch.zone) : zone;
       successors.push_back(
-          {std::move(*value), location_of(scratch), search[id].lap + tables_.progress(transition), id});
+          {std::move(*value), location_of(scratch), search[id].depth + tables_.progress(transition), id});
     } catch (const StepError& error) {
       if (has_begun && begin(from.state, *zone, transition, scratch) && !can_synchronise(scratch.zone)) return;
       const std::scoped_lock lock(shared_->mutex);

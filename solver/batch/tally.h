@@ -3,7 +3,9 @@
 
 #include <array>
 
-#include "evidence/untyped.h"
+#include <cstdint>
+#include <string>
+#include "base/verdict.h"
 
 namespace taut::batch {
 

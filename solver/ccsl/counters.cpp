@@ -34,7 +34,7 @@ Counters::Counters(const Specification& specification, std::uint32_t cap, Contro
   for (const Extremum& extremum : specification.extrema) {
     for (std::size_t count = 0; count < extremum.operands.size(); ++count) add(std::nullopt);
   }
-  for (const Filter& filter : specification.filters) add(filter.prefix + filter.period - 1);
+  for (const Filter& filter : specification.filters) add(filter.lead_in + filter.period - 1);
   for (const Register& delay : specification.registers) {
     for (std::uint32_t bit = 0; bit < delay.length; ++bit) add(1);
   }
@@ -86,7 +86,7 @@ State Counters::after(State state, const Step& step) const {
     for (const ClockIndex operand : operands) is_fastest ? count(result, operand) : count(operand, result);
   }
   for (const Filter& filter : specification_.filters) {
-    if (step[filter.source] && ++*value == filter.prefix + filter.period) *value = filter.prefix;
+    if (step[filter.source] && ++*value == filter.lead_in + filter.period) *value = filter.lead_in;
     ++value;
   }
   for (const Register& delay : specification_.registers) {

@@ -36,12 +36,12 @@ struct Extremum {
   bool is_fastest;
 };
 
-// `result` has those ticks of `source` at which a word has a 1. The word has `prefix` letters, and then a period for
+// `result` has those ticks of `source` at which a word has a 1. The word has `lead_in` letters, and then a period for
 // ever.
 struct Filter {
   ClockIndex result;
   ClockIndex source;
-  std::uint32_t prefix;
+  std::uint32_t lead_in;
   std::uint32_t period;
   std::vector<std::uint32_t> ones;  // ascending
 };

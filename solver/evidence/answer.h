@@ -18,7 +18,6 @@ struct Answer {
   Verdict verdict = Verdict::holds;
   std::optional<Reason> reason{};  // exactly if the verdict is `unknown`
   std::vector<Evidence> evidence{};
-  std::string summary{};  // TRANSITIONAL
 
   static Answer unknown(Reason reason) { return {Verdict::unknown, std::move(reason)}; }
   static Answer with(Verdict verdict, Evidence evidence) {

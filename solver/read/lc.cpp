@@ -54,7 +54,7 @@ class LcReader final : text::ExpressionParser<ClockIndex, char> {
     text::Scanner body;
   };
   struct Scope {
-    std::string prefix{};  // of the clocks that a macro makes
+    std::string stem{};  // of the names of the clocks that a macro makes
     std::map<std::string_view, ClockIndex> clocks{};
     std::map<std::string_view, std::int64_t> numbers{};
     std::map<ClockIndex, text::Token> undeclared{};
@@ -89,7 +89,7 @@ class LcReader final : text::ExpressionParser<ClockIndex, char> {
   ClockIndex clock(bool declares = false) {
     const text::Token name = scanner_.name("the name of a clock");
     const auto [known, is_new] = scope_.clocks.try_emplace(name.text);
-    if (is_new) scope_.undeclared.emplace(known->second = fresh(scope_.prefix + std::string(name.text)), name);
+    if (is_new) scope_.undeclared.emplace(known->second = fresh(scope_.stem + std::string(name.text)), name);
     if (declares) scope_.undeclared.erase(known->second);
     return known->second;
   }
@@ -249,11 +249,11 @@ class LcReader final : text::ExpressionParser<ClockIndex, char> {
       if (scanner_.peek_token().find_first_not_of("01") != std::string_view::npos || scanner_.at_end())
         scanner_.fail_expecting("a word such as `01(10)`");
       for (const char letter : scanner_.take().text) {
-        if (letter == '1') filter.ones.push_back(filter.prefix + filter.period);
+        if (letter == '1') filter.ones.push_back(filter.lead_in + filter.period);
         ++count;
       }
     };
-    if (!scanner_.sees("(")) read_letters(filter.prefix);
+    if (!scanner_.sees("(")) read_letters(filter.lead_in);
     scanner_.expect("(");
     read_letters(filter.period);
     scanner_.expect(")");

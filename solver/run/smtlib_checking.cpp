@@ -6,6 +6,7 @@
 #include "base/shrinking.h"
 #include "read/smtlib/assertions.h"
 #include "run/smtlib.h"
+#include "smt/decision.h"
 #include "text/scanner.h"
 
 namespace taut::run {

@@ -4,6 +4,7 @@
 #include "read/smtlib/assertions.h"
 #include "run/checking.h"
 #include "run/smtlib.h"
+#include "smt/decision.h"
 #include "write/reasons.h"
 
 namespace taut::run {

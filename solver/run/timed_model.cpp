@@ -35,11 +35,21 @@ write::Answer TimedModel::describe(const evidence::TimedAnswer& answer) {
 }
 
 TimedModel::Answers TimedModel::check_and_keep(const Job& job, write::Report& report) {
-  Answers answers;
+  std::vector<std::string> asked;
   for (const std::string& name : job.request.properties.empty() ? usual_properties() : job.request.properties) {
-    if (std::ranges::count(report.properties, name, &write::Report::Property::name) == 0)
-      add_property(name, describe(answers.emplace_back(ask(name, job))), report);
+    if (std::ranges::count(asked, name) == 0) asked.push_back(name);
   }
+  Answers answers(asked.size(), evidence::TimedAnswer::unknown({Doubt::no_fixed_point}));
+  Request request = job.request;
+  for (const Work budget : budgets_in_turn(job.control.budget())) {
+    request.timing.most_work = budget;
+    for (std::size_t index = 0; index < asked.size(); ++index) {
+      const std::optional<Reason>& reason = answers[index].reason;
+      if (reason && reason->doubt == Doubt::no_fixed_point) answers[index] = ask(asked[index], job.with(request));
+    }
+  }
+  for (std::size_t index = 0; index < asked.size(); ++index)
+    add_property(asked[index], describe(answers[index]), report);
   report.answer.summary = write::headline_of(report, std::ranges::any_of(written(), &Written::is_requirement));
   return answers;
 }

@@ -9,8 +9,6 @@
 
 namespace taut::smt {
 
-enum class Domain : std::uint8_t { integers, reals };
-
 // A model that the checker has passed, if there is one. Throws Undecided.
 std::optional<Valuation> decide(const Terms& terms, std::span<const Truth> asserted, Domain domain, Control& control);
 

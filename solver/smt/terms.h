@@ -12,6 +12,8 @@
 namespace taut::smt {
 
 // Arithmetic on these throws std::overflow_error, and never wraps.
+enum class Domain : std::uint8_t { integers, reals };
+
 using Whole = boost::multiprecision::checked_int128_t;
 using Rational = boost::rational<Whole>;
 

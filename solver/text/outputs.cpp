@@ -8,13 +8,12 @@
 #include <fstream>
 
 #include "text/files.h"
-#include "write/report.h"
 
 namespace taut::text {
 namespace {
 
 [[noreturn]] void refuse_output(const std::filesystem::path& path, std::string_view cause) {
-  throw InputError({}, write::printable(fmt::format("will not write {}: {}", path.string(), cause)));
+  throw InputError({}, fmt::format("will not write {}: {}", path.string(), cause));
 }
 
 // Empty for any other file. The name gives away a journal that is still empty or yet to come, and the first bytes one

@@ -58,7 +58,6 @@ template <class Evidence, class Describe>
 Answer describe_each(const evidence::Answer<Evidence>& answer, Describe describe) {
   TAUT_ASSERT(answer.reason.has_value() == (answer.verdict == Verdict::unknown));
   Answer words = answer.reason ? Answer::unknown(*answer.reason) : Answer{answer.verdict};
-  words.summary = answer.summary;  // TRANSITIONAL
   for (const Evidence& own : answer.evidence) words.evidence.push_back(describe(own));
   return words;
 }

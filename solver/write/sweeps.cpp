@@ -6,8 +6,8 @@ namespace taut::write {
 
 Finding describe(const ValueRun& run, ValueRun::Value at, std::optional<Finding> worst) {
   const auto plain = [](ValueRun::Value value) { return decimal_text(value.number, -kTimeDigits); };
-  Finding found = worst.value_or(Finding());
-  if (worst) {
+  Finding found = std::move(worst).value_or(Finding());
+  if (!found.places.empty()) {
     found.places.front().text += fmt::format("; with {} = {} it is {}", run.constant, at.spelling, found.message);
     found.figures["at"] = plain(at);
   }

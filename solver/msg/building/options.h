@@ -11,6 +11,7 @@ struct Options : explain::Options {
   bool lists_paths = false;  // and solves each by itself, as a baseline
   // How many rounds of a graph's loops a search may take. Without it, the search ends with its budget of work.
   std::optional<std::uint32_t> depth{};
+  Work most_work = kEndlessBudget;  // of the run's budget
 };
 
 }  // namespace taut::msg

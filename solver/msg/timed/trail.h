@@ -21,7 +21,7 @@ struct Trail {
 inline bool is_worth_accelerating(std::uint32_t turns) { return turns > 0 && std::has_single_bit(turns); }
 
 inline explore::Effort effort_for(const Options& options, const Control& control) {
-  return {control.budget(), options.depth};
+  return {std::min(control.budget(), options.most_work), options.depth};
 }
 inline Reason unfinished_after(std::uint32_t rounds) { return {.doubt = Doubt::no_fixed_point, .number = rounds}; }
 

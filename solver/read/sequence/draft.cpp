@@ -64,7 +64,8 @@ bool is_before_another_part(const msg::Sketch& sketch, msg::ScopeId scope) {
 
 // Without an earlier event of its participant, an `after` counts from the event drawn above it. Below the border of a
 // frame, which one that is depends on the path. It never lies in another part of the same `par`.
-void add_pauses(const msc::Declarations& declarations, Draft& draft, const Outline& outline) {
+void add_pauses(msg::Document& document, Draft& draft, const Outline& outline) {
+  const msc::Declarations& declarations = document.declarations;
   std::set<msc::InstanceId> begun;
   std::vector<msc::EventId> starters;
   find_late_starters(declarations, draft, outline, msg::Sketch::kWhole, begun, starters);
@@ -76,6 +77,10 @@ void add_pauses(const msc::Declarations& declarations, Draft& draft, const Outli
     for (std::size_t id = event; id > 0 && !ends_stretch(id - 1); --id) {
       if (draft.sketch.chart.events[id - 1].kind == msc::Event::Kind::receive) break;
       if (draft.timed[id - 1].after == draft.timed[event].after) first = id - 1;
+    }
+    if (first == 0 && !draft.sketch.lies_in(Operator::loop, draft.sketch.scopes[event], msg::Sketch::kWhole)) {
+      document.warnings.push_back({declarations.written[draft.timed[event].after].position,
+                                   "no event comes before this wait, so it demands nothing"});
     }
     if (first == 0) continue;
     if (ends_stretch(first - 1)) {
@@ -152,7 +157,7 @@ void add_draft(msg::Document& document, Draft draft) {
   document.judges_limits = true;
   const Outline outline(draft);
   add_stated_times(document.declarations, draft);
-  add_pauses(document.declarations, draft, outline);
+  add_pauses(document, draft, outline);
   std::ranges::move(idle_timers(draft, document.declarations), std::back_inserter(document.slips));
   for (const Span& span : draft.spans) {
     try {

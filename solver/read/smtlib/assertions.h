@@ -2,7 +2,6 @@
 #pragma once
 
 #include "read/smtlib/vocabulary.h"
-#include "smt/decision.h"
 
 namespace taut::read::smtlib {
 
