@@ -49,8 +49,8 @@ void show(const write::Report& report, const Arguments& arguments) {
 int analyse_files(const Arguments& arguments) {
   const std::vector<std::string>& files = arguments.operands;
   run::Request request = arguments.request();
-  require_options_apply(arguments, request);
   require_safe_outputs(files, request);
+  require_options_apply(arguments, request);
   request.resources =
       run::stretched(request.resources, arguments.command == "export" ? 1 : arguments.number("--stretch").value_or(1));
   request.resources.interrupt = catch_interrupts();

@@ -39,6 +39,8 @@ inline constexpr auto kLimits = [] {
       {"sum-size", kOne << 60, unknown, "a sum of times must stay below {} of the finest decimal place"},
       {"nesting", 200, refused, "brackets, frames and documents nest at most {} deep"},
       {"expression-nesting", 1000, refused, "an expression nests at most {} deep"},
+      {"expression-height", 3000, refused, "an expression has at most {} operators on top of each other"},
+      {"whole-number", (kOne << 31) - 1, refused, "a whole number of automata, machines, clocks or CSP is at most {}"},
       {"sweep", 1'000'000, refused, "a sweep has at most {} values"},
       {"all-pairs", 2000, refused, "--all-pairs takes at most {} points"},
       {"backtracking", 4096, unknown, "backtracking takes at most {} points"},

@@ -82,8 +82,8 @@ class ExpressionParser {
   [[nodiscard]] Level nest() { return {depth_, limit("expression-nesting"), scanner_.position()}; }
 
   // Counts a node on top of the operands just read. A row such as `a + b + c` is read in a loop, but whoever walks its
-  // tree needs the stack. Such a node costs less of it than a bracket does here, and counts as a third of one.
-  void grow() { limit("expression-nesting").check(++height_ / 3, scanner_.position()); }
+  // tree needs the stack.
+  void grow() { limit("expression-height").check(++height_, scanner_.position()); }
 
   Scanner& scanner_;
 

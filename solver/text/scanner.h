@@ -5,6 +5,7 @@
 // hold a `-`. To look ahead or go back, copy the scanner.
 #pragma once
 
+#include "base/limits.h"
 #include "text/cursor.h"
 
 namespace taut::text {
@@ -71,8 +72,10 @@ class Scanner {
   Token name(std::string_view what);
   std::string_view word(std::string_view what) { return name(what).text; }
   template <class Integer = std::int32_t>
-  Integer number(std::string_view what = "a number below 2^31") {
+  Integer number(std::string_view what = "a whole number") {
     const std::optional<Integer> value = whole_number<Integer>(peek_token());
+    if (!value && !peek_token().empty() && std::ranges::all_of(peek_token(), is_digit))
+      limit("whole-number").exceed(position());
     if (!value) fail_expecting(what);
     take();
     return *value;

@@ -14,8 +14,9 @@ TEST(Workers, RunEachTaskOnceAndPassOnErrors) {
       workers.for_each(10, [&](std::size_t inner) { ++runs[(10 * outer) + inner]; });
     });
     EXPECT_TRUE(std::ranges::all_of(runs, [](const std::atomic<int>& count) { return count == 1; }));
-    EXPECT_THROW(workers.for_each(50, [](std::size_t index) { index == 17 ? throw Undecided("stop") : void(); }),
-                 Undecided);
+    EXPECT_THROW(
+        workers.for_each(50, [](std::size_t index) { index == 17 ? throw Undecided(Doubt::interrupted) : void(); }),
+        Undecided);
   }
 }
 

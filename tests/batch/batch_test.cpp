@@ -75,7 +75,7 @@ TEST_F(Batches, ABadManifestGetsItsPlaceAndCause) {
   for (const auto& [line, message] :
        {std::pair("s --fast", "a.suite:2:3: error: `--fast` is no option"), std::pair("my file.tcsp", "double quotes"),
         std::pair("s --time-limit soon", "2:3: error: --time-limit: `soon`"),
-        std::pair("s --expect", "the value of --expect"), std::pair("s --define T=1..9999999", "more than 1000000"),
+        std::pair("s --expect", "the value of --expect"), std::pair("s --define T=1..9999999", "at most 1000000"),
         std::pair("s --define T=1,x", "value of T")}) {
     box.write("a.suite", fmt::format("s\n{}\n", line));
     const Finished finished = run("taut batch a.suite --out o");

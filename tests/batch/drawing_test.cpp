@@ -19,7 +19,7 @@ class EndlessDot : public SuiteTest {
 TEST_F(EndlessDot, EndsAtALimitOrAnInterrupt) {
   for (const auto& [script, cause] :
        {std::pair("taut draw s/p10.tcsp -o a.svg --time-limit 100ms &", "the time limit was reached while"),
-        std::pair("taut draw s/p10.tcsp -o a.svg & has_started; kill -INT $!;", "interrupted while")}) {
+        std::pair("taut draw s/p10.tcsp -o a.svg & has_started; kill -INT $!;", "(interrupted)")}) {
     const Finished finished = run_with_it(std::string(script) + " wait $!; echo $?; has_ended; ls -A");
     EXPECT_EQ(finished.out, "3\nbin\ns\nstarted\n");
     EXPECT_THAT(finished.err, AllOf(HasSubstr(cause), Not(HasSubstr("tightened"))));

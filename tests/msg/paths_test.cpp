@@ -21,8 +21,8 @@ struct Twins {
   msg::Specification specification;
   Control control;
   msg::FlatGraph graph;
-  explain::Settings shallow{.depth = 2};
-  explain::Settings deep{.depth = 12};
+  msg::Options shallow{.depth = 2};
+  msg::Options deep{.depth = 12};
 };
 
 TEST(Paths, VerdictsAgreeWhereverTheListHasOne) {
@@ -34,9 +34,9 @@ TEST(Paths, VerdictsAgreeWhereverTheListHasOne) {
       const Verdict listed = (weakly ? msg::check_some_run_in_turn : msg::check_all_paths_in_turn)(
                                  twins.graph, twins.shallow, twins.control)
                                  .verdict;
-      const write::Answer merged = (weakly ? msg::check_weakly_consistent : msg::check_consistent)(
+      const evidence::TimedAnswer merged = (weakly ? msg::check_weakly_consistent : msg::check_consistent)(
           twins.specification, twins.deep, twins.control);
-      ASSERT_TRUE(listed == Verdict::unknown || merged.verdict == listed) << weakly << merged.reason;
+      ASSERT_TRUE(listed == Verdict::unknown || merged.verdict == listed) << weakly;
       ++seen[{weakly, merged.verdict}];
     }
   }

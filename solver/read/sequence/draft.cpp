@@ -37,7 +37,7 @@ void find_late_starters(const msc::Declarations& declarations, const Draft& draf
     if (event.valid()) {
       const WrittenId after = draft.timed[event].after;
       const bool is_first = begun.insert(draft.sketch.chart.events[event].instance).second;
-      if (is_first && event > 0 && after.valid() && !declarations.written[after].is_default) found.push_back(event);
+      if (is_first && after.valid() && !declarations.written[after].is_default) found.push_back(event);
       continue;
     }
     const msg::Sketch::Frame& frame = draft.sketch.frames[id];

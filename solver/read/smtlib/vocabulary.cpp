@@ -26,7 +26,7 @@ class Vocabulary::Reader {
       } catch (const smt::Unsupported& unsupported) {
         throw InputError(position, unsupported.what());
       } catch (const std::overflow_error&) {
-        throw InputError(position, "a number here has more than 18 digits, or its denominator has");
+        limit("digits").exceed(position);
       }
     }
     return values_.back();

@@ -165,8 +165,7 @@ class AttributeReader final : public text::ExpressionParser<Operand, Op> {
 
   Operand read_name() {
     const Position position = scanner_.position();
-    if (text::is_digit(scanner_.peek()))
-      return {position, constant(scanner_.number("a whole number below 2^31"), position)};
+    if (text::is_digit(scanner_.peek())) return {position, constant(scanner_.number(), position)};
     const std::string_view name = scanner_.word("a number or a name");
     const Symbols& scope = locals_.contains(name) ? locals_ : globals_;
     if (!scope.contains(name))
