@@ -40,7 +40,7 @@ template <class Lane>
 void closure_taut(benchmark::State& state) {
   Control control({.threads = static_cast<unsigned>(state.range(1))});
   time_closure<Lane>(state, [&](dbm::Matrix<Lane>& matrix) { benchmark::DoNotOptimize(dbm::close(matrix, control)); });
-  state.SetLabel(best_kernels<Lane>().name);
+  state.SetLabel(dbm::best_kernels<Lane>().name);
 }
 
 // The compiler gets the same instruction sets as the kernel.
@@ -77,7 +77,8 @@ void closure_boost_graph(benchmark::State& state) {
 void closure_peak_rate(benchmark::State& state) {
   dbm::Lanes<std::int32_t> scratch(dbm::kVectorBytes);
   std::uint64_t pairs = 0;
-  for ([[maybe_unused]] const auto round : state) pairs += best_kernels<std::int32_t>().spin(1'000'000, scratch.data());
+  for ([[maybe_unused]] const auto round : state)
+    pairs += dbm::best_kernels<std::int32_t>().spin(1'000'000, scratch.data());
   state.SetItemsProcessed(static_cast<std::int64_t>(pairs));
 }
 

@@ -22,14 +22,14 @@ const generators::Family* family_named(const std::string& name) {
 }
 
 generators::Recipe recipe_of(const Arguments& arguments, const generators::Family* family) {
-  generators::Recipe recipe{.open_ends = arguments.has("--open-ends")};
+  generators::Recipe recipe{.constraints = arguments.number("--constraints"),
+                            .open_ends = arguments.has("--open-ends")};
   const auto take = [&](std::string_view option, auto& member) {
     if (const std::optional<std::uint64_t> number = arguments.number(option)) member = *number;
   };
   if (family != nullptr) recipe.size = family->usual_size;
   take("--seed", recipe.seed);
   take("--size", recipe.size);
-  take("--constraints", recipe.constraints);
   take("--pieces", recipe.pieces);
   take("--instances", recipe.instances);
   take("--noise", recipe.noise);

@@ -45,7 +45,7 @@ class Timing {
   void join(std::span<const InstanceId> instances, std::uint32_t depth);
   // Some path from here draws the timeout of this timer, if it is running.
   void expect_timeout(TimerId timer);
-  void end_link(LinkId link);
+  void end_link(LinkId id);
   void end_span(Slot span);
   // No later event closes a slot other than these, which have only a kind and an id.
   void end_all_but(const std::set<Slot>& closable);

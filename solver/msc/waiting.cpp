@@ -20,7 +20,7 @@ class Timing::Waiting {
         into_(dag_.size()) {}
 
   void add() && {
-    for (Step& step : timing_.stated_) add_stated(std::move(step));
+    for (const Step& step : timing_.stated_) add_stated(step);
     add_order();
     for (std::size_t id = 0; id < events_.size(); ++id) add_unstated(EventId(id));
     if (rules_.semantics == Semantics::least) shorten_unstated();
@@ -40,10 +40,10 @@ class Timing::Waiting {
   }
 
   // Two sets for one step must both hold.
-  void add_stated(Step step) {
-    std::vector<Step>& steps = into_[placed_.vertex(step.pair.to)];
-    auto same = step.kind == Step::Kind::order ? steps.end() : std::ranges::find(steps, step.kind, &Step::kind);
-    if (same == steps.end()) same = steps.insert(same, step);
+  void add_stated(const Step& step) {
+    std::vector<Step>& incoming = into_[placed_.vertex(step.pair.to)];
+    auto same = step.kind == Step::Kind::order ? incoming.end() : std::ranges::find(incoming, step.kind, &Step::kind);
+    if (same == incoming.end()) same = incoming.insert(same, step);
     if (!same->written.valid()) same->written = step.written;
     same->lengths = same->lengths & step.lengths & Interval::at_least(0);
     timing_.is_void = timing_.is_void || same->lengths.empty();
@@ -90,26 +90,26 @@ class Timing::Waiting {
 
   void add_unstated(EventId id) {
     const Event& event = events_[id];
-    std::vector<Step>& steps = into_[id];
+    std::vector<Step>& incoming = into_[id];
     if (has(id, Step::Kind::delay) || has(id, Step::Kind::expiry)) return;
     if (event.kind == Event::Kind::receive && event.partner.valid()) {
-      steps.push_back(
+      incoming.push_back(
           {Step::Kind::delay, {placed_.point(event.partner), placed_.point(id)}, Interval::at_least(0), {}, &event});
       return;
     }
     if (has(id, Step::Kind::wait)) return;
-    if (steps.empty()) {
+    if (incoming.empty()) {
       PointId start = timing_.start_of(event.instance);
       if (!start.valid() && rules_.semantics == Semantics::least) start = timing_.start_of_run();
       if (start.valid()) add_order(start, id);
     }
-    for (Step& step : steps) step = {Step::Kind::wait, step.pair, Interval::at_least(0), {}, &event};
+    for (Step& step : incoming) step = {Step::Kind::wait, step.pair, Interval::at_least(0), {}, &event};
   }
 
   void shorten_unstated() {
     for (const tcsp::Use& use : timing_.holding_) hold_back(use);
-    for (std::vector<Step>& steps : into_) {
-      for (Step& step : steps) {
+    for (std::vector<Step>& incoming : into_) {
+      for (Step& step : incoming) {
         if (is_unstated(step)) step.lengths = Interval::closed(0, 0);
       }
     }
@@ -124,15 +124,15 @@ class Timing::Waiting {
     std::map<std::uint32_t, Cut, std::greater<>> longest{{use.pair.to, kZero}};
     for (const auto& [point, rest] : longest) {
       if (point < first) break;
-      std::vector<Step>& steps = into_[placed_.vertex(PointId(point))];
-      if (std::ranges::any_of(steps, is_unstated)) {
+      std::vector<Step>& incoming = into_[placed_.vertex(PointId(point))];
+      if (std::ranges::any_of(incoming, is_unstated)) {
         const Ticks lacking = rest.finite() ? set.hull().low.value() - rest.value() : 0;
         if (lacking <= 0) return;
-        steps.push_back(
+        incoming.push_back(
             {Step::Kind::hold, {use.pair.from, PointId(point)}, Interval::closed(lacking, lacking), use.written});
         return;
       }
-      for (const Step& step : steps) {
+      for (const Step& step : incoming) {
         if (step.pair.from >= point || step.lengths.empty()) continue;
         // Beyond the lower end, the exact sum makes no difference.
         const Cut sum = rest + step.lengths.hull().high;

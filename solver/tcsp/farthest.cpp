@@ -43,7 +43,8 @@ class Descent {
       }
       // Any solution can be shifted until the first point is at 0.
       if (times_[pair.from] < 0) return Farthest{Cut::minus_infinity()};
-      if ((work += times_.size() / 16) > most_work) return std::nullopt;
+      work += times_.size() / 16;
+      if (work > most_work) return std::nullopt;
     }
     return Farthest{times_[pair.to] > kHigh / 2 ? Cut::infinity() : weights_.cut(times_[pair.to]), scenario()};
   }

@@ -56,12 +56,14 @@ std::string sum_text(const std::vector<Summand>& summands, int places, const Nam
 
 std::string shortfall_text(const evidence::Sum& sum, const Names& names) {
   const auto side = [&](int sign) {
-    const std::string text =
+    std::string text =
         sum_text(summands_of(sum, names, [&](Ticks value) { return value * sign > 0 ? sign : 0; }), 0, names);
     if (!text.empty()) return text;
     // The upper side then rests on ends that are 0.
-    const auto zero = std::ranges::find(sum.terms, 0, [](const evidence::Sum::Term& term) { return term.bound.value(); });
-    return sign < 0 || zero == sum.terms.end() ? std::string("0") : fmt::format("0 (line {})", names.line_of(zero->cause));
+    const auto zero =
+        std::ranges::find(sum.terms, 0, [](const evidence::Sum::Term& term) { return term.bound.value(); });
+    return sign < 0 || zero == sum.terms.end() ? std::string("0")
+                                               : fmt::format("0 (line {})", names.line_of(zero->cause));
   };
   return fmt::format(
       "{}at least {} must fit into at most {}: {}",

@@ -122,16 +122,21 @@ class FlatGraph::Builder {
     return plan;
   }
 
+  static Scope scope_of(const Graph::Node& node, const Graph& graph, const Scope& scope) {
+    Scope inner = scope;
+    if (!graph.links.empty()) inner.since_loop.push_back(&graph);
+    if (!node.name.empty()) inner.name += (scope.name.empty() ? "" : ".") + node.name;
+    if (node.position.line != 0) inner.position = node.position;
+    return inner;
+  }
+
   Piece add_graph(const Graph& graph, const Plan& plan, const Scope& scope) {
     const std::uint32_t gap_depth = plan.has_gaps ? stack_.size() : UINT32_MAX;
     std::vector<Piece> pieces(graph.nodes.size());
     for (Vertex id = 0; id < graph.nodes.size(); ++id) {
       if (!plan.shape.reachable(id)) continue;
       const Graph::Node& node = graph.nodes[id];
-      Scope inner = scope;
-      if (!graph.links.empty()) inner.since_loop.push_back(&graph);
-      if (!node.name.empty()) inner.name += (scope.name.empty() ? "" : ".") + node.name;
-      if (node.position.line != 0) inner.position = node.position;
+      Scope inner = scope_of(node, graph, scope);
       const auto ties = plan.ties.find(id);
       pieces[id] =
           node.target.valid()
