@@ -13,7 +13,8 @@ Bounds::Bounds(const std::vector<Written>& written) {
   sets.reserve(written.size());
   for (const Written& item : written) {
     if (scale.extent(item.given) >= kMaxTicks) {
-      throw InputError(item.position, fmt::format("{}, which is {}", limit("number-size").message(), scale.readable(1)));
+      throw InputError(item.position,
+                       fmt::format("{}, which is {}", limit("number-size").message(), scale.readable(1)));
     }
     sets.push_back(scale.ticks(item.given));
   }

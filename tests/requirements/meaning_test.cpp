@@ -141,13 +141,15 @@ TEST(Meaning, AFirstEventCountsItsPauseFromTheEventAbove) {
 }
 
 TEST(Meaning, AnAfterOnTheVeryFirstEventIsSaidToDemandNothing) {
-  EXPECT_THAT(write::to_diagnostics(ask(diagram("A->>B: x; .after [5]"))), HasSubstr("3:16: warning: no event comes before"));
+  EXPECT_THAT(write::to_diagnostics(ask(diagram("A->>B: x; .after [5]"))),
+              HasSubstr("3:16: warning: no event comes before"));
   EXPECT_THAT(ask(diagram(".default after [5]; A->>B: x")).warnings, IsEmpty());
   EXPECT_THAT(ask(diagram("loop 2 times; A->>B: x; .after [5]; end")).warnings, IsEmpty());
 }
 
 TEST(Meaning, ASchedulesTimesAreSmallWhereTheFileHasNoNumber) {
-  const write::Answer race = answer_to("msc r; a: out x to c; b: out y to c; c: in x from a; in y from b; endmsc;", "race-free");
+  const write::Answer race =
+      answer_to("msc r; a: out x to c; b: out y to c; c: in x from a; in y from b; endmsc;", "race-free");
   EXPECT_EQ(race.evidence.at(0).schedule.back().time, "1");
 }
 
