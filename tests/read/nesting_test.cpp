@@ -67,13 +67,13 @@ TEST(Nesting, ARowCountsOnlyWhereItMakesATree) {
     EXPECT_EQ(form.refusal_at(5000), "accepted") << form.before;
   for (const NestingForm& form :
        {NestingForm{read_as_guard, "i && ", "i", ""}, NestingForm{read_as_process, "P ; ", "P", ""}})
-    EXPECT_EQ(form.refusal_at(5000), limit("expression-nesting").message()) << form.before;
+    EXPECT_EQ(form.refusal_at(5000), limit("expression-height").message()) << form.before;
 }
 
 TEST(Nesting, RowsInBracketsAddUp) {
   std::string row;
   for (int count = 0; count < 400; ++count) row += "+1";
-  EXPECT_EQ((NestingForm{read_as_process, "(", "1", row + ")"}.refusal_at(100)), limit("expression-nesting").message());
+  EXPECT_EQ((NestingForm{read_as_process, "(", "1", row + ")"}.refusal_at(100)), limit("expression-height").message());
 }
 
 }  // namespace
