@@ -8,17 +8,28 @@
 namespace taut::generators {
 namespace {
 
-constexpr std::array<Family, 7> kFamilies{{
+constexpr auto kFamilies = std::to_array<Family>({
     {"planted", "tcsp", "points of a network with unions around one hidden solution", 30, 1'000'000, planted_network},
     {"scattered", "tcsp", "points of a network with random unions, at the phase transition", 50, 1'000'000,
      scattered_network},
     {"dtp", "tcsp", "points of a disjunctive temporal problem, at the phase transition", 40, 1'000'000,
      disjunctive_network},
     {"job-shop", "tcsp", "jobs, and machines, under a deadline near the shortest", 10, 200, job_shop},
+    {"roads", "tcsp", "points of a grid with gaps, under single intervals", 10'000, 1'000'000, road_network},
+    {"hubs", "tcsp", "points of a graph with a few large hubs, under single intervals", 10'000, 1'000'000, hub_network},
+    {"sparse", "tcsp", "points of a sparse network in which one set in twenty is a union", 2500, 1'000'000,
+     sparse_network},
+    {"roomy-shop", "smt2", "jobs on 20 machines, with time to spare", 30, 500, roomy_shop_script},
+    {"full-shop", "smt2", "jobs on 5 machines, with too little time for one of those", 15, 1000, full_shop_script},
+    {"project", "smt2", "tasks with precedences that share five resources", 50, 300, project_script},
+    {"colouring", "smt2", "vertices of a random graph, to be given four colours", 90, 1'000'000, colouring_script},
+    {"diamonds", "smt2", "choices between two paths, in a row that cannot be closed", 17, 100'000, diamonds_script},
+    {"rounds", "smt2", "points of a base, under 2,000 rounds of push, check-sat and pop", 1000, 1'000'000,
+     rounds_script},
     {"chart", "mpr", "messages of a chart around one hidden timing", 50, 10'000'000, planted_chart},
     {"protocol", "mpr", "nodes of a consistent graph with retries, timers and deadlines", 100, 500'000, protocol_graph},
     {"tangle", "mpr", "nodes of a graph whose loops run under open spans and timers", 5, 1000, tangled_graph},
-}};
+});
 
 }  // namespace
 

@@ -29,6 +29,26 @@ std::string disjunctive_network(const Recipe& recipe);
 // A square job shop, with a deadline near the shortest possible.
 std::string job_shop(const Recipe& recipe);
 
+// Single intervals around one hidden solution, on a grid with gaps and on a graph that grows by preferential
+// attachment.
+std::string road_network(const Recipe& recipe);
+std::string hub_network(const Recipe& recipe);
+// The same on a random tree with half as many more edges, where one set in twenty is a union.
+std::string sparse_network(const Recipe& recipe);
+
+// Scripts in QF_IDL. `size` jobs on 20 machines, with half as much time again as the busiest machine needs.
+std::string roomy_shop_script(const Recipe& recipe);
+// On 5 machines, with a tick too little for the busiest.
+std::string full_shop_script(const Recipe& recipe);
+// Tasks with precedences that share five resources. Each capacity is a decision diagram, so most of it is Boolean.
+std::string project_script(const Recipe& recipe);
+// Four colours for a random graph, near the phase transition.
+std::string colouring_script(const Recipe& recipe);
+// A chain of choices between two paths, all of which lead forward, and whose end must lie before its start.
+std::string diamonds_script(const Recipe& recipe);
+// A base of `size` points, and `constraints` rounds that each push two assertions, check them and pop them.
+std::string rounds_script(const Recipe& recipe);
+
 // A trace of messages with delays and response times around one hidden timing.
 std::string planted_chart(const Recipe& recipe);
 

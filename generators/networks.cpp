@@ -18,7 +18,54 @@ void fill_with_pairs(PointPairs& pairs, Random& random, std::size_t points, std:
   }
 }
 
+std::string around_hidden_times(Random& random, const PointPairs& pairs, const Recipe& recipe, unsigned unions) {
+  std::vector<std::int64_t> times(recipe.size);
+  for (std::int64_t& time : times) time = random.between(0, 100'000);
+  std::string text;
+  for (const auto& [from, to] : pairs) {
+    Recipe own = recipe;
+    if (!random.percent(unions)) own.pieces = 1;
+    text += fmt::format("p{} - p{} in {}\n", to, from, set_around(random, times[to] - times[from], {100}, own));
+  }
+  return text;
+}
+
 }  // namespace
+
+std::string road_network(const Recipe& recipe) {
+  Random random(recipe.seed);
+  std::size_t side = 1;
+  while (side * side < recipe.size) ++side;
+  PointPairs pairs{{0, 1}};
+  for (std::size_t point = 1; point < recipe.size; ++point) {
+    if (point % side != 0 && random.percent(65)) pairs.emplace(point - 1, point);
+    if (point >= side && random.percent(65)) pairs.emplace(point - side, point);
+  }
+  return around_hidden_times(random, pairs, recipe, 0);
+}
+
+std::string hub_network(const Recipe& recipe) {
+  Random random(recipe.seed);
+  PointPairs pairs{{0, 1}};
+  // Each point is listed once for each of its edges.
+  std::vector<std::size_t> ends{0, 1};
+  for (std::size_t point = 2; point < recipe.size; ++point) {
+    const std::size_t known = ends.size();
+    for (int links = random.percent(15) ? 2 : 1; links > 0; --links) {
+      const std::size_t older = ends[random.below(known)];
+      if (pairs.emplace(older, point).second) ends.insert(ends.end(), {older, point});
+    }
+  }
+  return around_hidden_times(random, pairs, recipe, 0);
+}
+
+std::string sparse_network(const Recipe& recipe) {
+  Random random(recipe.seed);
+  PointPairs pairs;
+  for (std::size_t point = 1; point < recipe.size; ++point) pairs.emplace(random.below(point), point);
+  fill_with_pairs(pairs, random, recipe.size, recipe.constraints.value_or(3 * recipe.size / 2));
+  return around_hidden_times(random, pairs, recipe, 5);
+}
 
 std::string planted_network(const Recipe& recipe) {
   Random random(recipe.seed);

@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
+#include <malloc.h>
+#include <unistd.h>
 
+#include <cstdio>
+
+#include "base/machine.h"
 #include "run/defines.h"
 #include "run/formats.h"
 #include "run/smtlib.h"
@@ -33,6 +37,16 @@ void require_safe_outputs(std::span<const std::string> files, const run::Request
   for (const std::string& file : files) outputs.protect(file);
 }
 
+// Unless the user set a limit, memory that one stage frees is kept for the next, which would otherwise spend a tenth of
+// its time on page faults.
+void plan_memory(Resources& resources) {
+  constexpr int kLargestKept = 32 << 20;
+  if (resources.memory_limit) return;
+  mallopt(M_MMAP_THRESHOLD, kLargestKept);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestKept);
+  if (is_memory_confined()) resources.memory_limit = safe_bytes();
+}
+
 void show(const write::Report& report, const Arguments& arguments) {
   complain(write::to_diagnostics(report));
   if (arguments.command->output == run::Command::Output::reports) {
@@ -53,7 +67,11 @@ int analyse_files(const Arguments& arguments) {
   require_options_apply(arguments, request);
   request.resources =
       run::stretched(request.resources, arguments.command == "export" ? 1 : arguments.number("--stretch").value_or(1));
+  plan_memory(request.resources);
   request.resources.interrupt = catch_interrupts();
+  request.on_improvement = [](const write::Report& so_far) {
+    complain(write::printable(fmt::format("{}: {}", so_far.file, so_far.answer.summary)) + '\n');
+  };
   const run::FileGroup group(files, request);
   Verdict verdict = Verdict::holds;
   for (std::size_t index = 0; index < files.size(); ++index) {
@@ -69,10 +87,13 @@ int answer_smtlib(const Arguments& arguments) {
   const std::string name = arguments.operands.empty() ? "" : arguments.operands.front();
   const bool has_file = !name.empty() && name != "-";
   try {
-    std::stringbuf file(has_file ? text::read_file(name) : "", std::ios::in);
+    const std::unique_ptr<std::FILE, decltype(&std::fclose)> file(has_file ? std::fopen(name.c_str(), "rbe") : nullptr,
+                                                                  std::fclose);
+    if (has_file && !file) throw InputError({}, "cannot read the file: " + text::last_error());
     Resources resources = arguments.request().resources;
+    plan_memory(resources);
     resources.interrupt = catch_interrupts();
-    run::hold_smtlib_dialogue(has_file ? file : standard_input(), {print, complain, resources});
+    run::hold_smtlib_dialogue(*input_from(has_file ? fileno(file.get()) : STDIN_FILENO), {print, complain, resources});
     return 0;
   } catch (const InputError& error) {
     throw write::FileError(name, error);

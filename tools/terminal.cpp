@@ -1,6 +1,7 @@
 #include "terminal.h"
 
 #include <fmt/format.h>
+
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -32,7 +33,10 @@ void on_interrupt(int signal) {
   static_cast<void>(std::raise(signal));
 }
 
-class StandardInput : public std::streambuf {
+class Input : public std::streambuf {
+ public:
+  explicit Input(int descriptor) : descriptor_(descriptor) {}
+
  protected:
   int_type underflow() override {
     const ssize_t count = has_ended_ ? 0 : read_some();
@@ -46,18 +50,19 @@ class StandardInput : public std::streambuf {
   // 0 only at the end, or after an interrupt.
   ssize_t read_some() {
     while (!interrupted) {
-      const ssize_t count = ::read(STDIN_FILENO, buffer_.data(), buffer_.size());
+      const ssize_t count = ::read(descriptor_, buffer_.data(), buffer_.size());
       if (count >= 0) return count;
       if (errno == EINTR) continue;
       // Whoever shares the pipe may have told it not to block.
-      pollfd input{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
+      pollfd input{.fd = descriptor_, .events = POLLIN, .revents = 0};
       if (errno != EAGAIN || (poll(&input, 1, -1) < 0 && errno != EINTR))
         throw std::system_error(errno, std::generic_category(), "cannot read the input");
     }
     return 0;
   }
 
-  std::array<char, 4096> buffer_{};
+  int descriptor_;
+  std::array<char, 1 << 15> buffer_{};
   bool has_ended_ = false;
 };
 
@@ -75,10 +80,7 @@ const std::atomic<bool>* catch_interrupts() {
   return &interrupted;
 }
 
-std::streambuf& standard_input() {
-  static StandardInput input;
-  return input;
-}
+std::unique_ptr<std::streambuf> input_from(int descriptor) { return std::make_unique<Input>(descriptor); }
 
 bool draw_status(std::string_view text) {
   winsize size{};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <streambuf>
 #include <string>
 #include <string_view>
@@ -14,7 +15,7 @@ namespace taut::command {
 const std::atomic<bool>* catch_interrupts();
 
 // It ends at an interrupt, and throws if a read fails.
-std::streambuf& standard_input();
+std::unique_ptr<std::streambuf> input_from(int descriptor);
 
 // Replaces the progress line, and returns whether standard error is a terminal that has one.
 bool draw_status(std::string_view text);

@@ -1,5 +1,7 @@
 #include "automata/evaluator.h"
 
+#include <utility>
+
 #include "base/assert.h"
 
 namespace taut::automata {

@@ -6,6 +6,8 @@
 #include <fstream>
 #include <utility>
 
+#include "base/machine.h"
+
 namespace taut::inline base {
 
 using namespace std::chrono_literals;
@@ -20,8 +22,7 @@ std::uint64_t resident_bytes_of(const std::string& process) {
 Control::Control(Resources resources)
     : resources_(std::move(resources)), workers_(resources_.threads, resources_.allowance) {
   // A search that may go on for hours must end with `unknown`, and not be killed by the system.
-  if (resources_.budget > kUsualBudget && !resources_.memory_limit)
-    resources_.memory_limit = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) / 4 * 3 * sysconf(_SC_PAGESIZE);
+  if (resources_.budget > kUsualBudget && !resources_.memory_limit) resources_.memory_limit = safe_bytes();
   if (resources_.time_limit || resources_.memory_limit || resources_.on_progress) {
     watchdog_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
   }

@@ -62,7 +62,9 @@ inline constexpr auto kLimits = [] {
       {"smt-calls", 1'000'000, refused, "one term expands at most {} calls"},
       {"smt-cases", 100'000, refused, "the `ite`s of one number make at most {} cases"},
       {"smt-distinct", 2000, refused, "`distinct` takes at most {} operands"},
-      {"smt-sum-size", kOne << 60, unknown, "a sum of bounds, times their common denominator, must stay below {}"},
+      {"smt-digits", 2000, refused, "a number has at most {} digits above and below its fraction bar"},
+      {"smt-sum-size", kOne << 60, unknown,
+       "to find an extreme, a sum of bounds, times their common denominator, must stay below {}"},
 
       {"automata", 1000, refused, "a network has at most {} processes"},
       {"automata-clocks", 1000, refused, "a network has at most {} clocks"},

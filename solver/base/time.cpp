@@ -5,18 +5,27 @@
 namespace taut::inline base {
 namespace {
 
+void append_decimal(std::string& text, Int128 mantissa, int exponent) {
+  if (const auto narrow = static_cast<std::int64_t>(mantissa); exponent == 0 && narrow == mantissa) {
+    const fmt::format_int digits(narrow);
+    text.append(digits.data(), digits.size());
+  } else {
+    text += decimal_text(mantissa, exponent);
+  }
+}
+
 template <class Word>
 std::string set_text(const BasicIntervalSet<Word>& set, int exponent) {
-  std::string text;
+  std::string text = set.empty() ? "{}" : "";
   for (const auto piece : set.pieces()) {
     if (!text.empty()) text += '+';
     text += piece.low.is_above() ? '(' : '[';
-    text += piece.low.finite() ? decimal_text(piece.low.value(), exponent) : "-inf";
+    piece.low.finite() ? append_decimal(text, piece.low.value(), exponent) : void(text += "-inf");
     text += ',';
-    text += piece.high.finite() ? decimal_text(piece.high.value(), exponent) : "inf";
+    piece.high.finite() ? append_decimal(text, piece.high.value(), exponent) : void(text += "inf");
     text += piece.high.is_above() ? ']' : ')';
   }
-  return text.empty() ? "{}" : text;
+  return text;
 }
 
 std::string seconds_with_unit(std::string_view digits) {
@@ -47,7 +56,8 @@ std::optional<Time> parse_time(std::string_view digits) {
   Time time = 0;
   for (const char digit : whole) time = (10 * time) + (digit - '0');
   for (const char digit : fraction) time = (10 * time) + (digit - '0');
-  return time * power_of_ten(kTimeDigits - static_cast<int>(fraction.size()));
+  constexpr Time kWhole = power_of_ten(kTimeDigits);
+  return time * (fraction.empty() ? kWhole : power_of_ten(kTimeDigits - static_cast<int>(fraction.size())));
 }
 
 std::string decimal_text(Int128 mantissa, int exponent) {

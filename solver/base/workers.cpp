@@ -1,6 +1,5 @@
 #include "base/workers.h"
 
-#include <sched.h>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
@@ -8,16 +7,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/machine.h"
+
 namespace taut::inline base {
-namespace {
-
-// oneTBB knows this too, but asking it starts its runtime, which costs more than a small problem does.
-unsigned usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-}  // namespace
 
 struct Workers::Arena {
   explicit Arena(unsigned threads) : arena(static_cast<int>(threads)) {

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/machine.h"
 #include "batch/plan.h"
 #include "batch/pool.h"
 #include "text/files.h"
@@ -86,7 +87,7 @@ class BatchRun {
     constexpr Limits kUsual{std::chrono::minutes(10), std::uint64_t{4} << 30};
     const Resources own = run::stretched(suite_[problem].treatment.request.resources, batch_.stretch);
     return {own.time_limit.value_or(kUsual.time * batch_.stretch),
-            own.memory_limit.value_or(kUsual.memory * batch_.stretch), own.budget};
+            own.memory_limit.value_or(std::min(kUsual.memory * batch_.stretch, safe_bytes_)), own.budget};
   }
 
   [[nodiscard]] bool still_counts(const Record& record, std::size_t problem) const {
@@ -132,6 +133,7 @@ class BatchRun {
 
   const Batch& batch_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  std::uint64_t safe_bytes_ = safe_bytes();
   Suite suite_;
   Journal journal_;
   std::vector<Key> keys_;

@@ -1,6 +1,8 @@
 #include "ccsl/tableau.h"
 
 #include <bit>
+#include <utility>
+
 #include "base/limits.h"
 
 namespace taut::ccsl {

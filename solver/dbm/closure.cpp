@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace taut::dbm {
 namespace {
@@ -44,7 +45,7 @@ class TiledClosure {
 
   void pack(std::size_t from, std::size_t to, Lane* copy) {
     for (std::size_t row = 0; row < kTile; ++row)
-      std::copy_n(tile(from, to) + (row * matrix_.stride()), kTile, copy + (row * kTile));
+      std::memcpy(copy + (row * kTile), tile(from, to) + (row * matrix_.stride()), kTile * sizeof(Lane));
   }
 
   // Tasks start in order and wait only for earlier ones. False after a negative cycle.

@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <span>
 #include <tuple>
 #include <utility>
 
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL)
+// The vectors of SVE have no fixed size, and so cannot be elements of an array. Its processors all have NEON.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dbm/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -58,18 +60,23 @@ HWY_INLINE void multiply_rows(Lane* result, const Lane* left, const Lane* right,
     const auto cell = [&](std::size_t index) {
       return result + (index / kWide * stride) + to + (index % kWide * kLanes<Lane>);
     };
+    const auto path = [&](std::size_t index, std::size_t via) HWY_ATTR {
+      return hn::Add(hn::Set(tag, left[(index / kWide * kTile) + via]),
+                     hn::Load(tag, right + (via * kTile) + to + (index % kWide * kLanes<Lane>)));
+    };
+    // The result is read last, so that nothing waits for it.
     std::array<hn::Vec<Tag<Lane>>, kRows * kWide> best;
 #pragma GCC unroll 24
-    for (std::size_t index = 0; index < best.size(); ++index) {
-      best[index] = hn::Load(tag, cell(index));
-      __builtin_prefetch(cell(index) + kTile, 1, 2);
-    }
-    for (std::size_t via = 0; via < kTile; ++via) {
+    for (std::size_t index = 0; index < best.size(); ++index) best[index] = path(index, 0);
+#pragma GCC unroll 2
+    for (std::size_t via = 1; via < kTile; ++via) {
+      // The same block of the next tile, a line at a time: all at once would stall until the first have arrived.
+      constexpr std::size_t kLine = kVectorBytes / sizeof(Lane);
+      constexpr std::size_t kLines = std::max<std::size_t>(1, kWide * kLanes<Lane> / kLine);
+      __builtin_prefetch(result + (via % 8 * stride) + to + kTile + (via / 8 % kLines * kLine), 1);
 #pragma GCC unroll 24
       for (std::size_t index = 0; index < best.size(); ++index) {
-        const auto first = hn::Set(tag, left[(index / kWide * kTile) + via]);
-        const auto onward = hn::Load(tag, right + (via * kTile) + to + (index % kWide * kLanes<Lane>));
-        best[index] = hn::Min(best[index], hn::Add(first, onward));
+        best[index] = hn::Min(best[index], path(index, via));
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
         // GCC would keep each vector under two types, and so in two registers.
         asm("" : "+v"(best[index].raw));
@@ -77,7 +84,8 @@ HWY_INLINE void multiply_rows(Lane* result, const Lane* left, const Lane* right,
       }
     }
 #pragma GCC unroll 24
-    for (std::size_t index = 0; index < best.size(); ++index) hn::Store(best[index], tag, cell(index));
+    for (std::size_t index = 0; index < best.size(); ++index)
+      hn::Store(hn::Min(best[index], hn::Load(tag, cell(index))), tag, cell(index));
   }
 }
 
@@ -102,75 +110,107 @@ void restore_no_path(Lane* cells, std::size_t count) {
 
 template <class Lane, class Mask>
 HWY_INLINE std::uint64_t bits_of(Mask mask) {
+  static_assert(std::endian::native == std::endian::little && kLanes<Lane> <= 32);
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(Tag<Lane>(), mask, bytes.data());
-  std::uint64_t bits = bytes[0];
-  for (std::size_t byte = 1; byte < kLanes<Lane> / 8; ++byte) bits |= std::uint64_t{bytes[byte]} << (8 * byte);
+  std::uint32_t bits = 0;
+  std::memcpy(&bits, bytes.data(), (kLanes<Lane> + 7) / 8);
   return bits;
 }
 
+constexpr std::size_t kWord = 64;
+
+// Of the 64 rows from `base` on, those that now reach `to` sooner.
+template <class Lane>
+HWY_INLINE std::uint64_t improved_rows(const Update<Lane>& update, std::size_t base, std::size_t from, std::size_t to,
+                                       Lane weight) {
+  const std::size_t stride = update.stride;
+  const Lane* const first = update.cells + (base * stride);
+  std::uint64_t rows = 0;
+#pragma GCC unroll 4
+  for (const Lane* row = update.cells + (std::min(update.size, base + kWord) * stride); row != first;) {
+    row -= stride;
+    rows += rows + static_cast<std::uint64_t>(row[from] + weight < std::min<Lane>(row[to], Matrix<Lane>::kNoPath / 2));
+  }
+  return rows;
+}
+
+// One vector of columns in up to 64 rows. `rest` is the way on from the edge's head.
+template <class Lane, class Vector>
+HWY_INLINE void lower_rows(Update<Lane>& update, std::size_t column, Vector rest, std::span<const std::uint32_t> rows,
+                           const Lane* lengths) {
+  const Tag<Lane> tag;
+  const auto no_path = hn::Set(tag, Matrix<Lane>::kNoPath);
+  const auto floor = hn::IfThenElse(hn::Eq(rest, no_path), no_path, hn::Set(tag, std::numeric_limits<Lane>::min()));
+  Lane* const cells = update.cells + column;
+  const Lane* const alarms = update.alarms + column;
+  std::array<std::uint32_t, kWord> lanes;
+  std::uint64_t ringing = 0;
+  for (std::size_t index = rows.size(); index-- > 0;) {
+    const auto through = hn::Max(hn::Add(hn::Set(tag, lengths[index]), rest), floor);
+    const auto now = hn::Min(hn::Load(tag, cells + rows[index]), through);
+    const std::uint32_t own = bits_of<Lane>(hn::Lt(now, hn::Load(tag, alarms + rows[index])));
+    hn::Store(now, tag, cells + rows[index]);
+    lanes[index] = own;
+    ringing += ringing + (own == 0 ? 0 : 1);
+  }
+  for (; ringing != 0; ringing &= ringing - 1) {
+    const int index = std::countr_zero(ringing);
+    update.alarmed[update.alarmed_count++] = (std::uint64_t{lanes[index]} << 32) | (rows[index] + column);
+  }
+}
+
 // A path that gets shorter starts at a point that now reaches `to` sooner, and ends at one that `from` does. Which
-// rows those are cannot be predicted, so they are gathered as bits of a word, without branches or stores.
+// those are cannot be predicted, so they are gathered as bits of words. Appending them to lists instead would make the
+// addresses of stores depend on loads, and many virtual machines let no load pass such a store.
 template <class Lane>
 void insert(Update<Lane>& update, std::size_t from, std::size_t to, Lane weight) {
   const Tag<Lane> tag;
-  constexpr Lane kNoPath = Matrix<Lane>::kNoPath;
-  constexpr std::size_t kWord = 64;
   Lane* const cells = update.cells;
-  const Lane* const alarms = update.alarms;
   const std::size_t stride = update.stride;
   const std::size_t size = update.size;
   const Lane* const onward = cells + (to * stride);
-  const auto through = [&](auto first, std::size_t column) HWY_ATTR {
-    const auto rest = hn::Load(tag, onward + column);
-    return hn::IfThenElse(hn::Eq(rest, hn::Set(tag, kNoPath)), rest, hn::Add(first, rest));
-  };
-
-  std::uint32_t* const columns = update.scratch;
-  std::size_t column_count = 0;
-  for (std::size_t column = 0; column < size; column += kLanes<Lane>) {
-    const auto shorter = hn::Lt(through(hn::Set(tag, weight), column), hn::Load(tag, cells + (from * stride) + column));
-    columns[column_count] = column;
-    column_count += hn::AllFalse(tag, shorter) ? 0 : 1;
+  const std::size_t vectors = (size + kLanes<Lane> - 1) / kLanes<Lane>;
+  for (std::size_t word = 0; word * kWord < vectors; ++word) {
+    std::uint64_t columns = 0;
+    for (std::size_t vector = std::min(vectors, (word + 1) * kWord); vector-- > word * kWord;) {
+      const auto rest = hn::Load(tag, onward + (vector * kLanes<Lane>));
+      const auto old = hn::Load(tag, cells + (from * stride) + (vector * kLanes<Lane>));
+      const auto shorter = hn::AndNot(hn::Eq(rest, hn::Set(tag, Matrix<Lane>::kNoPath)),
+                                      hn::Lt(hn::Add(rest, hn::Set(tag, weight)), old));
+      columns += columns + (hn::AllFalse(tag, shorter) ? 0 : 1);
+    }
+    update.scratch[word] = columns;
   }
 
+  update.alarmed_count = 0;
   Lane* saved_lanes = update.saved_lanes + (update.saved * kLanes<Lane>);
   std::uint32_t* saved_cells = update.saved_cells + update.saved;
-  std::uint32_t* alarmed = update.alarmed;
+  std::array<std::uint32_t, kWord> starts;
+  std::array<Lane, kWord> lengths;
   for (std::size_t base = 0; base < size; base += kWord) {
-    std::uint64_t rows = 0;
-#pragma GCC unroll 4
-    for (const Lane* row = cells + (std::min(size, base + kWord) * stride); row != cells + (base * stride);) {
-      row -= stride;
-      rows += rows + static_cast<std::uint64_t>(row[from] + weight < std::min<Lane>(row[to], kNoPath / 2));
+    const std::uint64_t rows = improved_rows(update, base, from, to, weight);
+    if (rows == 0) continue;
+    std::size_t count = 0;
+    for (std::uint64_t left = rows; left != 0; left &= left - 1, ++count) {
+      starts[count] = (base + std::countr_zero(left)) * stride;
+      lengths[count] = static_cast<Lane>(cells[starts[count] + from] + weight);
     }
-    std::uint64_t ringing = 0;
-    for (; rows != 0; rows &= rows - 1) {
-      const std::size_t row = (base + std::countr_zero(rows)) * stride;
-      const auto first = hn::Set(tag, static_cast<Lane>(cells[row + from] + weight));
-      auto rings = hn::MaskFromVec(hn::Zero(tag));
-      for (const std::uint32_t column : std::span(columns, column_count)) {
-        const auto old = hn::Load(tag, cells + row + column);
-        const auto now = hn::Min(old, through(first, column));
-        rings = hn::Or(rings, hn::Lt(now, hn::Load(tag, alarms + row + column)));
-        hn::Store(now, tag, cells + row + column);
-        hn::Store(old, tag, std::exchange(saved_lanes, saved_lanes + kLanes<Lane>));
-        *saved_cells++ = row + column;
-      }
-      ringing |= static_cast<std::uint64_t>(!hn::AllFalse(tag, rings)) << std::countr_zero(rows);
-    }
-    for (; ringing != 0; ringing &= ringing - 1) {
-      const std::size_t row = (base + std::countr_zero(ringing)) * stride;
-      for (std::size_t start = row; start < row + size; start += kWord) {
-        std::uint64_t bits = 0;
-        for (std::size_t cell = start; cell < std::min(row + size, start + kWord); cell += kLanes<Lane>)
-          bits |= bits_of<Lane>(hn::Lt(hn::Load(tag, cells + cell), hn::Load(tag, alarms + cell))) << (cell - start);
-        for (; bits != 0; bits &= bits - 1) *alarmed++ = start + std::countr_zero(bits);
+    for (std::size_t word = 0; word * kWord < vectors; ++word) {
+      for (std::uint64_t columns = update.scratch[word]; columns != 0; columns &= columns - 1) {
+        const std::size_t vector = (word * kWord) + std::countr_zero(columns);
+        const std::size_t column = vector * kLanes<Lane>;
+        std::uint64_t& known = update.is_saved[(base / kWord * vectors) + vector];
+        for (std::uint64_t fresh = rows & ~std::exchange(known, known | rows); fresh != 0; fresh &= fresh - 1) {
+          const std::uint32_t cell = ((base + std::countr_zero(fresh)) * stride) + column;
+          hn::Store(hn::Load(tag, cells + cell), tag, std::exchange(saved_lanes, saved_lanes + kLanes<Lane>));
+          *saved_cells++ = cell;
+        }
+        lower_rows(update, column, hn::Load(tag, onward + column), std::span(starts).first(count), lengths.data());
       }
     }
   }
   update.saved = saved_cells - update.saved_cells;
-  update.alarmed_count = alarmed - update.alarmed;
 }
 
 template <class Lane>

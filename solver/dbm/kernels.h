@@ -19,15 +19,18 @@ struct Update {
   const Lane* alarms;  // laid out as `cells`
   std::size_t size;
   std::size_t stride;
-  std::uint32_t* scratch;  // room for `stride` numbers
+  std::uint64_t* scratch;  // room for a bit for each vector of a row
 
-  // Each overwritten vector and the cell where it starts are appended here, at index `saved`.
+  // Each overwritten vector and the cell where it starts are appended here, at index `saved`, unless it is saved
+  // already.
   Lane* saved_lanes;
   std::uint32_t* saved_cells;
   std::size_t saved;
+  std::uint64_t* is_saved;  // a bit for each vector: one word for each 64 rows and each vector of a row
 
-  // Out: the cells that fell below their alarm.
-  std::uint32_t* alarmed;
+  // Out: the vectors with cells below their alarm. Each has its first cell in the lower half, and above that a bit for
+  // each such lane.
+  std::uint64_t* alarmed;
   std::size_t alarmed_count;
 };
 

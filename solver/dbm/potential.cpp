@@ -51,13 +51,33 @@ bool Potential::add(PointId from, PointId to, Int128 weight, Label label) {
   return true;
 }
 
-void Potential::keep(std::size_t count) {
-  for (; arcs_.size() > count; arcs_.pop_back()) nodes_[arcs_.back().to].newest = arcs_.back().older;
+std::optional<Potential> Potential::of(std::size_t points, std::span<const Edge> edges, Weights weights,
+                                       const Control& control) {
+  Potential graph(points);
+  graph.arcs_.reserve(edges.size());
+  for (const std::uint32_t index : insertion_order(points, edges)) {
+    control.check();
+    if (!graph.add(edges[index].from, edges[index].to, weights.of(edges[index].bound), index)) return std::nullopt;
+  }
+  return graph;
+}
+
+std::vector<Int128> Potential::times() const {
+  std::vector<Int128> result(nodes_.size());
+  std::ranges::transform(nodes_, result.begin(), &Node::time);
+  return result;
 }
 
 std::optional<Int128> Potential::distance(PointId from, PointId to) {
   if (!sweep(to, from, Int128{1} << 126)) return std::nullopt;
   return nodes_[from].cost + time(to) - time(from);
+}
+
+std::vector<std::optional<Int128>> Potential::distances_to(PointId to) {
+  sweep(to, PointId(), Int128{1} << 126);
+  std::vector<std::optional<Int128>> distances(nodes_.size());
+  for (const PointId from : reached_) distances[from] = nodes_[from].cost + time(to) - time(from);
+  return distances;
 }
 
 std::vector<std::uint32_t> insertion_order(std::size_t points, std::span<const Edge> edges) {

@@ -2,12 +2,13 @@
 //
 // A new edge that the solution breaks delays its source, and the delay spreads in the order of Dijkstra's algorithm;
 // if it comes back to the edge's target there is a negative cycle (Cotton and Maler, "Fast and flexible difference
-// constraint propagation for DPLL(T)", 2006). The cost is that of the points that move. Removing an edge is free.
+// constraint propagation for DPLL(T)", 2006). The cost is that of the points that move.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "base/control.h"
 #include "dbm/edge.h"
 
 namespace taut::dbm {
@@ -17,19 +18,23 @@ class Potential {
   using Label = std::uint32_t;
 
   explicit Potential(std::size_t points) : nodes_(points) {}
+  // With these edges, which are finite, unless they have no solution.
+  static std::optional<Potential> of(std::size_t points, std::span<const Edge> edges, Weights weights,
+                                     const Control& control);
 
   // Adds `to - from <= weight`. On a negative cycle nothing changes, and `cycle` has the labels along it.
   [[nodiscard]] bool add(PointId from, PointId to, Int128 weight, Label label);
   [[nodiscard]] const std::vector<Label>& cycle() const { return cycle_; }
 
-  [[nodiscard]] std::size_t edges() const { return arcs_.size(); }
-  // Removes the newest edges until `count` are left.
-  void keep(std::size_t count);
-
-  // Never negative. While no edge has been removed, these are the earliest such times.
+  // The earliest times that are not negative.
   [[nodiscard]] Int128 time(PointId point) const { return nodes_[point].time; }
+  [[nodiscard]] std::vector<Int128> times() const;
   // The tightest bound on `to - from`, if there is one.
   [[nodiscard]] std::optional<Int128> distance(PointId from, PointId to);
+  // The same from each point to this one.
+  [[nodiscard]] std::vector<std::optional<Int128>> distances_to(PointId to);
+  // The points that the last `add` delayed, if it delayed any.
+  [[nodiscard]] const std::vector<PointId>& moved() const { return reached_; }
 
  private:
   using ArcId = Id<struct ArcTag>;

@@ -3,20 +3,17 @@
 
 #include <variant>
 
+#include "base/rational.h"
 #include "evidence/answer.h"
 
 namespace taut::evidence {
 
 // A constant lasts only until it is popped, so it is known by its name.
 struct Valuation {
-  struct Fraction {
-    Int128 numerator;
-    Int128 denominator;
-  };
   struct Constant {
     std::string name;
     Position position;
-    std::variant<bool, Fraction> value;
+    std::variant<bool, Rational> value;
   };
 
   std::vector<Constant> constants;

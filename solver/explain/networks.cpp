@@ -83,6 +83,7 @@ evidence::Tightening tighten_problem(const tcsp::Problem& problem, const Source&
                                      Control& control) {
   evidence::Tightening result{{}, std::vector<IntervalSet>(source.written.size())};
   tcsp::Targets targets;
+  targets.values.reserve(problem.uses.size());
   for (const tcsp::Use& use : problem.uses) targets.add(use.pair, source.bounds.sets[use.written]);
   if (options.all_pairs) add_all_pairs(source.points(), targets, result.pairs);
   try {

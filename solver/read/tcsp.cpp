@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <unordered_map>
-
+#include "base/index_table.h"
 #include "text/sets.h"
 
 namespace taut::read {
@@ -15,6 +14,7 @@ class TcspReader {
       : text_(text), scanner_(text, text::kLines), constants_(defines) {}
 
   NetworkFile read() && {
+    written_.reserve(std::ranges::count(text_, ','));
     while (!scanner_.at_end()) {
       if (scanner_.accept('\n')) continue;
       read_line();
@@ -33,14 +33,19 @@ class TcspReader {
   PointId read_point() {
     const Position position = scanner_.position();
     const std::string_view name = scanner_.word("the name of a point");
-    const auto [known, is_new] = numbers_.try_emplace(name, points_.size());
-    if (!is_new) return known->second;
-    points_.push_back({known->second, std::string(name), position});
-    if (const auto [twin, is_first] = spellings_.try_emplace(text::lower_case(name), name); !is_first) {
+    // Names that differ only in case have one hash, so the search passes any twin.
+    std::optional<std::uint32_t> twin;
+    const std::uint32_t point = numbers_.find_or_add(hash_of_name(name), points_.size(), [&](std::uint32_t known) {
+      if (points_[known].name == name) return true;
+      if (text::same_letters(points_[known].name, name)) twin = std::min(known, twin.value_or(known));
+      return false;
+    });
+    if (point < points_.size()) return PointId(point);
+    if (twin) {
       warnings_.push_back(
-          {position, fmt::format("`{}` and `{}` differ only in case, and are two points", name, twin->second)});
+          {position, fmt::format("`{}` and `{}` differ only in case, and are two points", name, points_[*twin].name)});
     }
-    return known->second;
+    return points_.emplace_back(tcsp::NamedPoint{PointId(point), std::string(name), position}).point;
   }
 
   void read_term(bool is_measurement) {
@@ -58,7 +63,8 @@ class TcspReader {
       if (item.kind == Written::Kind::absolute) throw InputError(item.position, "a network has no absolute times");
     }
     item.position = start;
-    item.name = points_[to].name + " - " + points_[from].name;
+    item.name = points_[to].name;
+    item.name.append(" - ").append(points_[from].name);
     written_.push_back(std::move(item));
     pairs_.push_back({from, to});
   }
@@ -114,8 +120,7 @@ class TcspReader {
   std::string_view text_;
   text::Scanner scanner_;
   text::Constants constants_;
-  std::unordered_map<std::string_view, PointId> numbers_;
-  std::unordered_map<std::string, std::string_view> spellings_;
+  IndexTable numbers_;
   std::vector<tcsp::NamedPoint> points_;
   std::vector<Written> written_;
   std::vector<Pair> pairs_;          // by WrittenId

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "base/limits.h"
+
 namespace taut::requirements {
 
 Cut checked_sum(Cut a, Cut b) {

@@ -23,12 +23,19 @@ struct Command {
 
 inline constexpr auto kCommands = [] {
   using enum Command::Output;
+  constexpr std::string_view kNoExtreme =
+      "has no difference to optimise; networks and SMT-LIB have. In a diagram, `check` gives the worst case of each "
+      "`require`";
   return std::to_array<Command>({
       {"check", "FILE...", reports, &Model::check, "Decide properties, with evidence"},
       {"tighten", "FILE...", reports, &Model::tighten, "Find the values that each constraint and measurement can take",
        "has no intervals to tighten"},
       {"explain", "FILE...", reports, &Model::explain,
        "Say why constraints conflict, or what forces each tightened bound", "has no intervals to explain"},
+      {"minimize", "FILE...", reports, &Model::optimise, "Find the least value of one difference, and a timing for it",
+       kNoExtreme},
+      {"maximize", "FILE...", reports, &Model::optimise,
+       "Find the greatest value of one difference, and a timing for it", kNoExtreme},
       {"sweep", "FILE...", reports, &Model::sweep, "Find the values of a constant for which the properties hold"},
       {"draw", "FILE", product, &Model::draw, "Draw a file as SVG, with what `check` finds in it", "has no picture"},
       {"explore", "FILE...", reports, &Model::explore, "Count the states of automata, machines or logical clocks",

@@ -25,6 +25,7 @@ class Model {
   virtual void sweep(const Job& job, write::Report& report);
   virtual void tighten(const Job& job, write::Report& /*report*/) { refuse(job); }
   virtual void explain(const Job& job, write::Report& /*report*/) { refuse(job); }
+  virtual void optimise(const Job& job, write::Report& /*report*/) { refuse(job); }
   virtual void draw(const Job& job, write::Report& /*report*/) { refuse(job); }
   virtual void explore(const Job& job, write::Report& /*report*/) { refuse(job); }
   virtual void unfold(const Job& job, write::Report& /*report*/) { refuse(job); }

@@ -2,8 +2,11 @@
 #include "draw/networks.h"
 #include "explain/network_requirements.h"
 #include "read/tcsp.h"
+#include "run/extremes.h"
 #include "run/timed_model.h"
+#include "tcsp/extremes.h"
 #include "write/smtlib.h"
+#include "write/timed.h"
 
 namespace taut::run {
 namespace {
@@ -22,6 +25,8 @@ class NetworkModel final : public TimedModel {
   [[nodiscard]] bool has_property(std::string_view name) const override;
   evidence::TimedAnswer ask(std::string_view property, const Job& job) override;
 
+  void optimise(const Job& job, write::Report& report) override;
+
   void export_smtlib(const Job& /*job*/, write::Report& report) override {
     report.exported = write::smtlib_script(std::array{write::to_smtlib(file.problem, points(), names_)});
   }
@@ -39,6 +44,8 @@ class NetworkModel final : public TimedModel {
     return shown;
   }
 
+  [[nodiscard]] Pair pair_named(const std::string& text) const;
+
   evidence::Tightening find_values(const Job& job) override {
     return explain::tighten_problem(file.problem, source(), options_of(job), job.control);
   }
@@ -48,7 +55,10 @@ class NetworkModel final : public TimedModel {
   std::string picture(const draw::Findings& findings, const draw::Marks& marks,
                       const draw::PictureOptions& options) override {
     const draw::DotGraph dot = draw::network_picture(file.problem, file.points, file.written, marks, options.to_scale);
-    return options.as_dot ? dot.source() : draw::stacked_svg({findings.caption(), dot.panel(options)});
+    if (options.as_dot) return dot.source();
+    // GCC 12 destroys a braced list wrongly if a later member throws.
+    const auto panel = dot.panel(options);
+    return draw::stacked_svg({findings.caption(), panel});
   }
 
   write::Names names_;
@@ -73,6 +83,49 @@ bool NetworkModel::has_property(std::string_view name) const {
 
 evidence::TimedAnswer NetworkModel::ask(std::string_view property, const Job& job) {
   return ask_of(kNetworkProperties, *this, job, property);
+}
+
+Pair NetworkModel::pair_named(const std::string& text) const {
+  if (text.empty()) {
+    const auto is_measured = [&](const tcsp::Use& use) {
+      return file.written[use.written].kind == Written::Kind::measurement;
+    };
+    if (std::ranges::count_if(file.problem.uses, is_measured) == 1)
+      return std::ranges::find_if(file.problem.uses, is_measured)->pair;
+    throw InputError({}, "name the difference, as in --of 'end - start', or give the file exactly one `measure`");
+  }
+  const auto find = [&](std::string_view name) {
+    return std::ranges::find(file.points, name, &tcsp::NamedPoint::name);
+  };
+  const auto [to, from] =
+      names_in_difference(text, [&](std::string_view name) { return find(name) != file.points.end(); });
+  if (from.empty())
+    throw InputError({}, "a network has no absolute times, so --of takes two points, as in '" + to + " - start'");
+  return {find(from)->point, find(to)->point};
+}
+
+void NetworkModel::optimise(const Job& job, write::Report& report) {
+  const Pair pair = pair_named(job.request.difference);
+  evidence::Extreme extreme{job.request.action == "maximize"};
+  ExtremeReport shown(job, report, file.points[pair.to].name + " - " + file.points[pair.from].name);
+  const Rational tick(pow(Whole(10), kTimeDigits + file.bounds.scale.exponent()) * (extreme.is_maximum ? 1 : -1),
+                      pow(Whole(10), kTimeDigits));
+  tcsp::Greatest best;
+  const auto improved = [&] {
+    extreme.improvements.push_back(evidence::Extreme::End::of(best.reached, tick));
+    extreme.bound = evidence::Extreme::End::of(best.bound, tick);
+    const evidence::Timed witness = evidence::Witness{explain::timing_in(best.schedule, points())};
+    shown.improve(extreme, write::describe(witness, names_));
+  };
+  bool is_consistent = true;
+  const std::optional<Reason> doubt = attempt([&] {
+    is_consistent = tcsp::find_greatest(file.problem.network, extreme.is_maximum ? pair : pair.reversed(), best,
+                                        improved, job.control);
+  });
+  extreme.bound = evidence::Extreme::End::of(best.bound, tick);
+  if (is_consistent) return shown.finish(extreme, doubt);
+  const evidence::Contradiction why{explain::explain_conflict(file.problem, options_of(job), job.control)};
+  report.answer = describe(evidence::TimedAnswer::with(Verdict::fails, why));
 }
 
 }  // namespace

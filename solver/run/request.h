@@ -22,10 +22,12 @@ struct Request {
   // A define that the file does not mention is refused, unless it is one of these, which other files of the run do.
   std::vector<std::string> mentioned_elsewhere{};
   std::vector<Remark> warnings{};  // about the request itself, for the report
-  // Where `tighten` writes the input back, unless it has no behaviour, and where a picture goes.
+  // Where `tighten` writes the input back, unless it has no behaviour, and where a picture or the best timing goes.
   std::optional<std::filesystem::path> output{};
-  std::vector<std::uint32_t> lines{};            // to explain; none: all that are tightened
-  std::string varied{};                          // NAME=VALUES, for a sweep
+  std::vector<std::uint32_t> lines{};  // to explain; none: all that are tightened
+  std::string varied{};                // NAME=VALUES, for a sweep
+  std::string difference{};            // whose extreme is sought; empty: the one that the file names
+  std::function<void(const write::Report&)> on_improvement{};
   std::string events{};                          // of an unfolding, which are to extend to a run
   std::optional<std::filesystem::path> chart{};  // where the first trace goes
   std::vector<std::string> policies{};           // of a schedule

@@ -23,6 +23,7 @@ class ScriptModel final : public Model {
     check_properties(kScriptProperties, *this, job, report,
                      [](const evidence::OfScript& own) { return write::describe(own); });
   }
+  void optimise(const Job& job, write::Report& report) override { optimise_smtlib(job, report); }
 
  private:
   std::vector<Remark> warnings_;

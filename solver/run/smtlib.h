@@ -7,6 +7,7 @@
 
 #include "evidence/scripts.h"
 #include "explain/options.h"
+#include "run/request.h"
 
 namespace taut::run {
 
@@ -21,5 +22,8 @@ void hold_smtlib_dialogue(std::streambuf& input, const Dialogue& dialogue);
 
 // Whether every `check-sat` is satisfiable or, without one, the assertions at the end. Throws InputError and Undecided.
 evidence::ScriptAnswer check_smtlib(std::string_view text, const explain::Options& options, Control& control);
+
+// `minimize` or `maximize`, under the assertions of the script's one question.
+void optimise_smtlib(const Job& job, write::Report& report);
 
 }  // namespace taut::run

@@ -4,16 +4,35 @@
 #include "read/smtlib/assertions.h"
 #include "run/checking.h"
 #include "run/smtlib.h"
-#include "smt/decision.h"
+#include "smt/incremental.h"
 #include "write/reasons.h"
 
 namespace taut::run {
 namespace {
 
-std::string spell_number(const smt::Rational& number, smt::Domain domain) {
+std::string spell_number(const Rational& number, smt::Domain domain) {
   if (number.numerator() < 0) return fmt::format("(- {})", spell_number(-number, domain));
   if (number.denominator() == 1) return number.numerator().str() + (domain == smt::Domain::reals ? ".0" : "");
   return fmt::format("(/ {}.0 {}.0)", number.numerator().str(), number.denominator().str());
+}
+
+// As Z3 has it.
+std::string spell_end(const evidence::Extreme::End& end, bool is_upper, smt::Domain domain) {
+  const auto signed_by = [](bool is_positive, const char* word) {
+    return is_positive ? std::string(word) : fmt::format("(* (- 1) {})", word);
+  };
+  if (!end.value) return signed_by(is_upper, "oo");
+  const std::string number = spell_number(*end.value, end.value->denominator() == 1 ? smt::Domain::integers : domain);
+  return end.is_attained ? number : fmt::format("(+ {} {})", number, signed_by(!is_upper, "epsilon"));
+}
+
+std::string spell_extreme(const evidence::Extreme& extreme, smt::Domain domain) {
+  const bool is_upper = extreme.is_maximum;
+  const std::string bound = spell_end(extreme.bound, is_upper, domain);
+  if (extreme.is_exact()) return bound;
+  const std::string best = extreme.improvements.empty() ? spell_end({}, !is_upper, domain)
+                                                        : spell_end(extreme.improvements.back(), is_upper, domain);
+  return fmt::format("(interval {} {})", is_upper ? best : bound, is_upper ? bound : best);
 }
 
 class Session {
@@ -25,16 +44,16 @@ class Session {
     const std::atomic<bool>* interrupt = dialogue_.resources.interrupt;
     while (!has_ended_ && (interrupt == nullptr || !*interrupt)) {
       std::string response;
-      bool only_asks = false;
+      std::shared_ptr<const read::smtlib::Expression> expression;
+      std::string_view name;
       try {
-        const std::shared_ptr<const read::smtlib::Expression> expression = reader.next();
+        expression = reader.next();
         if (!expression) return;
-        only_asks = std::ranges::any_of(std::array{"get-", "check-", "set-", "echo"}, [&](const char* start) {
-          return read::smtlib::name_of(expression->root()).starts_with(start);
-        });
+        name = read::smtlib::name_of(expression->root());
         response = execute(expression);
       } catch (const InputError& error) {
-        if (!only_asks) stack_.mark_incomplete();
+        const auto begins = [&](const char* start) { return name.starts_with(start); };
+        if (std::ranges::none_of(std::array{"get-", "check-", "set-", "echo"}, begins)) stack_.mark_incomplete();
         const auto [line, column] = error.position;
         response = fmt::format(
             "(error {})", read::smtlib::spell_string(fmt::format("line {} column {}: {}", line, column, error.what())));
@@ -46,14 +65,16 @@ class Session {
  private:
   std::string execute(const std::shared_ptr<const read::smtlib::Expression>& expression) {
     const read::smtlib::Expression::Item& command = expression->root();
-    const std::string& name = read::smtlib::name_of(command);
+    const std::string_view name = read::smtlib::name_of(command);
     if (stack_.execute(expression)) {
       model_.reset();
+      extremes_.clear();
       return {};
     }
     if (const auto asked = stack_.question(command)) return check(read::smtlib::truths_in(*asked));
     if (name == "get-model") return get_model(command);
     if (name == "get-value") return get_value(command);
+    if (name == "get-objectives") return get_objectives(command);
     if (name == "get-info") return get_info(command);
     if (name == "set-option") return set_option(command);
     if (name == "echo") {
@@ -69,16 +90,45 @@ class Session {
   std::string check(const std::vector<smt::Truth>& asserted) {
     Control control(dialogue_.resources);
     model_.reset();
+    extremes_.clear();
     const std::optional<Reason> doubt = attempt([&] {
-      std::optional<smt::Valuation> model = smt::decide(stack_.vocabulary().terms, asserted, stack_.domain(), control);
-      statistics_ += control.statistics();
-      if (model && stack_.is_incomplete()) throw Undecided(Doubt::command_refused);
-      model_ = std::move(model);
+      if (stack_.objectives().empty()) {
+        model_ = solver_.decide(asserted, stack_.domain(), control);
+      } else {
+        optimise(asserted, control);
+      }
+      if (model_ && stack_.is_incomplete()) throw Undecided(Doubt::command_refused);
     });
+    statistics_ += control.statistics();
+    if (stack_.is_incomplete()) {
+      model_.reset();
+      extremes_.clear();
+    }
     if (!doubt) return model_ ? "sat" : "unsat";
     reason_ = write::words_of(*doubt);
     dialogue_.remark(fmt::format("; unknown: {}\n", reason_));
     return "unknown";
+  }
+
+  // At a limit, the best model so far and the bounds can still be asked for.
+  void optimise(const std::vector<smt::Truth>& asserted, Control& control) {
+    std::vector<smt::Objective> goals;
+    for (const read::smtlib::Objective& objective : stack_.objectives()) goals.push_back(objective.goal);
+    smt::Optimum best;
+    const std::optional<Reason> doubt = attempt(
+        [&] { smt::optimise(stack_.vocabulary().terms, asserted, stack_.domain(), goals, best, [] {}, control); });
+    model_ = std::move(best.model);
+    if (doubt || model_) extremes_ = std::move(best.extremes);
+    if (doubt) throw Undecided(*doubt);
+  }
+
+  [[nodiscard]] std::string get_objectives(const read::smtlib::Expression::Item& command) const {
+    if (extremes_.size() != stack_.objectives().size())
+      throw InputError(command.position, "objectives have values from `sat` until the assertions change");
+    std::string text = "(objectives\n";
+    for (std::size_t index = 0; const read::smtlib::Objective& objective : stack_.objectives())
+      text += fmt::format(" ({} {})\n", objective.text, spell_extreme(extremes_[index++], stack_.domain()));
+    return text += ')';
   }
 
   void require_model(const read::smtlib::Expression::Item& command) const {
@@ -90,7 +140,7 @@ class Session {
     const smt::Terms& terms = stack_.vocabulary().terms;
     if (read::smtlib::is_boolean(value))
       return terms.evaluate(std::array{read::smtlib::as_truth(value)}, *model_).front() ? "true" : "false";
-    return spell_number(read::smtlib::as_number(value).evaluate(terms, *model_), stack_.domain());
+    return spell_number(read::smtlib::as_number(value)->evaluate(terms, *model_), stack_.domain());
   }
 
   std::string get_model(const read::smtlib::Expression::Item& command) {
@@ -110,19 +160,14 @@ class Session {
     require_model(command);
     std::vector<std::string> pairs;
     for (const read::smtlib::Expression::Item* term : command.parts[1]->list()) {
-      try {
-        pairs.push_back(
-            fmt::format("({} {})", read::smtlib::spell(*term), spell_value(stack_.vocabulary().read(*term))));
-      } catch (const std::overflow_error&) {
-        throw InputError(term->position, "this value has too many digits");
-      }
+      pairs.push_back(fmt::format("({} {})", read::smtlib::spell(*term), spell_value(stack_.vocabulary().read(*term))));
     }
     return fmt::format("({})", fmt::join(pairs, "\n "));
   }
 
   [[nodiscard]] std::string get_info(const read::smtlib::Expression::Item& command) const {
     command.require_parts(2, "(get-info KEYWORD)");
-    const std::string& key = command.parts[1]->symbol();
+    const std::string_view key = command.parts[1]->symbol();
     if (key == ":name") return "(:name \"Taut\")";
     if (key == ":version") return "(:version \"" TAUT_VERSION "\")";
     if (key == ":error-behavior") return "(:error-behavior continued-execution)";
@@ -137,9 +182,11 @@ class Session {
   // Benchmarks set the options of other solvers, and expect the first line of output to be their answer.
   std::string set_option(const read::smtlib::Expression::Item& command) {
     command.require_parts(3, "(set-option KEYWORD VALUE)");
-    const std::string& key = command.parts[1]->symbol();
+    const std::string_view key = command.parts[1]->symbol();
     if (key == ":print-success") prints_success_ = command.parts[2]->is("true");
     if (key == ":print-success" || key == ":produce-models" || key == ":incremental") return {};
+    // Any other priority would change the answers.
+    if (key == ":opt.priority") return command.parts[2]->is("lex") ? "" : "unsupported";
     if (prints_success_) return "unsupported";
     dialogue_.remark(fmt::format("; line {}: this option has no effect\n", command.position.line));
     return {};
@@ -147,7 +194,9 @@ class Session {
 
   const Dialogue& dialogue_;
   read::smtlib::AssertionStack stack_;
+  smt::IncrementalSolver solver_{stack_.vocabulary().terms};
   std::optional<smt::Valuation> model_;
+  std::vector<evidence::Extreme> extremes_;  // by objective
   std::string reason_;
   Statistics statistics_;
   bool prints_success_ = false;

@@ -64,7 +64,7 @@ evidence::Tightening TimedModel::values(const Job& job) {
 void TimedModel::tighten(const Job& job, write::Report& report) {
   evidence::Tightening found = values(job);
   const Scale& scale = bounds().scale;
-  report.constraints.emplace();
+  report.constraints.emplace().reserve(written().size());
   for (std::size_t id = 0; id < written().size(); ++id) {
     const Written& item = written()[id];
     if (item.is_listed())

@@ -11,15 +11,24 @@ ClauseId ClauseStore::add(std::span<const Literal> literals, std::uint32_t glue)
   words_.push_back(Literal::from_code(glue << kGlueShift));
   words_.insert(words_.end(), literals.begin(), literals.end());
   const std::uint32_t is_binary = literals.size() == 2 ? 1 : 0;
-  watches(literals[0]).push_back({literals[1], clause, is_binary});
-  watches(literals[1]).push_back({literals[0], clause, is_binary});
+  watch(literals[0], {literals[1], clause, is_binary});
+  watch(literals[1], {literals[0], clause, is_binary});
   return clause;
+}
+
+void ClauseStore::move_to_end(List& list) {
+  const std::uint32_t first = watches_.size();
+  list.room = std::max(2U, 2 * list.room);
+  watches_.resize(first + list.room);
+  std::copy_n(watches_.data() + std::exchange(list.first, first), list.size, watches_.data() + first);
 }
 
 void ClauseStore::remove(ClauseId clause) {
   set_flags(clause, flags(clause) | kRemoved);
   for (const Literal watched : literals(clause).first(2)) {
-    std::erase_if(watches(watched), [&](Watch watch) { return watch.clause == clause; });
+    const std::span<Watch> own = watches(watched);
+    const auto gone = std::ranges::remove_if(own, [&](Watch watch) { return watch.clause == clause; });
+    keep_watches(watched, own.size() - gone.size());
   }
 }
 
@@ -49,10 +58,10 @@ void ClauseStore::condemn_half() {
 
 void ClauseStore::reduce(std::span<const std::int8_t> values) {
   condemn_half();
-  ClauseStore old(0);
+  ClauseStore old;
   old.words_.swap(words_);
   words_.reserve(old.words_.size());
-  for (auto& list : watches_) list.clear();
+  for (List& list : lists_) list.size = 0;
   std::vector<Literal> open;
   for (ClauseId clause(0); clause < old.words_.size(); clause = old.after(clause)) {
     if ((old.flags(clause) & kRemoved) != 0) continue;

@@ -22,7 +22,12 @@ class ClauseStore {
   // The glue of a clause that is never forgotten.
   static constexpr std::uint32_t kOriginal = 0;
 
-  explicit ClauseStore(std::size_t variables) : watches_(2 * variables) {}
+  void grow(std::size_t variables) { lists_.resize(2 * variables); }
+  // Room for so many more clauses and their literals.
+  void reserve(std::size_t clauses, std::size_t literals) {
+    words_.reserve(words_.size() + (kHeader * clauses) + literals);
+    watches_.reserve(watches_.size() + (4 * clauses));
+  }
 
   // Watches the first two literals. The glue of a learned clause is the number of levels that it spans.
   ClauseId add(std::span<const Literal> literals, std::uint32_t glue);
@@ -31,7 +36,16 @@ class ClauseStore {
   [[nodiscard]] std::span<Literal> literals(ClauseId clause) {
     return {&words_[clause + kHeader], words_[clause].code()};
   }
-  [[nodiscard]] std::vector<Watch>& watches(Literal literal) { return watches_[literal.code()]; }
+  // These last until the next call of `watch`.
+  [[nodiscard]] std::span<Watch> watches(Literal literal) {
+    return {watches_.data() + lists_[literal.code()].first, lists_[literal.code()].size};
+  }
+  void watch(Literal literal, Watch watch) {
+    List& list = lists_[literal.code()];
+    if (list.size == list.room) move_to_end(list);
+    watches_[list.first + list.size++] = watch;
+  }
+  void keep_watches(Literal literal, std::size_t count) { lists_[literal.code()].size = count; }
   // A scan of the whole store.
   [[nodiscard]] std::vector<ClauseId> containing(Literal literal);
   void mark_used(ClauseId clause) { set_flags(clause, flags(clause) | kUsed); }
@@ -51,8 +65,17 @@ class ClauseStore {
   [[nodiscard]] ClauseId after(ClauseId clause) const { return ClauseId(clause + kHeader + words_[clause].code()); }
   void condemn_half();
 
+  // The watches of one literal. A list that is full moves, with twice the room, so at most half of the pool is waste.
+  struct List {
+    std::uint32_t first = 0;
+    std::uint32_t size = 0;
+    std::uint32_t room = 0;
+  };
+  void move_to_end(List& list);
+
   std::vector<Literal> words_;
-  std::vector<std::vector<Watch>> watches_;
+  std::vector<Watch> watches_;
+  std::vector<List> lists_;
 };
 
 }  // namespace taut::search

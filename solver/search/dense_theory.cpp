@@ -20,9 +20,10 @@ class DenseTheory final : public Theory {
         alarms_(closed.size(), kSilent),
         next_watch_(closed.size() * matrix_.stride()),
         paths_(closed.size()),
-        scratch_(matrix_.stride()),
+        scratch_((matrix_.stride() / 64) + 1),
         minima_(matrix_.stride()),
         anchor_(matrix_.size()) {
+    is_saved_.resize((matrix_.size() + 63) / 64 * (matrix_.stride() / kernels_.lanes));
     for (std::size_t from = 0; from < closed.size(); ++from) {
       for (std::size_t to = 0; to < closed.size(); ++to) {
         const Ticks entry = closed.row(from)[to];
@@ -40,30 +41,49 @@ class DenseTheory final : public Theory {
 
   [[nodiscard]] std::unique_ptr<Theory> clone() const override { return std::make_unique<DenseTheory>(*this); }
 
-  void push_level() override { levels_.push_back({saved_, fired_.size(), paths_.size()}); }
+  void push_level() override {
+    levels_.push_back({inserted_.size(), fired_.size(), paths_.size()});
+    begin_saving();
+  }
 
   void pop_to_level(std::size_t level) override {
     const Level mark = levels_[level];
+    if (mark.inserted < first_logged_) {
+      rebuild(mark.inserted);
+    } else if (mark.inserted < inserted_.size()) {
+      dbm::Update<Lane> log = update();
+      saved_ = inserted_[mark.inserted].saved;
+      kernels_.undo(log, saved_);
+      inserted_.resize(mark.inserted);
+    }
     levels_.resize(level);
-    dbm::Update<Lane> log = update();
-    kernels_.undo(log, mark.saved);
-    saved_ = mark.saved;
+    begin_saving();
     for (; fired_.size() > mark.fired; fired_.pop_back()) arm(fired_.back().first, fired_.back().second);
     paths_.keep(mark.arcs);
   }
 
   bool assume(Literal literal) override {
     const Arc* const arcs = &arcs_[first_place(literal)];
+    if (play_ > 0 && !levels_.empty()) return assume_with_play(literal);
     return (!is_news(arcs[1]) || insert(arcs[1], literal)) && (!is_news(arcs[0]) || insert(arcs[0], literal));
   }
 
   void explain_conflict(Marks marks, std::vector<Literal>& clause) override {
     paths_.find(matrix_, {refused_.to, refused_.from}, -refused_.weight, paths_.size(), marks, clause);
+    if (play_ > 0) clause.push_back(~kQuery);
   }
 
   void explain(Implication implication, Marks marks, std::vector<Literal>& clause) override {
     const Arc arc = arcs_[implication.place];
-    paths_.find(matrix_, {arc.to, arc.from}, -arc.weight, implication.edges, marks, clause);
+    // Every path that is short enough crosses the edge that came last. Two short searches cost far less than a long
+    // one.
+    const auto [ends, weight, literal] = paths_.edge(implication.edges - 1);
+    const Ticks limit = -Ticks{arc.weight} - weight;
+    const Ticks first =
+        paths_.find(matrix_, {arc.to, ends.from}, limit - implication.rest, implication.edges - 1, marks, clause);
+    if (literal.valid()) clause.push_back(~literal);
+    paths_.find(matrix_, {ends.to, arc.from}, limit - first, implication.edges - 1, marks, clause);
+    if (play_ > 0) clause.push_back(~kQuery);
   }
 
   [[nodiscard]] Literal roomier(Variable variable) const override {
@@ -80,7 +100,19 @@ class DenseTheory final : public Theory {
     times.assign(minima_.data(), minima_.data() + matrix_.size());
   }
 
+  void set_play(PointId point, bool is_later, Ticks play, std::span<const Edge> edges) override {
+    loose_ = point;
+    loose_end_ = is_later ? &Arc::to : &Arc::from;
+    play_ = weights_.of<Ticks>(Cut::above(play));
+    loose_arcs_.clear();
+    for (const Edge edge : edges) {
+      const Arc arc = arc_of(edge);
+      if (arc.*loose_end_ == loose_ && !is_news(arc)) loose_arcs_.push_back(arc);
+    }
+  }
+
   void set_query(Pair pair, Interval range) override {
+    play_ = 0;
     arcs_[first_place(kQuery)] = arc_of(Edge::upper(pair, range));
     arcs_[first_place(kQuery) + 1] = arc_of(Edge::lower(pair, range));
   }
@@ -90,8 +122,7 @@ class DenseTheory final : public Theory {
     lower_upper_bounds(pair.reversed(), range.negated());
   }
 
-  void project(std::span<const Edge> edges, std::span<const Pair> pairs, std::size_t /*needed*/,
-               std::span<Interval> values) override {
+  void project(std::span<const Edge> edges, std::span<const Pair> pairs, std::span<Interval> values) override {
     const Ticks latest = std::ranges::max(std::span(minima_).first(anchor_.size()));
     for (std::size_t point = 0; point < anchor_.size(); ++point)
       anchor_[point] = static_cast<Lane>(std::max(minima_[point] - latest, -reach_));
@@ -109,6 +140,9 @@ class DenseTheory final : public Theory {
 
  private:
   static constexpr Lane kNoPath = dbm::Matrix<Lane>::kNoPath;
+  // The log of overwritten vectors is dropped when it is as large as both of these together.
+  static constexpr std::size_t kLoggedMatrices = 8;
+  static constexpr std::size_t kLoggedBytes = 8 << 20;
   static constexpr Lane kSilent = std::numeric_limits<Lane>::min();
 
   struct Arc {
@@ -122,8 +156,12 @@ class DenseTheory final : public Theory {
     Lane alarm = kSilent;
     std::uint32_t place = 0;
   };
+  struct Inserted {
+    Arc arc;
+    std::uint32_t saved = 0;  // the length of the log before it
+  };
   struct Level {
-    std::size_t saved;
+    std::size_t inserted;
     std::size_t fired;
     std::size_t arcs;
   };
@@ -169,31 +207,93 @@ class DenseTheory final : public Theory {
     for (const Lane entry = matrix_.row(0)[at]; entry < watches_[watch].alarm;) ++watch;
     arm(at, watch);
     // The last has the strongest negation, which makes the edges of the others old news.
-    while (watch-- > first) implied.push_back({watches_[watch].place, paths_.size()});
+    if (watch == first) return;
+    const Ticks rest = inserted_.empty() ? 0 : matrix_.row(inserted_.back().arc.to)[arcs_[watches_[first].place].from];
+    while (watch-- > first) implied.push_back({watches_[watch].place, paths_.size(), rest});
   }
 
   dbm::Update<Lane> update() {
-    return {matrix_.row(0),      alarms_.row(0),      matrix_.size(), matrix_.stride(), scratch_.data(),
-            saved_lanes_.data(), saved_cells_.data(), saved_,         alarmed_.data(),  0};
+    return {matrix_.row(0),
+            alarms_.row(0),
+            matrix_.size(),
+            matrix_.stride(),
+            scratch_.data(),
+            saved_lanes_.data(),
+            saved_cells_.data(),
+            saved_,
+            is_saved_.data(),
+            alarmed_.data(),
+            0};
   }
 
   [[nodiscard]] bool is_news(Arc arc) const { return arc.weight < matrix_.row(arc.from)[arc.to]; }
+
+  // Every bound against moving the loose point is tighter by the play. What follows from that rests on the query.
+  bool assume_with_play(Literal literal) {
+    const auto add = [&](Arc arc, Ticks play) {
+      if (arc.weight != kNoPath && arc.*loose_end_ == loose_)
+        arc.weight = static_cast<Lane>(std::max(arc.weight - play, -reach_ - 1));
+      return !is_news(arc) || insert(arc, literal);
+    };
+    const Arc* const arcs = &arcs_[first_place(literal)];
+    if (literal != kQuery) return add(arcs[1], play_) && add(arcs[0], play_);
+    return add(arcs[1], 0) && add(arcs[0], 0) &&
+           std::ranges::all_of(loose_arcs_, [&](Arc arc) { return add(arc, play_); });
+  }
 
   bool insert(Arc arc, Literal literal) {
     if (Ticks{matrix_.row(arc.to)[arc.from]} + arc.weight < 0) {
       refused_ = arc;
       return false;
     }
-    if ((saved_ * kernels_.lanes) + next_watch_.size() > saved_lanes_.size()) {
-      saved_cells_.resize(2 * (saved_ + (next_watch_.size() / kernels_.lanes)));
+    paths_.add(arc.from, arc.to, arc.weight, levels_.empty() ? Literal() : literal);
+    for (const std::uint64_t vector : std::span(alarmed_).first(enter(arc))) {
+      for (std::uint32_t lanes = vector >> 32; lanes != 0; lanes &= lanes - 1)
+        fire(static_cast<std::uint32_t>(vector) + std::countr_zero(lanes));
+    }
+    if (levels_.empty()) drop_log();
+    return true;
+  }
+
+  // A level is undone as a whole, so it saves each vector once.
+  void begin_saving() { std::ranges::fill(is_saved_, 0); }
+
+  void drop_log() {
+    saved_ = 0;
+    first_logged_ = inserted_.size();
+  }
+
+  // Returns how many vectors have cells below their alarm.
+  std::size_t enter(Arc arc) {
+    const std::size_t vectors = next_watch_.size() / kernels_.lanes;
+    if (saved_ + vectors > saved_cells_.size()) {
+      const std::size_t most = (kLoggedMatrices * vectors) + (kLoggedBytes / sizeof(Lane) / kernels_.lanes);
+      if (saved_ + vectors > most) drop_log();
+      saved_cells_.resize(std::max(saved_cells_.size(), std::min(2 * (saved_ + vectors), most)));
       saved_lanes_.resize(saved_cells_.size() * kernels_.lanes);
     }
-    paths_.add(arc.from, arc.to, arc.weight, levels_.empty() ? Literal() : literal);
+    inserted_.push_back({arc, static_cast<std::uint32_t>(saved_)});
     dbm::Update<Lane> change = update();
     kernels_.insert(change, arc.from, arc.to, arc.weight);
-    saved_ = levels_.empty() ? 0 : change.saved;
-    for (const std::uint32_t at : std::span(alarmed_).first(change.alarmed_count)) fire(at);
-    return true;
+    saved_ = change.saved;
+    return change.alarmed_count;
+  }
+
+  // Goes back further than the log does. The newest edges are entered one by one, so that the next steps back are
+  // cheap.
+  void rebuild(std::size_t count) {
+    const std::size_t closed = count - std::min(count - levels_.front().inserted, matrix_.size());
+    const std::vector<Inserted> newest(inserted_.data() + closed, inserted_.data() + count);
+    inserted_.resize(closed);
+    matrix_ = *facts_;
+    for (const auto& [arc, saved] : inserted_) matrix_.lower(arc.from, arc.to, arc.weight);
+    if (!dbm::close(matrix_, control_, kernels_)) throw std::logic_error("a trail has no solution");
+    drop_log();
+    // The alarms are still those of the deeper level, where every cell was at least as low, so none rings.
+    for (const auto& [arc, saved] : newest) {
+      begin_saving();
+      enter(arc);
+    }
   }
 
   // An upper bound that ends inside an excluded range may as well end where the range begins.
@@ -223,6 +323,10 @@ class DenseTheory final : public Theory {
   dbm::Matrix<Lane> scenario_;
   std::vector<Arc> arcs_;  // by place
   Arc refused_;
+  Ticks play_ = 0;
+  PointId loose_;
+  PointId Arc::* loose_end_ = &Arc::to;
+  std::vector<Arc> loose_arcs_;  // that hold at level 0
   std::vector<Watch> watches_;
   std::vector<std::uint32_t> next_watch_;  // by cell
   PathFinder paths_;
@@ -232,8 +336,11 @@ class DenseTheory final : public Theory {
   dbm::Lanes<Lane> saved_lanes_;
   std::vector<std::uint32_t> saved_cells_;
   std::size_t saved_ = 0;
-  std::vector<std::uint32_t> scratch_;
-  std::vector<std::uint32_t> alarmed_;
+  std::vector<std::uint64_t> is_saved_;
+  std::vector<Inserted> inserted_;
+  std::size_t first_logged_ = 0;
+  std::vector<std::uint64_t> scratch_;
+  std::vector<std::uint64_t> alarmed_;
   dbm::Lanes<Lane> minima_;
   std::vector<Lane> anchor_;  // between -reach and 0
 };

@@ -1,4 +1,4 @@
-// Difference bounds on up to about a thousand points, as a matrix that is kept closed.
+// Difference bounds on few points, as a matrix that is kept closed.
 //
 // A literal follows as soon as the matrix contradicts the edge of its negation. A second matrix holds, for each cell,
 // the value below which that next happens, so the SIMD update finds implied literals with one comparison per vector

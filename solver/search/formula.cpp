@@ -1,5 +1,7 @@
 #include "search/formula.h"
 
+#include <algorithm>
+
 namespace taut::search {
 
 void Formula::add_fact(Edge edge) {
@@ -23,9 +25,54 @@ Literal Formula::choice(Edge if_true, Edge if_false) { return add_variable(if_tr
 
 Literal Formula::atom(Edge edge) {
   if (edge.from > edge.to) return ~atom(edge.negated());
-  const auto [place, is_new] = atoms_.try_emplace({edge.from, edge.to, edge.bound});
-  if (is_new) place->second = add_variable(edge, edge.negated(), false);
-  return place->second;
+  const std::uint64_t hash = mixed(mixed(mixed(0, edge.from), edge.to), edge.bound.finite() ? edge.bound.value() : 0);
+  const std::uint32_t variable = atoms_.find_or_add(hash, variables(), [&](std::uint32_t known) {
+    const Edge own = meanings_[first_place(Literal::positive(Variable(known)))];
+    return own.from == edge.from && own.to == edge.to && own.bound == edge.bound;
+  });
+  return variable < variables() ? Literal::positive(Variable(variable)) : add_variable(edge, edge.negated(), false);
+}
+
+PointId Formula::origin() const {
+  std::vector<std::uint32_t> degrees(points_);
+  for (const Edge fact : facts_) {
+    ++degrees[fact.from];
+    ++degrees[fact.to];
+  }
+  return PointId(std::ranges::max_element(degrees) - degrees.begin());
+}
+
+// A simple path leaves each point at most once.
+Int128 Formula::longest_path(dbm::Weights weights) const {
+  std::vector<Int128> longest(points_);
+  for (const auto edges : {facts(), meanings()}) {
+    for (const Edge edge : edges) {
+      if (edge.bound.finite()) longest[edge.from] = std::max(longest[edge.from], magnitude(weights.of(edge.bound)));
+    }
+  }
+  Int128 total = 0;
+  for (const Int128 weight : longest) total += weight + 1;
+  return total;
+}
+
+Formula Formula::restricted(std::span<const PointId> places, std::size_t count) const {
+  Formula part = *this;
+  part.points_ = count;
+  part.facts_.clear();
+  part.atoms_ = {};
+  for (std::size_t variable = 0; variable < variables(); ++variable) {
+    const std::span<Edge> edges(&part.meanings_[first_place(Literal::positive(Variable(variable)))], 4);
+    bool is_inside = true;
+    for (Edge& edge : edges) {
+      if (!edge.bound.finite()) continue;
+      edge = {places[edge.from], places[edge.to], edge.bound};
+      is_inside = is_inside && edge.from.valid() && edge.to.valid();
+    }
+    if (is_inside) continue;
+    std::ranges::fill(edges, Edge());
+    part.is_choice_[variable] = false;
+  }
+  return part;
 }
 
 void Formula::fuse_alternatives() {
@@ -35,7 +82,9 @@ void Formula::fuse_alternatives() {
   const auto is_lone_atom = [&](Literal literal) {
     return mentions[literal.variable()] == 1 && !is_choice(literal.variable()) && bound(literal).finite();
   };
+  atoms_ = {};
   Formula rest;
+  rest.reserve(0, literals_.size());
   for (std::size_t index = 0; index < clauses(); ++index) {
     const std::span<const Literal> literals = clause(index);
     if (literals.size() != 2 || !std::ranges::all_of(literals, is_lone_atom)) {

@@ -1,11 +1,10 @@
 // Clauses over Booleans and difference bounds: what the search decides.
 #pragma once
 
-#include <map>
 #include <span>
-#include <tuple>
 #include <vector>
 
+#include "base/index_table.h"
 #include "dbm/edge.h"
 
 namespace taut::search {
@@ -44,6 +43,11 @@ class Formula {
  public:
   explicit Formula(std::size_t points = 0) : points_(points) { boolean(); }
 
+  // Room for so many more.
+  void reserve(std::size_t variables, std::size_t literals) {
+    meanings_.reserve(meanings_.size() + (4 * variables));
+    literals_.reserve(literals_.size() + literals);
+  }
   PointId add_point() { return PointId(points_++); }
   void add_fact(Edge edge);
   void add_clause(std::span<const Literal> literals);
@@ -56,7 +60,8 @@ class Formula {
   Literal choice(Edge if_true, Edge if_false);
 
   // Where a clause offers two atoms that occur nowhere else, one variable takes over: the looser bound holds, or else
-  // its negation and the tighter bound do. The times that are solutions stay the same. No more atoms may be added.
+  // its negation and the tighter bound do. The times that are solutions stay the same. The literals of both atoms lose
+  // their meaning, and `atom` gives new ones from then on.
   void fuse_alternatives();
 
   [[nodiscard]] std::size_t points() const { return points_; }
@@ -65,6 +70,22 @@ class Formula {
   // The edges that literals demand, each in one of its two places.
   [[nodiscard]] std::span<const Edge> meanings() const { return meanings_; }
   [[nodiscard]] bool is_choice(Variable variable) const { return is_choice_[variable]; }
+  // The edge that a solution must meet if the literal is to be true. Any other edge only excludes the other side.
+  [[nodiscard]] Edge demand_of(Literal side) const {
+    const Edge second = meanings_[first_place(side) + 1];
+    return second.bound.finite() ? second : meanings_[first_place(side)];
+  }
+  [[nodiscard]] bool has_edges(Variable variable) const {
+    return meanings_[first_place(Literal::positive(variable))].bound.finite();
+  }
+  // The point that most facts mention.
+  [[nodiscard]] PointId origin() const;
+  // No simple path of edges weighs more in magnitude.
+  [[nodiscard]] Int128 longest_path(dbm::Weights weights) const;
+  // The same variables and clauses over some of the points, and no facts. `places` has the new number of each point
+  // that stays. A variable with an edge at any other point becomes a plain Boolean.
+  [[nodiscard]] Formula restricted(std::span<const PointId> places, std::size_t count) const;
+
   [[nodiscard]] std::size_t clauses() const { return clause_starts_.size() - 1; }
   [[nodiscard]] std::span<const Literal> clause(std::size_t index) const {
     return {literals_.data() + clause_starts_[index], literals_.data() + clause_starts_[index + 1]};
@@ -79,7 +100,7 @@ class Formula {
   std::vector<bool> is_choice_;
   std::vector<Literal> literals_;
   std::vector<std::uint32_t> clause_starts_{0};
-  std::map<std::tuple<std::uint32_t, std::uint32_t, Cut>, Literal> atoms_;
+  IndexTable atoms_;  // their variables
 };
 
 }  // namespace taut::search

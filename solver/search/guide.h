@@ -12,23 +12,27 @@ namespace taut::search {
 
 class Guide {
  public:
+  // The weights of the formula fit into a matrix.
   Guide(const Formula& formula, dbm::Weights weights);
 
   // Appends the nearer side of each open gap that these times fall into. `values` is by literal, and 0 if open.
-  void find_broken(std::span<const Int128> times, std::span<const std::int8_t> values,
-                   std::vector<Literal>& sides) const;
+  void find_broken(std::span<const Int128> times, std::span<const std::int8_t> values, std::vector<Literal>& sides);
+  // Values have been taken back since the last call.
+  void reopen() { is_stale_ = true; }
   [[nodiscard]] bool has_only_gaps() const { return has_only_gaps_; }
 
  private:
   // `below` demands that the difference is at most `low`, and its negation that it is at least `high`.
   struct Gap {
-    Int128 low;
-    Int128 high;
+    Ticks low;
+    Ticks high;
     Pair pair;
     Literal below;
   };
 
   std::vector<Gap> gaps_;
+  std::vector<std::uint32_t> open_;  // the open gaps, and some others
+  bool is_stale_ = true;
   bool has_only_gaps_ = true;
 };
 

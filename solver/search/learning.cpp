@@ -15,6 +15,8 @@ constexpr std::uint32_t kSharedGlue = 3;
 std::span<const Literal> Search::antecedents(Variable variable) {
   ClauseId& reason = assignments_[variable].reason;
   if (reason == kUnexplained) {
+    // The inner vectors move whole, so spans of other explanations stay valid.
+    if (explanations_.size() <= variable) explanations_.resize(variable + 1);
     explanations_[variable].clear();
     theory().explain(assignments_[variable].implication, marks_, explanations_[variable]);
     reason = kExplained;

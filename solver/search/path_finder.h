@@ -16,22 +16,31 @@ class PathFinder {
  public:
   explicit PathFinder(std::size_t points) : arcs_(points), best_(points, kUnreached) {}
 
-  [[nodiscard]] std::uint32_t size() const { return sources_.size(); }
+  struct Entered {
+    Pair ends;
+    Ticks weight;
+    Literal literal;
+  };
+
+  [[nodiscard]] std::uint32_t size() const { return entered_.size(); }
+  [[nodiscard]] Entered edge(std::uint32_t index) const { return entered_[index]; }
 
   // A fact has no literal.
   void add(PointId from, PointId to, Ticks weight, Literal literal) {
     arcs_[from].push_back({weight, to, literal, size()});
-    sources_.push_back(from);
+    entered_.push_back({{from, to}, weight, literal});
   }
 
   void keep(std::size_t count) {
-    for (; sources_.size() > count; sources_.pop_back()) arcs_[sources_.back()].pop_back();
+    for (; entered_.size() > count; entered_.pop_back()) arcs_[entered_.back().ends.from].pop_back();
   }
 
   // Appends the negated literals of a path that weighs less than `limit`, among the first `count` edges. One exists.
+  // Returns its weight.
   template <class Lane>
-  void find(const dbm::Matrix<Lane>& matrix, Pair ends, Ticks limit, std::uint32_t count, Theory::Marks marks,
-            std::vector<Literal>& clause) {
+  Ticks find(const dbm::Matrix<Lane>& matrix, Pair ends, Ticks limit, std::uint32_t count, Theory::Marks marks,
+             std::vector<Literal>& clause) {
+    if (ends.from == ends.to) return 0;
     steps_.assign(1, {0, ends.from, Literal(), 0});
     layer_.assign(1, 0);
     next_layer_.clear();
@@ -49,6 +58,7 @@ class PathFinder {
       if (steps_[index].literal.valid()) clause.push_back(~steps_[index].literal);
     }
     for (const Step& step : steps_) best_[step.point] = kUnreached;
+    return steps_.back().length;
   }
 
  private:
@@ -84,15 +94,15 @@ class PathFinder {
     const Step step = steps_[index];
     if (step.length >= best_[step.point]) return;
     best_[step.point] = step.length;
-    const std::vector<Arc>& arcs = arcs_[step.point];
+    std::span<const Arc> arcs = arcs_[step.point];
+    while (!arcs.empty() && arcs.back().index >= goal.edges) arcs = arcs.first(arcs.size() - 1);
     for (std::size_t base = 0; base < arcs.size(); base += kWord) {
       // Few arcs pass, and which do cannot be predicted, so they are picked out without branches.
       std::uint64_t passing = 0;
       for (std::size_t next = std::min(arcs.size(), base + kWord); next-- > base;) {
         const Arc& arc = arcs[next];
         const Ticks longest = std::min(best_[arc.to], goal.limit - goal.distances[arc.to * goal.stride]);
-        passing +=
-            passing + (static_cast<int>(arc.index < goal.edges) & static_cast<int>(step.length + arc.weight < longest));
+        passing += passing + (step.length + arc.weight < longest ? 1 : 0);
       }
       for (; passing != 0; passing &= passing - 1) {
         const Arc& arc = arcs[base + std::countr_zero(passing)];
@@ -105,7 +115,7 @@ class PathFinder {
   }
 
   std::vector<std::vector<Arc>> arcs_;
-  std::vector<PointId> sources_;
+  std::vector<Entered> entered_;
   std::vector<Ticks> best_;
   std::vector<Step> steps_;
   std::vector<std::uint32_t> layer_;

@@ -6,28 +6,29 @@
 namespace taut::search {
 
 bool Search::propagate_clauses(Literal falsified) {
-  std::vector<ClauseStore::Watch>& watches = clauses_.watches(falsified);
+  ClauseStore::Watch* watches = clauses_.watches(falsified).data();
   const std::int8_t* const values = values_.data();
-  auto kept = watches.begin();
-  auto next = watches.begin();
-  const auto end = watches.end();
+  std::size_t kept = 0;
+  std::size_t next = 0;
+  const std::size_t end = clauses_.watches(falsified).size();
   bool consistent = true;
   while (next != end) {
-    const ClauseStore::Watch watch = *kept++ = *next++;
+    const ClauseStore::Watch watch = watches[kept++] = watches[next++];
     if (values[watch.blocker.code()] > 0) continue;
     const ClauseId id(watch.clause);
     Literal other = watch.blocker;
     if (watch.is_binary == 0) {
       const std::span<Literal> clause = clauses_.literals(id);
       other = Literal::from_code(clause[0].code() ^ clause[1].code() ^ falsified.code());
-      (kept - 1)->blocker = other;
+      watches[kept - 1].blocker = other;
       if (values[other.code()] > 0) continue;
       std::size_t free = 2;
       while (free < clause.size() && values[clause[free].code()] < 0) ++free;
       if (free < clause.size()) {
         clause[0] = other;
         clause[1] = std::exchange(clause[free], falsified);
-        clauses_.watches(clause[1]).push_back(*--kept);
+        clauses_.watch(clause[1], watches[--kept]);
+        watches = clauses_.watches(falsified).data();
         continue;
       }
     }
@@ -39,7 +40,8 @@ bool Search::propagate_clauses(Literal falsified) {
     }
     assign(other, id);
   }
-  watches.erase(kept, next);
+  while (next != end) watches[kept++] = watches[next++];
+  clauses_.keep_watches(falsified, kept);
   return consistent;
 }
 

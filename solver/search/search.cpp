@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace taut::search {
 namespace {
@@ -21,29 +22,73 @@ std::uint64_t luby(std::uint64_t index) {
 }  // namespace
 
 Search::Search(const Formula& formula, const TheoryOptions& options, Control& control)
+    : Search(formula, make_theory(formula, options, control)) {
+  if (options.query_extent && !refuted_ && !is_lazy_) guide_.emplace(formula, options.weights);
+}
+
+Search::Search(const Formula& formula, std::unique_ptr<Theory> theory)
     : formula_(&formula),
-      theory_(make_theory(formula, options, control)),
-      clauses_(formula.variables()),
-      order_(formula.variables()),
-      values_(2 * formula.variables()),
-      assignments_(formula.variables()),
-      phases_(formula.variables()),
+      theory_(std::move(theory)),
       refuted_(theory_.pointer == nullptr),
-      explanations_(formula.variables()),
-      marks_(formula.variables()),
-      essential_(formula.variables()),
       next_restart_(kRestartUnit),
       next_reduction_(kFirstReduction) {
   if (refuted_) return;
-  std::vector<std::vector<std::uint32_t>> occurrences(formula.variables());
-  for (std::uint32_t index = 0; index < formula.clauses(); ++index) {
-    add_at_root(formula.clause(index), ClauseStore::kOriginal);
-    for (const Literal literal : formula.clause(index)) occurrences[literal.variable()].push_back(index);
+  is_lazy_ = theory_.pointer->is_lazy();
+  make_room();
+  list_occurrences();
+  clauses_.reserve(formula.clauses(), occurrences_->clauses.size());
+  for (; clauses_taken_ < formula.clauses(); ++clauses_taken_)
+    add_at_root(formula.clause(clauses_taken_), ClauseStore::kOriginal);
+  for (std::size_t variable = 1; variable < formula.variables(); ++variable) {
+    if (needs_[variable] != Need::never) order_.insert(Variable(variable));
   }
-  occurrences_ = std::make_shared<decltype(occurrences)>(std::move(occurrences));
-  if (options.query_extent) guide_ = std::make_shared<Guide>(formula, options.weights);
-  for (std::size_t variable = 1; variable < formula.variables(); ++variable) order_.insert(Variable(variable));
   if (!take_implied()) refuted_ = true;
+}
+
+void Search::make_room() {
+  const std::size_t variables = formula_->variables();
+  clauses_.grow(variables);
+  order_.grow(variables);
+  needs_.resize(variables, Need::never);
+  values_.resize(2 * variables);
+  assignments_.resize(variables);
+  phases_.resize(variables);
+  marks_.resize(variables);
+  essential_.resize(variables);
+}
+
+void Search::list_occurrences() {
+  Occurrences lists{std::vector<std::uint32_t>(formula_->variables() + 1), {}};
+  for (std::uint32_t index = 0; index < formula_->clauses(); ++index) {
+    for (const Literal literal : formula_->clause(index)) ++lists.starts[literal.variable()];
+  }
+  for (std::size_t variable = 1; variable < formula_->variables(); ++variable) {
+    if (formula_->is_choice(Variable(variable))) {
+      needs_[variable] = is_lazy_ ? Need::if_broken : Need::always;
+    } else if (lists.starts[variable] > 0) {
+      needs_[variable] = lists.starts[variable] > kMostOccurrencesChecked ? Need::always : Need::by_clauses;
+    }
+  }
+  std::partial_sum(lists.starts.begin(), lists.starts.end(), lists.starts.begin());
+  lists.clauses.resize(lists.starts.back());
+  for (std::uint32_t index = 0; index < formula_->clauses(); ++index) {
+    for (const Literal literal : formula_->clause(index)) lists.clauses[--lists.starts[literal.variable()]] = index;
+  }
+  occurrences_ = std::make_shared<const Occurrences>(std::move(lists));
+}
+
+void Search::grow() {
+  if (refuted_) return;
+  backtrack(0);
+  make_room();
+  theory().grow();
+  for (; clauses_taken_ < formula_->clauses(); ++clauses_taken_) {
+    for (const Literal literal : formula_->clause(clauses_taken_)) {
+      needs_[literal.variable()] = Need::always;
+      order_.insert(literal.variable());
+    }
+    add_at_root(formula_->clause(clauses_taken_), ClauseStore::kOriginal);
+  }
 }
 
 void Search::add_at_root(std::span<const Literal> literals, std::uint32_t glue) {
@@ -69,13 +114,30 @@ void Search::assume(std::vector<Literal> assumptions) {
   assumptions_ = std::move(assumptions);
 }
 
+void Search::suppose(std::vector<Literal> assumptions) {
+  assume(std::move(assumptions));
+  restarts_ = 0;
+  restart();
+}
+
+// A lazy theory's solution stays where edges have moved it, also when they are gone.
+void Search::steer(std::span<const Literal> literals) {
+  if (refuted_) return;
+  backtrack(0);
+  for (const Literal literal : literals) phases_[literal.variable()] = literal;
+  if (!is_lazy_) return;
+  open_level();
+  for (const Literal literal : literals) static_cast<void>(theory().assume(literal));
+  backtrack(0);
+}
+
 // The query occurs only negated in clauses and has no edge when false, so nothing else rests on its being false.
 void Search::retire_query() {
   backtrack(0);
   for (const ClauseId clause : query_clauses_) clauses_.remove(clause);
   query_clauses_.clear();
   if (!is_false(kQuery)) return;
-  const auto place = std::ranges::find(trail_, ~kQuery);
+  const auto place = std::find(trail_.rbegin(), trail_.rend(), ~kQuery).base() - 1;
   const auto index = static_cast<std::size_t>(place - trail_.begin());
   propagated_ -= index < propagated_ ? 1 : 0;
   assumed_ -= index < assumed_ ? 1 : 0;
@@ -85,7 +147,13 @@ void Search::retire_query() {
 
 void Search::ask(Pair pair, Interval range) {
   retire_query();
+  narrow(pair, range);
+}
+
+void Search::narrow(Pair pair, Interval range) {
+  backtrack(0);
   theory().set_query(pair, range);
+  first_ = {};
   assumptions_.assign(1, kQuery);
   restarts_ = 0;
   restart();
@@ -115,41 +183,8 @@ void Search::backtrack(std::uint32_t target) {
   skipped_.resize(mark.skipped);
   levels_.resize(target);
   propagated_ = assumed_ = mark.trail;
+  if (guide_) guide_->reopen();
   theory().pop_to_level(target);
-}
-
-bool Search::matters(Variable variable) const {
-  const std::vector<std::uint32_t>& clauses = (*occurrences_)[variable];
-  if (formula_->is_choice(variable) || clauses.size() > kMostOccurrencesChecked) return true;
-  return std::ranges::any_of(clauses, [&](std::uint32_t clause) {
-    return std::ranges::none_of(formula_->clause(clause), [&](Literal literal) { return is_true(literal); });
-  });
-}
-
-// Every second restart takes the side with less room. It fails sooner, which pays where there is no solution.
-Literal Search::phase_of(Variable variable) {
-  if (restarts_ % 2 == 0) return ~theory().roomier(variable);
-  return phases_[variable].valid() ? phases_[variable] : theory().roomier(variable);
-}
-
-std::optional<Literal> Search::choose_broken() {
-  theory().solution(times_);
-  broken_.clear();
-  guide_->find_broken(times_, values_, broken_);
-  if (broken_.empty()) return std::nullopt;
-  return std::ranges::max(broken_, {}, [&](Literal literal) { return order_.activity(literal.variable()); });
-}
-
-// A query is first tried near the last solution.
-std::optional<Literal> Search::choose() {
-  if (restarts_ == 1 && is_true(kQuery) && guide_->has_only_gaps()) return choose_broken();
-  while (!order_.empty()) {
-    const Variable variable = order_.pop();
-    if (values_[Literal::positive(variable).code()] != 0) continue;
-    if (matters(variable)) return phase_of(variable);
-    skipped_.push_back(variable);
-  }
-  return std::nullopt;
 }
 
 void Search::restart() {
@@ -194,6 +229,16 @@ Outcome Search::run(std::uint64_t steps) {
     assign(*decision, kDecided);
   }
   return Outcome::unsatisfiable;
+}
+
+Outcome Search::run_for(std::uint64_t conflicts, Control& control) {
+  constexpr std::uint64_t kSlice = 32;
+  for (const std::uint64_t start = conflicts_;;) {
+    control.check();
+    const Outcome outcome = run(kSlice);
+    control.count(take_statistics());
+    if (outcome != Outcome::paused || conflicts_ - start >= conflicts) return outcome;
+  }
 }
 
 Literal Search::oldest_decision() const { return trail_[levels_[assumptions_.size()].trail]; }

@@ -30,19 +30,33 @@ class Search {
  public:
   // The formula and the control must outlive the search and its copies.
   Search(const Formula& formula, const TheoryOptions& options, Control& control);
+  Search(const Formula& formula, std::unique_ptr<Theory> theory);
+
+  // Takes in the points, atoms and clauses that the formula has got since. The theory must be lazy.
+  void grow();
 
   // Short learned clauses go to the exchange, and those of others come from it. Copies stay connected.
   void connect(ClauseExchange& exchange) { exchange_.emplace(exchange); }
 
   // Starts afresh under these literals, keeping what was learned.
   void assume(std::vector<Literal> assumptions);
+  // The same for a new question, which is first tried near the last solution.
+  void suppose(std::vector<Literal> assumptions);
   // Starts afresh, asking for a solution with this difference in this range.
   void ask(Pair pair, Interval range);
+  // The same for a part of the last range, so that what was learned about that is kept.
+  void narrow(Pair pair, Interval range);
+  // Decides these before any other, until the next question.
+  void decide_first(std::span<const Variable> variables) { first_ = variables; }
+  // Starts afresh, preferring these literals.
+  void steer(std::span<const Literal> literals);
   // Records that the formula, which has solutions, has none with this difference in this range.
   void exclude(Pair pair, Interval range);
 
   // Goes on for about `steps` conflicts and decisions.
   Outcome run(std::uint64_t steps);
+  // Goes on for about so many conflicts, and counts them. Throws Stopped.
+  Outcome run_for(std::uint64_t conflicts, Control& control);
   // The literal on which a paused search can be split.
   [[nodiscard]] Literal oldest_decision() const;
 
@@ -50,6 +64,8 @@ class Search {
   // After `satisfiable`. A variable whose value does not matter has neither literal true.
   [[nodiscard]] bool is_true(Literal literal) const { return values_[literal.code()] > 0; }
   [[nodiscard]] Theory& theory() const { return *theory_.pointer; }
+  // How much the variable took part in recent conflicts.
+  [[nodiscard]] float activity(Variable variable) const { return order_.activity(variable); }
   // What was counted since the last call.
   Statistics take_statistics() { return std::exchange(statistics_, {}); }
 
@@ -68,6 +84,13 @@ class Search {
     std::uint32_t trail;
     std::uint32_t skipped;
   };
+  // The formula's first clauses, by variable.
+  struct Occurrences {
+    std::vector<std::uint32_t> starts;
+    std::vector<std::uint32_t> clauses;
+  };
+  // Whether a variable needs a value. That is so unless all of its clauses are satisfied.
+  enum class Need : std::uint8_t { never, by_clauses, always, if_broken };
   struct OwnedTheory {
     explicit OwnedTheory(std::unique_ptr<Theory> theory) : pointer(std::move(theory)) {}
     OwnedTheory(const OwnedTheory& other) : pointer(other.pointer ? other.pointer->clone() : nullptr) {}
@@ -87,15 +110,19 @@ class Search {
   }
 
   // search.cpp
+  void make_room();
+  void list_occurrences();
   void add_at_root(std::span<const Literal> literals, std::uint32_t glue);
   void retire_query();
   void open_level();
   void backtrack(std::uint32_t target);
-  [[nodiscard]] bool matters(Variable variable) const;
+  void restart();
+
+  // deciding.cpp
+  [[nodiscard]] bool has_open_clause(Variable variable) const;
   Literal phase_of(Variable variable);
   std::optional<Literal> choose_broken();
   std::optional<Literal> choose();
-  void restart();
 
   // propagation.cpp
   bool propagate();
@@ -117,8 +144,11 @@ class Search {
   OwnedTheory theory_;
   ClauseStore clauses_;
   VariableOrder order_;
-  std::shared_ptr<const std::vector<std::vector<std::uint32_t>>> occurrences_;  // the formula's clauses, by variable
-  std::shared_ptr<const Guide> guide_;
+  std::shared_ptr<const Occurrences> occurrences_;
+  std::vector<Need> needs_;
+  std::size_t clauses_taken_ = 0;
+  bool is_lazy_ = false;
+  std::optional<Guide> guide_;
   std::optional<ClauseExchange::Cursor> exchange_;
 
   std::vector<std::int8_t> values_;  // by literal: 1, -1 or 0
@@ -128,6 +158,8 @@ class Search {
   std::vector<Level> levels_;
   std::vector<Variable> skipped_;
   std::vector<Literal> broken_;
+  std::vector<Variable> woken_;
+  std::span<const Variable> first_;
   std::vector<Int128> times_;
   std::size_t propagated_ = 0;
   std::size_t assumed_ = 0;  // how much of the trail the theory has
@@ -137,7 +169,7 @@ class Search {
 
   std::vector<Literal> conflict_;
   std::vector<Literal> learned_;
-  std::vector<std::vector<Literal>> explanations_;
+  std::vector<std::vector<Literal>> explanations_;  // by variable, as far as any was needed
   std::vector<std::uint8_t> marks_;
   std::vector<std::uint8_t> essential_;
   std::vector<Variable> touched_;

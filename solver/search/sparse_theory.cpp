@@ -1,18 +1,23 @@
 #include "search/sparse_theory.h"
 
 #include "dbm/potential.h"
+#include "dbm/slack_graph.h"
+#include "search/choices.h"
 
 namespace taut::search {
 namespace {
 
 class SparseTheory final : public Theory {
  public:
-  SparseTheory(const Formula& formula, dbm::Weights weights, dbm::Potential facts)
-      : weights_(weights),
-        points_(formula.points()),
-        meanings_(formula.meanings().begin(), formula.meanings().end()),
-        graph_(std::move(facts)),
-        fact_count_(graph_.edges()) {}
+  // The times meet the facts.
+  SparseTheory(const Formula& formula, dbm::Weights weights, std::vector<Int128> times)
+      : formula_(formula),
+        weights_(weights),
+        choices_(std::make_shared<const Choices>(Choices{{{formula, &Edge::from}, {formula, &Edge::to}}})),
+        graph_(times, formula.facts(), [&](Cut bound) { return weights.of(bound); }),
+        home_(std::make_shared<const std::vector<Int128>>(std::move(times))),
+        has_moved_(formula.points()),
+        is_away_(formula.points()) {}
 
   [[nodiscard]] std::unique_ptr<Theory> clone() const override { return std::make_unique<SparseTheory>(*this); }
 
@@ -24,81 +29,114 @@ class SparseTheory final : public Theory {
   }
 
   bool assume(Literal literal) override {
-    const std::uint32_t place = first_place(literal);
-    return add(graph_, meanings_[place], literal) && add(graph_, meanings_[place + 1], literal);
+    const Edge* const edges = literal == kQuery ? query_.data() : &formula_.meanings()[first_place(literal)];
+    return add(edges[0], literal) && add(edges[1], literal);
   }
 
   void explain_conflict(Marks /*marks*/, std::vector<Literal>& clause) override {
-    for (const dbm::Potential::Label label : std::span(graph_.cycle()).subspan(1)) {
+    graph_.for_each_on_cycle([&](Graph::Label label) {
       if (const Literal literal = Literal::from_code(label); literal.valid()) clause.push_back(~literal);
-    }
+    });
   }
 
-  void explain(Implication /*implication*/, Marks /*marks*/, std::vector<Literal>& /*clause*/) override {
-    throw std::logic_error("the sparse theory implies no literal");
-  }
-
-  // The side that moves the present solution less.
+  // The side that moves the solution less.
   [[nodiscard]] Literal roomier(Variable variable) const override {
-    const auto slack = [&](Literal literal) -> Int128 {
-      const Edge edge = meanings_[first_place(literal)];
-      return edge.bound.finite() ? weights_.of(edge.bound) - (graph_.time(edge.to) - graph_.time(edge.from)) : 0;
-    };
     const Literal positive = Literal::positive(variable);
-    return slack(positive) > slack(~positive) ? positive : ~positive;
+    if (!formula_.has_edges(variable)) return ~positive;
+    return slack(positive) >= std::min<Int128>(0, slack(~positive)) ? positive : ~positive;
   }
 
-  void solution(std::vector<Int128>& times) override {
-    times.resize(points_);
-    for (std::size_t point = 0; point < points_; ++point) times[point] = graph_.time(PointId(point));
+  void solution(std::vector<Int128>& times) override { times = graph_.times(); }
+
+  [[nodiscard]] bool is_lazy() const override { return true; }
+
+  [[nodiscard]] bool is_met(Variable choice) const override {
+    return slack(Literal::positive(choice)) >= 0 || slack(~Literal::positive(choice)) >= 0;
   }
 
-  void set_query(Pair pair, Interval range) override {
-    meanings_[first_place(kQuery)] = Edge::upper(pair, range);
-    meanings_[first_place(kQuery) + 1] = Edge::lower(pair, range);
-  }
-
-  // More edges would only slow down a theory that does not propagate.
-  void exclude(Pair /*pair*/, Interval /*range*/) override {}
-
-  void project(std::span<const Edge> edges, std::span<const Pair> pairs, std::size_t needed,
-               std::span<Interval> values) override {
-    dbm::Potential scenario = graph_;
-    scenario.keep(fact_count_);
-    for (const Edge edge : edges) {
-      if (!add(scenario, edge, Literal())) throw std::logic_error("a scenario has no solution");
+  void find_broken(std::vector<Variable>& choices) override {
+    for (const auto& [point, side] : moved_) {
+      has_moved_[point][side] = false;
+      for (const Literal own : (*choices_)[side][point]) {
+        if (!is_met(own.variable())) choices.push_back(own.variable());
+      }
     }
-    const auto bound = [&](Pair pair) {
-      const std::optional<Int128> distance = scenario.distance(pair.from, pair.to);
-      return distance ? weights_.cut(*distance) : Cut::infinity();
-    };
-    std::ranges::fill(values, Interval{kZero, kZero});
-    values[needed] = {bound(pairs[needed].reversed()).mirror(), bound(pairs[needed])};
+    moved_.clear();
   }
+
+  Interval values_near(Pair pair, Interval within) override {
+    return {bound_near(pair.reversed(), within.low.mirror()).mirror(), bound_near(pair, within.high)};
+  }
+
+  void grow() override {
+    graph_.grow(formula_.points());
+    has_moved_.resize(formula_.points());
+    is_away_.resize(formula_.points());
+  }
+
+  void go_home() override {
+    for (const PointId point : away_) {
+      graph_.set_time(point, (*home_)[point]);
+      is_away_[point] = false;
+    }
+    away_.clear();
+  }
+
+  void set_query(Pair pair, Interval range) override { query_ = {Edge::upper(pair, range), Edge::lower(pair, range)}; }
 
  private:
-  bool add(dbm::Potential& graph, Edge edge, Literal literal) const {
-    return !edge.bound.finite() || graph.add(edge.from, edge.to, weights_.of(edge.bound), literal.code());
+  using Graph = dbm::SlackGraph<Int128>;
+  using Choices = std::array<ChoicesByPoint, 2>;  // by Graph::Side
+
+  [[nodiscard]] Int128 slack(Literal literal) const {
+    const Edge edge = formula_.demand_of(literal);
+    return graph_.slack({edge.from, edge.to}, weights_.of(edge.bound));
   }
 
+  bool add(Edge edge, Literal literal) {
+    const auto moved = [&](PointId point, Graph::Side side) {
+      if (!std::exchange(has_moved_[point][side], true)) moved_.emplace_back(point, side);
+      if (!is_away_[point]) away_.push_back(point);
+      is_away_[point] = true;
+    };
+    return !edge.bound.finite() || graph_.add({edge.from, edge.to}, weights_.of(edge.bound), literal.code(), moved);
+  }
+
+  Cut bound_near(Pair pair, Cut most) {
+    const auto sides_taken = [&](PointId point, Graph::Side side, auto visit) {
+      for (const Literal own : (*choices_)[side][point]) {
+        if (slack(own) < 0 || (own.is_negated() && slack(~own) >= 0)) continue;
+        const Edge edge = formula_.demand_of(own);
+        visit(side == Graph::kOut ? edge.to : edge.from, weights_.of(edge.bound));
+      }
+    };
+    const Int128 limit = weights_.of(most);
+    const Int128 distance = graph_.distance(pair, limit, kQuery.code(), sides_taken);
+    return distance < limit ? weights_.cut(distance) : most;
+  }
+
+  const Formula& formula_;
   dbm::Weights weights_;
-  std::size_t points_;
-  std::vector<Edge> meanings_;
-  dbm::Potential graph_;
-  std::size_t fact_count_;
+  std::shared_ptr<const Choices> choices_;
+  std::array<Edge, 2> query_;
+  Graph graph_;
+  std::shared_ptr<const std::vector<Int128>> home_;
   std::vector<std::size_t> levels_;
+  std::vector<std::array<bool, 2>> has_moved_;
+  std::vector<std::pair<PointId, Graph::Side>> moved_;
+  std::vector<bool> is_away_;
+  std::vector<PointId> away_;
 };
 
 }  // namespace
 
+std::unique_ptr<Theory> make_sparse_theory(const Formula& formula, dbm::Weights weights, std::vector<Int128> home) {
+  return std::make_unique<SparseTheory>(formula, weights, std::move(home));
+}
+
 std::unique_ptr<Theory> make_sparse_theory(const Formula& formula, dbm::Weights weights, Control& control) {
-  dbm::Potential graph(formula.points());
-  for (const std::uint32_t index : dbm::insertion_order(formula.points(), formula.facts())) {
-    control.check();
-    const Edge fact = formula.facts()[index];
-    if (!graph.add(fact.from, fact.to, weights.of(fact.bound), Literal().code())) return nullptr;
-  }
-  return std::make_unique<SparseTheory>(formula, weights, std::move(graph));
+  const std::optional<dbm::Potential> facts = dbm::Potential::of(formula.points(), formula.facts(), weights, control);
+  return facts ? std::make_unique<SparseTheory>(formula, weights, facts->times()) : nullptr;
 }
 
 }  // namespace taut::search

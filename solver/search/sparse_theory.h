@@ -1,11 +1,13 @@
-// Difference bounds on any number of points, in 128 bits and linear memory. It finds conflicts but implies nothing.
+// Difference bounds on any number of points, as a sparse graph with one solution. It implies no literal, and each step
+// costs only as much as it disturbs that solution.
 #pragma once
 
 #include "search/theory.h"
 
 namespace taut::search {
 
-// Null if the facts have no solution.
 std::unique_ptr<Theory> make_sparse_theory(const Formula& formula, dbm::Weights weights, Control& control);
+// It starts from these times, which meet the facts.
+std::unique_ptr<Theory> make_sparse_theory(const Formula& formula, dbm::Weights weights, std::vector<Int128> home);
 
 }  // namespace taut::search

@@ -59,32 +59,4 @@ bool solve_by_stealing(Search& search, Control& control, const std::function<voi
   return team.solved();
 }
 
-bool solve_formula(const Formula& formula, const TheoryOptions& options, Control& control,
-                   const std::function<void(Search&)>& found) {
-  ClauseExchange exchange;
-  Search search(formula, options, control);
-  if (control.workers().size() > 1) search.connect(exchange);
-  const bool is_solved = solve_by_stealing(search, control, found);
-  control.count(search.take_statistics());
-  return is_solved;
-}
-
-std::optional<bool> solve_within(const Formula& formula, dbm::Weights weights, Meter& meter, Control& control) {
-  constexpr std::uint64_t kShortSlice = 64;
-  if (meter.is_spent()) return std::nullopt;
-  Search search(formula, {.weights = weights}, control);
-  const std::uint64_t size = formula.facts().size() + formula.variables() +
-                             (formula.points() * std::min<std::size_t>(formula.points(), 1024) / 8);
-  meter.spend(cost::formula(size));
-  for (;;) {
-    control.check();
-    const Outcome outcome = search.run(kShortSlice);
-    const Statistics counted = search.take_statistics();
-    control.count(counted);
-    meter.spend((1 + counted.decisions + counted.conflicts) * cost::decision(size));
-    if (outcome != Outcome::paused) return outcome == Outcome::satisfiable;
-    if (meter.is_spent()) return std::nullopt;
-  }
-}
-
 }  // namespace taut::search

@@ -15,11 +15,4 @@ namespace taut::search {
 // Throws Stopped.
 bool solve_by_stealing(Search& search, Control& control, const std::function<void(Search&)>& found);
 
-// The same, from scratch.
-bool solve_formula(const Formula& formula, const TheoryOptions& options, Control& control,
-                   const std::function<void(Search&)>& found);
-// Nothing if the budget of work does not suffice. What was spent is deducted. This runs on one thread, so the outcome
-// is always the same.
-std::optional<bool> solve_within(const Formula& formula, dbm::Weights weights, Meter& meter, Control& control);
-
 }  // namespace taut::search

@@ -7,20 +7,8 @@
 namespace taut::search {
 namespace {
 
-constexpr std::size_t kMostDensePoints = 1024;
-
-// A simple path leaves each point at most once.
-Int128 longest_path(const Formula& formula, dbm::Weights weights) {
-  std::vector<Int128> longest(formula.points());
-  for (const auto edges : {formula.facts(), formula.meanings()}) {
-    for (const Edge edge : edges) {
-      if (edge.bound.finite()) longest[edge.from] = std::max(longest[edge.from], magnitude(weights.of(edge.bound)));
-    }
-  }
-  Int128 total = 0;
-  for (const Int128 weight : longest) total += weight + 1;
-  return total;
-}
+// Where nothing is known of how hard the search will be.
+constexpr std::size_t kUsualDensePoints = 512;
 
 // If the facts bound every difference, all later entries lie within those bounds too.
 std::optional<Ticks> largest_entry(const dbm::Matrix<Ticks>& closed) {
@@ -36,13 +24,16 @@ std::optional<Ticks> largest_entry(const dbm::Matrix<Ticks>& closed) {
 std::unique_ptr<Theory> make_theory(const Formula& formula, const TheoryOptions& options, Control& control) {
   const dbm::Weights weights = options.weights;
   const std::size_t points = formula.points();
-  const bool few_points = points <= kMostDensePoints && options.representation == Representation::automatic;
-  Int128 range = longest_path(formula, weights);
+  const bool few_points =
+      options.representation != Representation::sparse &&
+      points <= (options.representation == Representation::dense ? kMostDensePoints : kUsualDensePoints);
+  if (!few_points) return make_sparse_theory(formula, weights, control);
+  Int128 range = formula.longest_path(weights);
   // Any edge may be replaced by one that is as heavy as a whole path.
-  if (few_points && options.query_extent) {
+  if (options.query_extent) {
     range = (std::max(range, weights.of(Cut::above(*options.query_extent))) + 1) * (points + 1);
   }
-  if (!few_points || !dbm::Matrix<Ticks>::fits(range)) return make_sparse_theory(formula, weights, control);
+  if (!dbm::Matrix<Ticks>::fits(range)) return make_sparse_theory(formula, weights, control);
 
   control.check_room(4 * sizeof(Ticks) * points * points);
   dbm::Matrix<Ticks> closed(points);

@@ -31,30 +31,59 @@ class Theory {
   struct Implication {
     std::uint32_t place;
     std::uint32_t edges;
+    Ticks rest;  // the distance then, from the head of the last of them to the tail of this edge
   };
   std::vector<Implication> implied;
 
   // Both append the negations of assumed literals: those that contradict the literal just refused, and those from
   // which an implied literal followed.
   virtual void explain_conflict(Marks marks, std::vector<Literal>& clause) = 0;
-  virtual void explain(Implication implication, Marks marks, std::vector<Literal>& clause) = 0;
+  virtual void explain(Implication /*implication*/, Marks /*marks*/, std::vector<Literal>& /*clause*/) {
+    unsupported();
+  }
 
   // The one of a variable's two literals that leaves more freedom.
   [[nodiscard]] virtual Literal roomier(Variable variable) const = 0;
-  // One weight per point, meeting every edge assumed, and near the last scenario that was projected.
-  virtual void solution(std::vector<Int128>& times) = 0;
+  // One weight per point, meeting every edge assumed.
+  virtual void solution(std::vector<Int128>& /*times*/) { unsupported(); }
 
-  // The rest serves minimal networks. The first two may be called only at level 0.
-  virtual void set_query(Pair pair, Interval range) = 0;
+  // A lazy theory always has a solution at hand, so that only the choices which it breaks need a decision.
+  [[nodiscard]] virtual bool is_lazy() const { return false; }
+  [[nodiscard]] virtual bool is_met(Variable /*choice*/) const { unsupported(); }
+  // Appends the choices that the solution has broken since the last call.
+  virtual void find_broken(std::vector<Variable>& /*choices*/) { unsupported(); }
+  // The values of the pair within these, while the solution's side of each choice holds, and the query need not.
+  virtual Interval values_near(Pair /*pair*/, Interval /*within*/) { unsupported(); }
+  // At level 0, goes back to the times that it was made with, which must be a solution of the whole formula.
+  virtual void go_home() { unsupported(); }
+  // The formula has got more points or atoms.
+  virtual void grow() { unsupported(); }
+
+  // These three may be called only at level 0.
+  virtual void set_query(Pair /*pair*/, Interval /*range*/) { unsupported(); }
+  // Of a matrix: for the query just set, a solution must stay one if this point is moved by up to `play` ticks.
+  // `edges` are all that the formula has at the point.
+  virtual void set_play(PointId /*point*/, bool /*is_later*/, Ticks /*play*/, std::span<const Edge> /*edges*/) {
+    unsupported();
+  }
   // The formula has solutions, and none has this difference in this range.
-  virtual void exclude(Pair pair, Interval range) = 0;
-  // The values of each pair under the facts and these edges, which have a solution. Entries other than `needed` may be
-  // left empty where they would cost much.
-  virtual void project(std::span<const Edge> edges, std::span<const Pair> pairs, std::size_t needed,
-                       std::span<Interval> values) = 0;
+  virtual void exclude(Pair /*pair*/, Interval /*range*/) {}
+  // Of a matrix: the values of each pair under the facts and these edges, which have a solution. Later solutions are
+  // near the last one.
+  virtual void project(std::span<const Edge> /*edges*/, std::span<const Pair> /*pairs*/,
+                       std::span<Interval> /*values*/) {
+    unsupported();
+  }
+
+ private:
+  [[noreturn]] static void unsupported() { throw std::logic_error("this theory cannot do that"); }
 };
 
-enum class Representation : std::uint8_t { automatic, sparse };
+// With `automatic`, each kind of question takes what suits it.
+enum class Representation : std::uint8_t { automatic, dense, sparse };
+
+// A matrix of more points costs more to keep closed than its propagation saves.
+inline constexpr std::size_t kMostDensePoints = 2048;
 
 struct TheoryOptions {
   dbm::Weights weights;
@@ -63,8 +92,8 @@ struct TheoryOptions {
   Representation representation = Representation::automatic;
 };
 
-// A closed matrix in the narrowest safe lanes or, for many points or huge numbers, a sparse graph. Null if the facts
-// alone have no solution.
+// A closed matrix in the narrowest safe lanes or, for many points or huge numbers, a lazy sparse graph. Null if the
+// facts alone have no solution. The formula must outlive the theory.
 std::unique_ptr<Theory> make_theory(const Formula& formula, const TheoryOptions& options, Control& control);
 
 }  // namespace taut::search

@@ -9,7 +9,10 @@ namespace taut::search {
 
 class VariableOrder {
  public:
-  explicit VariableOrder(std::size_t variables) : activity_(variables), place_(variables, kAbsent) {}
+  void grow(std::size_t variables) {
+    activity_.resize(variables);
+    place_.resize(variables, kAbsent);
+  }
 
   [[nodiscard]] bool empty() const { return heap_.empty(); }
 

@@ -1,7 +1,4 @@
-// Decides a conjunction of terms: it becomes clauses (Tseitin, 1968), which the learning search takes.
-//
-// A bound that is asserted outright becomes a fact, and a disjunction a clause, so temporal problems get no extra
-// variables. Rational bounds are scaled by their common denominator.
+// Decides a conjunction of terms, by the learning search.
 #pragma once
 
 #include "base/control.h"
@@ -11,6 +8,9 @@ namespace taut::smt {
 
 // A model that the checker has passed, if there is one. Throws Undecided.
 std::optional<Valuation> decide(const Terms& terms, std::span<const Truth> asserted, Domain domain, Control& control);
+
+// Returns the model, unless the checker rejects it.
+Valuation checked(const Terms& terms, std::span<const Truth> asserted, Valuation model);
 
 // Whether there is a model, as far as solve_within can tell.
 std::optional<bool> decide_within(const Terms& terms, std::span<const Truth> asserted, Domain domain, Meter& meter,

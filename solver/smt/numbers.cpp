@@ -6,34 +6,52 @@ namespace {
 Linear sum(Linear left, const Rational& factor, const Linear& right) {
   for (const auto& [point, coefficient] : right) {
     left[point] += factor * coefficient;
+    require_few_digits(left[point]);
     if (left[point].numerator() == 0) left.erase(point);
   }
   return left;
 }
 
-Truth compare_with_zero(Terms& terms, const Linear& value, bool or_zero) {
-  Rational constant;
-  Rational scale;
-  Pair pair{kOrigin, kOrigin};
+Multiple as_multiple(const Linear& value) {
+  Multiple result;
   for (const auto& [point, coefficient] : value) {
     if (point == kOrigin) {
-      constant = coefficient;
+      result.constant = coefficient;
       continue;
     }
-    PointId& end = coefficient.numerator() > 0 ? pair.to : pair.from;
-    if (end != kOrigin || (scale.numerator() != 0 && scale != abs(coefficient)))
+    PointId& end = coefficient.numerator() > 0 ? result.pair.to : result.pair.from;
+    if (end != kOrigin || (result.factor.numerator() != 0 && result.factor != abs(coefficient)))
       throw Unsupported("this compares more than the difference of two variables with a constant");
     end = PointId(point);
-    scale = abs(coefficient);
+    result.factor = abs(coefficient);
   }
-  if (scale.numerator() != 0) return terms.bound(pair, -constant / scale, !or_zero);
+  return result;
+}
+
+Truth compare_with_zero(Terms& terms, const Linear& value, bool or_zero) {
+  const auto [pair, factor, constant] = as_multiple(value);
+  if (factor.numerator() != 0) return terms.bound(pair, -constant / factor, !or_zero);
   return constant.numerator() < (or_zero ? 1 : 0) ? Terms::kTrue : ~Terms::kTrue;
 }
 
 }  // namespace
 
+void require_few_digits(const Rational& number) {
+  static const Whole kTooLarge = pow(Whole(10), limit("smt-digits").most);
+  if (abs(number.numerator()) >= kTooLarge || number.denominator() >= kTooLarge)
+    throw Unsupported(limit("smt-digits").message());
+}
+
 Number::Number(const Rational& constant) {
   cases_.emplace(constant.numerator() == 0 ? Linear() : Linear{{kOrigin, constant}}, Terms::kTrue);
+}
+
+Number::Number(Pair pair, std::int64_t constant) {
+  Linear value;
+  if (constant != 0) value[kOrigin] = Rational(Whole(constant));
+  if (pair.to != kOrigin) value[pair.to] = Rational(1);
+  if (pair.from != kOrigin) value[pair.from] = Rational(-1);
+  cases_.emplace(std::move(value), Terms::kTrue);
 }
 
 void Number::add_case(Terms& terms, Linear value, Truth condition) {
@@ -67,15 +85,23 @@ std::optional<Rational> Number::constant() const {
   return only.empty() ? Rational() : only.at(kOrigin);
 }
 
+std::optional<Multiple> Number::multiple() const {
+  try {
+    return cases_.size() == 1 ? std::optional(as_multiple(cases_.begin()->first)) : std::nullopt;
+  } catch (const Unsupported&) {
+    return std::nullopt;
+  }
+}
+
 Truth Number::below_zero(Terms& terms, bool or_zero) const {
-  std::vector<Truth> ways;
+  Truths ways;
   for (const auto& [value, guard] : cases_)
     ways.push_back(terms.all({guard, compare_with_zero(terms, value, or_zero)}));
   return terms.any(std::move(ways));
 }
 
 Truth Number::is_zero(Terms& terms) const {
-  std::vector<Truth> ways;
+  Truths ways;
   for (const auto& [value, guard] : cases_)
     ways.push_back(terms.all({guard, compare_with_zero(terms, value, true), ~compare_with_zero(terms, value, false)}));
   return terms.any(std::move(ways));

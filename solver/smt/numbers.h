@@ -18,16 +18,28 @@ inline void require_within(const Limit& bound, std::uint64_t count) {
   if (count > bound.most) throw Unsupported(bound.message());
 }
 
+// Products of products would otherwise fill the memory.
+void require_few_digits(const Rational& number);
+
+// factor * (to - from) + constant. The factor is positive, unless both points are kOrigin.
+struct Multiple {
+  Pair pair{kOrigin, kOrigin};
+  Rational factor{};
+  Rational constant{};
+};
+
 class Number {
  public:
   Number() = default;
   explicit Number(const Rational& constant);
-  explicit Number(PointId point) : cases_{{{{point, Rational(1)}}, Terms::kTrue}} {}
+  // The difference of two points, either of which may be kOrigin, and a constant.
+  Number(Pair pair, std::int64_t constant);
 
   static Number choose(Terms& terms, Truth condition, const Number& then, const Number& otherwise);
   // This, and `factor` times the other.
   [[nodiscard]] Number plus(Terms& terms, const Rational& factor, const Number& other) const;
   [[nodiscard]] std::optional<Rational> constant() const;
+  [[nodiscard]] std::optional<Multiple> multiple() const;
 
   [[nodiscard]] Truth below_zero(Terms& terms, bool or_zero) const;
   [[nodiscard]] Truth is_zero(Terms& terms) const;

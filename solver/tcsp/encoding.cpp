@@ -28,6 +28,10 @@ search::Literal selector(search::Formula& formula, Pair pair, Interval piece) {
 
 }  // namespace
 
+dbm::Weights weights_to_decide(const Network& network) {
+  return all_closed(network.all_pieces()) ? dbm::Weights::integral() : dbm::Weights::dense(network.points());
+}
+
 search::Formula encode(const Network& network) {
   search::Formula formula(network.points());
   std::vector<search::Literal> clause;
@@ -56,6 +60,13 @@ Choice choice_at(const Network& network, ConstraintId constraint, dbm::Weights w
     }
   }
   throw std::logic_error("a solution breaks a constraint");
+}
+
+Scenario scenario_at(const Network& network, dbm::Weights weights, std::span<const Int128> times) {
+  Scenario scenario;
+  for (std::size_t index = 0; index < network.size(); ++index)
+    scenario.push_back(choice_at(network, ConstraintId(index), weights, times));
+  return scenario;
 }
 
 }  // namespace taut::tcsp

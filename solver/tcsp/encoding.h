@@ -13,5 +13,9 @@ search::Formula encode(const Network& network);
 
 // The first interval of the constraint that holds at these times, which are in weights and meet the network.
 Choice choice_at(const Network& network, ConstraintId constraint, dbm::Weights weights, std::span<const Int128> times);
+Scenario scenario_at(const Network& network, dbm::Weights weights, std::span<const Int128> times);
+
+// The coarsest that tell exactly whether there is a solution.
+dbm::Weights weights_to_decide(const Network& network);
 
 }  // namespace taut::tcsp

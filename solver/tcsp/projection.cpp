@@ -9,25 +9,20 @@ namespace {
 std::optional<dbm::Zone> zone_of(std::size_t size, const Scenario& scenario, std::span<const PointId> points,
                                  Control& control) {
   constexpr std::size_t kMostPointsToClose = 128;
-  std::vector<Edge> edges;
-  for (const auto& [pair, values] : scenario)
-    edges.insert(edges.end(), {Edge::upper(pair, values), Edge::lower(pair, values)});
-  std::erase_if(edges, [](Edge edge) { return !edge.bound.finite(); });
+  const std::vector<Edge> edges = edges_of(scenario);
   if (size <= kMostPointsToClose) {
     dbm::Zone whole(size);
     for (const Edge edge : edges) whole.restrict(edge);
     return whole.close(control) ? std::optional(whole.project(points)) : std::nullopt;
   }
   const dbm::Weights weights = dbm::Weights::dense(size);
-  dbm::Potential graph(size);
-  for (const std::uint32_t index : dbm::insertion_order(size, edges)) {
-    if (!graph.add(edges[index].from, edges[index].to, weights.of(edges[index].bound), index)) return std::nullopt;
-  }
+  std::optional<dbm::Potential> graph = dbm::Potential::of(size, edges, weights, control);
+  if (!graph) return std::nullopt;
   dbm::Zone zone(points.size());
   for (std::size_t from = 0; from < points.size(); ++from) {
     for (std::size_t to = 0; to < points.size(); ++to) {
       control.check();
-      if (const auto distance = graph.distance(points[from], points[to])) zone.set(from, to, weights.cut(*distance));
+      if (const auto distance = graph->distance(points[from], points[to])) zone.set(from, to, weights.cut(*distance));
     }
   }
   return zone;

@@ -1,6 +1,8 @@
 #include "tcsp/solve.h"
 
 #include "tcsp/backtracking.h"
+#include "tcsp/chordal.h"
+#include "tcsp/local_paths.h"
 #include "tcsp/path_consistency.h"
 #include "tcsp/schedule.h"
 #include "tcsp/windows.h"
@@ -11,7 +13,8 @@ namespace {
 
 constexpr std::size_t kSplitAbove = 48;
 constexpr std::size_t kStripAbove = 256;
-constexpr std::size_t kMostPointsInOneClosure = 4096;
+// What a strip or an elimination costs at the least, for each constraint.
+constexpr Work kSweptConstraint = 150;
 
 std::optional<Strip> as_strip(const Network& network, std::span<const Pair> targets) {
   return network.points() > kStripAbove ? Strip::lay_out(network, targets) : std::nullopt;
@@ -22,13 +25,7 @@ std::optional<Scenario> scenario_of_block(const Network& network, Control& contr
   return strip ? slide_to_scenario(*strip, control) : search_scenario(network, control);
 }
 
-bool tighten_block(const Network& network, Targets& targets, Control& control) {
-  if (const std::optional<Strip> strip = as_strip(network, targets.pairs)) {
-    return tighten_by_windows(*strip, targets, control);
-  }
-  if (!network.is_simple() || network.points() > kMostPointsInOneClosure) {
-    return witness_ranges(network, targets, control);
-  }
+bool tighten_by_closure(const Network& network, Targets& targets, Control& control) {
   const std::optional<dbm::Zone> zone = close_hulls(network, control);
   if (!zone) return false;
   for (std::size_t index = 0; index < targets.size(); ++index) {
@@ -37,11 +34,44 @@ bool tighten_block(const Network& network, Targets& targets, Control& control) {
   return true;
 }
 
-// A strip without choices takes linear time as it is, so splitting it gains nothing.
-bool tighten_in_blocks(const Network& network, Targets& targets, Control& control) {
-  if (network.is_simple()) {
+// The methods are compared by their costs and not chosen by size, so the time does not jump where they change.
+bool tighten_simple(const Network& network, Targets& targets, Control& control) {
+  const Work least = kSweptConstraint * network.size();
+  if (network.points() <= kSplitAbove ||
+      cost_of_closure(network.points()) + (network.points() * network.points()) <= least)
+    return tighten_by_closure(network, targets, control);
+  std::optional<LocalPaths> local = LocalPaths::of(network, control);
+  if (!local) return false;
+  if (local->cost(targets, least) > least) {
+    if (const auto strip = as_strip(network, targets.pairs)) return tighten_by_windows(*strip, targets, control);
+    const ChordalSweeps sweeps(network, targets.pairs, control);
+    if (const Work cost = sweeps.cost(); local->cost(targets, cost) > cost) return sweeps.tighten(targets, control);
+  }
+  local->tighten(targets, control);
+  return true;
+}
+
+// A lazy search decides every `or` again for each query, and spreads far along rigid or endless bounds.
+bool suits_lazy_search(const Network& network, const Targets& targets, Control& control) {
+  constexpr std::size_t kMostAlternatives = 64;
+  std::size_t alternatives = 0;
+  for (std::size_t index = 0; index < network.size(); ++index)
+    alternatives += network.terms(ConstraintId(index)).size() - 1;
+  if (alternatives > kMostAlternatives) return false;
+  const Work most = 4 * kSweptConstraint * network.size();
+  std::optional<LocalPaths> local = LocalPaths::of(network, control);
+  return !local || local->cost(targets, most) <= most;
+}
+
+bool tighten_block(const Network& network, Targets& targets, Control& control) {
+  if (network.is_simple()) return tighten_simple(network, targets, control);
+  if (network.points() > kStripAbove && !suits_lazy_search(network, targets, control)) {
     if (const auto strip = as_strip(network, targets.pairs)) return tighten_by_windows(*strip, targets, control);
   }
+  return witness_ranges(network, targets, control);
+}
+
+bool tighten_in_blocks(const Network& network, Targets& targets, Control& control) {
   const std::vector<Block> blocks = split_into_blocks(network, targets.pairs);
   if (blocks.size() == 1) return tighten_block(network, targets, control);
   std::atomic<bool> consistent = true;
@@ -143,8 +173,9 @@ bool tighten(const Network& network, Targets& targets, Control& control, Method 
   TAUT_ASSERT(targets.pairs.size() == targets.values.size());
   if (method == Method::backtracking) return tighten_by_backtracking(network, targets, control);
   if (method == Method::path_consistency) return tighten_by_path_consistency(network, targets, control);
-  return network.points() > kSplitAbove ? tighten_in_blocks(network, targets, control)
-                                        : tighten_block(network, targets, control);
+  // Without choices, splitting gains nothing.
+  return network.points() > kSplitAbove && !network.is_simple() ? tighten_in_blocks(network, targets, control)
+                                                                : tighten_block(network, targets, control);
 }
 
 }  // namespace taut::tcsp

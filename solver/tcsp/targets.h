@@ -18,6 +18,9 @@ struct Targets {
   [[nodiscard]] std::size_t size() const { return pairs.size(); }
 };
 
+// The finite ones among a scenario's bounds.
+std::vector<Edge> edges_of(const Scenario& scenario);
+
 // The closure of the constraints' hulls, unless it is empty.
 std::optional<dbm::Zone> close_hulls(const Network& network, Control& control);
 

@@ -1,22 +1,15 @@
 #include "tcsp/witnessing.h"
 
+#include <map>
+
+#include "search/solving.h"
 #include "search/stealing.h"
 #include "tcsp/encoding.h"
+#include "tcsp/searches.h"
+#include "tcsp/wide_queries.h"
 
 namespace taut::tcsp {
 namespace {
-
-dbm::Weights weights_to_decide(const Network& network) {
-  return all_closed(network.all_pieces()) ? dbm::Weights::integral() : dbm::Weights::dense(network.points());
-}
-
-// With closed input, the values of every difference form closed intervals with whole ends. Such an interval meets an
-// open range exactly when it does so at a half.
-dbm::Weights weights_to_tighten(const Network& network, const Targets& targets) {
-  const bool closed = all_closed(network.all_pieces()) &&
-                      std::ranges::all_of(targets.values, [](const auto& set) { return all_closed(set.pieces()); });
-  return closed ? dbm::Weights::halves() : dbm::Weights::dense(network.points());
-}
 
 // The values that constraints on each pair itself forbid.
 std::vector<IntervalSet> written_gaps(const Network& network, std::span<const Pair> pairs) {
@@ -54,58 +47,104 @@ struct Job {
   const Network& network;
   const Targets& targets;
   Control& control;
-  dbm::Weights weights;
+  Searches searches;
   std::vector<ConstraintId> disjunctive;
   std::vector<IntervalSet> gaps;  // by target
 };
 
 class Witness {
  public:
-  Witness(const Job& job, Findings& findings, search::Search search)
-      : job_(job),
-        search_(std::move(search)),
-        cursor_(findings),
-        unseen_(job.targets.values),
-        gaps_(job.gaps),
-        shown_(unseen_.size()) {}
+  Witness(Job& job, Findings& findings)
+      : job_(job), lazy_(job.searches.lazy()), cursor_(findings), unseen_(job.targets.values), gaps_(job.gaps) {}
 
   void settle(Task& task) {
-    const Pair pair = job_.targets.pairs[task.target];
-    IntervalSet& unseen = unseen_[task.target];
-    Statistics counted;
-    for (catch_up(); unseen.meets(task.piece); catch_up()) {
-      const Interval range = unseen.first_beyond(task.piece.low);
-      search_.ask(pair, range);
-      ++counted.queries;
-      if (search::solve_by_stealing(search_, job_.control,
-                                    [&](search::Search& finder) { record(finder, task.target); })) {
-        ++counted.closures;
-        continue;
-      }
-      task.refuted.push_back(range);
-      unseen.remove(range);
-      const Interval gap = widen_gap(task.target, range);
-      search_.exclude(pair, gap);
-      publish({{task.target, false, gap}});
+    if (lazy_) {
+      lazy_->assume({});
+      lazy_->theory().go_home();
     }
-    job_.control.count(counted += search_.take_statistics());
+    Statistics counted;
+    for (catch_up(); unseen_[task.target].meets(task.piece); catch_up()) {
+      const Interval range = unseen_[task.target].first_beyond(task.piece.low);
+      std::optional<bool> is_possible = witness_lazily(task, range);
+      if (!is_possible) is_possible = witness_densely(task, range, counted.queries);
+      ++counted.queries;
+      if (*is_possible) continue;
+      task.refuted.push_back(range);
+      unseen_[task.target].remove(range);
+      if (job_.searches.has_dense()) publish({{task.target, false, exclude(task.target, range)}});
+    }
+    job_.control.count(dense_ ? counted += dense_->take_statistics() : counted);
   }
 
  private:
-  Interval widen_gap(std::uint32_t target, Interval range) {
-    gaps_[target].add(range);
-    return gaps_[target].first_beyond(range.low);
+  // Nothing if that takes a fair part of what the dense search would. After each such failure it waits twice as long.
+  std::optional<bool> witness_lazily(const Task& task, Interval range) {
+    constexpr std::size_t kLongestWait = 64;
+    if (!lazy_ || ++waited_ <= wait_) return std::nullopt;
+    const auto found = [&](search::Search& finder) { record(finder, task); };
+    const std::size_t points = job_.network.points();
+    lazy_->ask(job_.targets.pairs[task.target], range);
+    if (!job_.searches.has_dense()) {
+      const bool is_possible = search::solve_by_stealing(*lazy_, job_.control, found);
+      job_.control.count(lazy_->take_statistics());
+      return is_possible;
+    }
+    const search::Outcome outcome = lazy_->run_for(points * points / 2000, job_.control);
+    waited_ = 0;
+    wait_ = outcome == search::Outcome::paused ? std::min(kLongestWait, (2 * wait_) + 1) : wait_ / 4;
+    if (outcome == search::Outcome::paused) return std::nullopt;
+    if (outcome == search::Outcome::satisfiable) found(*lazy_);
+    return outcome == search::Outcome::satisfiable;
   }
 
-  void record(search::Search& finder, std::size_t needed) {
+  // `earlier` counts the queries for this task.
+  bool witness_densely(const Task& task, Interval range, std::size_t earlier) {
+    // In a small network a wide query that fails costs as much as a plain one, so it waits until plain ones creep.
+    constexpr std::size_t kWideAtOnce = 100;
+    const std::size_t points = job_.network.points();
+    const Pair pair = job_.targets.pairs[task.target];
+    if (!dense_) {
+      dense_.emplace(job_.searches.dense());
+      for (const auto& [target, gap] : excluded_) dense_->exclude(job_.targets.pairs[target], gap);
+    }
+    if (points > 8 && (earlier + 1) * points * points >= kWideAtOnce * kWideAtOnce && !dense_->theory().is_lazy()) {
+      if (!wide_) wide_.emplace(job_.searches.formula());
+      if (wide_->find(*dense_, pair, range, job_.control)) record(*dense_, task);
+      if (!unseen_[task.target].covers(range)) return true;
+    }
+    dense_->ask(pair, range);
+    return search::solve_by_stealing(*dense_, job_.control, [&](search::Search& finder) { record(finder, task); });
+  }
+
+  // Returns the whole gap that the range is now part of.
+  Interval exclude(std::uint32_t target, Interval range) {
+    gaps_[target].add(range);
+    const Interval gap = gaps_[target].first_beyond(range.low);
+    if (dense_) {
+      dense_->exclude(job_.targets.pairs[target], gap);
+    } else {
+      excluded_.emplace_back(target, gap);
+    }
+    return gap;
+  }
+
+  void record(search::Search& finder, const Task& task) {
+    if (finder.theory().is_lazy()) {
+      IntervalSet& unseen = unseen_[task.target];
+      const Interval open{unseen.first_beyond(task.piece.low).low, task.piece.high};
+      unseen.remove(finder.theory().values_near(job_.targets.pairs[task.target], open));
+      return;
+    }
+    job_.control.count({.closures = 1});
     finder.theory().solution(times_);
     edges_.clear();
     for (const ConstraintId constraint : job_.disjunctive) {
-      const auto [pair, values] = choice_at(job_.network, constraint, job_.weights, times_);
+      const auto [pair, values] = choice_at(job_.network, constraint, job_.searches.dense_weights(), times_);
       edges_.push_back(Edge::upper(pair, values));
       edges_.push_back(Edge::lower(pair, values));
     }
-    finder.theory().project(edges_, job_.targets.pairs, needed, shown_);
+    shown_.resize(unseen_.size());
+    finder.theory().project(edges_, job_.targets.pairs, shown_);
     std::vector<Finding> news;
     for (std::uint32_t target = 0; target < unseen_.size(); ++target) {
       if (unseen_[target].empty() || !unseen_[target].meets(shown_[target])) continue;
@@ -122,15 +161,19 @@ class Witness {
   void catch_up() {
     while (const std::vector<Finding>* news = cursor_.read()) {
       for (const auto& [target, is_possible, range] : *news) {
-        if (!is_possible && unseen_[target].meets(range))
-          search_.exclude(job_.targets.pairs[target], widen_gap(target, range));
+        if (!is_possible && unseen_[target].meets(range)) exclude(target, range);
         unseen_[target].remove(range);
       }
     }
   }
 
-  const Job& job_;
-  search::Search search_;
+  Job& job_;
+  std::optional<search::Search> lazy_;
+  std::size_t wait_ = 0;  // queries, before the lazy search is tried again
+  std::size_t waited_ = 0;
+  std::optional<search::Search> dense_;
+  std::optional<WideQueries> wide_;
+  std::vector<std::pair<std::uint32_t, Interval>> excluded_;  // before there was a dense search
   Findings::Cursor cursor_;
   std::vector<IntervalSet> unseen_;
   std::vector<IntervalSet> gaps_;
@@ -144,16 +187,9 @@ class Witness {
 std::optional<Scenario> search_scenario(const Network& network, Control& control,
                                         search::Representation representation) {
   const dbm::Weights weights = weights_to_decide(network);
-  std::vector<Int128> times;
-  if (!search::solve_formula(encode(network), {.weights = weights, .representation = representation}, control,
-                             [&](search::Search& finder) { finder.theory().solution(times); })) {
-    return std::nullopt;
-  }
-  Scenario scenario;
-  for (std::size_t index = 0; index < network.size(); ++index) {
-    scenario.push_back(choice_at(network, ConstraintId(index), weights, times));
-  }
-  return scenario;
+  const auto solution =
+      search::solve_formula(encode(network), {.weights = weights, .representation = representation}, control);
+  return solution ? std::optional(scenario_at(network, weights, solution->times)) : std::nullopt;
 }
 
 std::optional<bool> consistent_within(const Network& network, Meter& meter, Control& control) {
@@ -161,21 +197,11 @@ std::optional<bool> consistent_within(const Network& network, Meter& meter, Cont
 }
 
 bool witness_ranges(const Network& network, Targets& targets, Control& control, search::Representation representation) {
-  Job job{network, targets, control, weights_to_tighten(network, targets), {}, written_gaps(network, targets.pairs)};
+  Job job{network, targets, control, {network, targets, control}, {}, written_gaps(network, targets.pairs)};
+  if (!job.searches.start(representation)) return false;
   for (std::size_t index = 0; index < network.size(); ++index) {
     if (!network.is_simple(ConstraintId(index))) job.disjunctive.emplace_back(index);
   }
-  Ticks extent = 0;
-  for (const IntervalSet& set : targets.values) extent = std::max(extent, largest_end(set.pieces()));
-
-  const search::Formula formula = encode(network);
-  search::ClauseExchange exchange;
-  search::Search first(formula, {job.weights, extent, representation}, control);
-  if (control.workers().size() > 1) first.connect(exchange);
-  const bool consistent = search::solve_by_stealing(first, control, [](search::Search& /*finder*/) {});
-  control.count(first.take_statistics());
-  if (!consistent) return false;
-  first.assume({});
 
   std::vector<Task> tasks;
   for (std::uint32_t target = 0; target < targets.size(); ++target) {
@@ -193,7 +219,7 @@ bool witness_ranges(const Network& network, Targets& targets, Control& control, 
   try {
     control.workers().for_each(tasks.size(), [&](std::size_t index) {
       std::unique_ptr<Witness>& witness = witnesses[control.workers().slot()];
-      if (!witness) witness = std::make_unique<Witness>(job, findings, first);
+      if (!witness) witness = std::make_unique<Witness>(job, findings);
       witness->settle(tasks[index]);
       control.advance(1);
     });

@@ -1,9 +1,9 @@
 // One network, solved as a whole by the learning search.
 //
 // The minimal network comes from witnessing ranges, never from listing scenarios. Each target keeps the values that no
-// solution has shown yet. A query asks for a solution inside one such range. If there is one, the closure of its
-// scenario shows a whole interval for every target at once; if not, the range is gone, and strengthens later queries.
-// The intervals in question are parallel tasks, and workers pass on what they find through logs.
+// solution has shown yet. A query asks for a solution inside one such range. If there is one, its scenario
+// shows a whole interval, and with a matrix one for every target at once; if not, the range is gone, and strengthens
+// later queries. The intervals in question are parallel tasks, and workers pass on what they find through logs.
 #pragma once
 
 #include <optional>

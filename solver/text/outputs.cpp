@@ -1,12 +1,14 @@
 #include "text/outputs.h"
 
 #include <fmt/format.h>
+
 #include <fnmatch.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <fstream>
 
+#include "text/characters.h"
 #include "text/files.h"
 
 namespace taut::text {

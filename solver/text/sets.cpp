@@ -12,6 +12,7 @@ struct End {
 
 End read_end(Scanner& scanner, Constants& constants) {
   const bool absolute = scanner.accept('@');
+  if (is_digit(scanner.peek())) return {constants.read_time(scanner), absolute};
   Scanner ahead = scanner;
   const bool negative = ahead.accept('-');
   if (!negative) ahead.accept('+');

@@ -1,9 +1,10 @@
 #include "write/json_writer.h"
 
 #include <fmt/format.h>
-
-#include <bit>
 #include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <bit>
 
 namespace taut::write {
 namespace {
@@ -40,6 +41,11 @@ std::string& JsonWriter::start(std::string_view key) {
   return out_;
 }
 
-void JsonWriter::text(std::string_view key, std::string_view value) { start(key) += json_string(value); }
+void JsonWriter::text(std::string_view key, std::string_view value) {
+  // Most values are numbers and sets.
+  const bool is_plain =
+      std::ranges::all_of(value, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
+  is_plain ? (start(key) += '"').append(value) += '"' : start(key) += json_string(value);
+}
 
 }  // namespace taut::write

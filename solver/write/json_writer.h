@@ -49,6 +49,7 @@ class JsonWriter {
     out_ += ']';
   }
 
+  void reserve(std::size_t bytes) { out_.reserve(bytes); }
   [[nodiscard]] std::string line() && { return std::move(out_ += '\n'); }
 
  private:

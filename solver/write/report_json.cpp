@@ -58,6 +58,7 @@ void write_statistics(JsonWriter& json, const Report& report) {
 
 std::string to_json(const Report& report) {
   JsonWriter json;
+  if (report.constraints) json.reserve(128 * report.constraints->size());
   json.object("", [&] {
     json.number("format", 1);
     json.text("file", report.file);

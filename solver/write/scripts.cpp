@@ -2,19 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "write/extremes.h"
+
 namespace taut::write {
 namespace {
-
-// A decimal where there is one, and otherwise a fraction.
-std::string fraction_text(evidence::Valuation::Fraction number) {
-  constexpr Int128 kPlaces = power_of_ten(kTimeDigits);
-  Int128 digits = 0;
-  if (kPlaces % number.denominator != 0 ||
-      __builtin_mul_overflow(number.numerator, kPlaces / number.denominator, &digits))
-    return decimal_text(number.numerator, 0) +
-           (number.denominator == 1 ? "" : "/" + decimal_text(number.denominator, 0));
-  return decimal_text(digits, -kTimeDigits);
-}
 
 Finding script_finding(const evidence::Valuation& model) {
   Finding found{.kind = "schedule", .message = "one model of the assertions", .role = Finding::Role::witness};
@@ -22,7 +13,7 @@ Finding script_finding(const evidence::Valuation& model) {
     if (const bool* holds = std::get_if<bool>(&value)) {
       found.places.push_back({position, fmt::format("{} is {}", name, *holds)});
     } else {
-      found.schedule.push_back({name, position, fraction_text(std::get<evidence::Valuation::Fraction>(value))});
+      found.schedule.push_back({name, position, fraction_text(std::get<Rational>(value))});
     }
   }
   return found;

@@ -1,8 +1,12 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <bit>
+
 #include "base/random.h"
 #include "dbm/closure.h"
 #include "dbm/potential.h"
 #include "dbm/zone.h"
-#include "support/answers.h"
 
 namespace taut::test {
 namespace {
@@ -29,6 +33,16 @@ dbm::Matrix<Lane> matrix_of(const dbm::Zone& zone) {
     }
   }
   return matrix;
+}
+
+std::vector<std::uint32_t> cells_in(std::span<const std::uint64_t> alarmed) {
+  std::vector<std::uint32_t> cells;
+  for (const std::uint64_t vector : alarmed) {
+    for (std::uint64_t lanes = vector >> 32; lanes != 0; lanes &= lanes - 1)
+      cells.push_back(static_cast<std::uint32_t>(vector) + std::countr_zero(lanes));
+  }
+  std::ranges::sort(cells);
+  return cells;
 }
 
 template <class Lane>
@@ -59,18 +73,28 @@ TYPED_TEST(Kernel, InsertionAndUndoAgreeWithTheScalarTwinOnEveryInstructionSet) 
     for (std::uint64_t seed = 0; seed < 40; ++seed) {
       SCOPED_TRACE(testing::Message() << kernels.name << ", seed " << seed);
       Random random(seed);
-      dbm::Zone zone = random_zone(random, 2 + random.below(70), 0);
+      dbm::Zone zone = random_zone(random, 2 + random.below(seed == 0 ? 300 : 70), 0);
       ASSERT_TRUE(zone.close_plainly());
       const dbm::Matrix<TypeParam> before = matrix_of<TypeParam>(zone);
       dbm::Matrix<TypeParam> matrix = before;
       dbm::Matrix<TypeParam> alarms = matrix;
-      std::vector<std::uint32_t> alarmed(zone.size() * zone.size());
-      const std::size_t room = 10 * zone.size() * matrix.stride();
-      std::vector<std::uint32_t> scratch(2 * matrix.stride());
-      std::vector<std::uint32_t> cells(room);
-      dbm::Lanes<TypeParam> lanes(room);
-      dbm::Update<TypeParam> update{matrix.row(0), alarms.row(0), zone.size(), matrix.stride(), scratch.data(),
-                                    lanes.data(),  cells.data(),  0,           alarmed.data(),  0};
+      const std::size_t cells_in_all = zone.size() * matrix.stride();
+      std::vector<std::uint64_t> alarmed(cells_in_all);
+      std::vector<std::uint64_t> scratch(matrix.stride());
+      std::vector<std::uint64_t> is_saved(cells_in_all);
+      std::vector<std::uint32_t> cells(cells_in_all);
+      dbm::Lanes<TypeParam> lanes(cells_in_all);
+      dbm::Update<TypeParam> update{matrix.row(0),
+                                    alarms.row(0),
+                                    zone.size(),
+                                    matrix.stride(),
+                                    scratch.data(),
+                                    lanes.data(),
+                                    cells.data(),
+                                    0,
+                                    is_saved.data(),
+                                    alarmed.data(),
+                                    0};
       for (int step = 0; step < 10; ++step) {
         const auto [from, to] = random.two_below(zone.size());
         const Ticks weight = random.between(-6, 6);
@@ -78,14 +102,33 @@ TYPED_TEST(Kernel, InsertionAndUndoAgreeWithTheScalarTwinOnEveryInstructionSet) 
         kernels.insert(update, from, to, static_cast<TypeParam>(weight));
         ASSERT_TRUE(matrix == matrix_of<TypeParam>(zone));
         std::vector<std::uint32_t> fallen;
-        for (std::uint32_t cell = 0; cell < zone.size() * matrix.stride(); ++cell) {
+        for (std::uint32_t cell = 0; cell < cells_in_all; ++cell) {
           if (matrix.row(0)[cell] < alarms.row(0)[cell]) fallen.push_back(cell);
         }
-        ASSERT_TRUE(std::ranges::equal(fallen, std::span(alarmed).first(update.alarmed_count)));
-        std::copy_n(matrix.row(0), zone.size() * matrix.stride(), alarms.row(0));
+        ASSERT_EQ(cells_in(std::span(alarmed).first(update.alarmed_count)), fallen);
+        std::copy_n(matrix.row(0), cells_in_all, alarms.row(0));
       }
       kernels.undo(update, 0);
       ASSERT_TRUE(matrix == before);
+    }
+  }
+}
+
+TYPED_TEST(Kernel, ColumnMinimaAgreeWithTheScalarTwinOnEveryInstructionSet) {
+  Random random(1);
+  dbm::Zone zone = random_zone(random, 75, 0);
+  ASSERT_TRUE(zone.close_plainly());
+  const dbm::Matrix<TypeParam> matrix = matrix_of<TypeParam>(zone);
+  std::vector<TypeParam> limits(zone.size());
+  for (TypeParam& limit : limits) limit = static_cast<TypeParam>(random.between(-20, 0));
+  for (const dbm::Kernels<TypeParam>& kernels : dbm::supported_kernels<TypeParam>()) {
+    dbm::Lanes<TypeParam> minima(matrix.stride());
+    kernels.column_minima(matrix.row(0), zone.size(), matrix.stride(), limits.data(), minima.data());
+    for (std::size_t to = 0; to < zone.size(); ++to) {
+      Ticks least = 0;
+      for (std::size_t from = 0; from < zone.size(); ++from)
+        least = std::min(least, Ticks{limits[from]} + matrix.row(from)[to]);
+      ASSERT_EQ(minima[to], least) << kernels.name;
     }
   }
 }

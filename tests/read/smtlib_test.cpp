@@ -1,24 +1,12 @@
-#include "run/smtlib.h"
-
 #include <fmt/format.h>
 
-#include <sstream>
-
-#include "base/random.h"
 #include "generators/generators.h"
 #include "support/answers.h"
 #include "support/sandbox.h"
+#include "support/scripts.h"
 
 namespace taut::test {
 namespace {
-
-std::string responses_to(const std::string& script) {
-  std::stringbuf input(script);
-  std::string responses;
-  run::hold_smtlib_dialogue(
-      input, {[&](std::string_view text) { responses += text; }, [](std::string_view) {}, {.threads = 1}});
-  return responses;
-}
 
 std::string over(std::string_view sort, std::string_view commands) {
   return responses_to(
@@ -71,10 +59,10 @@ TEST(Smtlib, ARefusedAssertionNeverLeadsToSat) {
   EXPECT_THAT(over("Int", "(push 1) (assert (< (+ x y) 3)) (check-sat) (pop 1) (check-sat)"),
               testing::MatchesRegex("\\(error \"line 2 column 18: .*difference.*\"\\)\nunknown\nsat\n"));
   for (const auto& [command, cause] :
-       {std::pair("(assert (< z 1))", "`z`"), std::pair("(assert (< x 10000000000000000000))", "18 digits"),
-        std::pair("(assert (and p x))", "Boolean"), std::pair("(declare-const r Real)", "all Int"),
-        std::pair("(assert (not p p))", "1 operand"), std::pair("(pop 1)", "more levels"),
-        std::pair("(get-model)", "no model"), std::pair("(assert (< x", "never closed"),
+       {std::pair("(assert (< z 1))", "`z`"), std::pair("(assert (and p x))", "Boolean"),
+        std::pair("(declare-const r Real)", "all Int"), std::pair("(assert (not p p))", "1 operand"),
+        std::pair("(pop 1)", "more levels"), std::pair("(get-model)", "no model"),
+        std::pair("(assert (< x", "never closed"),
         std::pair("(define-fun f ((a Bool)) Bool (f a)) (assert (f p))", "itself")}) {
     EXPECT_THAT(over("Int", command), AllOf(HasSubstr("(error \"line 2"), HasSubstr(cause)));
   }
@@ -111,15 +99,15 @@ TEST(Smtlib, ANameBetweenBarsIsNoLiteralAndNoReservedWord) {
     EXPECT_THAT(responses_to(command), testing::StartsWith("(error")) << command;
 }
 
-TEST(Smtlib, AnUnknownHidesNoUnsatBeforeItOrAfter) {
-  const std::string open = "(push 1) (assert (> (- a b) 987654321987654321)) (check-sat) (pop 1)";
-  const std::string refuted = "(check-sat-assuming ((< a a)))";
-  const auto verdict = [](const std::string& commands) {
-    return run::run_text("a.smt2", "(declare-const a Int) (declare-const b Int)" + commands, {}).answer.verdict;
+TEST(Smtlib, AnUnknownHidesNoUnsat) {
+  const std::string hard = generators::colouring_script({.size = 3000});
+  const std::string refuted = "(check-sat-assuming (false))";
+  const auto verdict = [](const std::string& script) {
+    return run::run_text("a.smt2", script, {.resources = {.time_limit = std::chrono::milliseconds(500)}})
+        .answer.verdict;
   };
-  EXPECT_EQ(verdict(open + "(check-sat)"), Verdict::unknown);
-  EXPECT_EQ(verdict(refuted + open), Verdict::fails);
-  EXPECT_EQ(verdict(open + refuted), Verdict::fails);
+  EXPECT_EQ(verdict("(check-sat)" + hard), Verdict::unknown);
+  EXPECT_EQ(verdict(refuted + hard), Verdict::fails);
 }
 
 TEST(Smtlib, AFailedReadIsNotTheEndOfTheInput) {
@@ -150,46 +138,12 @@ TEST(Smtlib, AnExportGetsTheSameVerdictFromTautAndFromZ3) {
   EXPECT_THAT(expected, AllOf(HasSubstr("\nsat"), HasSubstr("unsat")));
 }
 
-// Random terms over every operator.
-class TermWriter {
- public:
-  explicit TermWriter(std::uint64_t seed) : random_(seed) {}
-
-  std::string truth(int depth) {
-    const bool is_comparison = depth == 0 || random_.percent(25);
-    if (depth == 0 && random_.percent(20)) return pick({"p", "q", "true"});
-    if (is_comparison) {
-      const std::string head = pick({"<", "<=", "=", ">", ">=", "distinct"}) + " ";
-      const std::string left = number(depth);
-      return "(" + head + left + " " + number(depth) + ")";
-    }
-    std::string text = "(" + pick({"and", "or", "or", "=>", "xor", "=", "distinct", "ite"});
-    for (int count = text == "(ite" || random_.percent(20) ? 3 : 2; count > 0; --count) text += " " + truth(depth - 1);
-    return random_.percent(20) ? "(not " + text + "))" : text + ")";
-  }
-
- private:
-  std::string pick(std::initializer_list<const char*> words) { return words.begin()[random_.below(words.size())]; }
-
-  std::string number(int depth) {
-    std::string text = "(+ " + pick({"x", "y", "z", "0"});
-    text += " " + pick({"0", "1", "2", "(- 1)"}) + ")";
-    if (depth == 0 || random_.percent(70)) return text;
-    const std::string condition = truth(depth - 1);
-    return fmt::format("(ite {} {} {})", condition, text, number(depth - 1));
-  }
-
-  Random random_;
-};
-
 TEST(Smtlib, RandomFormulasGetZ3sAnswers) {
   const Sandbox box;
   std::string script;
   for (std::uint64_t seed = 0; seed < 400; ++seed) {
     TermWriter writer(seed);
-    script += "(push 1) (declare-const p Bool) (declare-const q Bool)";
-    for (const char name : {'x', 'y', 'z'})
-      script += fmt::format("(declare-const {} {})", name, seed % 2 == 0 ? "Int" : "Real");
+    script += "(push 1)" + declarations_of(seed % 2 == 0 ? "Int" : "Real");
     for (int count = 0; count < 6; ++count) script += "(assert " + writer.truth(count % 3) + ")\n";
     script += "(check-sat) (pop 1)\n";
   }

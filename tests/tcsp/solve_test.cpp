@@ -5,6 +5,7 @@
 #include "support/answers.h"
 #include "support/enumeration.h"
 #include "tcsp/blocks.h"
+#include "tcsp/extremes.h"
 #include "tcsp/farthest.h"
 #include "tcsp/witnessing.h"
 #include "verify/schedule.h"
@@ -53,6 +54,25 @@ TEST_P(Solve, EveryExactMethodAgreesWithEnumeration) {
     ASSERT_TRUE(!expected || targets.values == *expected);
   }
   EXPECT_THAT(consistent, AllOf(testing::Gt(30), testing::Lt(190)));
+}
+
+TEST_P(Solve, TheGreatestValueIsThatOfEnumeration) {
+  Control control({.threads = GetParam()});
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    SCOPED_TRACE(seed);
+    const Network network = small_network(seed).problem.network;
+    const std::vector<Pair> pairs = all_pairs(network).pairs;
+    const auto expected = values_by_enumeration(network, pairs);
+    for (std::size_t index = 0; index < pairs.size(); ++index) {
+      const Cut greatest = expected ? (*expected)[index].hull().high : Cut::minus_infinity();
+      tcsp::Greatest best;
+      const auto improved = [&] {
+        EXPECT_TRUE(best.reached <= greatest && greatest <= best.bound && verify::meets(network, best.schedule));
+      };
+      ASSERT_EQ(tcsp::find_greatest(network, pairs[index], best, improved, control), expected.has_value());
+      ASSERT_TRUE(!expected || (best.reached == greatest && best.bound == greatest));
+    }
+  }
 }
 
 TEST(Farthest, BoundsADifferenceAndIsExactWhereItGivesAScenario) {

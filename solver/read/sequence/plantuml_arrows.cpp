@@ -1,5 +1,7 @@
 #include "read/sequence/plantuml_arrows.h"
 
+#include <utility>
+
 namespace taut::read::sequence {
 namespace {
 

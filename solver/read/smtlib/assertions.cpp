@@ -10,7 +10,7 @@ namespace {
 std::uint32_t levels_in(const Expression::Item& command) {
   if (command.parts.size() == 1) return 1;
   command.require_parts(2, "one number of levels");
-  const std::string& text = command.parts[1]->text;
+  const std::string_view text = command.parts[1]->text;
   std::uint32_t count = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
   if (!command.parts[1]->is_literal() || error != std::errc() || end != text.data() + text.size())
@@ -20,7 +20,7 @@ std::uint32_t levels_in(const Expression::Item& command) {
 
 }  // namespace
 
-const std::string& name_of(const Expression::Item& command) {
+std::string_view name_of(const Expression::Item& command) {
   if (command.list().empty()) throw InputError(command.position, "expected a command after `(`");
   if (command.parts[0]->kind == Expression::Item::Kind::quoted)
     throw InputError(command.parts[0]->position, "expected a command, which has no bars around it");
@@ -34,7 +34,7 @@ std::vector<smt::Truth> truths_in(std::span<const Assertion> assertions) {
 }
 
 bool AssertionStack::is_boolean_sort(const Expression::Item& sort) {
-  const std::string name = sort.is_list() ? "" : sort.symbol();
+  const std::string_view name = sort.is_list() ? "" : sort.symbol();
   if (name != "Bool" && name != "Int" && name != "Real")
     throw InputError(sort.position, "expected the sort Bool, Int or Real");
   return name == "Bool";
@@ -43,7 +43,7 @@ bool AssertionStack::is_boolean_sort(const Expression::Item& sort) {
 void AssertionStack::declare(const Expression::Item& name, const Expression::Item& sort) {
   smt::Terms& terms = vocabulary_.terms;
   if (is_boolean_sort(sort)) {
-    vocabulary_.define({name.symbol(), name.position, terms.new_boolean(), true});
+    vocabulary_.define(name, {.value = terms.new_boolean(), .is_declared = true});
     return;
   }
   const smt::Domain domain = sort.symbol() == "Int" ? smt::Domain::integers : smt::Domain::reals;
@@ -51,26 +51,26 @@ void AssertionStack::declare(const Expression::Item& name, const Expression::Ite
   if (domain_ != domain && std::ranges::any_of(vocabulary_.definitions(), is_variable))
     throw InputError(sort.position, "variables must be all Int or all Real");
   domain_ = domain;
-  vocabulary_.define({name.symbol(), name.position, value_of(smt::Number(terms.new_number())), true});
+  vocabulary_.define(name, {.value = Difference{terms.new_number()}, .is_declared = true});
 }
 
 void AssertionStack::define(const std::shared_ptr<const Expression>& expression,
                             std::span<const Expression::Item* const> parameters) {
-  const std::vector<const Expression::Item*>& parts = expression->root().parts;
-  Definition definition{parts[1]->symbol(), parts[1]->position};
+  const std::span<const Expression::Item* const> parts = expression->root().parts;
+  Definition definition;
+  Function function{expression, parts.back(), {}};
   const bool boolean = is_boolean_sort(*parts[parts.size() - 2]);
   for (const Expression::Item* parameter : parameters) {
     parameter->require_parts(2, "(NAME SORT)");
-    definition.parameters.emplace_back(parameter->parts[0]->symbol(), is_boolean_sort(*parameter->parts[1]));
+    function.parameters.emplace_back(parameter->parts[0]->symbol(), is_boolean_sort(*parameter->parts[1]));
   }
   if (parameters.empty()) {
     definition.value = vocabulary_.read(*parts.back());
     if (is_boolean(definition.value) != boolean) throw InputError(parts.back()->position, "this is of another sort");
   } else {
-    definition.expression = expression;
-    definition.body = parts.back();
+    definition.function = std::make_unique<Function>(std::move(function));
   }
-  vocabulary_.define(std::move(definition));
+  vocabulary_.define(*parts[1], std::move(definition));
 }
 
 Assertion AssertionStack::read_assertion(const Expression::Item& term) {
@@ -79,10 +79,20 @@ Assertion AssertionStack::read_assertion(const Expression::Item& term) {
   return {as_truth(value), term.position};
 }
 
+void AssertionStack::add_objective(const Expression::Item& command, bool is_maximum) {
+  command.require_parts(2, is_maximum ? "(maximize TERM)" : "(minimize TERM)");
+  const Expression::Item& term = *command.parts[1];
+  const Value value = vocabulary_.read(term);
+  const std::optional<smt::Multiple> multiple = is_boolean(value) ? std::nullopt : as_number(value)->multiple();
+  if (!multiple) throw InputError(term.position, "an objective is a variable or the difference of two, without `ite`");
+  objectives_.push_back({{*multiple, is_maximum}, spell(term)});
+}
+
 void AssertionStack::pop_to(std::uint64_t depth) {
   if (depth == depth_) return;
   while (marks_.back().depth > depth) marks_.pop_back();
   assertions_.resize(marks_.back().assertions);
+  objectives_.resize(marks_.back().objectives);
   vocabulary_.keep(marks_.back().definitions);
   if (marks_.back().depth == depth) marks_.pop_back();
   depth_ = depth;
@@ -91,9 +101,9 @@ void AssertionStack::pop_to(std::uint64_t depth) {
 
 bool AssertionStack::execute(const std::shared_ptr<const Expression>& expression) {
   const Expression::Item& command = expression->root();
-  const std::string& name = name_of(command);
-  const std::vector<const Expression::Item*>& parts = command.parts;
-  if (name == "assert") {
+  const std::string_view name = name_of(command);
+  const std::span<const Expression::Item* const> parts = command.parts;
+  if (command.parts[0]->is("assert")) {
     command.require_parts(2, "(assert TERM)");
     assertions_.push_back(read_assertion(*parts[1]));
   } else if (name == "declare-const") {
@@ -109,9 +119,11 @@ bool AssertionStack::execute(const std::shared_ptr<const Expression>& expression
   } else if (name == "define-const") {
     command.require_parts(4, "(define-const NAME SORT TERM)");
     define(expression, {});
+  } else if (name == "minimize" || name == "maximize") {
+    add_objective(command, name == "maximize");
   } else if (name == "push") {
     const std::uint32_t count = levels_in(command);
-    if (count > 0) marks_.push_back({depth_, assertions_.size(), vocabulary_.definitions().size()});
+    if (count > 0) marks_.push_back({depth_, assertions_.size(), vocabulary_.definitions().size(), objectives_.size()});
     depth_ += count;
   } else if (name == "pop") {
     if (levels_in(command) > depth_) throw InputError(command.position, "this pops more levels than were pushed");
@@ -119,6 +131,7 @@ bool AssertionStack::execute(const std::shared_ptr<const Expression>& expression
   } else if (name == "reset" || name == "reset-assertions") {
     pop_to(0);
     assertions_.clear();
+    objectives_.clear();
     vocabulary_.keep(0);
     incomplete_from_ = UINT64_MAX;
   } else {

@@ -1,13 +1,19 @@
-// The commands of SMT-LIB that declare, define, assert, push and pop, and the state that they build.
+// The commands of SMT-LIB that declare, define, assert, set objectives, push and pop, and the state that they build.
 #pragma once
 
 #include "read/smtlib/vocabulary.h"
+#include "smt/objectives.h"
 
 namespace taut::read::smtlib {
 
 struct Assertion {
   smt::Truth truth;
   Position position;
+};
+
+struct Objective {
+  smt::Objective goal;
+  std::string text;
 };
 
 class AssertionStack {
@@ -18,6 +24,7 @@ class AssertionStack {
   std::optional<std::vector<Assertion>> question(const Expression::Item& command);
 
   [[nodiscard]] const std::vector<Assertion>& assertions() const { return assertions_; }
+  [[nodiscard]] const std::vector<Objective>& objectives() const { return objectives_; }
   // A command has failed, so there may be more assertions than these, until the present level is popped.
   void mark_incomplete() { incomplete_from_ = std::min(incomplete_from_, depth_); }
   [[nodiscard]] bool is_incomplete() const { return incomplete_from_ <= depth_; }
@@ -32,16 +39,19 @@ class AssertionStack {
     std::uint64_t depth;
     std::size_t assertions;
     std::size_t definitions;
+    std::size_t objectives;
   };
 
   static bool is_boolean_sort(const Expression::Item& sort);
   void declare(const Expression::Item& name, const Expression::Item& sort);
   void define(const std::shared_ptr<const Expression>& expression, std::span<const Expression::Item* const> parameters);
   Assertion read_assertion(const Expression::Item& term);
+  void add_objective(const Expression::Item& command, bool is_maximum);
   void pop_to(std::uint64_t depth);
 
   Vocabulary vocabulary_;
   std::vector<Assertion> assertions_;
+  std::vector<Objective> objectives_;
   std::vector<Mark> marks_;
   std::uint64_t depth_ = 0;
   std::uint64_t incomplete_from_ = UINT64_MAX;
@@ -49,7 +59,7 @@ class AssertionStack {
 };
 
 // The word that a command begins with. Throws InputError.
-const std::string& name_of(const Expression::Item& command);
+std::string_view name_of(const Expression::Item& command);
 std::vector<smt::Truth> truths_in(std::span<const Assertion> assertions);
 
 }  // namespace taut::read::smtlib

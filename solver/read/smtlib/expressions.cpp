@@ -2,84 +2,128 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "base/limits.h"
 #include "text/characters.h"
 
 namespace taut::read::smtlib {
 namespace {
 
-bool is_blank(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-bool ends_word(int c) {
-  return c == EOF || is_blank(c) || std::string_view("();|\"").find(static_cast<char>(c)) != std::string_view::npos;
+constexpr bool is_blank(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool ends_word(int c) {
+  return c == EOF || is_blank(c) || c == '(' || c == ')' || c == '"' || c == ';' || c == '|';
 }
+
+// The bytes of words that are one column each.
+constexpr auto kIsPlain = [] {
+  std::array<bool, 256> table{};
+  for (int c = 1; c < 0x80; ++c) table[c] = !ends_word(c);
+  return table;
+}();
 
 }  // namespace
 
-bool Expression::Item::is_literal() const {
-  return kind == Kind::word &&
-         (text.starts_with("#x") || text.starts_with("#b") ||
-          text.find_first_not_of("0123456789.") == std::string::npos) &&
-         !text.starts_with('.');
+bool Expression::Item::has_literal_form() const {
+  if (!text::is_digit(text.front())) return text.starts_with("#x") || text.starts_with("#b");
+  return std::ranges::all_of(text, [](char c) { return text::is_digit(c) || c == '.'; });
 }
 
-const std::string& Expression::Item::symbol() const {
-  if (is_list() || kind == Kind::string) throw InputError(position, "expected a name");
+void Expression::Item::refuse_as_symbol() const {
+  if (!is_literal()) throw InputError(position, "expected a name");
   // Between bars the same characters are a name, and another thing than the literal.
-  if (is_literal())
-    throw InputError(position, fmt::format("expected a name, but `{}` is a literal", text.substr(0, 40)));
-  return text;
+  throw InputError(position, fmt::format("expected a name, but `{}` is a literal", text.substr(0, 40)));
 }
 
-const std::vector<const Expression::Item*>& Expression::Item::list() const {
-  if (!is_list()) throw InputError(position, fmt::format("expected `(`, but found `{}`", text.substr(0, 40)));
-  return parts;
+void Expression::Item::refuse_as_list() const {
+  throw InputError(position, fmt::format("expected `(`, but found `{}`", text.substr(0, 40)));
 }
 
 void Expression::Item::require_parts(std::size_t count, std::string_view form) const {
   if (list().size() != count) throw InputError(position, fmt::format("expected {}", form));
 }
 
-int ScriptReader::take() {
-  const int c = input_.sbumpc();
-  if (c == 0) give_up(position_, "the text holds zero bytes, as UTF-16 and binary files do; save it as UTF-8");
-  if (++taken_ > limit("file-size").most) give_up(position_, limit("file-size").message());
-  if (c == '\r' || (c == '\n' && previous_ != '\r')) position_ = {position_.line + 1, 1};
-  if (c != '\r' && c != '\n' && (c & 0xC0) != 0x80) ++position_.column;
-  return previous_ = c;
+// Waits for one byte, and takes those that have come with it.
+bool ScriptReader::refill() {
+  constexpr std::streamsize kChunk = 1 << 15;
+  if (read_ - command_start_ > limit("file-size").most) give_up(position(), limit("file-size").message());
+  if (input_.sgetc() == EOF) return false;
+  chunk_.resize(std::clamp<std::streamsize>(input_.in_avail(), 1, kChunk));
+  chunk_.resize(input_.sgetn(chunk_.data(), std::ssize(chunk_)));
+  next_ = chunk_.data();
+  end_ = next_ + chunk_.size();
+  read_ += chunk_.size();
+  return true;
 }
 
-void ScriptReader::skip_blanks() {
-  for (bool in_comment = false; input_.sgetc() != EOF; take()) {
-    const int c = input_.sgetc();
-    in_comment = c == ';' || (in_comment && c != '\n' && c != '\r');
-    if (!in_comment && !is_blank(c)) break;
+int ScriptReader::take() {
+  const int c = peek();
+  if (c == EOF) return c;
+  if (c == 0) give_up(position(), "the text holds zero bytes, as UTF-16 and binary files do; save it as UTF-8");
+  const std::uint64_t offset = read_ - (end_ - next_++);
+  if (c == '\r' || (c == '\n' && (offset == 0 || offset != after_return_))) {
+    ++line_;
+    column_ = 1;
+  }
+  if (c == '\r') after_return_ = offset + 1;
+  if (c != '\r' && c != '\n' && (c & 0xC0) != 0x80) ++column_;
+  return c;
+}
+
+inline void ScriptReader::skip_blanks() {
+  for (int c = peek(); c == ';' || is_blank(c); c = peek()) {
+    if (c == ' ') {
+      ++next_;
+      ++column_;
+      continue;
+    }
+    take();
+    while (c == ';' && peek() != '\n' && peek() != '\r' && take() != EOF) {
+    }
   }
 }
 
-std::string ScriptReader::read_until(char delimiter, Position start) {
-  std::string text;
+std::string_view ScriptReader::read_until(char delimiter) {
+  const Position start = position();
+  text_.clear();
   for (take();;) {
     const int c = take();
     if (c == EOF) throw InputError(start, fmt::format("this `{}` is never closed", delimiter));
-    if (c == delimiter && (c != '"' || input_.sgetc() != '"')) return text;
-    text += static_cast<char>(c == delimiter ? take() : c);
+    if (c == delimiter && (c != '"' || peek() != '"')) return text_;
+    text_ += static_cast<char>(c == delimiter ? take() : c);
   }
 }
 
-Expression::Item ScriptReader::read_atom() {
+inline std::string_view ScriptReader::read_word() {
+  const char* end = next_;
+  while (kIsPlain[static_cast<unsigned char>(*end)]) ++end;
+  const std::string_view plain(std::exchange(next_, end), end);
+  column_ += plain.size();
+  if (*end > 0 && static_cast<unsigned char>(*end) < 0x80) return plain;
+  for (text_ = plain; !ends_word(peek());) text_ += static_cast<char>(take());
+  return text_;
+}
+
+inline Expression::Item& ScriptReader::add(Expression::Item::Kind kind, Position position) {
+  auto* const item = new (last_->allocate(sizeof(Expression::Item))) Expression::Item{kind, position};
+  parts_.push_back(item);
+  return *item;
+}
+
+inline void ScriptReader::add_atom() {
   using Kind = Expression::Item::Kind;
-  const Position start = position_;
-  if (input_.sgetc() == '|') return {Kind::quoted, start, read_until('|', start)};
-  if (input_.sgetc() == '"') return {Kind::string, start, read_until('"', start)};
-  std::string text;
-  while (!ends_word(input_.sgetc())) text += static_cast<char>(take());
-  return {Kind::word, start, std::move(text)};
+  const Position start = position();
+  const char first = *next_;
+  const Kind other = first == '"' ? Kind::string : Kind::word;
+  const Kind kind = first == '|' ? Kind::quoted : other;
+  const std::span<const char> text = last_->keep<char>(kind == Kind::word ? read_word() : read_until(first));
+  add(kind, start).text = {text.data(), text.size()};
 }
 
 void ScriptReader::skip_byte_order_mark() {
   for (const unsigned char byte : text::kByteOrderMark) {
-    if (input_.sgetc() != byte) return;
-    input_.sbumpc();
+    if (peek() != byte) return;
+    ++next_;
   }
 }
 
@@ -91,29 +135,39 @@ void ScriptReader::give_up(Position position, const std::string& cause) {
 
 std::shared_ptr<const Expression> ScriptReader::next() {
   if (has_given_up_) return nullptr;
-  if (previous_ == 0) skip_byte_order_mark();
-  taken_ = 0;
-  auto expression = std::make_shared<Expression>();
-  std::vector<Expression::Item*> open;
-  while (expression->items_.empty() || !open.empty()) {
+  if (read_ == 0) skip_byte_order_mark();
+  command_start_ = read_;
+  if (last_.use_count() != 1) last_ = std::make_shared<Expression>();
+  last_->clear();
+  open_.clear();
+  parts_.clear();
+  while (parts_.empty() || !open_.empty()) {
     skip_blanks();
-    const Position start = position_;
-    const int c = input_.sgetc();
-    if (c == EOF && open.empty()) return nullptr;
-    if (c == EOF) throw InputError(open.front()->position, "this `(` is never closed");
-    if (c == '(' || c == ')') take();
-    if (c == ')') {
-      if (open.empty()) throw InputError(start, "this `)` closes nothing");
-      open.pop_back();
+    const Position start = position();
+    const int c = peek();
+    if (c == EOF && open_.empty()) return nullptr;
+    if (c == EOF) throw InputError(open_.front().position, "this `(` is never closed");
+    if (c != '(' && c != ')') {
+      add_atom();
       continue;
     }
-    Expression::Item& item =
-        expression->items_.emplace_back(c == '(' ? Expression::Item{Expression::Item::Kind::list, start} : read_atom());
-    if (!open.empty()) open.back()->parts.push_back(&item);
-    if (item.is_list()) open.push_back(&item);
-    if (open.size() > limit("smt-nesting").most) give_up(start, limit("smt-nesting").message());
+    ++next_;
+    ++column_;
+    if (c == '(') {
+      open_.emplace_back().position = start;
+      open_.back().first = parts_.size();
+      if (open_.size() > limit("smt-nesting").most) give_up(start, limit("smt-nesting").message());
+      continue;
+    }
+    if (open_.empty()) throw InputError(start, "this `)` closes nothing");
+    const std::size_t first = open_.back().first;
+    const auto parts = last_->keep<const Expression::Item*>(std::span(parts_).subspan(first));
+    parts_.resize(first);
+    add(Expression::Item::Kind::list, open_.back().position).parts = parts;
+    open_.pop_back();
   }
-  return expression;
+  last_->root_ = parts_.front();
+  return last_;
 }
 
 std::string spell_symbol(std::string_view name) {

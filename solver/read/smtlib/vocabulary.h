@@ -4,34 +4,42 @@
 // expanded once for each list of arguments.
 #pragma once
 
-#include <unordered_map>
+#include <deque>
 
 #include "read/smtlib/expressions.h"
 #include "read/smtlib/operators.h"
 
 namespace taut::read::smtlib {
 
-struct Definition {
-  std::string name;
-  Position position;
-  Value value{};  // of a constant
-  bool is_declared = false;
-
-  // Of a function.
-  std::shared_ptr<const Expression> expression{};
-  const Expression::Item* body = nullptr;
-  std::vector<std::pair<std::string, bool>> parameters{};  // each with whether it is a Boolean
+struct Function {
+  std::shared_ptr<const Expression> expression;  // that holds its body and the names of its parameters
+  const Expression::Item* body;
+  std::vector<std::pair<std::string_view, bool>> parameters;  // each with whether it is a Boolean
   std::map<std::vector<Value>, Value> expansions{};
+};
+
+struct Definition {
+  std::string name{};
+  Position position{};
+  Value value{};                         // of a constant
+  std::unique_ptr<Function> function{};  // or else
+  bool is_declared = false;
 };
 
 class Vocabulary {
  public:
+  Vocabulary();
+  Vocabulary(const Vocabulary&) = delete;
+  Vocabulary& operator=(const Vocabulary&) = delete;
+  ~Vocabulary();
+
   smt::Terms terms;
 
   // Oldest first.
   [[nodiscard]] const std::deque<Definition>& definitions() const { return definitions_; }
+  [[nodiscard]] const Definition* find(std::string_view name) const;
   // These two throw InputError.
-  void define(Definition definition);
+  void define(const Expression::Item& name, Definition definition);
   Value read(const Expression::Item& term);
   // Forgets all but the oldest definitions.
   void keep(std::size_t count);
@@ -39,8 +47,10 @@ class Vocabulary {
  private:
   class Reader;
 
+  std::unique_ptr<Reader> reader_;  // keeps its stacks from one term to the next
   std::deque<Definition> definitions_;
-  std::unordered_map<std::string_view, Definition*> by_name_;
+  IndexTable by_name_;
+  bool has_functions_ = false;
 };
 
 }  // namespace taut::read::smtlib
