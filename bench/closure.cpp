@@ -3,7 +3,6 @@
 #include "dbm/closure.h"
 
 #include <benchmark/benchmark.h>
-
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/floyd_warshall_shortest.hpp>
 
@@ -82,6 +81,30 @@ void closure_peak_rate(benchmark::State& state) {
   state.SetItemsProcessed(static_cast<std::int64_t>(pairs));
 }
 
+// A core's speed drifts, so the closure and as many relaxations at the peak rate take turns.
+void closure_share_of_peak(benchmark::State& state) {
+  using Clock = std::chrono::steady_clock;
+  const std::uint64_t size = state.range(0);
+  const dbm::Kernels<std::int32_t> kernels = dbm::supported_kernels<std::int32_t>().at(state.range(1));
+  const dbm::Matrix<std::int32_t> given = complete_graph<std::int32_t>(size);
+  dbm::Matrix<std::int32_t> matrix = given;
+  dbm::Lanes<std::int32_t> scratch(dbm::kVectorBytes);
+  Control control({.threads = 1});
+  std::vector<double> shares;
+  for ([[maybe_unused]] const auto round : state) {
+    matrix = given;
+    const Clock::time_point start = Clock::now();
+    benchmark::DoNotOptimize(dbm::close(matrix, control, kernels));
+    const Clock::time_point middle = Clock::now();
+    kernels.spin(size * size * size / kernels.spin(1, scratch.data()), scratch.data());
+    shares.push_back(std::chrono::duration<double>(Clock::now() - middle) / (middle - start));
+  }
+  std::ranges::sort(shares);
+  state.counters["median_share"] = shares[shares.size() / 2];
+  state.SetLabel(kernels.name);
+}
+
+BENCHMARK(closure_share_of_peak)->ArgsProduct({{2048}, {0, 1}})->ArgNames({"n", "rank"})->Iterations(15);
 BENCHMARK(closure_taut<std::int32_t>)->ArgsProduct({{1024, 2048}, {1, 2}})->ArgNames({"n", "threads"})->UseRealTime();
 BENCHMARK(closure_taut<std::int64_t>)->Args({1024, 1})->ArgNames({"n", "threads"})->UseRealTime();
 BENCHMARK(closure_plain_loop)->Arg(1024)->ArgName("n");

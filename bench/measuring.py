@@ -21,6 +21,15 @@ FAMILIES: dict[str, list[Word]] = {
     "scattered": ["--size", 70, "--pieces", 5, "--constraints", 350],
     "job-shop": ["--size", 13],
     "planted": ["--size", 28, "--pieces", 4],
+    "roads": ["--size", 40_000],
+    "hubs": ["--size", 12_000],
+    "sparse": ["--size", 2500],
+    "roomy-shop": ["--size", 30],
+    "full-shop": ["--size", 15],
+    "project": ["--size", 50],
+    "colouring": ["--size", 90],
+    "diamonds": ["--size", 17],
+    "rounds": ["--size", 1000],
     "chart": ["--size", 500, "--pieces", 2],
     "protocol": ["--size", 500],
     "tangle": ["--size", 5],
@@ -58,10 +67,11 @@ def run(command: Sequence[Word], limit: float = 600, keep_output: bool = True) -
         return Run(process.returncode, text, usage.ru_utime + usage.ru_stime, wall)
 
 
-def peak_kilobytes(command: Sequence[Word]) -> int:
+def peak_kilobytes(command: Sequence[Word], limit: float = 600) -> int:
     """Of its largest process. GNU time stands in between, since a child's peak starts at its parent's size."""
     with tempfile.NamedTemporaryFile("r") as figure:
-        run(["time", "--quiet", "--format=%M", "--output", figure.name, *command], keep_output=False)
+        run(["time", "--quiet", "--format=%M", "--output", figure.name, "timeout", "-sKILL", "--foreground", str(limit),
+             *command], limit + 1, keep_output=False)
         return int(figure.read())
 
 

@@ -1,11 +1,11 @@
-"""The cactus, scatter and speed-up plots of one family, side by side."""
+"""The plots of the measurements."""
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
 
 def draw(path: Path, title: str, seconds: dict[str, list[float]], limit: float, speed_ups: dict[int, float]) -> None:
-    """`seconds` has each solver's time on each problem, Taut's first."""
+    """Cactus, scatter and speed-up side by side. `seconds` has each solver's time on each problem, Taut's first."""
     figure = Figure(figsize=(12, 3.6), layout="constrained")
     figure.suptitle(title)
     cactus, scatter, threads = figure.subplots(1, 3)
@@ -24,4 +24,18 @@ def draw(path: Path, title: str, seconds: dict[str, list[float]], limit: float, 
     threads.plot(list(speed_ups), list(speed_ups), color="grey", linewidth=0.7)
     threads.plot(list(speed_ups), list(speed_ups.values()), marker="o")
     threads.set(xlabel="Taut's threads", ylabel="speed-up of the total wall time", xticks=list(speed_ups))
+    save(figure, path)
+
+
+def draw_sizes(path: Path, curves: dict[str, dict[int, float]]) -> None:
+    figure = Figure(figsize=(9, 4.5), layout="constrained")
+    axes = figure.subplots()
+    for name, seconds in curves.items():
+        axes.plot(list(seconds), list(seconds.values()), marker=".", label=name)
+    axes.set(xlabel="points", ylabel="CPU seconds", xscale="log", yscale="log")
+    figure.legend(loc="upper left", bbox_to_anchor=(0.08, 0.98))
+    save(figure, path)
+
+
+def save(figure: Figure, path: Path) -> None:
     figure.savefig(path, dpi=80, metadata={"Software": None} if path.suffix == ".png" else None)

@@ -29,9 +29,17 @@ def tenfold(folder: Path, action: str, family: str, size: int, *options: Word) -
 def charts(folder: Path) -> None:
     tenfold(folder, "tighten", "chart", 10_000, "--pieces", 1)
     tenfold(folder, "tighten", "chart", 2_500, "--pieces", 2)
+    tenfold(folder, "tighten", "chart", 1000, "--pieces", 1, "--instances", 200)
+    tenfold(folder, "tighten", "chart", 1000, "--pieces", 2, "--instances", 200)
     million, = generate(folder, "chart", "--size", 500_000, "--pieces", 1)
     kilobytes = peak_kilobytes([TAUT, "tighten", "--threads", 1, million])
     print(f"a million events: {kilobytes * 1024 // 10 ** 6} bytes an event")
+
+
+def networks(folder: Path) -> None:
+    for family in ("roads", "hubs"):
+        tenfold(folder, "tighten", family, 20_000)
+    tenfold(folder, "tighten", "sparse", 2500)
 
 
 def graphs(folder: Path) -> None:
@@ -78,7 +86,7 @@ def batch(folder: Path) -> None:
 
 
 def main() -> None:
-    measures = {measure.__name__: measure for measure in (charts, graphs, threads, projection, batch)}
+    measures = {measure.__name__: measure for measure in (networks, charts, graphs, threads, projection, batch)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="+", choices=measures)
     for name in parser.parse_args().measures:
