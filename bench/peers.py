@@ -75,12 +75,14 @@ def run_peer(peer: str, problem: Path, family: str, limit: float) -> Result:
 
 
 def installed_peers(family: str) -> list[str]:
-    has_cp_sat = family in SHOPS and subprocess.run([PYTHON, "-c", "import ortools"], capture_output=True).returncode == 0
+    probe = [PYTHON, "-c", "import ortools"]
+    has_cp_sat = family in SHOPS and subprocess.run(probe, capture_output=True).returncode == 0
     return [peer for peer in SOLVERS if shutil.which(peer)] + ["cp-sat"] * has_cp_sat
 
 
 def summarise(peer: str, ours: list[Result], theirs: list[Result]) -> None:
-    print(f"{peer}: no answer to {sum(not its.answers for its in theirs)} (Taut: {sum(not own.answers for own in ours)})")
+    print(f"{peer}: no answer to {sum(not its.answers for its in theirs)}",
+          f"(Taut: {sum(not own.answers for own in ours)})")
     both = [(own, its) for own, its in zip(ours, theirs) if own.answers and its.answers]
     if both:
         print(f"  on the {len(both)} that both answer, its time over Taut's:",
@@ -115,13 +117,14 @@ def main() -> None:
         results: dict[str, list[Result]] = {name: [] for name in ["taut", *peers]}
         walls = dict.fromkeys(sorted({cores(), *(2 ** power for power in range(cores().bit_length()))}), 0.0)
         for problem in problems:
-            walls = {threads: wall + run(taut_on(problem, family, threads), limit).wall for threads, wall in walls.items()}
+            for threads in walls:
+                walls[threads] += run(taut_on(problem, family, threads), limit).wall
             results["taut"].append(ours := run_taut(problem, family, limit))
             for peer in peers:
                 results[peer].append(theirs := run_peer(peer, problem, family, limit))
                 if ours.answers and theirs.answers and ours.answers != theirs.answers:
                     sys.exit(f"{peer} gives another answer to {problem.name}")
-            print(problem.name, *(f"{name} {its[-1].seconds:.3f}" for name, its in results.items()), sep="  ", flush=True)
+            print(problem.name, *(f"{name} {its[-1].seconds:.3f}" for name, its in results.items()), flush=True)
     for peer in peers:
         summarise(peer, results["taut"], results[peer])
     name = Path(family).name

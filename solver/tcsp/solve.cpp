@@ -65,10 +65,11 @@ bool suits_lazy_search(const Network& network, const Targets& targets, Control& 
 
 bool tighten_block(const Network& network, Targets& targets, Control& control) {
   if (network.is_simple()) return tighten_simple(network, targets, control);
-  if (network.points() > kStripAbove && !suits_lazy_search(network, targets, control)) {
-    if (const auto strip = as_strip(network, targets.pairs)) return tighten_by_windows(*strip, targets, control);
-  }
-  return witness_ranges(network, targets, control);
+  if (network.points() <= kStripAbove) return witness_ranges(network, targets, control);
+  // Along a thread, each repair of a lazy search moves all that follows, which takes quadratic time.
+  std::optional<Strip> strip = Strip::if_thin(network, targets.pairs);
+  if (!strip && !suits_lazy_search(network, targets, control)) strip = as_strip(network, targets.pairs);
+  return strip ? tighten_by_windows(*strip, targets, control) : witness_ranges(network, targets, control);
 }
 
 bool tighten_in_blocks(const Network& network, Targets& targets, Control& control) {

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t kSegmentPoints = 32;
 constexpr std::size_t kWidestBorder = 160;
+constexpr std::size_t kThinBorder = 24;
 
 // Calls visit(index, points) for each constraint and then each target.
 template <class Visit>
@@ -47,10 +48,16 @@ std::vector<std::uint32_t> bandwidth_ranks(const Network& network, std::span<con
   return rank;
 }
 
+std::vector<std::uint32_t> as_numbered(const Network& network) {
+  std::vector<std::uint32_t> rank(network.points());
+  std::iota(rank.begin(), rank.end(), 0);
+  return rank;
+}
+
 }  // namespace
 
 // An item belongs to the segment of its last point. A point stays on the borders until its last item has passed.
-bool Strip::cut(std::span<const Pair> targets, std::span<const std::uint32_t> rank) {
+bool Strip::cut(std::span<const Pair> targets, std::span<const std::uint32_t> rank, std::size_t widest) {
   const std::size_t count = (rank.size() + kSegmentPoints - 1) / kSegmentPoints;
   segments_.assign(count, {});
   borders_.assign(count + 1, {});
@@ -72,7 +79,7 @@ bool Strip::cut(std::span<const Pair> targets, std::span<const std::uint32_t> ra
     for (std::size_t later = home + 1; later <= needed_until[point]; ++later) {
       borders_[later].emplace_back(point);
       points_[later].emplace_back(point);
-      if (borders_[later].size() > std::min(kWidestBorder, rank.size() / 8)) return false;
+      if (borders_[later].size() > std::min(widest, rank.size() / 8)) return false;
     }
   }
   return true;
@@ -80,10 +87,15 @@ bool Strip::cut(std::span<const Pair> targets, std::span<const std::uint32_t> ra
 
 std::optional<Strip> Strip::lay_out(const Network& network, std::span<const Pair> targets) {
   Strip strip(network);
-  std::vector<std::uint32_t> as_numbered(network.points());
-  std::iota(as_numbered.begin(), as_numbered.end(), 0);
-  if (strip.cut(targets, as_numbered) || strip.cut(targets, bandwidth_ranks(network, targets))) return strip;
+  if (strip.cut(targets, as_numbered(network), kWidestBorder) ||
+      strip.cut(targets, bandwidth_ranks(network, targets), kWidestBorder))
+    return strip;
   return std::nullopt;
+}
+
+std::optional<Strip> Strip::if_thin(const Network& network, std::span<const Pair> targets) {
+  Strip strip(network);
+  return strip.cut(targets, as_numbered(network), kThinBorder) ? std::optional(std::move(strip)) : std::nullopt;
 }
 
 Excerpt Strip::excerpt(Window window, const dbm::Zone& from_left, const dbm::Zone& from_right) const {

@@ -23,6 +23,8 @@ class Strip {
  public:
   // Nothing if no order of the points that was tried keeps the borders narrow. The network must outlive the strip.
   static std::optional<Strip> lay_out(const Network& network, std::span<const Pair> targets);
+  // Only if the points, as they are numbered, give borders of a few points.
+  static std::optional<Strip> if_thin(const Network& network, std::span<const Pair> targets);
 
   [[nodiscard]] const Network& network() const { return *network_; }
   [[nodiscard]] std::size_t size() const { return segments_.size(); }
@@ -53,7 +55,7 @@ class Strip {
  private:
   explicit Strip(const Network& network) : network_(&network) {}
 
-  bool cut(std::span<const Pair> targets, std::span<const std::uint32_t> rank);
+  bool cut(std::span<const Pair> targets, std::span<const std::uint32_t> rank, std::size_t widest);
   [[nodiscard]] std::vector<PointId> places(std::size_t index, std::size_t border) const;
 
   const Network* network_;
