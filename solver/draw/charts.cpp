@@ -9,12 +9,13 @@ namespace taut::draw {
 namespace {
 
 // An improper span has no place on a path, but must not keep the graph from being drawn.
-msg::FlatGraph flat_for_drawing(const msg::Specification& specification, msg::DiagramId root) {
+msg::FlatGraph flat_for_drawing(const msg::Specification& specification, msg::DiagramId root,
+                                evidence::Folding folding = evidence::Folding::none) {
   const Control control({.threads = 1});
   try {
-    return {specification, root, msg::FlatGraph::Reading::required, control};
+    return {specification, root, msg::FlatGraph::Reading::required, control, folding};
   } catch (const Undecided&) {
-    return {specification, root, msg::FlatGraph::Reading::untimed, control};
+    return {specification, root, msg::FlatGraph::Reading::untimed, control, folding};
   }
 }
 
@@ -56,7 +57,9 @@ std::string draw_diagrams(const msg::Specification& specification, const Finding
     const evidence::Path* path = marks.path();
     if (path != nullptr && (path->empty() || path->root != root)) path = nullptr;
     const msg::FlatGraph graph =
-        flat_for_drawing(path != nullptr && path->is_interleaved ? specification.interleaved() : specification, root);
+        path == nullptr
+            ? flat_for_drawing(specification, root, evidence::Folding::large)
+            : flat_for_drawing(path->is_interleaved ? specification.interleaved() : specification, root, path->folding);
     if (options.to_scale && path == nullptr && !is_timing_of(specification.chart(root), marks.timing())) continue;
     const msg::Route::Nodes nodes = path != nullptr ? nodes_drawn(*path, graph) : msg::Route::Nodes();
     if (options.as_dot || (specification.chart(root) == nullptr && !options.to_scale)) {

@@ -53,10 +53,14 @@ struct Leg {
   std::uint64_t times = 1;
 };
 
+// Which counted loops of a flat graph have their body once, as a cycle, and not once for each round.
+enum class Folding : std::uint8_t { none, large, all };
+
 // Through a graph. It has no legs in a network or a basic chart.
 struct Path {
   std::uint32_t root = 0;
   bool is_interleaved = true;  // whether the flat graph has each `par` multiplied out
+  Folding folding = Folding::none;
   std::vector<Leg<Node>> legs{};
   std::vector<Node> cycle{};  // that follows for ever; it begins and ends with one node
   bool is_cut_before = false;

@@ -24,8 +24,9 @@ std::optional<Discard> discard_by(WrittenId id, const Survey& survey, const Inte
                    std::move(outside)};
   }
   for (const Survey* other : allowed.hull().high.finite() ? least() : std::vector<const Survey*>()) {
-    const std::optional<Chain> stated =
-        &other->graph() == &survey.graph() ? other->unassumed(id, msg::Extreme::greatest) : std::nullopt;
+    const std::optional<Chain> stated = other->graph().root_id() == survey.graph().root_id()
+                                            ? other->unassumed(id, msg::Extreme::greatest)
+                                            : std::nullopt;
     if (stated && stated->bound > allowed.hull().high)
       return Discard{other, *stated, Interval{allowed.hull().high, stated->bound}};
   }

@@ -14,6 +14,13 @@ bool is_limit(const msg::Specification& specification, WrittenId id) {
   return item.role == Written::Role::limit && !item.requirement.valid() && !set.empty() && set.hull().high.finite();
 }
 
+msg::FlatGraph required_graph(const msg::Specification& specification, msg::DiagramId root, evidence::Folding folding,
+                              const Control& control) {
+  msg::FlatGraph graph(specification, root, msg::FlatGraph::Reading::required, control, folding);
+  if (graph.has_timeout_across_rounds()) return graph.unrolled(control);
+  return graph;
+}
+
 // The limits that some path comes to, apart from timers whose timeout another path draws.
 std::set<WrittenId> limits_on(const msg::FlatGraph& graph) {
   const msg::Specification& specification = graph.specification();
@@ -57,10 +64,7 @@ class Surveys {
       : doubt_(std::move(doubt)) {
     for (const auto& graph : graphs) {
       try {
-        auto survey = std::make_unique<Survey>(*graph, rules, options, control);
-        const bool lists = options.lists_paths && !graph->shape().has_cycle();
-        auto findings = survey->run(lists ? SurveyMethod::paths : method);
-        roots_.push_back({std::move(survey), std::move(findings)});
+        roots_.push_back(survey_root(*graph, rules, options, control, method));
       } catch (const Undecided& undecided) {
         doubt_ = undecided.reason;
       }
@@ -76,7 +80,7 @@ class Surveys {
   evidence::Judgement judge(WrittenId id, const IntervalSet& required) {
     Survey::Finding all{.doubt = doubt_};
     Survey* first = nullptr;
-    for (auto& [survey, findings] : roots_) {
+    for (auto& [unrolled, survey, findings] : roots_) {
       const auto own = findings.find(id);
       if (own == findings.end()) continue;
       if (first == nullptr) first = survey.get();
@@ -105,7 +109,7 @@ class Surveys {
     const bool is_missed = judgement.outcome == Outcome::missed;
     for (const IntervalSet& values :
          is_missed ? std::vector<IntervalSet>{Interval::closed(0, 0)} : explain::values_to_show(judgement)) {
-      for (auto& [survey, findings] : roots_) {
+      for (auto& [unrolled, survey, findings] : roots_) {
         const auto course =
             survey->find(is_missed ? &tcsp::Problem::missed : &tcsp::Problem::required, judgement.written, values);
         if (!course) continue;
@@ -115,7 +119,7 @@ class Surveys {
       }
     }
     if (!judgement.worst.around.empty()) judgement.lack = evidence::Judgement::Lack::too_long;
-    for (auto& [survey, findings] : roots_) {
+    for (auto& [unrolled, survey, findings] : roots_) {
       if (const auto course = is_endless(judgement) ? survey->sketch_endless(judgement.written) : std::nullopt)
         judgement.unbounded = unbounded_steps(*course, survey->graph());
     }
@@ -124,9 +128,31 @@ class Surveys {
 
  private:
   struct Root {
-    std::unique_ptr<Survey> survey;
-    std::map<WrittenId, Survey::Finding> findings;
+    std::unique_ptr<msg::FlatGraph> unrolled{};
+    std::unique_ptr<Survey> survey{};
+    std::map<WrittenId, Survey::Finding> findings{};
   };
+
+  // What the chains leave open in a graph with folds is looked for without them, if that graph is not too large.
+  static Root survey_root(const msg::FlatGraph& graph, const msc::Rules& rules, const msg::Options& options,
+                          Control& control, SurveyMethod method) {
+    Root root{.survey = std::make_unique<Survey>(graph, rules, options, control)};
+    const bool can_count = root.survey->can_count();
+    if (can_count)
+      root.findings =
+          root.survey->run(options.lists_paths && !graph.shape().has_cycle() ? SurveyMethod::paths : method);
+    if (graph.folds().empty() || (can_count && !root.survey->is_open())) return root;
+    try {
+      auto unrolled = std::make_unique<msg::FlatGraph>(graph.unrolled(control));
+      Root exact = survey_root(*unrolled, rules, options, control, method);
+      exact.unrolled = std::move(unrolled);
+      return exact;
+    } catch (const Undecided& undecided) {
+      if (!can_count) throw;
+      for (auto& [written, finding] : root.findings) finding.doubt = undecided.reason;
+      return root;
+    }
+  }
 
   static bool is_endless(const evidence::Judgement& judgement) {
     return judgement.outcome == Outcome::violated && !judgement.worst.value && judgement.worst.is_greatest == true;
@@ -148,7 +174,7 @@ class Inquiry {
     for (const msg::DiagramId root : specification.document().roots) {
       try {
         graphs_.push_back(
-            std::make_unique<msg::FlatGraph>(specification, root, msg::FlatGraph::Reading::required, control));
+            std::make_unique<msg::FlatGraph>(required_graph(specification, root, options.folding_to_use(), control)));
         limits_.merge(limits_on(*graphs_.back()));
       } catch (const Undecided& undecided) {
         doubt_ = undecided.reason;
@@ -247,7 +273,7 @@ bool has_something_to_judge(const msg::Specification& specification, const Contr
   if (!specification.document().judges_limits || limits.empty()) return false;
   try {
     return std::ranges::any_of(specification.document().roots, [&](msg::DiagramId root) {
-      return !limits_on(msg::FlatGraph(specification, root, msg::FlatGraph::Reading::required, control)).empty();
+      return !limits_on(required_graph(specification, root, evidence::Folding::large, control)).empty();
     });
   } catch (const Undecided&) {
     return true;

@@ -52,20 +52,33 @@ bool Courses::ends(const Chain& chain) const {
   return automaton_.is_final(location) || onward_[location];
 }
 
-Courses::Layout Courses::lay_out(const Chain& chain, std::uint64_t rounds) const {
+std::optional<Courses::Path> Courses::path_for(const Chain& chain, std::uint64_t rounds) const {
+  if (chain.legs.empty()) return std::nullopt;
   const std::vector<explore::Digraph::Arc>& arcs = automaton_.shape().arcs();
-  std::vector<const Chain::Leg*> legs;
+  msg::Counting::Walk walk(separations_.counting(), Chain::kMostFoldedLegs);
+  Path path;
+  bool fits = true;
+  const auto append = [&](explore::Digraph::ArcIndex arc, const Chain::Leg* leg) {
+    fits = fits && walk.append(arc);
+    while (fits && path.size() < walk.arcs.size())
+      path.emplace_back(walk.arcs[path.size()], path.size() + 1 == walk.arcs.size() ? leg : nullptr);
+  };
+  for (const explore::Digraph::ArcIndex arc : separations_.arcs_to(arcs[chain.legs.front().arc].from))
+    append(arc, nullptr);
   for (const Chain::Leg& leg : chain.legs) {
     for (std::uint64_t round = 1; round < rounds && leg.loop > 0; ++round) {
-      for (const Chain::Leg& inner : std::span(&leg, leg.loop)) legs.push_back(&inner);
+      for (const Chain::Leg& inner : std::span(&leg, leg.loop)) append(inner.arc, &inner);
     }
-    legs.push_back(&leg);
+    append(leg.arc, &leg);
   }
-  msg::Route::Nodes nodes = msg::nodes_along(automaton_, separations_.arcs_to(arcs[legs.front()->arc].from));
-  const std::size_t first = nodes.size();
-  for (const Chain::Leg* leg : legs) nodes.push_back(automaton_.move(leg->arc).node);
-  for (auto arc = onward_[arcs[chain.site.arc].to]; arc; arc = onward_[arcs[*arc].to])
-    nodes.push_back(automaton_.move(*arc).node);
+  for (auto arc = onward_[arcs[chain.site.arc].to]; arc; arc = onward_[arcs[*arc].to]) append(*arc, nullptr);
+  return fits ? std::optional(std::move(path)) : std::nullopt;
+}
+
+Courses::Layout Courses::lay_out(const Chain& chain, std::uint64_t rounds) const {
+  const Path path = path_for(chain, rounds).value();
+  msg::Route::Nodes nodes;
+  for (const auto& [arc, leg] : path) nodes.push_back(automaton_.move(arc).node);
 
   // A node adds the same steps and uses to a path as to its move, once the slots that nothing reads are dropped.
   std::vector<std::uint32_t> steps;
@@ -78,16 +91,15 @@ Courses::Layout Courses::lay_out(const Chain& chain, std::uint64_t rounds) const
   };
   msc::Timing timing = msg::timing_of(automaton_.graph(), rules_, nodes, [&](msc::Timing& so_far) {
     check_steps(so_far);
-    if (index >= first && index < first + legs.size()) {
-      const msg::Slots& kept = automaton_.slots(arcs[legs[index - first]->arc].from);
-      std::erase_if(so_far.frontier, [&](const auto& entry) {
-        return !entry.first.is_passive() && !std::ranges::binary_search(kept, entry.first);
-      });
-      expected = so_far.steps.size() + automaton_.move(legs[index - first]->arc).timing.steps.size();
-      for (const std::uint32_t step : legs[index - first]->steps) steps.push_back(so_far.steps.size() + step);
-      use = (so_far.problem.*chain.site.uses).size() + chain.site.index;
-    }
-    ++index;
+    const auto [arc, leg] = path[index++];
+    if (leg == nullptr) return;
+    const msg::Slots& kept = automaton_.slots(automaton_.shape().arcs()[arc].from);
+    std::erase_if(so_far.frontier, [&](const auto& entry) {
+      return !entry.first.is_passive() && !std::ranges::binary_search(kept, entry.first);
+    });
+    expected = so_far.steps.size() + automaton_.move(arc).timing.steps.size();
+    for (const std::uint32_t step : leg->steps) steps.push_back(so_far.steps.size() + step);
+    use = (so_far.problem.*chain.site.uses).size() + chain.site.index;
   });
   check_steps(timing);
   const Pair pair = (timing.problem.*chain.site.uses)[use].pair;
@@ -128,6 +140,7 @@ std::optional<Course> Courses::play(const Chain& chain, std::uint64_t rounds, In
 
 std::optional<Course> Courses::follow(const Chain& chain, Interval values, const Control& control) const {
   constexpr std::uint64_t kMostRepeatedEvents = 5'000;
+  if (!fits(chain)) return std::nullopt;
   std::uint64_t repeated = 0;
   for (const Chain::Leg& leg : chain.legs) {
     for (const Chain::Leg& inner : std::span(&leg, leg.loop))

@@ -21,6 +21,10 @@ class Courses {
 
   // Whether a path from the chain's site comes to an end.
   [[nodiscard]] bool ends(const Chain& chain) const;
+  // Whether its folded loops leave the chain's run short enough to be listed. `path_of` needs that.
+  [[nodiscard]] bool fits(const Chain& chain, std::uint64_t rounds = 1) const {
+    return path_for(chain, rounds).has_value();
+  }
   // The chain's path with so many rounds of each of its loops, and then on to the nearest end. It has no schedule yet.
   [[nodiscard]] Course path_of(const Chain& chain, std::uint64_t rounds = 1) const {
     return lay_out(chain, rounds).course;
@@ -36,6 +40,10 @@ class Courses {
     std::vector<std::uint32_t> steps{};  // of the chain, earliest first
   };
 
+  // Each arc from the start to the end, with its leg if it has one.
+  using Path = std::vector<std::pair<explore::Digraph::ArcIndex, const Chain::Leg*>>;
+
+  [[nodiscard]] std::optional<Path> path_for(const Chain& chain, std::uint64_t rounds) const;
   [[nodiscard]] Layout lay_out(const Chain& chain, std::uint64_t rounds) const;
   [[nodiscard]] std::optional<Course> play(const Chain& chain, std::uint64_t rounds, Interval values) const;
 

@@ -4,12 +4,16 @@
 #include <set>
 
 #include "requirements/extremes.h"
-#include "requirements/leads.h"
+#include "requirements/rounds.h"
 
 namespace taut::requirements {
 
 Separations::Separations(const msg::Automaton& automaton)
-    : automaton_(automaton), parents_(automaton.shape().size(), UINT32_MAX), early_(automaton.shape().arcs().size()) {
+    : automaton_(automaton),
+      counting_(automaton),
+      parents_(automaton.shape().size(), UINT32_MAX),
+      early_(automaton.shape().arcs().size()),
+      lacks_rounds_(early_.size()) {
   // Arcs are numbered breadth first, so the first into a location comes from one that has its parent.
   for (explore::Digraph::ArcIndex arc = 0; arc < early_.size(); ++arc) {
     const auto [from, to] = automaton.shape().arcs()[arc];
@@ -26,6 +30,8 @@ Separations::Separations(const msg::Automaton& automaton)
       has_open_ends_ = has_open_ends_ || graph[step].hull().low.is_above();
       return graph[step].hull().low.value();
     });
+    lacks_rounds_[arc] = (from != 0 && lacks_rounds_[parents_[from]]) ||
+                         (counting_.fold_before(arc) != nullptr && counting_.rounds_before(arc).least > 1);
     parents_[to] = std::min(parents_[to], arc);
   }
 }
@@ -56,6 +62,7 @@ class Separations::Pass {
       : graph_(separations.steps_of(arc)),
         early_(separations.early_[arc]),
         inputs_(separations.automaton_.move(arc).inputs.size()),
+        has_early_past_(!separations.lacks_rounds_[arc]),
         is_early_reached_(!separations.has_open_ends_),
         best_(best) {}
 
@@ -156,6 +163,7 @@ class Separations::Pass {
   // The separation if all before the chain is as early as it can be, unless the chain's own points cap it.
   [[nodiscard]] Cut after_early_past(PointId point, Cut sum) const {
     if (!early_lead_) return Cut::infinity();
+    if (!has_early_past_) return Cut::minus_infinity();
     const Int128 value = std::clamp<Int128>(early_[point] + sum.value() + *early_lead_, -kMaxTicks, kMaxTicks);
     if (magnitude(value) == kMaxTicks) limit("sum-size").exceed();
     return Cut::beside(static_cast<Ticks>(value), is_early_reached_ && sum.is_above());
@@ -164,6 +172,7 @@ class Separations::Pass {
   const msc::StepGraph& graph_;
   const std::vector<Int128>& early_;
   std::size_t inputs_;
+  bool has_early_past_;
   bool is_early_reached_;
   Cut best_;
   std::optional<std::uint32_t> best_tail_;
@@ -181,6 +190,7 @@ class Separations::Search {
       : separations_(separations),
         automaton_(separations.automaton_),
         shape_(automaton_.shape()),
+        is_folded_(!automaton_.graph().folds().empty()),
         extreme_(extreme),
         control_(control) {}
 
@@ -191,14 +201,14 @@ class Separations::Search {
       states_.push_back({.site = site});
       cross(states_.size() - 1, site.arc, later, {{earlier, kZero}});
     }
-    for (std::uint64_t work_in_loops = 0; !waiting_.empty();) {
+    for (std::uint64_t work_in_loops = 0; !waiting_.empty() && !has_given_up_;) {
       const std::uint32_t id = std::get<3>(waiting_.extract(waiting_.begin()).value());
       const std::uint64_t before = work_;
       if (!states_[id].is_outdone && states_[id].cap > best_.cap) expand(id);
       if (states_[id].depth > 0) work_in_loops += work_ - before;
       if (work_in_loops * cost::kChainStep > control_.budget()) return std::nullopt;
     }
-    return chain();
+    return has_given_up_ ? std::nullopt : std::optional(chain());
   }
 
  private:
@@ -216,7 +226,22 @@ class Separations::Search {
     std::uint32_t depth = 0;
     bool is_outdone = false;
     Site site{};
+    const Transfer* rounds = nullptr;  // in place of the leg's arc and steps
   };
+
+  // Chains pass over the arcs of a fold, so these must not be taken for the back arcs of an endless loop around it.
+  // The graph's own shape never does so.
+  [[nodiscard]] std::uint32_t component(msg::Automaton::Location location) const {
+    return is_folded_ ? automaton_.graph().shape().component(automaton_.node(location)) : shape_.component(location);
+  }
+  [[nodiscard]] std::uint32_t level(msg::Automaton::Location location) const {
+    return is_folded_ ? automaton_.graph().shape().level(automaton_.node(location)) : shape_.level(location);
+  }
+  [[nodiscard]] bool is_back(explore::Digraph::ArcIndex arc) const {
+    if (!is_folded_) return shape_.is_back(arc);
+    return automaton_.graph().shape().is_back(automaton_.origin(arc)) &&
+           separations_.counting_.fold_before(arc) == nullptr;
+  }
 
   void expand(std::uint32_t id) {
     for (const explore::Digraph::ArcIndex arc : shape_.leaving(states_[id].location, explore::Direction::backward))
@@ -247,8 +272,7 @@ class Separations::Search {
     for (const auto [slot, tail] : pass.exits()) {
       if (pass[tail].cap <= best_.cap) continue;
       const msg::Automaton::Location from = shape_.arcs()[arc].from;
-      const bool stays =
-          states_[rest].rest != kNone && shape_.component(from) == shape_.component(states_[rest].location);
+      const bool stays = states_[rest].rest != kNone && component(from) == component(states_[rest].location);
       State state{from,
                   slot,
                   pass.leads(),
@@ -256,9 +280,36 @@ class Separations::Search {
                   states_[rest].sum + pass[tail].sum.value(),
                   rest,
                   {arc, pass.steps_of(tail)},
-                  stays ? states_[rest].depth + (shape_.is_back(arc) ? 1 : 0) : 0};
+                  stays ? states_[rest].depth + (is_back(arc) ? 1 : 0) : 0};
       for (Lead& lead : state.leads) lead.lead = checked_sum(lead.lead, pass[tail].sum);
-      admit(std::move(state));
+      separations_.counting_.fold_before(arc) != nullptr ? cross_rounds(std::move(state)) : admit(std::move(state));
+    }
+  }
+
+  // From the tail of a fold to its gate.
+  void cross_rounds(const State& state) {
+    const Transfer::End exit{state.location, state.slot};
+    std::vector<std::uint32_t> slots;
+    for (const Lead& lead : state.leads) slots.push_back(lead.slot);
+    Rounds& rounds = rounds_.try_emplace({exit, slots}, separations_, exit, state.leads, control_).first->second;
+    const std::vector<Transfer>* transfers = rounds.before(state.leg.arc);
+    has_given_up_ = has_given_up_ || transfers == nullptr;
+    if (has_given_up_) return;
+    const std::uint32_t rest = states_.size();
+    states_.push_back(state);
+    for (const Transfer& transfer : *transfers) {
+      auto [leads, cap] = transfer.carry({state.leads, state.cap});
+      work_ += 1 + leads.size();
+      if (cap <= best_.cap) continue;
+      State earlier{
+          transfer.entry.location, transfer.entry.slot, std::move(leads), cap, state.sum + transfer.sum, rest};
+      earlier.depth = state.depth;
+      earlier.rounds = &transfer;
+      if (transfer.entry.slot == Transfer::kBegun) {
+        best_ = std::move(earlier);
+      } else {
+        admit(std::move(earlier));
+      }
     }
   }
 
@@ -269,23 +320,23 @@ class Separations::Search {
       return a.cap >= b.cap && outdoes(a.leads, b.leads);
     };
     if (std::ranges::any_of(rivals, [&](std::uint32_t rival) { return covers(states_[rival], state); })) return;
-    if (shape_.is_back(state.leg.arc)) accelerate(state);
+    if (state.rounds == nullptr && is_back(state.leg.arc)) accelerate(state);
     std::erase_if(rivals,
                   [&](std::uint32_t rival) { return states_[rival].is_outdone = covers(state, states_[rival]); });
     rivals.push_back(states_.size());
     // Late components first, and within one round of a loop the late locations, so that paths meet before they go on.
-    waiting_.emplace(~shape_.component(state.location), state.depth, ~shape_.level(state.location), states_.size());
+    waiting_.emplace(~component(state.location), state.depth, ~level(state.location), states_.size());
     states_.push_back(std::move(state));
   }
 
   // If the chain has been here before with no greater leads, the loop in between can be repeated at will. That cannot
   // lower the cap, since each round has greater leads than the one before.
   void accelerate(State& state) {
-    std::vector<explore::Digraph::ArcIndex> loop{state.leg.arc};
+    std::vector<const State*> loop{&state};
     for (std::uint32_t id = state.rest; states_[id].rest != kNone; id = states_[id].rest) {
       const State& before = states_[id];
       ++work_;
-      if (shape_.component(before.location) != shape_.component(state.location)) return;
+      if (component(before.location) != component(state.location)) return;
       if (before.location == state.location && before.slot == state.slot && outdoes(state.leads, before.leads)) {
         const std::size_t count = state.leads.size();
         drop_unbounded(state.leads, before.leads, state.sum - before.sum,
@@ -294,14 +345,20 @@ class Separations::Search {
         return;
       }
       if (before.leg.loop > 0) return;
-      loop.push_back(before.leg.arc);
+      loop.push_back(&before);
     }
   }
 
-  Leads leads_before(std::span<const explore::Digraph::ArcIndex> arcs, Leads leads) {
-    for (const explore::Digraph::ArcIndex arc : arcs | std::views::reverse) {
-      Pass pass(separations_, arc, best_.cap);
-      for (const auto [at, lead] : at_points(arc, std::move(leads))) pass.lead_at(PointId(at), lead);
+  Leads leads_before(std::span<const State* const> loop, Leads leads) {
+    for (const State* state : loop | std::views::reverse) {
+      if (state->rounds != nullptr) {
+        leads = state->rounds->carry({std::move(leads)}).leads;
+        for (Lead& lead : leads)
+          lead.lead = checked_sum(lead.lead, Cut::above(static_cast<Ticks>(-state->rounds->sum)));
+        continue;
+      }
+      Pass pass(separations_, state->leg.arc, best_.cap);
+      for (const auto [at, lead] : at_points(state->leg.arc, std::move(leads))) pass.lead_at(PointId(at), lead);
       work_ += pass.run(control_);
       leads = pass.leads();
     }
@@ -309,22 +366,38 @@ class Separations::Search {
   }
 
   [[nodiscard]] Chain chain() const {
-    Chain chain{best_.cap, extreme_};
+    std::vector<const State*> states;
+    std::vector<Int128> starts{0};  // of each state's legs
     const State* state = &best_;
-    for (; state->rest != kNone; state = &states_[state->rest]) chain.legs.push_back(state->leg);
-    chain.site = state->site;
+    for (; state->rest != kNone; state = &states_[state->rest]) {
+      states.push_back(state);
+      starts.push_back(starts.back() + (state->rounds != nullptr ? state->rounds->story->length : 1));
+    }
+    Chain chain{best_.cap, extreme_, state->site};
+    if (starts.back() > states.size() + Chain::kMostFoldedLegs) return chain;
+    for (std::size_t index = 0; index < states.size(); ++index) {
+      if (states[index]->rounds != nullptr) {
+        states[index]->rounds->story->spell(chain.legs);
+      } else {
+        Chain::Leg& leg = chain.legs.emplace_back(states[index]->leg);
+        leg.loop = starts[index + leg.loop] - starts[index];
+      }
+    }
     return chain;
   }
 
   const Separations& separations_;
   const msg::Automaton& automaton_;
   const explore::Digraph& shape_;
+  bool is_folded_;
   msg::Extreme extreme_;
   const Control& control_;
   std::vector<State> states_;
   std::map<std::pair<msg::Automaton::Location, std::uint32_t>, std::vector<std::uint32_t>> kept_;
   std::set<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, std::uint32_t>> waiting_;
-  State best_{.cap = Cut::minus_infinity()};  // its cap is reached
+  State best_{.cap = Cut::minus_infinity()};                                       // its cap is reached
+  std::map<std::pair<Transfer::End, std::vector<std::uint32_t>>, Rounds> rounds_;  // by the slots that have leads
+  bool has_given_up_ = false;
   std::uint64_t work_ = 0;
 };
 

@@ -10,11 +10,13 @@
 // no other outdoes, so alternatives add up and do not multiply. It drops a chain that cannot beat a value which some
 // timing is known to reach, so it seldom looks far beyond the earlier event.
 //
+// A chain passes all rounds of a folded loop in one step (rounds.h).
+//
 // What the moves assume is ignored. The result is exact if they assume nothing, and an upper bound otherwise. It is
 // also only a bound if the later event is the earliest of several.
 #pragma once
 
-#include "msg/timed/automaton.h"
+#include "msg/timed/counting.h"
 
 namespace taut::requirements {
 
@@ -27,6 +29,9 @@ struct Site {
 
 // A path to a site and a chain along it, which together reach an extreme.
 struct Chain {
+  // That folded loops may add to a run which is listed.
+  static constexpr std::size_t kMostFoldedLegs = 50'000;
+
   struct Leg {
     explore::Digraph::ArcIndex arc;
     std::vector<std::uint32_t> steps{};  // of the arc's move, earliest first
@@ -38,7 +43,7 @@ struct Chain {
   Cut bound = Cut::minus_infinity();
   msg::Extreme extreme = msg::Extreme::greatest;
   Site site{};
-  std::vector<Leg> legs{};  // the last has the site
+  std::vector<Leg> legs{};  // the last has the site; there are none if they are too many
 };
 
 class Separations {
@@ -47,10 +52,11 @@ class Separations {
   explicit Separations(const msg::Automaton& automaton);
 
   [[nodiscard]] const msg::Automaton& automaton() const { return automaton_; }
+  [[nodiscard]] const msg::Counting& counting() const { return counting_; }
   [[nodiscard]] const msc::StepGraph& steps_of(explore::Digraph::ArcIndex arc) const {
     return graphs_.at(&automaton_.move(arc));
   }
-  // The path that a chain takes to its first leg.
+  // The path that a chain takes to its first leg. It may lack rounds of folded loops.
   [[nodiscard]] std::vector<explore::Digraph::ArcIndex> arcs_to(msg::Automaton::Location location) const;
 
   // There is at least one site. Nothing if loops keep giving new chains. May be called from many threads at once.
@@ -62,11 +68,13 @@ class Separations {
   class Search;
 
   const msg::Automaton& automaton_;
+  msg::Counting counting_;
   std::map<const msg::Move*, msc::StepGraph> graphs_;
   std::vector<explore::Digraph::ArcIndex> parents_;  // by location
   // By arc and point: the times when every step is as short as it can be, on the path of `arcs_to`.
   std::vector<std::vector<Int128>> early_;
-  bool has_open_ends_ = false;  // then those times are only approached
+  std::vector<bool> lacks_rounds_;  // by arc: that path is none of the graph's, so its times say nothing
+  bool has_open_ends_ = false;      // then those times are only approached
 };
 
 }  // namespace taut::requirements

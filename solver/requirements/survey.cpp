@@ -93,6 +93,13 @@ bool Survey::has_searched(WrittenId written, std::optional<msg::Extreme> extreme
       zones_, [&](const Zones& zones) { return zones.extreme == extreme && zones.rules.watches(written); });
 }
 
+bool Survey::is_open() const {
+  return std::ranges::any_of(watched_, [&](const auto& entry) {
+    return needs_whole_set(entry.first) || is_open_at(entry.first, msg::Extreme::least) ||
+           is_open_at(entry.first, msg::Extreme::greatest);
+  });
+}
+
 std::map<WrittenId, Survey::Finding> Survey::run(SurveyMethod method) {
   method_ = method;
   for (const auto& [written, sites] : required_) watched_[written];
@@ -102,19 +109,16 @@ std::map<WrittenId, Survey::Finding> Survey::run(SurveyMethod method) {
   }
   if (method == SurveyMethod::all) follow_chains();
 
-  const bool is_open = std::ranges::any_of(watched_, [&](const auto& entry) {
-    return needs_whole_set(entry.first) || is_open_at(entry.first, msg::Extreme::least) ||
-           is_open_at(entry.first, msg::Extreme::greatest);
-  });
   const bool has_requirement = std::ranges::any_of(
       watched_, [&](const auto& entry) { return rules_.declarations.written[entry.first].is_requirement(); });
   const bool is_basic = std::holds_alternative<msc::Chart>(graph_.root().body);
-  const bool is_worth_listing = is_open || (has_requirement && !is_one_interval_);
-  const bool lists = method == SurveyMethod::all ? (is_open && is_basic) || (is_worth_listing && has_few_short_paths())
-                                                 : method == SurveyMethod::paths;
+  const bool is_worth_listing = is_open() || (has_requirement && !is_one_interval_);
+  const bool lists = method == SurveyMethod::all
+                         ? (is_basic && is_open()) || (is_worth_listing && has_few_short_paths())
+                         : method == SurveyMethod::paths;
   if (lists) {
     attempt([&] { list_paths(); });
-  } else {
+  } else if (graph_.folds().empty()) {
     close_by_zones();
   }
   std::map<WrittenId, Finding> findings;

@@ -3,6 +3,7 @@
 // Three methods share the work. Chains give the extremes in polynomial time, but ignore what is assumed; an extreme
 // stands if nothing assumed can bind, or if a run that meets the assumptions reaches it. What is left goes to the zones
 // of `tighten`. A few short paths are also solved one by one as networks, which gives their whole sets of values.
+// Only chains take a graph with folds.
 #pragma once
 
 #include "explain/judgement.h"
@@ -38,6 +39,11 @@ class Survey {
   // Of each watched set that is on a path. For a watched set that is no requirement, only the greatest value is looked
   // for.
   std::map<WrittenId, Finding> run(SurveyMethod method);
+
+  // After `run`: whether the other methods could find out more.
+  [[nodiscard]] bool is_open() const;
+  // Whether `run` can take the graph's folds.
+  [[nodiscard]] bool can_count() const { return separations_.counting().is_faithful(); }
 
   // After `run`: a course on which one of these uses of the set has one of these values. Nothing if it is too long.
   std::optional<Course> find(tcsp::Uses uses, WrittenId written, const IntervalSet& values);
@@ -79,6 +85,7 @@ class Survey {
 
   // survey_chains.cpp
   [[nodiscard]] bool assumes_nothing() const;
+  [[nodiscard]] bool is_only_way(explore::Digraph::ArcIndex arc) const;
   void follow_chains();
   [[nodiscard]] bool gains_freely(const Chain& chain, const Course& course) const;
   void confirm(End& end, WrittenId written, std::size_t sites) const;

@@ -19,15 +19,26 @@ bool Survey::assumes_nothing() const {
   });
 }
 
+// Whether a run has no choice before this arc, and passes its watched uses only once.
+bool Survey::is_only_way(explore::Digraph::ArcIndex arc) const {
+  const msg::Move& move = automaton_.move(arc);
+  if (graph_.shape().on_cycle(move.node) &&
+      !(move.timing.problem.required.empty() && move.timing.problem.missed.empty()))
+    return false;
+  if (const msg::Fold* fold = separations_.counting().fold_before(arc)) return fold->least == fold->most;
+  return automaton_.shape().leaving(automaton_.shape().arcs()[arc].from).size() == 1 &&
+         !graph_.shape().is_back(automaton_.origin(arc));
+}
+
 void Survey::follow_chains() {
   bool is_void = false;
-  is_one_path_ = !automaton_.shape().has_cycle();
+  is_one_path_ = true;
   is_one_interval_ = std::ranges::all_of(required_, [](const auto& entry) { return entry.second.size() == 1; });
   for (explore::Digraph::ArcIndex arc = 0; arc < automaton_.shape().arcs().size(); ++arc) {
     const msc::Timing& timing = automaton_.move(arc).timing;
     is_void = is_void || timing.is_void;
     has_earliest_ = has_earliest_ || std::ranges::count(timing.steps, msc::Step::Kind::earliest, &msc::Step::kind) > 0;
-    is_one_path_ = is_one_path_ && automaton_.shape().leaving(automaton_.shape().arcs()[arc].from).size() == 1;
+    is_one_path_ = is_one_path_ && is_only_way(arc);
     is_one_interval_ = is_one_interval_ && std::ranges::all_of(timing.steps, [](const msc::Step& step) {
                          return step.lengths.pieces().size() == 1;
                        });
@@ -62,7 +73,7 @@ void Survey::follow_chains() {
 // A chain that gains without end in a loop does so after any past, unless something later is assumed.
 bool Survey::gains_freely(const Chain& chain, const Course& course) const {
   const auto loop = std::ranges::find_if(chain.legs, [](const Chain::Leg& leg) { return leg.loop > 0; });
-  if (chain.bound.finite() || loop == chain.legs.end() || has_earliest_) return false;
+  if (chain.bound.finite() || loop == chain.legs.end() || has_earliest_ || !graph_.folds().empty()) return false;
   const std::size_t before =
       separations_.arcs_to(automaton_.shape().arcs()[chain.legs.front().arc].from).size() + (loop - chain.legs.begin());
   const msc::Timing past = msg::timing_of(graph_, rules_, std::span(course.nodes).first(before));
@@ -73,7 +84,7 @@ bool Survey::gains_freely(const Chain& chain, const Course& course) const {
 void Survey::confirm(End& end, WrittenId written, std::size_t sites) const {
   const Chain& chain = *end.chain;
   if (are_chains_exact_) end.certain = chain.bound;
-  if (are_chains_exact_ || !courses_.ends(chain)) return;
+  if (are_chains_exact_ || !courses_.ends(chain) || !courses_.fits(chain)) return;
   const IntervalSet values = near_extreme(chain.bound, chain.extreme, rules_.bounds.sets[written]);
   std::optional<Course> course = courses_.follow(chain, values.hull(), control_);
   if (course && chain.bound.finite() && chain.bound.is_above() &&

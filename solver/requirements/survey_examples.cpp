@@ -11,7 +11,8 @@
 namespace taut::requirements {
 
 std::optional<Course> Survey::find_along(const End& end, const IntervalSet& values) const {
-  if (!end.chain || !(are_chains_exact_ || courses_.ends(*end.chain))) return std::nullopt;
+  if (!end.chain || !(are_chains_exact_ || courses_.ends(*end.chain)) || !courses_.fits(*end.chain))
+    return std::nullopt;
   const Chain& chain = *end.chain;
   const Interval piece = chain.extreme == msg::Extreme::greatest ? values.pieces().back() : values.pieces().front();
   if (end_of(piece, chain.extreme) != end.certain) return std::nullopt;
@@ -56,7 +57,7 @@ std::optional<Course> Survey::sketch_endless(WrittenId written) const {
   const auto known = watched_.find(written);
   if (known == watched_.end()) return std::nullopt;
   const std::optional<Chain>& chain = known->second.ends[1].chain;
-  if (!chain || chain->bound.finite()) return std::nullopt;
+  if (!chain || chain->bound.finite() || !courses_.fits(*chain, 2)) return std::nullopt;
   return courses_.path_of(*chain, 2);
 }
 

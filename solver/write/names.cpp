@@ -67,12 +67,12 @@ Remark Names::event(evidence::EventKey key) const {
 }
 
 const msg::FlatGraph& Names::graph_of(const evidence::Path& path) {
-  std::unique_ptr<msg::FlatGraph>& graph = graphs_[{path.root, path.is_interleaved}];
+  std::unique_ptr<msg::FlatGraph>& graph = graphs_[{path.root, path.is_interleaved, path.folding}];
   // The search that found the path has made this graph too, so it needs no limit.
   if (!graph) {
     graph = std::make_unique<msg::FlatGraph>(path.is_interleaved ? specification_->interleaved() : *specification_,
                                              msg::DiagramId(path.root), msg::FlatGraph::Reading::untimed,
-                                             Control({.threads = 1}));
+                                             Control({.threads = 1}), path.folding);
   }
   return *graph;
 }

@@ -42,7 +42,7 @@ class Names {
  private:
   std::span<const tcsp::NamedPoint> points_;
   const msg::Specification* specification_ = nullptr;
-  std::map<std::pair<std::uint32_t, bool>, std::unique_ptr<msg::FlatGraph>> graphs_;
+  std::map<std::tuple<std::uint32_t, bool, evidence::Folding>, std::unique_ptr<msg::FlatGraph>> graphs_;
 };
 
 std::string name_of(const msc::Event& event, const msc::Declarations& declarations);

@@ -8,8 +8,8 @@ namespace taut::msg {
 
 class FlatGraph::Builder {
  public:
-  Builder(FlatGraph& flat, Reading reading, const Control& control)
-      : flat_(flat), document_(flat.specification_.document()), reading_(reading), control_(control) {}
+  Builder(FlatGraph& flat, const Control& control)
+      : flat_(flat), document_(flat.specification_.document()), reading_(flat.reading_), control_(control) {}
 
   explore::Digraph build() && {
     const Vertex start = add({});
@@ -53,6 +53,7 @@ class FlatGraph::Builder {
     control_.check();
     limit("graph-nodes").check(flat_.nodes_.size() + 1, flat_.root().position);
     node.parallel_depth = parallel_depth_;
+    ++flat_.unrolled_size_;
     flat_.nodes_.push_back(std::move(node));
     return flat_.nodes_.size() - 1;
   }
@@ -133,6 +134,7 @@ class FlatGraph::Builder {
   Piece add_graph(const Graph& graph, const Plan& plan, const Scope& scope) {
     const std::uint32_t gap_depth = plan.has_gaps ? stack_.size() : UINT32_MAX;
     std::vector<Piece> pieces(graph.nodes.size());
+    if (plan.shape.has_cycle()) ++cycles_;
     for (Vertex id = 0; id < graph.nodes.size(); ++id) {
       if (!plan.shape.reachable(id)) continue;
       const Graph::Node& node = graph.nodes[id];
@@ -286,11 +288,20 @@ class FlatGraph::Builder {
     if (is_endless) copies = least == most || least == 0 ? 0 : least - 1;
     for (std::uint64_t count = 0; count < copies; ++count) {
       if (count >= least) arcs_.push_back({piece.exit, exit});
+      const bool may_fold = count == 0 && copies > 1 && flat_.folding_ != evidence::Folding::none;
+      if (may_fold) piece = join(piece, add_single({}));
+      const auto [size, cycles] = std::pair(flat_.unrolled_size_, cycles_);
       const Piece copy = add_diagram(node.target, scope);
-      if (!is_endless && most > 1) flat_.nodes_[copy.entry].round = {scope.position, count + 1, most};
+      const Fold fold{piece.exit, 0, std::clamp<std::uint64_t>(least, 1, copies), copies, scope.position};
       piece = join(piece, copy);
+      if (may_fold && cycles == cycles_ && is_worth_folding(flat_.unrolled_size_ - size, copies)) {
+        piece.exit = add_fold(fold, copy, flat_.unrolled_size_ - size);
+        break;
+      }
+      if (!is_endless && most > 1) flat_.nodes_[copy.entry].round = {scope.position, count + 1, most};
     }
     if (is_endless) {
+      ++cycles_;
       if (least == 0) arcs_.push_back({piece.exit, exit});
       const Piece head =
           add_single({.name = scope.name, .position = scope.position, .starts_loop = true, .earlier_rounds = copies});
@@ -299,6 +310,27 @@ class FlatGraph::Builder {
     }
     if (least != Repetition::kEndless) arcs_.push_back({piece.exit, exit});
     return {piece.entry, exit};
+  }
+
+  // Squaring has a price of its own, and only unrolled loops are open to every method.
+  [[nodiscard]] bool is_worth_folding(std::uint64_t size, std::uint64_t rounds) const {
+    constexpr std::uint64_t kFewestRounds = 4;
+    constexpr std::uint64_t kMostNodesToUnroll = 1'000;
+    return flat_.folding_ == evidence::Folding::all ||
+           (rounds >= kFewestRounds && Int128{size} * rounds > kMostNodesToUnroll);
+  }
+
+  // Returns the node after the tail.
+  Vertex add_fold(Fold fold, Piece body, std::uint64_t size) {
+    constexpr Int128 kCountless = Int128{1} << 40;
+    const auto index = static_cast<std::uint32_t>(flat_.folds_.size());
+    flat_.unrolled_size_ += std::min(kCountless, Int128{size} * (fold.most - 1));
+    flat_.nodes_[fold.gate].fold = index;
+    fold.tail = add({.fold = index});
+    const Vertex after = add({.fold = index});
+    arcs_.insert(arcs_.end(), {{body.exit, fold.tail}, {fold.tail, body.entry}, {fold.tail, after}});
+    flat_.folds_.push_back(fold);
+    return after;
   }
 
   // A junction that does nothing, has no name and leads to one node is left unreachable.
@@ -312,7 +344,8 @@ class FlatGraph::Builder {
     const auto is_idle = [&](Vertex vertex) {
       const FlatNode& node = flat_.nodes_[vertex];
       return degrees[vertex] == 1 && node.chart == nullptr && node.name.empty() && !node.starts_loop && !node.round &&
-             !node.enters && node.gap_depth == UINT32_MAX && node.ended.empty() && node.ties.empty() && !node.fork;
+             !node.enters && node.gap_depth == UINT32_MAX && node.ended.empty() && node.ties.empty() && !node.fork &&
+             !node.fold;
     };
     for (explore::Digraph::Arc& arc : arcs_) {
       for (std::size_t steps = 0; steps < limit("nesting").most && is_idle(arc.to); ++steps) arc.to = onward[arc.to];
@@ -326,16 +359,27 @@ class FlatGraph::Builder {
   std::vector<explore::Digraph::Arc> arcs_;
   std::vector<DiagramId> stack_;
   std::uint32_t parallel_depth_ = 0;
+  std::size_t cycles_ = 0;  // so far, apart from folds
   std::unordered_map<std::uint32_t, Plan> plans_;
 };
 
-FlatGraph::FlatGraph(const Specification& specification, DiagramId root, Reading reading, const Control& control)
-    : specification_(specification), root_(root), shape_(Builder(*this, reading, control).build()) {
+FlatGraph::FlatGraph(const Specification& specification, DiagramId root, Reading reading, const Control& control,
+                     evidence::Folding folding)
+    : specification_(specification),
+      root_(root),
+      reading_(reading),
+      folding_(folding),
+      shape_(Builder(*this, control).build()) {
   require_parts_to_end();
   if (reading != Reading::untimed) require_absolute_times_first();
   if (reading != Reading::required) return;
   find_timeouts();
   find_endings();
+}
+
+FlatGraph FlatGraph::unrolled(const Control& control) const {
+  limit("graph-nodes").check(unrolled_size_ / 2, root().position);
+  return {specification_, root_, reading_, control};
 }
 
 // The later parts would never be looked at.

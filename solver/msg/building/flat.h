@@ -1,5 +1,6 @@
-// One root with all its references expanded and its counted loops unrolled: a graph of basic charts and junctions.
+// One root with all its references expanded: a graph of basic charts and junctions.
 //
+// A counted loop is unrolled, or folded: then its body stands once, in a cycle, and its count is kept beside the graph.
 // A reference to a graph becomes the nodes of that graph, between a junction that enters it and one that leaves it.
 // The parts of a `par` follow one another, between junctions that fork and join the frontier.
 #pragma once
@@ -11,6 +12,18 @@
 #include "msg/building/specification.h"
 
 namespace taut::msg {
+
+// A counted loop as a cycle. The gate leads into the body, and each round ends at the tail, which leads into the body
+// again or to the node after it. The nodes between gate and tail are the body, whose only cycles are further folds.
+struct Fold {
+  explore::Digraph::Vertex gate;
+  explore::Digraph::Vertex tail;
+  std::uint64_t least;  // 1 or more; an arc around the gate stands for no round
+  std::uint64_t most;
+  Position position;
+
+  [[nodiscard]] bool contains(explore::Digraph::Vertex node) const { return gate < node && node <= tail; }
+};
 
 struct FlatNode {
   // What a clause does once both ends of a reference are known.
@@ -44,8 +57,9 @@ struct FlatNode {
   bool is_final = false;
   bool is_reference = false;  // a basic chart, or the entrance to a graph that has a name
   bool starts_loop = false;
-  std::uint64_t earlier_rounds = 0;  // of that loop, which are unrolled before it
-  std::optional<Round> round{};      // of a counted loop, which begins here
+  std::uint64_t earlier_rounds = 0;     // of that loop, which are unrolled before it
+  std::optional<Round> round{};         // of a counted loop, which begins here
+  std::optional<std::uint32_t> fold{};  // of which this is the gate, the tail or the node after that
 
   // Gaps of this depth of nesting or more end unused here, except those that are `awaited`.
   std::uint32_t gap_depth = UINT32_MAX;
@@ -73,7 +87,12 @@ class FlatGraph {
 
   // Throws Undecided for an obstacle, a diagram that refers to itself, or too many nodes; and unless it is untimed,
   // for an improper span, an absolute time that does not start its runs, or a timer in two parts of a `par`.
-  FlatGraph(const Specification& specification, DiagramId root, Reading reading, const Control& control);
+  FlatGraph(const Specification& specification, DiagramId root, Reading reading, const Control& control,
+            evidence::Folding folding = evidence::Folding::none);
+
+  // The same without folds. Throws Undecided if that has too many nodes, which `can_unroll` rules out.
+  [[nodiscard]] FlatGraph unrolled(const Control& control) const;
+  [[nodiscard]] bool can_unroll() const { return unrolled_size_ <= limit("graph-nodes").most; }
 
   [[nodiscard]] const Specification& specification() const { return specification_; }
   [[nodiscard]] DiagramId root_id() const { return root_; }
@@ -84,6 +103,15 @@ class FlatGraph {
   [[nodiscard]] Position position_of(explore::Digraph::Vertex node) const {
     return node == 0 ? root().position : nodes_[node].position;
   }
+  [[nodiscard]] evidence::Folding folding() const { return folding_; }
+  // Inner ones come first.
+  [[nodiscard]] const std::vector<Fold>& folds() const { return folds_; }
+  // The fold whose tail this is, if any.
+  [[nodiscard]] const Fold* fold_ended_by(explore::Digraph::Vertex node) const {
+    return nodes_[node].fold && folds_[*nodes_[node].fold].tail == node ? &folds_[*nodes_[node].fold] : nullptr;
+  }
+  // Whether it depends on the count of a fold if a timer may time out. One node cannot say that for all rounds.
+  [[nodiscard]] bool has_timeout_across_rounds() const { return has_timeout_across_rounds_; }
   // Whether two parts of a `par` have events of one timer.
   [[nodiscard]] bool shares_timers() const { return shares_timers_; }
   // The last node of the path that has a name, or else the start.
@@ -100,7 +128,12 @@ class FlatGraph {
 
   const Specification& specification_;
   DiagramId root_;
+  Reading reading_;
+  evidence::Folding folding_;
   std::vector<FlatNode> nodes_;
+  std::vector<Fold> folds_;
+  std::uint64_t unrolled_size_ = 0;  // it has fewer nodes, but at least half as many
+  bool has_timeout_across_rounds_ = false;
   std::map<const msc::OrderedChart*, msc::Order> causal_orders_;
   bool shares_timers_ = false;
   explore::Digraph shape_;

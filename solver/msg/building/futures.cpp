@@ -37,6 +37,10 @@ void FlatGraph::find_timeouts() {
       if (kind == msc::Event::Kind::timeout && shape_.reachable(node)) timeouts[timer].push_back(node);
     }
   }
+  const auto has_events = [&](const Fold& fold, msc::TimerId timer) {
+    return std::ranges::any_of(std::span(nodes_).subspan(fold.gate, fold.tail - fold.gate),
+                               [&](const FlatNode& node) { return firsts[node.chart].contains(timer); });
+  };
   std::vector<msc::TimerId> walked_for(nodes_.size());
   for (auto& [timer, todo] : timeouts) {
     while (!todo.empty()) {
@@ -45,6 +49,8 @@ void FlatGraph::find_timeouts() {
       for (const explore::Digraph::ArcIndex arc : shape_.leaving(node, explore::Direction::backward)) {
         const explore::Digraph::Vertex before = shape_.arcs()[arc].from;
         if (std::exchange(walked_for[before], timer) == timer) continue;
+        if (const Fold* fold = fold_ended_by(before); fold != nullptr && has_events(*fold, timer))
+          has_timeout_across_rounds_ = true;
         if (firsts[nodes_[before].chart].contains(timer)) {
           nodes_[before].may_time_out.push_back(timer);
         } else {

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "evidence/timing.h"
 #include "explain/options.h"
 
 namespace taut::msg {
@@ -11,7 +12,10 @@ struct Options : explain::Options {
   bool lists_paths = false;  // and solves each by itself, as a baseline
   // How many rounds of a graph's loops a search may take. Without it, the search ends with its budget of work.
   std::optional<std::uint32_t> depth{};
-  Work most_work = kEndlessBudget;  // of the run's budget
+  Work most_work = kEndlessBudget;                       // of the run's budget
+  evidence::Folding folding = evidence::Folding::large;  // the others are for comparing the methods
+
+  [[nodiscard]] evidence::Folding folding_to_use() const { return lists_paths ? evidence::Folding::none : folding; }
 };
 
 }  // namespace taut::msg

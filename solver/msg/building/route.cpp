@@ -45,7 +45,7 @@ std::optional<Route::Nodes> Route::spelled_out(const FlatGraph& graph) const {
 }
 
 evidence::Path Route::path(const FlatGraph& graph) const {
-  evidence::Path path{graph.root_id(), graph.specification().is_interleaved()};
+  evidence::Path path{graph.root_id(), graph.specification().is_interleaved(), graph.folding()};
   if (!std::holds_alternative<msc::Chart>(graph.root().body)) path.legs = legs_;
   return path;
 }

@@ -21,6 +21,7 @@ Automaton::Automaton(const FlatGraph& graph, const msc::Rules& rules, Moves::Opt
       if (fairness && graph.shape().has_cycle() && is_breakpoint(next, arc)) accepting_.push_back(arcs.size());
       arcs.push_back({from, number(std::move(next))});
       arc_moves_.push_back(&move);
+      origins_.push_back(arc);
     }
   }
   shape_ = explore::Digraph(places_.size(), std::move(arcs));

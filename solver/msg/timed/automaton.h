@@ -34,6 +34,8 @@ class Automaton {
   [[nodiscard]] const dbm::Relation& relation(explore::Digraph::ArcIndex arc, explore::Direction way) const {
     return way == explore::Direction::forward ? move(arc).relation : move(arc).inverse;
   }
+  // The arc of the graph that this one follows.
+  [[nodiscard]] explore::Digraph::ArcIndex origin(explore::Digraph::ArcIndex arc) const { return origins_[arc]; }
   // Those that lie on a cycle.
   [[nodiscard]] const std::vector<explore::Digraph::ArcIndex>& accepting() const { return accepting_; }
 
@@ -59,6 +61,7 @@ class Automaton {
   std::map<Place, Location> numbers_;
   std::vector<const Place*> places_;
   std::vector<const Move*> arc_moves_;
+  std::vector<explore::Digraph::ArcIndex> origins_;
   std::vector<explore::Digraph::ArcIndex> accepting_;
   explore::Digraph shape_;
 };

@@ -27,11 +27,16 @@ Position position_of(const evidence::Timed& fault, const Specification& specific
       .position;
 }
 
-// The order of the parts of a `par` matters only to a timer that several of them have.
+// The order of the parts of a `par` matters only to a timer that several of them have. A fault needs two rounds of a
+// loop at most, and any further ones can come before it. So the count of a fold matters only to the path that is shown.
 std::vector<evidence::Timed> improper_timers_of(const Specification& specification, DiagramId root, Control& control) {
-  const FlatGraph graph(specification, root, FlatGraph::Reading::untimed, control);
-  return graph.shares_timers() ? improper_timers_of(specification.interleaved(), root, control)
-                               : improper_timers(graph, control);
+  const FlatGraph graph(specification, root, FlatGraph::Reading::untimed, control, evidence::Folding::large);
+  if (graph.shares_timers()) return improper_timers_of(specification.interleaved(), root, control);
+  std::vector<evidence::Timed> faults = improper_timers(graph, control);
+  if (faults.empty() || graph.folds().empty()) return faults;
+  if (graph.can_unroll()) return improper_timers(graph.unrolled(control), control);
+  for (evidence::Timed& fault : faults) std::get<evidence::ImproperTimer>(fault).path = {};
+  return faults;
 }
 
 }  // namespace
