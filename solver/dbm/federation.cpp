@@ -22,6 +22,26 @@ void subtract(Zone zone, const Zone& taken, std::vector<Zone>& pieces) {
   });
 }
 
+// Whether their hull has a timing that breaks one bound of each by a clear margin (Bagnara, Hill and Zaffanella, "Exact
+// join detection for convex polyhedra and other numerical abstractions", 2010). This settles most pairs at once.
+bool leave_a_gap(const Zone& a, const Zone& b, const Zone& hull) {
+  const auto own_bounds = [&](const Zone& zone) {
+    std::vector<Edge> edges;
+    each_cell(zone, [&](Edge edge) {
+      const Cut wider = hull.bound(edge.from, edge.to);
+      if (edge.bound.finite() && (!wider.finite() || edge.bound.value() < wider.value())) edges.push_back(edge);
+    });
+    return edges;
+  };
+  const std::vector<Edge> others = own_bounds(b);
+  return std::ranges::any_of(own_bounds(a), [&](Edge one) {
+    return std::ranges::any_of(others, [&](Edge other) {
+      const Cut room = hull.bound(one.from, other.to) + hull.bound(other.from, one.to);
+      return !room.finite() || one.bound.value() + other.bound.value() < room.value();
+    });
+  });
+}
+
 }  // namespace
 
 void Federation::add(Zone zone) {
@@ -30,23 +50,20 @@ void Federation::add(Zone zone) {
   zones_.push_back(std::move(zone));
 }
 
-void Federation::merge() {
-  std::vector<Zone> todo = std::exchange(zones_, {});
-  while (!todo.empty()) {
-    const Zone zone = std::move(todo.back());
-    todo.pop_back();
-    const auto partner = std::ranges::find_if(zones_, [&](const Zone& own) {
-      std::vector<Zone> rest;
-      subtract(hull_of(own, zone), own, rest);
-      return std::ranges::all_of(rest, [&](const Zone& piece) { return zone.includes(piece); });
-    });
-    if (partner == zones_.end()) {
-      zones_.push_back(zone);
-    } else {
-      todo.push_back(hull_of(*partner, zone));
-      zones_.erase(partner);
-    }
+void Federation::add_merging(Zone zone) {
+  if (std::ranges::any_of(zones_, [&](const Zone& own) { return own.includes(zone); })) return;
+  while (true) {
+    const auto partner = std::ranges::find_if(zones_, [&](const Zone& own) { return form_a_zone(own, zone); });
+    if (partner == zones_.end()) break;
+    zone = hull_of(*partner, zone);
+    zones_.erase(partner);
   }
+  zones_.push_back(std::move(zone));
+}
+
+void Federation::merge() {
+  for (std::vector<Zone> todo = std::exchange(zones_, {}); !todo.empty(); todo.pop_back())
+    add_merging(std::move(todo.back()));
 }
 
 std::optional<Zone> Federation::hull() const {
@@ -82,6 +99,14 @@ Zone hull_of(const Zone& a, const Zone& b) {
   return hull;
 }
 
+bool form_a_zone(const Zone& a, const Zone& b) {
+  Zone hull = hull_of(a, b);
+  if (leave_a_gap(a, b, hull)) return false;
+  std::vector<Zone> rest;
+  subtract(std::move(hull), a, rest);
+  return std::ranges::all_of(rest, [&](const Zone& piece) { return b.includes(piece); });
+}
+
 Zone widened(const Zone& earlier, const Zone& later) {
   Zone wide = later;
   each_cell(later, [&](Edge edge) {
@@ -94,6 +119,16 @@ bool confine(Zone& zone, const Zone& guard) {
   bool remains = true;
   each_cell(guard, [&](Edge edge) { remains = remains && zone.tighten(edge); });
   return remains;
+}
+
+Federation intersection(const Federation& a, const Federation& b) {
+  Federation both;
+  for (const Zone& guard : b) {
+    for (Zone zone : a) {
+      if (confine(zone, guard)) both.add(std::move(zone));
+    }
+  }
+  return both;
 }
 
 Ticks largest_bound(const Zone& zone) {

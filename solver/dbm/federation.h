@@ -20,6 +20,8 @@ class Federation {
   void add(Zone zone);
   // The caller knows that the zone neither includes another nor is included.
   void add_incomparable(Zone zone) { zones_.push_back(std::move(zone)); }
+  // Like `add`, but the zone takes in each other one with which it forms a zone.
+  void add_merging(Zone zone);
   // Replaces two zones by one wherever their union is a zone. Quadratic at least.
   void merge();
 
@@ -39,10 +41,14 @@ class Federation {
 
 // The smallest zone around both.
 Zone hull_of(const Zone& a, const Zone& b);
+// Whether that is their union.
+bool form_a_zone(const Zone& a, const Zone& b);
 // `later` without each bound that is weaker than in `earlier`. It may need closing.
 Zone widened(const Zone& earlier, const Zone& later);
 // Restricts the zone's first points to the guard, which need not be closed. False if nothing remains.
 [[nodiscard]] bool confine(Zone& zone, const Zone& guard);
+// The timings that both have.
+Federation intersection(const Federation& a, const Federation& b);
 // The largest magnitude of a finite bound.
 Ticks largest_bound(const Zone& zone);
 

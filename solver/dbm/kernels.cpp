@@ -65,7 +65,7 @@ HWY_INLINE void multiply_rows(Lane* result, const Lane* left, const Lane* right,
                      hn::Load(tag, right + (via * kTile) + to + (index % kWide * kLanes<Lane>)));
     };
     // The result is read last, so that nothing waits for it.
-    std::array<hn::Vec<Tag<Lane>>, kRows * kWide> best;
+    std::array<hn::Vec<Tag<Lane>>, kRows * kWide> best{};
 #pragma GCC unroll 24
     for (std::size_t index = 0; index < best.size(); ++index) best[index] = path(index, 0);
 #pragma GCC unroll 2
@@ -238,7 +238,8 @@ void column_minima(const Lane* cells, std::size_t size, std::size_t stride, cons
 template <class Lane>
 std::uint64_t spin(std::uint64_t rounds, Lane* scratch) {
   const Tag<Lane> tag;
-  std::array<hn::Vec<Tag<Lane>>, 12> chains;
+  // The braces keep std::array's own constructor out, which is not compiled for this target.
+  std::array<hn::Vec<Tag<Lane>>, 12> chains{};
   const auto step = hn::Load(tag, scratch);
   for (std::size_t index = 0; index < chains.size(); ++index) chains[index] = hn::Set(tag, scratch[0] + index);
   for (std::uint64_t round = 0; round < rounds; ++round) {

@@ -21,13 +21,10 @@ msg::FlatGraph flat_for_drawing(const msg::Specification& specification, msg::Di
 
 // Spelled out or, where that is too long, with each leg once.
 msg::Route::Nodes nodes_drawn(const evidence::Path& path, const msg::FlatGraph& graph) {
-  std::optional<msg::Route::Nodes> nodes = msg::Route(path).spelled_out(graph);
-  if (!nodes) {
-    nodes.emplace();
-    for (const auto& leg : path.legs) std::ranges::copy(leg.items, std::back_inserter(*nodes));
-  }
-  std::ranges::copy(path.cycle, std::back_inserter(*nodes));
-  return *nodes;
+  const msg::Route route(path);
+  msg::Route::Nodes nodes = route.spelled_out(graph).value_or(route.outline());
+  std::ranges::copy(path.cycle, std::back_inserter(nodes));
+  return nodes;
 }
 
 bool is_timing_of(const msc::OrderedChart* chart, const evidence::Timing* timing) {

@@ -51,9 +51,11 @@ template <class Item>
 struct Leg {
   std::vector<Item> items;
   std::uint64_t times = 1;
+  std::vector<Leg> inner{};  // in place of the items, where what is repeated has repetitions of its own
 };
 
 // Which counted loops of a flat graph have their body once, as a cycle, and not once for each round.
+// `all` is for testing the methods for folds, so none of them then falls back on unrolling if it can help it.
 enum class Folding : std::uint8_t { none, large, all };
 
 // Through a graph. It has no legs in a network or a basic chart.

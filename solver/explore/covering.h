@@ -43,6 +43,7 @@ struct Symbolic {
 // A Space has a type Value, and these members, which may be called from many threads at once:
 //   level(location), weight(value): the work of making it, covers(value, value, work), is_goal(state),
 //   expand(search, id, successors, slot), where no two calls at one time have the same slot of the workers.
+// It may have absorb(state, rival, work), which lets a state that arrives grow to cover a rival.
 template <class Space>
 class CoveringSearch {
  public:
@@ -85,6 +86,7 @@ class CoveringSearch {
 
  private:
   static constexpr std::size_t kWorthSharing = 8;
+  static constexpr std::size_t kWorthMerging = 8;
   static constexpr std::size_t kLargestWave = 512;
 
   void advance(std::vector<StateId> wave) {
@@ -132,6 +134,11 @@ class CoveringSearch {
       if (std::ranges::any_of(rivals, [&](const State* rival) { return space_.covers(rival->value, value, work); })) {
         value = Value();
         continue;
+      }
+      if constexpr (requires { space_.absorb(*arrival, value, work); }) {
+        // A few rivals cost less than merging them, and each of them still stands for one path.
+        for (std::size_t index = 0; rivals.size() >= kWorthMerging && index < rivals.size(); ++index)
+          space_.absorb(*arrival, rivals[index]->value, work);
       }
       std::erase_if(rivals, [&](State* rival) { return rival->covered = space_.covers(value, rival->value, work); });
       arrival->is_admitted = true;

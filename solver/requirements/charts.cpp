@@ -142,16 +142,14 @@ class Surveys {
       root.findings =
           root.survey->run(options.lists_paths && !graph.shape().has_cycle() ? SurveyMethod::paths : method);
     if (graph.folds().empty() || (can_count && !root.survey->is_open())) return root;
-    try {
-      auto unrolled = std::make_unique<msg::FlatGraph>(graph.unrolled(control));
-      Root exact = survey_root(*unrolled, rules, options, control, method);
-      exact.unrolled = std::move(unrolled);
-      return exact;
-    } catch (const Undecided& undecided) {
-      if (!can_count) throw;
-      for (auto& [written, finding] : root.findings) finding.doubt = undecided.reason;
+    if (can_count && !graph.can_unroll()) {
+      root.findings = root.survey->run_zones();
       return root;
     }
+    auto unrolled = std::make_unique<msg::FlatGraph>(graph.unrolled(control));
+    root = survey_root(*unrolled, rules, options, control, method);
+    root.unrolled = std::move(unrolled);
+    return root;
   }
 
   static bool is_endless(const evidence::Judgement& judgement) {

@@ -97,7 +97,7 @@ const Rounds::Matrix& Rounds::one_round(const msg::Fold& fold) {
       }
     }
   };
-  for (const msg::Automaton::Location tail : counting_.tails_of(fold)) cross_into(tail, nullptr);
+  for (const msg::Automaton::Location tail : counting_.locations_of(fold.tail)) cross_into(tail, nullptr);
   while (!open.empty() && !has_given_up_) {
     const auto entry = open.extract(std::prev(open.end()));
     cross_into(entry.key().second, &entry.mapped());
@@ -109,28 +109,13 @@ const Rounds::Matrix& Rounds::from_gate(explore::Digraph::ArcIndex arc) {
   const msg::Fold& fold = *counting_.fold_before(arc);
   const auto [least, most] = counting_.rounds_before(arc);
   if (const auto known = ranges_.find({&fold, least, most}); known != ranges_.end()) return known->second;
-  const Matrix& round = one_round(fold);
   const auto unite = [&](Matrix& sum, const Matrix& more) {
     for (const auto& [ends, transfers] : more) {
       for (const Transfer& transfer : transfers) add(transfer, sum);
     }
   };
-  // R^n and S(n) for ever more of the leading bits of n.
-  const std::uint64_t counts = most - least + 1;
-  Matrix power = round;
-  Matrix sum = round;
-  for (auto bit = std::bit_floor(counts) / 2; bit > 0; bit /= 2) {
-    unite(sum, product(power, sum));
-    power = product(power, power);
-    if ((counts & bit) == 0) continue;
-    power = product(power, round);
-    unite(sum, power);
-  }
-  power = round;
-  for (std::uint64_t left = least - 1; left > 0; left /= 2) {
-    if (left % 2 == 1) sum = product(power, sum);
-    if (left > 1) power = product(power, power);
-  }
+  Matrix sum = msg::sum_of_powers(
+      one_round(fold), {least, most}, [&](const Matrix& a, const Matrix& b) { return product(a, b); }, unite);
   std::erase_if(sum, [&](const auto& entry) { return automaton_.node(entry.first.second.location) != fold.gate; });
   return ranges_[{&fold, least, most}] = std::move(sum);
 }

@@ -1,8 +1,7 @@
 // Chains through all the rounds of a folded loop at once.
 //
-// The transfers of one round that no other outdoes are a matrix R over the ends of a round. Those of k rounds are R^k,
-// and S(n), those of 1 to n rounds, doubles as S(2n) = S(n) + R^n S(n). So any range of counts takes a number of
-// products that is logarithmic in it.
+// The transfers of one round that no other outdoes are a matrix over the ends of a round. Those of k rounds are its kth
+// power, which is found by squaring.
 #pragma once
 
 #include "requirements/transfer.h"

@@ -238,9 +238,7 @@ class Separations::Search {
     return is_folded_ ? automaton_.graph().shape().level(automaton_.node(location)) : shape_.level(location);
   }
   [[nodiscard]] bool is_back(explore::Digraph::ArcIndex arc) const {
-    if (!is_folded_) return shape_.is_back(arc);
-    return automaton_.graph().shape().is_back(automaton_.origin(arc)) &&
-           separations_.counting_.fold_before(arc) == nullptr;
+    return is_folded_ ? automaton_.graph().closes_endless_loop(automaton_.origin(arc)) : shape_.is_back(arc);
   }
 
   void expand(std::uint32_t id) {

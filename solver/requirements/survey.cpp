@@ -121,9 +121,18 @@ std::map<WrittenId, Survey::Finding> Survey::run(SurveyMethod method) {
   } else if (graph_.folds().empty()) {
     close_by_zones();
   }
-  std::map<WrittenId, Finding> findings;
-  for (const auto& [written, watched] : watched_) findings[written] = finding_of(written);
-  return findings;
+  return findings();
+}
+
+std::map<WrittenId, Survey::Finding> Survey::run_zones() {
+  close_by_zones();
+  return findings();
+}
+
+std::map<WrittenId, Survey::Finding> Survey::findings() const {
+  std::map<WrittenId, Finding> all;
+  for (const auto& [written, watched] : watched_) all[written] = finding_of(written);
+  return all;
 }
 
 Survey::Finding Survey::finding_of(WrittenId written) const {

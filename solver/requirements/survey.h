@@ -3,7 +3,7 @@
 // Three methods share the work. Chains give the extremes in polynomial time, but ignore what is assumed; an extreme
 // stands if nothing assumed can bind, or if a run that meets the assumptions reaches it. What is left goes to the zones
 // of `tighten`. A few short paths are also solved one by one as networks, which gives their whole sets of values.
-// Only chains take a graph with folds.
+// With folds, `run` only follows chains, since zones cannot show a run through them.
 #pragma once
 
 #include "explain/judgement.h"
@@ -42,6 +42,8 @@ class Survey {
 
   // After `run`: whether the other methods could find out more.
   [[nodiscard]] bool is_open() const;
+  // After `run`, where the graph has folds and is too large without them.
+  std::map<WrittenId, Finding> run_zones();
   // Whether `run` can take the graph's folds.
   [[nodiscard]] bool can_count() const { return separations_.counting().is_faithful(); }
 
@@ -82,6 +84,7 @@ class Survey {
   void attempt(const std::function<void()>& search);
   void close_by_zones();
   [[nodiscard]] Finding finding_of(WrittenId written) const;
+  [[nodiscard]] std::map<WrittenId, Finding> findings() const;
 
   // survey_chains.cpp
   [[nodiscard]] bool assumes_nothing() const;

@@ -60,10 +60,9 @@ evidence::Source source_of(const msc::Step& step) {
 void add_loops(const Course& course, const msg::FlatGraph& graph, std::vector<Position>& found) {
   std::set<explore::Digraph::Vertex> passed;
   for (const explore::Digraph::Vertex node : course.nodes) {
-    const bool is_head = std::ranges::any_of(
-        graph.shape().leaving(node, explore::Direction::backward), [&](explore::Digraph::ArcIndex arc) {
-          return graph.shape().is_back(arc) && graph.fold_ended_by(graph.shape().arcs()[arc].from) == nullptr;
-        });
+    const bool is_head =
+        std::ranges::any_of(graph.shape().leaving(node, explore::Direction::backward),
+                            [&](explore::Digraph::ArcIndex arc) { return graph.closes_endless_loop(arc); });
     if (!passed.insert(node).second && is_head) found.push_back(graph[node].position);
   }
 }

@@ -27,24 +27,26 @@ void fold_repetitions(std::span<const std::string_view> names, std::vector<evide
 }
 
 std::string legs_text(std::span<const evidence::Leg<evidence::Node>> legs, const msg::FlatGraph& graph) {
-  std::vector<evidence::Leg<std::string_view>> named;
-  for (const auto& [nodes, times] : legs) {
+  std::vector<std::string> words;
+  for (const auto& [nodes, times, inner] : legs) {
     NodeNames names;
     for (const evidence::Node node : nodes) {
       if (graph[node].chart != nullptr && !graph[node].name.empty()) names.push_back(graph[node].name);
     }
+    std::vector<evidence::Leg<std::string_view>> named;
+    const std::string nested = legs_text(inner, graph);
+    if (!nested.empty()) names.push_back(nested);
     if (times == 1) {
       fold_repetitions(names, named);
     } else if (!names.empty()) {
       named.push_back({std::move(names), times});
     }
+    for (const auto& leg : named) {
+      words.push_back(leg.times == 1 ? std::string(leg.items.front())
+                                     : fmt::format("({})×{}", fmt::join(leg.items, " "), leg.times));
+    }
   }
-  std::string text;
-  for (const auto& [names, times] : named) {
-    if (!text.empty()) text += ' ';
-    text += times == 1 ? std::string(names.front()) : fmt::format("({})×{}", fmt::join(names, " "), times);
-  }
-  return text;
+  return fmt::format("{}", fmt::join(words, " "));
 }
 
 }  // namespace

@@ -11,11 +11,6 @@
 namespace taut::test {
 namespace {
 
-std::uint64_t seeds(std::uint64_t usual) {
-  const char* more = std::getenv("TAUT_TEST_SEEDS");
-  return more != nullptr ? std::stoull(more) : usual;
-}
-
 write::Answer surveyed(const msg::Specification& specification, requirements::SurveyMethod method,
                        unsigned threads = 1) {
   Control control({.threads = threads});

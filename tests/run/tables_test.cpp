@@ -32,7 +32,7 @@ TEST_F(Tables, AnUnknownHasItsCauseInJson) {
   const auto json_of = [](const std::string& text, const run::Request& request = {}) {
     return nlohmann::json::parse(write::to_json(ask(text, request)));
   };
-  const nlohmann::json large = json_of("sequenceDiagram\nloop 999999 times\nA->>B: x\nend");
+  const nlohmann::json large = json_of("sequenceDiagram\nloop 999999 times\nloop\nA->>B: x\nend\nend");
   EXPECT_EQ(large["cause"], "size-limit");
   EXPECT_EQ(large["limit"], "graph-nodes");
   EXPECT_EQ(large["properties"]["consistent"]["cause"], "size-limit");

@@ -60,6 +60,11 @@ std::vector<unsigned> lines_of(const write::Finding& evidence) {
   return lines;
 }
 
+std::uint64_t seeds(std::uint64_t usual) {
+  const char* more = std::getenv("TAUT_TEST_SEEDS");
+  return more != nullptr ? std::stoull(more) : usual;
+}
+
 run::Request on_threads(unsigned threads) {
   run::Request request;
   request.resources.threads = threads;

@@ -33,6 +33,9 @@ Strings tight(std::string_view text, run::Request request = {});
 std::string refusal_of(std::string_view text);
 std::vector<unsigned> lines_of(const write::Finding& evidence);
 
+// How many seeds a random test takes: TAUT_TEST_SEEDS, if that is set.
+std::uint64_t seeds(std::uint64_t usual);
+
 run::Request on_threads(unsigned threads);
 run::Request by_method(std::string method);
 

@@ -292,7 +292,7 @@ class FlatGraph::Builder {
       if (may_fold) piece = join(piece, add_single({}));
       const auto [size, cycles] = std::pair(flat_.unrolled_size_, cycles_);
       const Piece copy = add_diagram(node.target, scope);
-      const Fold fold{piece.exit, 0, std::clamp<std::uint64_t>(least, 1, copies), copies, scope.position};
+      const Fold fold{piece.exit, 0, std::clamp<std::uint64_t>(least, 1, copies), copies, scope.position, !is_endless};
       piece = join(piece, copy);
       if (may_fold && cycles == cycles_ && is_worth_folding(flat_.unrolled_size_ - size, copies)) {
         piece.exit = add_fold(fold, copy, flat_.unrolled_size_ - size);
@@ -371,6 +371,7 @@ FlatGraph::FlatGraph(const Specification& specification, DiagramId root, Reading
       folding_(folding),
       shape_(Builder(*this, control).build()) {
   require_parts_to_end();
+  find_rounds();
   if (reading != Reading::untimed) require_absolute_times_first();
   if (reading != Reading::required) return;
   find_timeouts();

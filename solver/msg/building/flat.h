@@ -21,6 +21,7 @@ struct Fold {
   std::uint64_t least;  // 1 or more; an arc around the gate stands for no round
   std::uint64_t most;
   Position position;
+  bool is_whole;  // otherwise it is the rounds that an endless loop must take
 
   [[nodiscard]] bool contains(explore::Digraph::Vertex node) const { return gate < node && node <= tail; }
 };
@@ -57,9 +58,10 @@ struct FlatNode {
   bool is_final = false;
   bool is_reference = false;  // a basic chart, or the entrance to a graph that has a name
   bool starts_loop = false;
-  std::uint64_t earlier_rounds = 0;     // of that loop, which are unrolled before it
-  std::optional<Round> round{};         // of a counted loop, which begins here
-  std::optional<std::uint32_t> fold{};  // of which this is the gate, the tail or the node after that
+  std::uint64_t earlier_rounds = 0;         // of that loop, which are unrolled before it
+  std::optional<Round> round{};             // of a counted loop, which begins here
+  std::optional<std::uint32_t> fold{};      // of which this is the gate, the tail or the node after that
+  std::optional<std::uint32_t> on_round{};  // the innermost fold to whose tail this leads within the body
 
   // Gaps of this depth of nesting or more end unused here, except those that are `awaited`.
   std::uint32_t gap_depth = UINT32_MAX;
@@ -92,7 +94,9 @@ class FlatGraph {
 
   // The same without folds. Throws Undecided if that has too many nodes, which `can_unroll` rules out.
   [[nodiscard]] FlatGraph unrolled(const Control& control) const;
-  [[nodiscard]] bool can_unroll() const { return unrolled_size_ <= limit("graph-nodes").most; }
+  [[nodiscard]] bool can_unroll() const {
+    return folding_ != evidence::Folding::all && unrolled_size_ <= limit("graph-nodes").most;
+  }
 
   [[nodiscard]] const Specification& specification() const { return specification_; }
   [[nodiscard]] DiagramId root_id() const { return root_; }
@@ -110,6 +114,13 @@ class FlatGraph {
   [[nodiscard]] const Fold* fold_ended_by(explore::Digraph::Vertex node) const {
     return nodes_[node].fold && folds_[*nodes_[node].fold].tail == node ? &folds_[*nodes_[node].fold] : nullptr;
   }
+  [[nodiscard]] const Fold* fold_begun_by(explore::Digraph::Vertex node) const {
+    return nodes_[node].fold && folds_[*nodes_[node].fold].gate == node ? &folds_[*nodes_[node].fold] : nullptr;
+  }
+  // Whether the arc closes a loop that is no fold.
+  [[nodiscard]] bool closes_endless_loop(explore::Digraph::ArcIndex arc) const {
+    return shape_.is_back(arc) && fold_ended_by(shape_.arcs()[arc].from) == nullptr;
+  }
   // Whether it depends on the count of a fold if a timer may time out. One node cannot say that for all rounds.
   [[nodiscard]] bool has_timeout_across_rounds() const { return has_timeout_across_rounds_; }
   // Whether two parts of a `par` have events of one timer.
@@ -123,6 +134,7 @@ class FlatGraph {
   void require_absolute_times_first() const;
   void require_parts_to_end() const;
   // futures.cpp
+  void find_rounds();
   void find_timeouts();
   void find_endings();
 

@@ -1,4 +1,4 @@
-// What the paths from a node of a flat graph still hold, as far as requirements depend on it.
+// What the paths from a node of a flat graph still hold.
 #include "msg/building/flat.h"
 
 namespace taut::msg {
@@ -25,6 +25,17 @@ void add_closable(const FlatNode& node, std::set<msc::Slot>& slots) {
 }
 
 }  // namespace
+
+void FlatGraph::find_rounds() {
+  for (std::uint32_t index = 0; index < folds_.size(); ++index) {
+    nodes_[folds_[index].tail].on_round = index;
+    static_cast<void>(shape_.seek(folds_[index].tail, explore::Direction::backward, [&](explore::Digraph::Vertex node) {
+      if (!folds_[index].contains(node)) return explore::Digraph::Meeting::stop;
+      if (!nodes_[node].on_round) nodes_[node].on_round = index;
+      return explore::Digraph::Meeting::pass;
+    }));
+  }
+}
 
 // Walks back from each timeout to the nodes that hold the timer's previous event.
 void FlatGraph::find_timeouts() {

@@ -24,11 +24,36 @@ Automaton::Automaton(const FlatGraph& graph, const msc::Rules& rules, Moves::Opt
       origins_.push_back(arc);
     }
   }
+  set_arcs(std::move(arcs));
+  if (options.relates) moves_.relate_all(control);
+}
+
+void Automaton::set_arcs(std::vector<explore::Digraph::Arc> arcs) {
   shape_ = explore::Digraph(places_.size(), std::move(arcs));
   std::erase_if(accepting_, [&](explore::Digraph::ArcIndex arc) {
-    return shape_.component(shape_.arcs()[arc].from) != shape_.component(shape_.arcs()[arc].to);
+    const auto [from, to] = shape_.arcs()[arc];
+    return !shape_.reachable(from) || shape_.component(from) != shape_.component(to);
   });
-  if (options.relates) moves_.relate_all(control);
+}
+
+void Automaton::rewire(const std::function<bool(explore::Digraph::ArcIndex)>& keeps, std::span<const Arc> added) {
+  std::vector<explore::Digraph::Arc> arcs;
+  std::vector<const Move*> moves;
+  std::vector<explore::Digraph::ArcIndex> origins;
+  std::vector<explore::Digraph::ArcIndex> accepting;
+  for (explore::Digraph::ArcIndex arc = 0; arc < arc_moves_.size(); ++arc) {
+    if (!keeps(arc)) continue;
+    if (std::ranges::binary_search(accepting_, arc)) accepting.push_back(arcs.size());
+    arcs.push_back(shape_.arcs()[arc]);
+    moves.push_back(arc_moves_[arc]);
+    origins.push_back(origins_[arc]);
+  }
+  for (const auto& [from, to, move] : added) {
+    arcs.push_back({from, to});
+    moves.push_back(move);
+  }
+  std::tie(arc_moves_, origins_, accepting_) = std::tuple(std::move(moves), std::move(origins), std::move(accepting));
+  set_arcs(std::move(arcs));
 }
 
 // Where requirements are judged, only what is assumed must close: a deadline or a timer may be left open for ever.
@@ -75,7 +100,8 @@ bool Automaton::is_breakpoint(Place& place, explore::Digraph::ArcIndex arc) cons
   note_obligations(place);
   const explore::Digraph& nodes = graph().shape();
   // A path that stays in one part of a `par` never comes to the others.
-  const bool accepts = nodes.is_back(arc) && place.owed.empty() && graph()[place.node].parallel_depth == 0;
+  const bool accepts =
+      graph().closes_endless_loop(arc) && place.owed.empty() && graph()[place.node].parallel_depth == 0;
   if (accepts || nodes.component(nodes.arcs()[arc].from) != nodes.component(place.node)) place.owed = place.open;
   return accepts;
 }

@@ -39,6 +39,14 @@ class Automaton {
   // Those that lie on a cycle.
   [[nodiscard]] const std::vector<explore::Digraph::ArcIndex>& accepting() const { return accepting_; }
 
+  struct Arc {
+    Location from;
+    Location to;
+    const Move* move;  // which must outlive the automaton's use
+  };
+  // Keeps only some arcs, and adds others after them. Those have no `origin`.
+  void rewire(const std::function<bool(explore::Digraph::ArcIndex)>& keeps, std::span<const Arc> added);
+
   // The relation along these arcs, in this order. Nothing if it has too many pieces.
   [[nodiscard]] std::optional<dbm::Relation> along(std::span<const explore::Digraph::ArcIndex> arcs,
                                                    explore::Direction way, Control& control) const;
@@ -52,6 +60,7 @@ class Automaton {
     friend auto operator<=>(const Place&, const Place&) = default;
   };
 
+  void set_arcs(std::vector<explore::Digraph::Arc> arcs);
   void note_obligations(Place& place) const;
   // Returns whether the arc of the graph is accepting.
   bool is_breakpoint(Place& place, explore::Digraph::ArcIndex arc) const;

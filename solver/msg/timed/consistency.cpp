@@ -2,6 +2,8 @@
 
 #include <boost/pending/disjoint_sets.hpp>
 
+#include "msg/timed/safety.h"
+#include "msg/timed/suspects.h"
 #include "msg/timed/trail.h"
 #include "msg/timed/witness.h"
 
@@ -57,6 +59,7 @@ struct WorstCases {
   using Search = explore::CoveringSearch<WorstCases>;
 
   const Automaton& automaton;
+  const Safety& safety;
   Shortcut shortcut;
   Control& control;
 
@@ -83,7 +86,7 @@ struct WorstCases {
                  {.arc = arc, .is_accelerated = past.is_accelerated, .is_abstract = past.is_abstract}};
       if (past.is_abstract) next.zones = saturated(next.zones).value_or(dbm::Federation());
       const explore::Digraph::Vertex to = shape.arcs()[arc].to;
-      if (automaton.is_renewal(to) && !next.zones.empty()) continue;
+      if ((automaton.is_renewal(to) && !next.zones.empty()) || safety.has_safe(to, next.zones)) continue;
       const std::uint32_t depth = state.depth + (shape.is_back(arc) ? 1 : 0);
       std::vector<Value> values{std::move(next)};
       if (shape.is_back(arc) && !values.front().zones.empty())
@@ -156,7 +159,9 @@ BlockOutcome search_block(WorstCases space, std::span<const Automaton::Location>
   constexpr std::uint64_t kShareOfDiverging = 64;
   const bool diverges = space.shortcut == WorstCases::Shortcut::diverge;
   WorstCases::Search search(space, space.control);
-  for (const Automaton::Location renewal : renewals) search.seed(renewal, {dbm::Federation(dbm::Zone())});
+  for (const Automaton::Location renewal : renewals) {
+    if (!space.safety.is_proved(renewal)) search.seed(renewal, {dbm::Federation(dbm::Zone())});
+  }
   const explore::StateId goal = search.run({diverges ? effort.work / kShareOfDiverging : effort.work, effort.depth});
   if (search.complete()) return {};
   if (goal.valid() && !search[goal].value.trail.is_abstract) {
@@ -167,14 +172,49 @@ BlockOutcome search_block(WorstCases space, std::span<const Automaton::Location>
   return search_block(space, renewals, effort);
 }
 
+// The search takes a fold for an endless loop, so the failure that it finds may have a count that no path has.
+std::optional<evidence::TimedAnswer> failure_among(std::span<const Route> routes, const FlatGraph& graph,
+                                                   const Options& options, Control& control) {
+  for (const Route& route : routes) {
+    if (has_timing(graph, route, control) == false)
+      return evidence::TimedAnswer::with(Verdict::fails, explain_route(graph, {}, route, options, control));
+  }
+  return std::nullopt;
+}
+
+evidence::TimedAnswer answer_for(const Automaton& automaton, Automaton::Location renewal, Route rest,
+                                 const Options& options, Control& control) {
+  const FlatGraph& graph = automaton.graph();
+  Route route(nodes_along(automaton, automaton.shape().arcs_to(renewal)));
+  if (graph.folds().empty())
+    return evidence::TimedAnswer::with(Verdict::fails, explain_route(graph, route, std::move(rest), options, control));
+  route.append(rest);
+  std::vector<Route> suspects;
+  if (const std::optional<Route::Nodes> nodes = route.spelled_out(graph)) {
+    if (std::optional<Route> counted = with_rounds(*nodes, &Fold::least, graph))
+      suspects.push_back(std::move(*counted));
+  }
+  std::optional<evidence::TimedAnswer> answer = failure_among(suspects, graph, options, control);
+  if (!answer) limit("graph-nodes").exceed(graph.root().position);
+  return std::move(*answer);
+}
+
 }  // namespace
 
 evidence::TimedAnswer check_all_paths(const FlatGraph& graph, const Options& options, Control& control) {
   const msc::Rules rules = graph.specification().rules();
   const Automaton automaton(graph, rules, {.is_yes_or_no = true}, false, control);
-  const auto blocks = renewals_by_block(automaton);
-  const WorstCases space{
-      automaton, may_diverge(automaton) ? WorstCases::Shortcut::diverge : WorstCases::Shortcut::square, control};
+  const Safety safety(automaton, control);
+  auto blocks = renewals_by_block(automaton);
+  std::erase_if(blocks, [&](const std::vector<Automaton::Location>& renewals) {
+    return std::ranges::all_of(renewals, [&](Automaton::Location renewal) { return safety.is_proved(renewal); });
+  });
+  if (!blocks.empty() && !graph.folds().empty()) {
+    if (auto answer = failure_among(extreme_runs(automaton), graph, options, control)) return std::move(*answer);
+  }
+  const WorstCases space{automaton, safety,
+                         may_diverge(automaton) ? WorstCases::Shortcut::diverge : WorstCases::Shortcut::square,
+                         control};
   std::vector<BlockOutcome> outcomes(blocks.size());
   std::atomic<std::size_t> failing = SIZE_MAX;
   control.workers().for_each(blocks.size(), [&](std::size_t index) {
@@ -183,10 +223,7 @@ evidence::TimedAnswer check_all_paths(const FlatGraph& graph, const Options& opt
     if (outcomes[index].failure) failing = index;
   });
   for (auto& [depth, failure] : outcomes) {
-    if (!failure) continue;
-    const Route start(nodes_along(automaton, automaton.shape().arcs_to(failure->first)));
-    return evidence::TimedAnswer::with(Verdict::fails,
-                                       explain_route(graph, start, std::move(failure->second), options, control));
+    if (failure) return answer_for(automaton, failure->first, std::move(failure->second), options, control);
   }
   for (const auto& [depth, failure] : outcomes) {
     if (depth) return evidence::TimedAnswer::unknown(unfinished_after(*depth));

@@ -1,5 +1,7 @@
 // Whether every path of a graph has a timing.
 //
+// Most graphs are settled by what is safe (safety.h), and the rest is searched.
+//
 // The graph falls into blocks between renewal points, which are parallel tasks. A state is all that one path allows at
 // the frontier. A path fails when that is empty, so a state with more timings than a known one adds nothing. A block is
 // searched in two ways.
@@ -17,6 +19,7 @@
 
 namespace taut::msg {
 
+// Throws Undecided, also if the counts of folds decide in a way that only unrolling would show.
 evidence::TimedAnswer check_all_paths(const FlatGraph& graph, const Options& options, Control& control);
 
 }  // namespace taut::msg

@@ -1,16 +1,66 @@
 #include "msg/timed/counting.h"
 
 namespace taut::msg {
+namespace {
 
-Counting::Counting(const Automaton& automaton) : automaton_(automaton) {
-  for (const Fold& fold : automaton.graph().folds()) tails_[fold.tail];
-  for (Automaton::Location location = 0; location < automaton.shape().size(); ++location) {
-    const Fold* fold = automaton.graph().fold_ended_by(automaton.node(location));
-    if (fold == nullptr) continue;
-    tails_[fold->tail].push_back(location);
-    own_rounds_[location] = round_at(location, *fold);
-    is_faithful_ = is_faithful_ && !own_rounds_[location].empty() && tails_[fold->tail].size() < fold->most;
+// Adds the slots that the move makes, drops, changes or reads.
+void add_busy(const Move& move, const Slots& before, std::set<msc::Slot>& busy) {
+  const tcsp::Problem& problem = move.timing.problem;
+  std::vector<std::uint32_t> mentions(problem.network.points());
+  const auto mention = [&](Pair pair) {
+    ++mentions[pair.from];
+    ++mentions[pair.to];
+  };
+  for (std::size_t id = 0; id < problem.network.size(); ++id) {
+    for (const Term& term : problem.network.terms(ConstraintId(id))) mention(term.pair);
   }
+  for (const tcsp::Uses uses : {&tcsp::Problem::required, &tcsp::Problem::missed}) {
+    for (const tcsp::Use& use : problem.*uses) mention(use.pair);
+  }
+  std::ranges::set_symmetric_difference(before, move.after, std::inserter(busy, busy.end()));
+  for (std::size_t index = 0; index < move.after.size(); ++index) {
+    // The one mention ties the output to the input.
+    const PointId held = move.held[index];
+    if (!held.valid() || held >= before.size() || before[held] != move.after[index] || mentions[held] > 1)
+      busy.insert(move.after[index]);
+  }
+}
+
+}  // namespace
+
+Counting::Counting(const Automaton& automaton) : automaton_(automaton), busy_(automaton.graph().folds().size()) {
+  const FlatGraph& graph = automaton.graph();
+  for (const Fold& fold : graph.folds()) locations_[fold.gate] = locations_[fold.tail] = {};
+  for (Automaton::Location location = 0; location < automaton.shape().size(); ++location) {
+    const auto known = locations_.find(automaton.node(location));
+    if (known == locations_.end()) continue;
+    known->second.push_back(location);
+    if (const Fold* fold = graph.fold_ended_by(known->first)) {
+      own_rounds_[location] = round_at(location, *fold);
+      is_faithful_ = is_faithful_ && !own_rounds_[location].empty() && known->second.size() < fold->most;
+    }
+  }
+  find_busy_slots();
+}
+
+void Counting::find_busy_slots() {
+  const FlatGraph& graph = automaton_.graph();
+  for (explore::Digraph::ArcIndex arc = 0; arc < automaton_.shape().arcs().size(); ++arc) {
+    const Move& move = automaton_.move(arc);
+    if (const std::optional<std::uint32_t> fold = graph[move.node].on_round)
+      add_busy(move, automaton_.slots(automaton_.shape().arcs()[arc].from), busy_[*fold]);
+  }
+  for (std::size_t inner = 0; inner < busy_.size(); ++inner) {
+    if (const std::optional<std::uint32_t> outer = graph[graph.folds()[inner].gate].on_round)
+      busy_[*outer].insert(busy_[inner].begin(), busy_[inner].end());
+  }
+}
+
+std::vector<bool> Counting::idle_slots(const Fold& fold, Automaton::Location location) const {
+  const std::set<msc::Slot>& busy = busy_[*automaton_.graph()[fold.tail].fold];
+  std::vector<bool> idle;
+  for (const msc::Slot slot : automaton_.slots(location)) idle.push_back(!busy.contains(slot));
+  return idle;
 }
 
 // No arcs if there is no such round.

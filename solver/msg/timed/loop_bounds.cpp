@@ -150,7 +150,7 @@ std::vector<evidence::LoopBounds::Head> loop_bounds(const Runs& runs, Control& c
   std::map<explore::Digraph::Vertex, std::vector<Location>> by_node;
   for (Location location = 0; location < automaton.shape().size(); ++location) {
     if (std::ranges::any_of(graph.shape().leaving(automaton.node(location), explore::Direction::backward),
-                            [&](explore::Digraph::ArcIndex arc) { return graph.shape().is_back(arc); }))
+                            [&](explore::Digraph::ArcIndex arc) { return graph.closes_endless_loop(arc); }))
       by_node[automaton.node(location)].push_back(location);
   }
   const std::vector<std::pair<explore::Digraph::Vertex, std::vector<Location>>> heads(by_node.begin(), by_node.end());
@@ -175,7 +175,8 @@ std::vector<evidence::LoopBounds::Head> loop_bounds(const Runs& runs, Control& c
 }
 
 std::vector<evidence::LoopBounds::Counted> counted_loop_bounds(const FlatGraph& graph,
-                                                               std::span<const explore::Digraph::Vertex> used) {
+                                                               std::span<const explore::Digraph::Vertex> used,
+                                                               const Surroundings& surroundings) {
   // By a loop's place and count, the last round that is used.
   std::map<std::pair<Position, std::uint64_t>, std::uint64_t> furthest;
   for (const explore::Digraph::Vertex node : used) {
@@ -183,6 +184,12 @@ std::vector<evidence::LoopBounds::Counted> counted_loop_bounds(const FlatGraph& 
       std::uint64_t& last = furthest[{round->loop, round->most}];
       last = std::max(last, round->number);
     }
+  }
+  const std::set<explore::Digraph::Vertex> passed(used.begin(), used.end());
+  for (const Fold& fold : graph.folds()) {
+    if (!fold.is_whole || !passed.contains(fold.gate)) continue;
+    std::uint64_t& last = furthest[{fold.position, fold.most}];
+    if (last < fold.most) last = std::max({last, surroundings.last_round(fold), std::uint64_t{1}});
   }
   std::vector<evidence::LoopBounds::Counted> bounded;
   for (const auto& [loop, last] : furthest) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "msg/timed/runs.h"
+#include "msg/timed/surroundings.h"
 
 namespace taut::msg {
 
@@ -14,6 +15,7 @@ std::vector<evidence::LoopBounds::Head> loop_bounds(const Runs& runs, Control& c
 
 // The same for counted loops, from the nodes that some run may pass.
 std::vector<evidence::LoopBounds::Counted> counted_loop_bounds(const FlatGraph& graph,
-                                                               std::span<const explore::Digraph::Vertex> used);
+                                                               std::span<const explore::Digraph::Vertex> used,
+                                                               const Surroundings& surroundings);
 
 }  // namespace taut::msg

@@ -15,6 +15,13 @@ std::vector<std::vector<explore::StateId>> plain_states(const Reachable::Search&
   return states;
 }
 
+bool has_unions(const Reachable::Search& search) {
+  for (std::size_t id = 0; id < search.size(); ++id) {
+    if (search[explore::StateId(id)].value.trail.is_abstract) return true;
+  }
+  return false;
+}
+
 Passage passage_through(const Runs& runs, explore::StateId before, explore::Digraph::ArcIndex arc,
                         explore::StateId after) {
   Passage passage{&runs.automaton()};
@@ -62,15 +69,20 @@ RunFinder::RunFinder(const FlatGraph& graph, const msc::Rules& rules, Moves::Opt
     : control_(control),
       effort_(effort),
       automaton_(graph, rules, options, true, control),
+      leaps_(automaton_, control),
       runs_(automaton_, Reachable::Shortcut::limit, effort_, control) {}
 
-// A value that only the limit of a loop has shown is looked for round by round.
+// A value that only the union of many paths has shown is looked for path by path.
 std::optional<Passage> RunFinder::find(tcsp::Uses uses, WrittenId written, const IntervalSet& values) {
+  if (!automaton_.graph().folds().empty()) return std::nullopt;
   const explore::Effort few_rounds{.work = kUsualBudget / 100, .is_firm = effort_.is_firm};
   std::optional<Passage> passage = find_among(runs_, uses, written, values);
-  for (std::size_t attempt = 0; !passage && attempt < plain_runs_.size() && automaton_.shape().has_cycle(); ++attempt) {
+  std::size_t attempts = has_unions(*runs_.past().search) || has_unions(*runs_.future().search) ? 1 : 0;
+  if (automaton_.shape().has_cycle()) attempts = plain_runs_.size();
+  for (std::size_t attempt = 0; !passage && attempt < attempts; ++attempt) {
     std::optional<Runs>& runs = plain_runs_[attempt];
-    if (!runs) runs.emplace(automaton_, Reachable::Shortcut::none, attempt == 0 ? few_rounds : effort_, control_);
+    if (!runs)
+      runs.emplace(automaton_, Reachable::Shortcut::none, attempt + 1 < attempts ? few_rounds : effort_, control_);
     passage = find_among(*runs, uses, written, values);
   }
   return passage;

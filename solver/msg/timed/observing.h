@@ -24,9 +24,9 @@ class RunFinder {
             Control& control);
 
   [[nodiscard]] explain::Observed observe(tcsp::Uses uses) const {
-    return values_on_runs(runs_, uses, control_).values;
+    return values_on_runs(runs_, leaps_, uses, control_).values;
   }
-  // A run on which one of these uses of the set can have one of these values.
+  // A run on which one of these uses of the set can have one of these values. Nothing if the graph has folds.
   std::optional<Passage> find(tcsp::Uses uses, WrittenId written, const IntervalSet& values);
 
  private:
@@ -35,6 +35,7 @@ class RunFinder {
   Control& control_;
   explore::Effort effort_;
   Automaton automaton_;
+  Leaps leaps_;
   Runs runs_;
   std::array<std::optional<Runs>, 2> plain_runs_;
 };

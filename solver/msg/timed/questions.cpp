@@ -26,12 +26,31 @@ std::vector<evidence::TimedAnswer> ask_each_root(const Specification& specificat
   return answers;
 }
 
+const evidence::TimedAnswer& answer_in(const evidence::TimedAnswer& answer) { return answer; }
+const evidence::TimedAnswer& answer_in(const evidence::Tightening& tightening) { return tightening.answer; }
+
+// With the counted loops folded and, if that leaves the answer open, unrolled.
+template <class Ask>
+auto ask_of_graph(const Specification& specification, DiagramId root, const Options& options, Control& control,
+                  Ask ask) {
+  const FlatGraph graph(specification, root, FlatGraph::Reading::visual, control, options.folding_to_use());
+  if (graph.folds().empty()) return ask(graph);
+  try {
+    auto result = ask(graph);
+    if (answer_in(result).verdict != Verdict::unknown || !graph.can_unroll()) return result;
+  } catch (const Undecided&) {
+    if (!graph.can_unroll()) throw;
+  }
+  return ask(graph.unrolled(control));
+}
+
 std::vector<evidence::TimedAnswer> ask_about_timings(const Specification& specification, GraphQuestion question,
                                                      const Options& options, Control& control) {
   return ask_each_root(specification, [&](DiagramId root) {
     if (const msc::OrderedChart* chart = specification.chart(root))
       return msc::check_chart(*chart, specification.rules(), options, control);
-    return question(FlatGraph(specification, root, FlatGraph::Reading::visual, control), options, control);
+    return ask_of_graph(specification, root, options, control,
+                        [&](const FlatGraph& graph) { return question(graph, options, control); });
   });
 }
 
@@ -86,8 +105,11 @@ evidence::Tightening tighten_root(const Specification& specification, DiagramId 
     throw InputError(specification.document().diagrams[root].position,
                      "--all-pairs takes charts and networks, but no graph");
   try {
+    if (!options.lists_paths) {
+      return ask_of_graph(specification, root, options, control,
+                          [&](const FlatGraph& graph) { return tighten_graph(graph, options, used, control); });
+    }
     const FlatGraph graph(specification, root, FlatGraph::Reading::visual, control);
-    if (!options.lists_paths) return tighten_graph(graph, options, used, control);
     evidence::Tightening listed = tighten_runs_in_turn(graph, options, control);
     if (listed.answer.verdict == Verdict::unknown) listed.values = specification.bounds().sets;
     return listed;

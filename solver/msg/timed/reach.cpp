@@ -84,6 +84,16 @@ Hulls reach_roughly(const Automaton& automaton, explore::Direction way, const Hu
   return RoughReach(automaton, way, seeds, guards, control).run();
 }
 
+// In a loop, that would hide how a zone has grown in one round.
+void Reachable::absorb(explore::Symbolic<Value>& state, const Value& rival, std::uint64_t& work) const {
+  if (shortcut != Shortcut::limit || automaton.shape().on_cycle(state.location)) return;
+  dbm::Zone& zone = state.value.zone;
+  work += zone.size();
+  if (zone.includes(rival.zone) || !form_a_zone(zone, rival.zone)) return;
+  zone = hull_of(zone, rival.zone);
+  state.value.trail.is_abstract = true;
+}
+
 void Reachable::expand(const Search& search, explore::StateId id, std::vector<explore::Symbolic<Value>>& successors,
                        unsigned /*slot*/) const {
   const explore::Digraph& shape = automaton.shape();

@@ -23,7 +23,7 @@ struct Reachable {
   enum class Shortcut : std::uint8_t {
     none,
     square,  // over 2^k rounds of a loop
-    limit,   // to the union of all rounds, where that is a zone
+    limit,   // to the union of all rounds, or of paths that meet, where that is a zone
   };
   struct Value {
     dbm::Zone zone;
@@ -50,6 +50,7 @@ struct Reachable {
     ++work;
     return a.zone.includes(b.zone);
   }
+  void absorb(explore::Symbolic<Value>& state, const Value& rival, std::uint64_t& work) const;
   void expand(const Search& search, explore::StateId id, std::vector<explore::Symbolic<Value>>& successors,
               unsigned slot) const;
 

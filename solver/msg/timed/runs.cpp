@@ -1,5 +1,7 @@
 #include "msg/timed/runs.h"
 
+#include "msg/timed/leaps.h"
+#include "msg/timed/suspects.h"
 #include "msg/timed/witness.h"
 
 namespace taut::msg {
@@ -89,19 +91,31 @@ evidence::Timed explain_no_run(const FlatGraph& graph, const Options& options, C
     return graph[node].is_final ? explore::Digraph::Meeting::find : explore::Digraph::Meeting::pass;
   });
   if (!path) return evidence::NoRun{graph.root_id()};
-  evidence::Contradiction contradiction = explain_route(graph, {}, Route(*path), options, control);
+  evidence::Contradiction contradiction =
+      explain_route(graph, {}, with_rounds(*path, &Fold::least, graph).value(), options, control);
   contradiction.is_shortest_run = true;
   return contradiction;
 }
 
 evidence::TimedAnswer check_some_run(const FlatGraph& graph, const Options& options, Control& control) {
   const msc::Rules rules = graph.specification().rules();
-  const Automaton automaton(graph, rules, {.is_yes_or_no = true}, false, control);
+  Automaton automaton(graph, rules, {.is_yes_or_no = true}, false, control);
+  // The search finds a shortest run, but follows all the others as far.
+  constexpr std::size_t kMostNodesToSearch = 1'000;
+  const bool is_large = !graph.folds().empty() || graph.shape().size() > kMostNodesToSearch;
+  for (const Route& run : is_large ? extreme_runs(automaton) : std::vector<Route>()) {
+    if (has_timing(graph, run, control) == true)
+      return evidence::TimedAnswer::with(Verdict::holds, show_run(graph, run, options, control));
+  }
+  const Leaps leaps(automaton, control);
   const Hulls guards = completable(automaton, control);
   Reachable::Search search({automaton, explore::Direction::forward, guards, Reachable::Shortcut::square, control, true},
                            control);
   if (guards.front()) search.seed(0, {dbm::Zone()});
   if (const explore::StateId goal = search.run(effort_for(options, control)); goal.valid()) {
+    // A leap does not say which rounds it stands for.
+    if (!graph.folds().empty() && graph.can_unroll()) return check_some_run(graph.unrolled(control), options, control);
+    if (!graph.folds().empty()) return {};
     return evidence::TimedAnswer::with(Verdict::holds,
                                        show_run(graph, route_to(search, automaton, goal), options, control));
   }

@@ -19,24 +19,40 @@ class Replay {
   // Nothing if a loop cannot be squared far enough.
   std::optional<bool> has_timing(const Route& route) {
     Slots slots;
-    std::optional<dbm::Federation> zones = dbm::Federation(dbm::Zone());
-    for (const auto& [nodes, times] : route.legs()) {
-      for (std::uint64_t left = times; left > 0 && zones; --left) {
-        const Slots before = slots;
-        const std::vector<const dbm::Relation*> round = relations_of(nodes, slots);
-        if (left > 1 && slots == before) {
-          zones = powers_of(round).after(std::move(*zones), std::exchange(left, 1));
-          continue;
-        }
-        for (const dbm::Relation* relation : round) zones = relation->image(*zones, control_);
-      }
-    }
+    const std::optional<dbm::Federation> zones = after(route.legs(), slots, dbm::Federation(dbm::Zone()));
     return zones ? std::optional(!zones->empty()) : std::nullopt;
   }
 
   [[nodiscard]] const std::set<std::uint32_t>& causes() const { return causes_; }
 
  private:
+  using Leg = evidence::Leg<explore::Digraph::Vertex>;
+
+  std::optional<dbm::Federation> after(std::span<const Leg> legs, Slots& slots, std::optional<dbm::Federation> zones) {
+    for (const Leg& leg : legs) {
+      for (std::uint64_t left = leg.times; left > 0 && zones; --left) {
+        const Slots before = slots;
+        const std::optional<std::vector<const dbm::Relation*>> round =
+            leg.inner.empty() ? relations_of(leg.items, slots) : relation_of(leg.inner, slots);
+        if (!round) return std::nullopt;
+        if (left > 1 && slots == before) {
+          zones = powers_of(*round).after(std::move(*zones), std::exchange(left, 1));
+          continue;
+        }
+        for (const dbm::Relation* relation : *round) zones = relation->image(*zones, control_);
+      }
+    }
+    return zones;
+  }
+
+  // The zones carry the inputs along.
+  std::optional<std::vector<const dbm::Relation*>> relation_of(std::span<const Leg> legs, Slots& slots) {
+    const std::size_t inputs = slots.size();
+    std::optional<dbm::Federation> zones = after(legs, slots, dbm::Relation::identity(inputs).pieces);
+    if (!zones) return std::nullopt;
+    return {{&composed_.emplace_back(dbm::Relation{slots.size(), inputs, std::move(*zones)}.inverse())}};
+  }
+
   std::vector<const dbm::Relation*> relations_of(const Route::Nodes& nodes, Slots& slots) {
     std::vector<const dbm::Relation*> relations;
     for (const explore::Digraph::Vertex node : nodes) {
@@ -62,17 +78,21 @@ class Replay {
   Moves moves_;
   Control& control_;
   std::map<std::vector<const dbm::Relation*>, dbm::Powers> powers_;
+  std::deque<dbm::Relation> composed_;
   std::set<std::uint32_t> causes_;
 };
 
 // Returns whether one round fewer of the last repeated leg was seen to have a timing.
-bool lower_repetitions(Replay& replay, Route& route) {
+bool lower_repetitions(Replay& replay, Route& route, const FlatGraph& graph) {
   bool is_sharp = false;
   for (auto& leg : route.legs()) {
     if (leg.times == 1) continue;
     is_sharp = false;
     std::uint64_t failing = leg.times;
-    for (std::uint64_t passing = 0; passing + 1 < failing;) {
+    const auto* last = &leg;
+    while (!last->inner.empty()) last = &last->inner.back();
+    const Fold* fold = graph.fold_ended_by(last->items.back());
+    for (std::uint64_t passing = fold != nullptr ? fold->least - 1 : 0; passing + 1 < failing;) {
       leg.times = passing + ((failing - passing) / 2);
       const std::optional<bool> possible = replay.has_timing(route);
       (possible == false ? failing : passing) = leg.times;
@@ -138,11 +158,9 @@ std::optional<evidence::Conflict::Shortfall> shortfall_on(const FlatGraph& graph
 evidence::Contradiction conflict_on(const FlatGraph& graph, const Route& route, const Options& options,
                                     Control& control) {
   const msc::Rules rules = graph.specification().rules();
-  for (const auto& leg : route.legs()) {
-    for (const explore::Digraph::Vertex node : leg.items) {
-      const msc::OrderedChart* chart = graph[node].chart;
-      if (chart != nullptr && !chart->visual().dag.acyclic()) return msc::show_cycle(*chart);
-    }
+  for (const explore::Digraph::Vertex node : route.outline()) {
+    const msc::OrderedChart* chart = graph[node].chart;
+    if (chart != nullptr && !chart->visual().dag.acyclic()) return msc::show_cycle(*chart);
   }
   const std::optional<Route::Nodes> nodes = route.spelled_out(graph);
   if (!nodes) {
@@ -168,10 +186,14 @@ evidence::Contradiction conflict_on(const FlatGraph& graph, const Route& route, 
 
 }  // namespace
 
+std::optional<bool> has_timing(const FlatGraph& graph, const Route& route, Control& control) {
+  return Replay(graph, graph.specification().rules(), control).has_timing(route);
+}
+
 evidence::Contradiction explain_route(const FlatGraph& graph, const Route& start, Route rest, const Options& options,
                                       Control& control) {
   Replay replay(graph, graph.specification().rules(), control);
-  const bool is_sharp = lower_repetitions(replay, rest);
+  const bool is_sharp = lower_repetitions(replay, rest, graph);
   Route whole = start;
   whole.append(rest);
   return {conflict_on(graph, rest, options, control).cause, whole.path(graph), is_sharp};

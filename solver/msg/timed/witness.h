@@ -6,6 +6,9 @@
 
 namespace taut::msg {
 
+// Of a route from the start. Nothing if a loop cannot be squared far enough.
+std::optional<bool> has_timing(const FlatGraph& graph, const Route& route, Control& control);
+
 // The route has no timing, from its `start` on, after which `rest` follows and nothing of the past matters. Each
 // repetition is lowered as far as the conflict allows.
 evidence::Contradiction explain_route(const FlatGraph& graph, const Route& start, Route rest, const Options& options,
