@@ -25,6 +25,7 @@ Examples:
   taut sweep sip.mmd --vary T1=100ms..2s:50ms for which values do the requirements hold?
   taut batch specs --out night                a whole folder; run again, it resumes
   taut report night --html night.html         the results, failures first
+  taut split big.tcsp --parts 64 --out parts  one hard problem as a suite, for many machines
 
 Exit status: 0 holds, 1 fails, 2 refused, 3 unknown. `taut COMMAND --help` lists a command's options.)";
 
@@ -33,6 +34,12 @@ constexpr const char* kManifest = R"(A manifest has one path on each line:
   flows/
   flows/lost-ack.mpr --expect fails
   invite.mpr --tighten --define T1=250,500,1000 --define T2=2000..8000:2000)";
+
+constexpr const char* kSplitting = R"(From one hard problem to its one answer:
+  taut split hard.tcsp --parts 64 --out parts
+  taut batch parts --out results
+  taut report results --json
+A part that reaches its limit can be split again, into the same folder.)";
 
 constexpr std::string_view kCompletion = R"sh(# Completion for bash, and for zsh after `bashcompinit`.
 _taut() {{
@@ -103,6 +110,7 @@ std::string_view examples() { return kExamples; }
 
 std::string notes_on(run::Action command) {
   if (command == "batch") return kManifest;
+  if (command == "split") return kSplitting;
   if (command == "generate") return families_listed();
   std::string text;
   if (run::find_option(command, "--property") != nullptr) text += menus_listed("Properties", &run::Menu::properties);

@@ -3,6 +3,7 @@
 #include "analyses.h"
 #include "generating.h"
 #include "help.h"
+#include "splitting.h"
 #include "suites.h"
 #include "terminal.h"
 #include "write/file_error.h"
@@ -15,6 +16,7 @@ int carry_out(const Arguments& arguments) {
   if (command->carry_out != nullptr) return analyse_files(arguments);
   if (command == "batch") return solve_suite(arguments);
   if (command == "report") return report_on_suite(arguments);
+  if (command == "split") return split_problem(arguments);
   if (command == "smt") return answer_smtlib(arguments);
   if (command == "generate") return generate_problems(arguments);
   if (command != "manual" && command != "completion") throw std::logic_error("nothing carries out this command");

@@ -31,6 +31,11 @@ std::string state_of(const batch::BatchProgress& progress) {
 std::string text_of(const batch::BatchProgress& end) {
   std::string text = fmt::format("solved {} in {} s, and {} before: {}\n", end.tally.solved() - end.resumed,
                                  decimal_text(end.elapsed.count() / 10, -2), end.resumed, end.tally.text());
+  for (const auto& [file, verdict] : end.wholes) {
+    text += fmt::format(
+        "{}: {}{}\n", write::printable(file), to_string(verdict),
+        verdict == Verdict::holds || verdict == Verdict::fails ? "" : " from these parts; `taut report` says why");
+  }
   if (end.tally.unsolved > 0)
     text += fmt::format("stopped with {} to go; the same command resumes\n", end.tally.unsolved);
   return text;
@@ -47,6 +52,7 @@ std::string json_of(const batch::BatchProgress& end) {
       json.text("unexpected", std::to_string(end.tally.unexpected));
       json.text("resumed", std::to_string(end.resumed));
       json.text("warned", std::to_string(end.tally.warned));
+      if (end.tally.parts > 0) json.text("parts", std::to_string(end.tally.parts));
       json.text("unsolved", std::to_string(end.tally.unsolved));
     });
   });

@@ -3,8 +3,10 @@
 #include <numeric>
 
 #include "base/machine.h"
+#include "batch/joining.h"
 #include "batch/plan.h"
 #include "batch/pool.h"
+#include "batch/solutions.h"
 #include "text/files.h"
 #include "text/outputs.h"
 
@@ -37,10 +39,11 @@ class BatchRun {
  public:
   explicit BatchRun(const Batch& batch)
       : batch_(batch),
-        suite_(batch.paths, batch.options, batch.shard),
+        suite_(batch.paths, batch.options, batch.shard, batch.interrupt),
         journal_(prepare_folder(batch, suite_)),
-        keys_(write_plan(stored_file(batch, kPlanSuffix), suite_, batch.shard)),
-        known_(suite_.size()) {}
+        plan_(write_plan(stored_file(batch, kPlanSuffix), suite_, batch.shard)),
+        known_(suite_.size()),
+        solutions_(batch.out) {}
 
   BatchProgress run() {
     resume();
@@ -48,19 +51,21 @@ class BatchRun {
     progress_.tally.unsolved = suite_.size() - progress_.resumed;
     std::size_t next = 0;
     const auto next_problem = [&]() -> std::optional<Assignment> {
-      while (next < known_.size() && known_[next]) ++next;
+      while (next < known_.size() && (known_[next] || takes_solution(next))) ++next;
       if (next == known_.size() || is_interrupted()) return std::nullopt;
       ++next;
       return Assignment{next - 1, limits_of(next - 1)};
     };
     const auto finish = [&](std::size_t problem, Verdict verdict, std::string_view line) {
-      journal_.append(line);
-      progress_.tally.add(verdict, suite_[problem].treatment.expected, has_warnings(line));
-      --progress_.tally.unsolved;
+      record(problem, verdict, line);
+      share_solution(problem, verdict, result_in(line));
     };
+    const auto is_settled = [&](std::size_t problem) { return takes_solution(problem); };
     if (go_on())
-      run_pool({suite_, keys_, Workers(batch_.threads).size(), next_problem, finish, [&] { return go_on(); }});
+      run_pool({suite_, plan_.keys, Workers(batch_.threads).size(), next_problem, finish, [&] { return go_on(); },
+                is_settled});
     journal_.flush(true);
+    join_parts();
     progress_.elapsed = elapsed();
     return progress_;
   }
@@ -74,6 +79,55 @@ class BatchRun {
   [[nodiscard]] bool is_interrupted() const { return batch_.interrupt != nullptr && *batch_.interrupt; }
   [[nodiscard]] std::chrono::milliseconds elapsed() const {
     return std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - started_);
+  }
+
+  void count(std::size_t problem, Known known) {
+    if (plan_.parts.contains(problem)) {
+      ++progress_.tally.parts;
+    } else {
+      progress_.tally.add(known.verdict, suite_[problem].treatment.expected, known.has_warnings);
+    }
+  }
+
+  void record(std::size_t problem, Verdict verdict, std::string_view line) {
+    journal_.append(line);
+    count(problem, known_[problem].emplace(Known{verdict, has_warnings(line)}));
+    --progress_.tally.unsolved;
+  }
+
+  // Null unless the problem is a part, and one solution decides its whole.
+  [[nodiscard]] const std::string* whole_to_decide(std::size_t problem) const {
+    const auto part = plan_.parts.find(problem);
+    if (part == plan_.parts.end() || part->second.tightens) return nullptr;
+    // A part that is asked something else must be refused, whatever the others have found.
+    const run::Request& request = suite_[problem].treatment.request;
+    return request.action == "check" && request.defines.empty() ? &part->second.whole : nullptr;
+  }
+
+  void share_solution(std::size_t problem, Verdict verdict, std::string_view result) {
+    const std::string* whole = whole_to_decide(problem);
+    if (whole != nullptr && verdict == Verdict::holds) solutions_.publish(*whole, result);
+  }
+
+  bool takes_solution(std::size_t problem) {
+    const std::string* whole = whole_to_decide(problem);
+    const std::string* result = whole != nullptr ? solutions_.find(*whole) : nullptr;
+    if (result != nullptr)
+      record(problem, Verdict::holds, journal_line({plan_.keys[problem], Verdict::holds}, *result));
+    return result != nullptr;
+  }
+
+  void join_parts() {
+    std::map<std::string_view, std::pair<Joint, std::optional<Verdict>>> joints;
+    for (const auto& [problem, origin] : plan_.parts) {
+      auto& [joint, expected] = joints[origin.whole];
+      joint.add(origin, {.verdict = known_[problem] ? std::optional(known_[problem]->verdict) : std::nullopt});
+      if (!expected) expected = suite_[problem].treatment.expected;
+    }
+    for (const auto& [whole, own] : joints) {
+      const Verdict verdict = progress_.wholes.emplace_back(own.first.origin().file, own.first.verdict()).second;
+      progress_.tally.outcome = worse(progress_.tally.outcome, outcome_of(verdict, own.second));
+    }
   }
 
   bool go_on() {
@@ -99,9 +153,9 @@ class BatchRun {
 
   // The last line for a key counts. Results from another division into shards are copied, where this one has none.
   void resume() {
-    std::vector<std::uint32_t> by_key(keys_.size());
+    std::vector<std::uint32_t> by_key(plan_.keys.size());
     std::iota(by_key.begin(), by_key.end(), 0);
-    const auto key_of = [&](std::uint32_t problem) { return keys_[problem]; };
+    const auto key_of = [&](std::uint32_t problem) { return plan_.keys[problem]; };
     std::ranges::sort(by_key, {}, key_of);
     const auto problems_of = [&](const Record& record) {
       return std::ranges::equal_range(by_key, record.key, {}, key_of);
@@ -110,6 +164,7 @@ class BatchRun {
       for (const std::uint32_t problem : problems_of(line.record)) {
         known_[problem].reset();
         if (still_counts(line.record, problem)) known_[problem] = Known{line.record.verdict, has_warnings(line.result)};
+        share_solution(problem, line.record.verdict, line.result);
       }
     };
     progress_.damaged_lines = journal_.resume(take_own).damaged;
@@ -126,8 +181,7 @@ class BatchRun {
       });
     }
     for (std::size_t problem = 0; problem < known_.size(); ++problem) {
-      if (const std::optional<Known>& known = known_[problem])
-        progress_.tally.add(known->verdict, suite_[problem].treatment.expected, known->has_warnings);
+      if (const std::optional<Known>& known = known_[problem]) count(problem, *known);
     }
   }
 
@@ -136,8 +190,9 @@ class BatchRun {
   std::uint64_t safe_bytes_ = safe_bytes();
   Suite suite_;
   Journal journal_;
-  std::vector<Key> keys_;
+  WrittenPlan plan_;
   std::vector<std::optional<Known>> known_;
+  Solutions solutions_;
   BatchProgress progress_;
 };
 

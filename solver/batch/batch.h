@@ -13,6 +13,8 @@ struct BatchProgress {
   std::uint64_t resumed = 0;  // of the solved, those that an earlier run had solved
   std::uint64_t damaged_lines = 0;
   std::chrono::milliseconds elapsed{};
+  // At the end: each split problem's file, and its verdict by the parts of this shard alone.
+  std::vector<std::pair<std::string, Verdict>> wholes{};
 };
 
 struct Batch {

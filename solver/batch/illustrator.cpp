@@ -37,6 +37,7 @@ Illustration draw_afresh(const PlannedProblem& problem, const std::string& optio
 
 Illustration Illustrator::draw(const Result& result, const write::Report& report) {
   if (result.verdict() != Verdict::holds && result.verdict() != Verdict::fails) return left_out("it was not decided");
+  if (!result.joined.empty()) return left_out("it was joined from parts");
   if (std::chrono::microseconds(result.microseconds()) >= kLongestSolving) return left_out("it is slow to solve");
   if (spent_ >= kLongestIllustrating) return left_out("the page's time for pictures was used up");
   if (tried_ == kMostPictures) return left_out("only the first 100 problems get one");

@@ -56,6 +56,11 @@ bool is_of_later_version(const std::string& line) {
 // Within a string of JSON, the quotes would have backslashes.
 bool has_warnings(std::string_view line) { return line.find(R"("warnings":[)") != std::string_view::npos; }
 
+std::string_view result_in(std::string_view line) {
+  const std::size_t start = line.find(kResult) + kResult.size();
+  return line.substr(start, line.rfind('}') - start);
+}
+
 std::string journal_line(const Record& record, std::string_view result) {
   const std::string rest = fmt::format(
       R"(","key":"{}","verdict":"{}","killed":{},"time_limit_ms":{},"memory_limit":{},"microseconds":{}{}{}{}}})",

@@ -30,6 +30,9 @@ std::string journal_line(const Record& record, std::string_view result);
 // Of a line, or of its result, without parsing it.
 bool has_warnings(std::string_view line);
 
+// That of a line which `journal_line` made, without the end of the line.
+std::string_view result_in(std::string_view line);
+
 struct JournalLine {
   Record record;
   std::string_view whole;

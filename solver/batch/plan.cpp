@@ -3,9 +3,10 @@
 #include <boost/algorithm/hex.hpp>
 #include <nlohmann/json.hpp>
 
+#include "run/formats.h"
 #include "text/files.h"
 #include "write/file_error.h"
-#include "write/json_writer.h"
+#include "write/part.h"
 
 namespace taut::batch {
 namespace {
@@ -30,14 +31,24 @@ PlannedProblem read_problem(const nlohmann::json& line) {
   PlannedProblem problem{name("file"), name("label"), name("below_root"), Key::parse(line.at("key").get<std::string>()),
                          verdict_named(line.value("expect", ""))};
   problem.has_lost_bytes = has_lost_bytes;
+  if (line.contains("part")) problem.origin = std::make_shared<read::Origin>(read::read_origin(line["part"].dump()));
   return problem;
+}
+
+// Nothing for a part that is damaged either. That is a problem of its own, and will be refused.
+std::optional<read::Origin> origin_of(const Suite::Member& member, const std::optional<std::string>& content) try {
+  const run::Format* format = run::find_format(member.file, member.treatment.request.format);
+  if (!content || format == nullptr || format->kind != "parts") return std::nullopt;
+  return read::read_part(*content).origin;
+} catch (const InputError&) {
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::vector<Key> write_plan(const std::filesystem::path& path, const Suite& suite, Shard shard) try {
-  std::vector<Key> keys;
-  keys.reserve(suite.size());
+WrittenPlan write_plan(const std::filesystem::path& path, const Suite& suite, Shard shard) try {
+  WrittenPlan plan;
+  plan.keys.reserve(suite.size());
   text::replace_file(path, [&](const text::Append& write) {
     write::JsonWriter heading;
     heading.object("", [&] {
@@ -47,22 +58,26 @@ std::vector<Key> write_plan(const std::filesystem::path& path, const Suite& suit
       heading.text("suite", suite.identity().text());
       heading.number("problems", suite.size());
       heading.number("started", std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count());
+      if (!suite.whole().empty()) heading.text("whole", suite.whole());
     });
     write(std::move(heading).line());
     for (std::size_t index = 0; index < suite.size(); ++index) {
       const Suite::Member member = suite[index];
+      const std::optional<std::string> content = member.read();
       write::JsonWriter json;
       json.object("", [&] {
         write_name(json, "file", member.file);
         write_name(json, "label", member.treatment.label);
         write_name(json, "below_root", member.below_root);
-        json.text("key", keys.emplace_back(member.key(member.read())).text());
+        json.text("key", plan.keys.emplace_back(member.key(content)).text());
         if (member.treatment.expected) json.text("expect", to_string(*member.treatment.expected));
+        if (const std::optional<read::Origin> origin = origin_of(member, content))
+          json.object("part", [&] { write::write_origin(json, plan.parts[index] = *origin); });
       });
       write(std::move(json).line());
     }
   });
-  return keys;
+  return plan;
 } catch (const InputError& error) {
   throw write::FileError(path, error);
 }
@@ -80,8 +95,10 @@ PlanHeading read_plan(std::istream& input, const std::function<void(PlannedProbl
     if (std::any_of(first.begin(), first.end(), std::mem_fn(&nlohmann::json::is_number_float)))
       throw std::out_of_range("number");
     if (first.at("plan") != 1) throw InputError({1, 1}, "a later version of Taut wrote this plan");
-    const PlanHeading heading{
-        {first.at("shard"), first.at("shards")}, Key::parse(first.at("suite").get<std::string>()), first.at("started")};
+    const PlanHeading heading{{first.at("shard"), first.at("shards")},
+                              Key::parse(first.at("suite").get<std::string>()),
+                              first.at("started"),
+                              first.value("whole", "")};
     if (heading.shard.index >= heading.shard.count || heading.shard.count > limit("shards").most)
       throw std::out_of_range("shard");
     for (auto left = first.at("problems").get<std::uint64_t>(); visit && left > 0; --left) visit(read_problem(next()));

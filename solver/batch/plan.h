@@ -3,6 +3,7 @@
 #pragma once
 
 #include "batch/suite.h"
+#include "read/part.h"
 
 namespace taut::batch {
 
@@ -12,6 +13,7 @@ struct PlanHeading {
   Shard shard;
   Key suite;
   std::uint64_t started = 0;  // nanoseconds since 1970
+  std::string whole{};        // if all problems of all shards are its parts
 };
 
 struct PlannedProblem {
@@ -22,10 +24,16 @@ struct PlannedProblem {
   std::optional<Verdict> expected;
   // The plan has U+FFFD in the name, and not the bytes that it stands for. Another problem may then be spelled alike.
   bool has_lost_bytes = false;
+  std::shared_ptr<const read::Origin> origin{};  // of a part of a split problem
 };
 
-// Reads every file of the suite, replaces the plan, and returns the key of each problem. Throws FileError.
-std::vector<Key> write_plan(const std::filesystem::path& path, const Suite& suite, Shard shard);
+struct WrittenPlan {
+  std::vector<Key> keys;                      // by problem
+  std::map<std::size_t, read::Origin> parts;  // the same, of those that are parts
+};
+
+// Reads every file of the suite, and replaces the plan. Throws FileError.
+WrittenPlan write_plan(const std::filesystem::path& path, const Suite& suite, Shard shard);
 
 // Without `visit`, only the first line is read. Throws InputError.
 PlanHeading read_plan(std::istream& input, const std::function<void(PlannedProblem)>& visit = {});

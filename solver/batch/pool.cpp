@@ -19,8 +19,9 @@ class Pool {
 
   void run() {
     constexpr auto kRound = 100ms;
+    constexpr auto kRoundsPerSecond = 1s / kRound;
     Clock::time_point next_round = Clock::now();
-    for (;;) {
+    for (std::int64_t rounds = 0;;) {
       std::vector<pollfd> watched;
       for (Seat& seat : seats_) {
         if (!seat.task) fill(seat);
@@ -38,6 +39,10 @@ class Pool {
       next_round = Clock::now() + kRound;
       if (!job_.go_on()) return;
       for (Seat& seat : seats_) enforce_limits(seat);
+      if (++rounds % kRoundsPerSecond != 0) continue;
+      for (Seat& seat : seats_) {
+        if (seat.task && job_.is_settled(seat.task->problem)) seat = {};
+      }
     }
   }
 

@@ -15,6 +15,8 @@ struct PoolJob {
   std::function<void(std::size_t problem, Verdict, std::string_view line)> finish;
   // Called about ten times a second. Once it returns false, the problems in hand are given up.
   std::function<bool()> go_on;
+  // Asked about once a second of each problem in hand. If that has got its result in another way, it is given up.
+  std::function<bool(std::size_t problem)> is_settled;
 };
 
 void run_pool(const PoolJob& job);

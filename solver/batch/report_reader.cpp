@@ -65,6 +65,11 @@ write::Report report_from_json(std::string_view line) {
     return write::Report::PairOfPoints{item.at("from"), item.at("to"), item.at("tight")};
   });
   report.counts = json.value("counts", report.counts);
+  const auto counted = json.value("statistics", std::map<std::string, std::string>());
+  for (const auto& [name, field] : Statistics::fields()) {
+    if (const auto found = counted.find(std::string(name)); found != counted.end())
+      report.statistics.*field = std::stoull(found->second);
+  }
   return report;
 }
 

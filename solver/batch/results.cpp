@@ -63,17 +63,20 @@ Results::Results(std::span<const std::string> folders) {
   std::vector<FoundPlan> plans;
   for (const std::string& folder : folders) std::ranges::move(current_plans(folder), std::back_inserter(plans));
   std::ranges::sort(plans, std::greater(), [](const FoundPlan& plan) { return plan.heading.started; });
-  std::map<std::pair<Key, std::uint32_t>, std::vector<bool>> divisions;
-  for (const auto& [path, heading] : plans) {
-    std::vector<bool>& present = divisions[{heading.suite, heading.shard.count}];
-    present.resize(heading.shard.count);
-    present[heading.shard.index] = true;
-    add_shard(path);
-  }
+  for (const FoundPlan& plan : plans) add_shard(plan.path);
   // Of one problem in several folders, the newest run counts.
   std::ranges::stable_sort(problems, {}, &Result::identity);
   problems.erase(std::ranges::unique(problems, {}, &Result::identity).begin(), problems.end());
 
+  // Once a split problem is decided, nothing is missing for want of its other parts.
+  const std::set<std::string> decided = join_parts();
+  std::map<std::pair<Key, std::uint32_t>, std::vector<bool>> divisions;
+  for (const auto& [path, heading] : plans) {
+    if (decided.contains(heading.whole)) continue;
+    std::vector<bool>& present = divisions[{heading.suite, heading.shard.count}];
+    present.resize(heading.shard.count);
+    present[heading.shard.index] = true;
+  }
   for (const auto& [division, present] : divisions) {
     const auto missing = std::ranges::count(present, false);
     if (missing > 0)
@@ -82,10 +85,14 @@ Results::Results(std::span<const std::string> folders) {
   }
   std::map<fs::path, std::size_t> unsolved;
   for (const Result& result : problems) {
-    if (!result.record) ++unsolved[journals_[result.journal]];
+    const bool is_needed = !result.problem.origin || !decided.contains(result.problem.origin->whole);
+    if (!result.record && is_needed) ++unsolved[journals_[result.journal]];
   }
   for (const auto& [journal, count] : unsolved)
     gaps.push_back(fmt::format("{} is unfinished, with {} to go", journal.stem().string(), count));
+
+  const auto is_part = [](const Result& result) { return result.problem.origin != nullptr; };
+  if (std::erase_if(problems, is_part) > 0) std::ranges::stable_sort(problems, {}, &Result::identity);
 }
 
 void Results::add_shard(const fs::path& plan) {
@@ -125,6 +132,7 @@ std::vector<const Result*> Results::worst_first() const {
 }
 
 std::string Results::json_of(const Result& result) const {
+  if (!result.joined.empty()) return result.joined;
   if (!result.record) {
     std::string line =
         write::to_json({.file = result.problem.file, .answer = write::Answer::unknown({Doubt::not_solved})});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fstream>
+#include <set>
 
 #include "batch/journal.h"
 #include "batch/plan.h"
@@ -25,6 +26,7 @@ struct Result {
   std::uint64_t offset = 0;
   std::size_t length = 0;
   bool has_warnings = false;
+  std::string joined{};  // the JSON of a split problem, which no journal has
 
   [[nodiscard]] std::string name() const { return write::with_bytes_spelled(problem.file + problem.label); }
   // Equal for the same problem in two runs, and never for two problems.
@@ -42,7 +44,9 @@ class Results {
   // Throws FileError.
   explicit Results(std::span<const std::string> folders);
 
-  std::vector<Result> problems;  // by name
+  std::vector<Result> problems;  // by name; a split problem stands for all its parts
+  // Those that keep a split problem from being decided, each with the reason.
+  std::vector<std::string> open_parts;
   // Why the suite is not complete: shards that are missing or unfinished.
   std::vector<std::string> gaps;
   // What differs from another run, beyond the changes of single problems.
@@ -61,6 +65,8 @@ class Results {
 
  private:
   void add_shard(const std::filesystem::path& plan);
+  // Adds a problem for each that was split, and returns the digests of those that are decided.
+  std::set<std::string> join_parts();
 
   std::vector<std::filesystem::path> journals_;
   mutable std::ifstream open_;

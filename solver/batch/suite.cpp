@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "batch/part_files.h"
 #include "run/formats.h"
 #include "run/options.h"
 #include "text/files.h"
@@ -33,7 +34,9 @@ std::optional<std::string> Suite::Member::read() const {
   }
 }
 
-Suite::Suite(std::span<const std::string> paths, const run::GivenOptions& options, Shard shard) : shard_(shard) {
+Suite::Suite(std::span<const std::string> paths, const run::GivenOptions& options, Shard shard,
+             const std::atomic<bool>* interrupt)
+    : shard_(shard), audit_(interrupt) {
   Treatment common;
   common.apply(options);
   for (const fs::path path : paths) {
@@ -133,7 +136,11 @@ void Suite::add_file(const std::string& file, std::size_t root_length, const Tre
     audit_.look_in(file, treatment.request, treatment.defined, [&] { return Member{file, {}, treatment}.read(); });
   const Key place = Key::of({std::string_view(file).substr(root_length), treatment.label});
   identity_ = {identity_.high + place.high, identity_.low + place.low};
-  if (place.low % shard_.count != shard_.index) return;
+  const std::optional<PartName> part = part_name_in(std::string_view(file).substr(root_length));
+  if (listed_ == 1 && part) whole_ = whole_claimed_by(file);
+  if (!whole_.empty() && whole_claimed_by(file) != whole_) whole_.clear();
+  const std::uint64_t turn = part ? (Key::of({part->stem}).low % shard_.count) + part->number : place.low;
+  if (turn % shard_.count != shard_.index) return;
   if (!std::exchange(is_treatment_kept_, true))
     treatments_.push_back({treatment.request, treatment.expected, treatment.label});
   entries_.push_back({paths_.size(), static_cast<std::uint32_t>(treatments_.size() - 1),

@@ -1,7 +1,8 @@
 // The problems of one shard of a suite, in a few dozen bytes each beside their paths.
 //
 // A problem's shard follows from its path below the folder or manifest that was named, so every node splits a suite
-// alike wherever it is mounted, and a new file moves no other.
+// alike wherever it is mounted, and a new file moves no other. The parts of a split problem are few and long, so they
+// take the shards in turn.
 #pragma once
 
 #include <deque>
@@ -36,12 +37,15 @@ class Suite {
 
   // Each path is a file, a folder or a manifest. Throws FileError, also for a `--define` that none of its files
   // mentions, or an option that applies to none. All shards count for that, so they refuse alike.
-  Suite(std::span<const std::string> paths, const run::GivenOptions& options, Shard shard);
+  Suite(std::span<const std::string> paths, const run::GivenOptions& options, Shard shard,
+        const std::atomic<bool>* interrupt = nullptr);
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] Member operator[](std::size_t index) const;
   // The same for all shards of one list of problems.
   [[nodiscard]] Key identity() const { return identity_; }
+  // The split problem that all problems of all shards are parts of. Empty if there is none.
+  [[nodiscard]] const std::string& whole() const { return whole_; }
 
  private:
   struct Entry {
@@ -59,6 +63,7 @@ class Suite {
 
   Shard shard_;
   Key identity_;
+  std::string whole_;
   std::uint64_t listed_ = 0;
   std::string paths_;
   std::vector<Entry> entries_;

@@ -88,6 +88,7 @@ std::string summary_of(const Results& results, bool whole) {
     });
   }
   const auto as_it_is = [](const std::string& line) { return line; };
+  add_list(text, "Open parts", results.open_parts, whole, as_it_is);
   add_list(text, "Warnings", all_warnings(results), whole, as_it_is);
   constexpr std::size_t kSlowestShown = 5;
   std::vector<const Result*> slowest = results.worst_first();

@@ -14,12 +14,13 @@ void Tally::add(Verdict verdict, std::optional<Verdict> expectation, bool has_wa
   outcome = worse(outcome, outcome_of(verdict, expectation));
 }
 
-std::uint64_t Tally::solved() const { return std::accumulate(verdicts.begin(), verdicts.end(), std::uint64_t{0}); }
+std::uint64_t Tally::solved() const { return std::accumulate(verdicts.begin(), verdicts.end(), parts); }
 
 std::string Tally::text() const {
   const auto [holding, failing, refused, unknown] = verdicts;
   std::string text = fmt::format("{} hold{}, {} fail{}, {} refused, {} unknown", holding, holding == 1 ? "s" : "",
                                  failing, failing == 1 ? "s" : "", refused, unknown);
+  if (parts > 0) text = (parts == solved() ? "" : text + "; ") + fmt::format("{} part{}", parts, parts == 1 ? "" : "s");
   if (expected > 0) text += fmt::format("; {} not as expected", unexpected);
   if (warned > 0) text += fmt::format("; {} with warnings", warned);
   return text;

@@ -22,6 +22,7 @@ struct Tally {
   std::uint64_t unexpected = 0;
   std::uint64_t unsolved = 0;
   std::uint64_t warned = 0;          // those that have warnings
+  std::uint64_t parts = 0;           // of split problems: they are solved, but their verdicts say nothing by themselves
   Verdict outcome = Verdict::holds;  // of the solved
 
   void add(Verdict verdict, std::optional<Verdict> expectation, bool has_warnings);

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "csp/script.h"
+#include "text/input.h"
 
 namespace taut::read {
 
 // The text must outlive the script.
-csp::Script read_cspm(std::string_view text);
+csp::Script read_cspm(text::Input input);
 
 }  // namespace taut::read

@@ -11,8 +11,8 @@ namespace taut::read {
 // Whether a `.msc` file is mscgen's, and not Z.120.
 bool looks_like_mscgen(std::string_view text);
 
-msg::Document read_mscgen(std::string_view text, const text::Defines& defines = {});
-msg::Document read_plantuml(std::string_view text, const text::Defines& defines = {});
-msg::Document read_mermaid(std::string_view text, const text::Defines& defines = {});
+msg::Document read_mscgen(text::Input input, const text::Defines& defines = {});
+msg::Document read_plantuml(text::Input input, const text::Defines& defines = {});
+msg::Document read_mermaid(text::Input input, const text::Defines& defines = {});
 
 }  // namespace taut::read

@@ -16,7 +16,7 @@ class FsmReader {
   using Kind = machines::Edge::Kind;
 
  public:
-  explicit FsmReader(std::string_view text) : scanner_(text, kFsm) {}
+  explicit FsmReader(text::Input input) : scanner_(input, kFsm) {}
 
   machines::System read() && {
     while (!scanner_.at_end()) {
@@ -140,6 +140,6 @@ class FsmReader {
 
 }  // namespace
 
-machines::System read_fsm(std::string_view text) { return FsmReader(text).read(); }
+machines::System read_fsm(text::Input input) { return FsmReader(input).read(); }
 
 }  // namespace taut::read

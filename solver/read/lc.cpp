@@ -341,8 +341,8 @@ class LcReader final : text::ExpressionParser<ClockIndex, char> {
 
 }  // namespace
 
-ccsl::Specification read_lc(std::string_view text) {
-  text::Scanner scanner(text, kLc);
+ccsl::Specification read_lc(text::Input input) {
+  text::Scanner scanner(input, kLc);
   return LcReader(scanner).read();
 }
 

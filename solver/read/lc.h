@@ -3,10 +3,11 @@
 
 #include "ccsl/specification.h"
 #include "explore/temporal.h"
+#include "text/input.h"
 
 namespace taut::read {
 
-ccsl::Specification read_lc(std::string_view text);
+ccsl::Specification read_lc(text::Input input);
 
 // Its atoms are `tick(c)`, or just `c`. Throws InputError.
 explore::TemporalFormula read_ltl(std::string_view text, const ccsl::Specification& specification);

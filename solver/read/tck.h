@@ -1,12 +1,11 @@
 // Reads networks of timed automata in TChecker's text.
 #pragma once
 
-#include <string_view>
-
 #include "automata/system.h"
+#include "text/input.h"
 
 namespace taut::read {
 
-automata::System read_tck(std::string_view text);
+automata::System read_tck(text::Input input);
 
 }  // namespace taut::read

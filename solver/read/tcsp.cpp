@@ -10,8 +10,8 @@ namespace {
 
 class TcspReader {
  public:
-  TcspReader(std::string_view text, const text::Defines& defines)
-      : text_(text), scanner_(text, text::kLines), constants_(defines) {}
+  TcspReader(text::Input input, const text::Defines& defines)
+      : text_(input.text), scanner_(input, text::kLines), constants_(defines) {}
 
   NetworkFile read() && {
     written_.reserve(std::ranges::count(text_, ','));
@@ -104,6 +104,7 @@ class TcspReader {
     tcsp::Problem problem{Network(points_.size()), {}, {}};
     firsts_.push_back(written_.size());
     for (std::size_t line = 0; line + 1 < firsts_.size(); ++line) {
+      scanner_.check();
       const WrittenId first(firsts_[line]);
       if (written_[first].is_listed()) problem.uses.push_back({first, pairs_[first]});
       if (written_[first].is_requirement()) problem.required.push_back({first, pairs_[first]});
@@ -130,6 +131,6 @@ class TcspReader {
 
 }  // namespace
 
-NetworkFile read_tcsp(std::string_view text, const text::Defines& defines) { return TcspReader(text, defines).read(); }
+NetworkFile read_tcsp(text::Input input, const text::Defines& defines) { return TcspReader(input, defines).read(); }
 
 }  // namespace taut::read

@@ -1,8 +1,6 @@
 // Reads `.tcsp`: a network of differences, one constraint on each line.
 #pragma once
 
-#include <string_view>
-
 #include "tcsp/problem.h"
 #include "text/constants.h"
 
@@ -16,6 +14,6 @@ struct NetworkFile {
   std::vector<Remark> warnings;
 };
 
-NetworkFile read_tcsp(std::string_view text, const text::Defines& defines = {});
+NetworkFile read_tcsp(text::Input input, const text::Defines& defines = {});
 
 }  // namespace taut::read

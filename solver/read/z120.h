@@ -8,6 +8,6 @@
 
 namespace taut::read {
 
-msg::Document read_z120(std::string_view text, const text::Defines& defines = {});
+msg::Document read_z120(text::Input input, const text::Defines& defines = {});
 
 }  // namespace taut::read

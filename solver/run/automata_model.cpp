@@ -149,8 +149,8 @@ class AutomataModel final : public Model {
 
 Menu automata_menu() { return {names_in(kAutomataProperties), names_in(kAutomataMethods)}; }
 
-std::unique_ptr<Model> automata_model(std::string_view text, const text::Defines& defines) {
-  automata::System system = read::read_tck(text);
+std::unique_ptr<Model> automata_model(text::Input input, const text::Defines& defines) {
+  automata::System system = read::read_tck(input);
   text::Constants(defines).add_warnings(system.warnings);
   return std::make_unique<AutomataModel>(std::move(system));
 }

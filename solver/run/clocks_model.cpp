@@ -134,8 +134,8 @@ class ClocksModel final : public Model {
 
 Menu clocks_menu() { return {names_in(kClocksProperties)}; }
 
-std::unique_ptr<Model> clocks_model(std::string_view text, const text::Defines& defines) {
-  ccsl::Specification specification = read::read_lc(text);
+std::unique_ptr<Model> clocks_model(text::Input input, const text::Defines& defines) {
+  ccsl::Specification specification = read::read_lc(input);
   text::Constants(defines).add_warnings(specification.warnings);
   return std::make_unique<ClocksModel>(std::move(specification));
 }

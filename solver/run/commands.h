@@ -48,6 +48,7 @@ inline constexpr auto kCommands = [] {
        "has no logical clocks to schedule"},
       {"batch", "PATH...", own, nullptr, "Solve folders, files and manifests (.suite); run again, it resumes"},
       {"report", "DIR...", own, nullptr, "Merge and present the results that batches left in these folders"},
+      {"split", "FILE", own, nullptr, "Turn one hard network or script into a suite, whose results `report` joins"},
       {"smt", "[FILE]", own, nullptr, "Be an SMT-LIB solver for QF_IDL and QF_RDL, by default on standard input"},
       {"export", "FILE", product, &Model::export_smtlib,
        "Write a network or a chart as SMT-LIB, for any solver to check",

@@ -24,11 +24,12 @@ const Remark* warning_about(const std::string& name, std::span<const Remark> war
   return found == warnings.end() ? nullptr : &*found;
 }
 
-// Nothing if the file cannot be understood. Its own run will say why.
+// Nothing if the file cannot be understood, or not in time. Its own run will say why.
 std::optional<std::vector<Remark>> warnings_on(const std::filesystem::path& file, std::string_view text,
-                                               const Request& request) {
+                                               const Request& request, const std::atomic<bool>* interrupt) {
   try {
-    return format_of(file, request.format).read(text, defines_of(request))->warnings();
+    const Control control({.threads = 1, .time_limit = request.resources.time_limit, .interrupt = interrupt});
+    return format_of(file, request.format).read({text, &control}, defines_of(request))->warnings();
   } catch (const std::exception&) {
     return std::nullopt;
   }
@@ -77,7 +78,7 @@ void DefineAudit::look_in(const std::filesystem::path& file, const Request& requ
         return sought(name).misses < kMostMisses || text->find(name.text) != std::string::npos;
       }))
     return;
-  const std::optional<std::vector<Remark>> warnings = warnings_on(file, *text, request);
+  const std::optional<std::vector<Remark>> warnings = warnings_on(file, *text, request, interrupt_);
   for (const Remark& name : open) note(name, file, *text, warnings);
 }
 
@@ -119,7 +120,7 @@ FileGroup::FileGroup(std::span<const std::string> files, const Request& request)
   if (files.size() == 1) return;
   std::vector<Remark> names;
   for (std::string& name : defined_names(request)) names.push_back({{}, std::move(name)});
-  DefineAudit audit;
+  DefineAudit audit(request.resources.interrupt);
   for (std::size_t index = 0; index < files.size(); ++index) {
     audit.look_in(files[index], request, names, [&]() -> std::optional<std::string> {
       try {

@@ -19,6 +19,8 @@ class DefineAudit {
  public:
   using Reading = std::function<std::optional<std::string>()>;
 
+  explicit DefineAudit(const std::atomic<bool>* interrupt) : interrupt_(interrupt) {}
+
   // Each of `names` is a define of the request, with the place where it was given: line 0 for the command line. It is
   // judged by all the files that are offered with it.
   void look_in(const std::filesystem::path& file, const Request& request, std::span<const Remark> names,
@@ -39,6 +41,7 @@ class DefineAudit {
   void note(const Remark& name, const std::filesystem::path& file, std::string_view text,
             const std::optional<std::vector<Remark>>& warnings);
 
+  const std::atomic<bool>* interrupt_;
   std::map<std::pair<Position, std::string>, Sought> sought_;
   std::set<std::string> mentioned_;
   // A manifest often has many lines in a row on one file.

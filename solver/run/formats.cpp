@@ -11,13 +11,15 @@
 namespace taut::run {
 namespace {
 
-template <msg::Document (*kRead)(std::string_view, const text::Defines&)>
-std::unique_ptr<Model> charts(std::string_view text, const text::Defines& defines) {
-  return chart_model(kRead(text, defines));
+template <msg::Document (*kRead)(text::Input, const text::Defines&)>
+std::unique_ptr<Model> charts(text::Input input, const text::Defines& defines) {
+  msg::Document document = kRead(input, defines);
+  input.check();
+  return chart_model(std::move(document));
 }
 
-msg::Document read_either_msc(std::string_view text, const text::Defines& defines) {
-  return read::looks_like_mscgen(text) ? read::read_mscgen(text, defines) : read::read_z120(text, defines);
+msg::Document read_either_msc(text::Input input, const text::Defines& defines) {
+  return read::looks_like_mscgen(input.text) ? read::read_mscgen(input, defines) : read::read_z120(input, defines);
 }
 
 constexpr auto kFormats = std::to_array<Format>({
@@ -32,6 +34,7 @@ constexpr auto kFormats = std::to_array<Format>({
     {"communicating machines", "fsm", "machines", machines_model},
     {"logical clocks (CCSL)", "lc", "clocks", clocks_model},
     {"CSP", "csp", "processes", processes_model},
+    {"parts of a split problem", "part", "parts", part_model},
 });
 
 }  // namespace

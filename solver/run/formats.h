@@ -11,8 +11,8 @@ struct Format {
   std::string_view title;
   std::string_view suffixes;  // without dots, and with a space between two
   Kind kind;
-  // Throws InputError. The text must outlive the model.
-  std::unique_ptr<Model> (*read)(std::string_view text, const text::Defines& defines);
+  // Throws InputError or Stopped. The text must outlive the model.
+  std::unique_ptr<Model> (*read)(text::Input input, const text::Defines& defines);
 };
 
 std::span<const Format> formats();

@@ -23,15 +23,17 @@ Menu automata_menu();
 Menu machines_menu();
 Menu clocks_menu();
 Menu processes_menu();
+Menu part_menu();
 
-// Each throws InputError. The text must outlive the model.
+// Each throws InputError or Stopped. The text must outlive the model.
 std::unique_ptr<Model> chart_model(msg::Document document);
-std::unique_ptr<Model> network_model(std::string_view text, const text::Defines& defines);
-std::unique_ptr<Model> script_model(std::string_view text, const text::Defines& defines);
-std::unique_ptr<Model> automata_model(std::string_view text, const text::Defines& defines);
-std::unique_ptr<Model> machines_model(std::string_view text, const text::Defines& defines);
-std::unique_ptr<Model> clocks_model(std::string_view text, const text::Defines& defines);
-std::unique_ptr<Model> processes_model(std::string_view text, const text::Defines& defines);
+std::unique_ptr<Model> network_model(text::Input input, const text::Defines& defines);
+std::unique_ptr<Model> script_model(text::Input input, const text::Defines& defines);
+std::unique_ptr<Model> automata_model(text::Input input, const text::Defines& defines);
+std::unique_ptr<Model> machines_model(text::Input input, const text::Defines& defines);
+std::unique_ptr<Model> clocks_model(text::Input input, const text::Defines& defines);
+std::unique_ptr<Model> processes_model(text::Input input, const text::Defines& defines);
+std::unique_ptr<Model> part_model(text::Input input, const text::Defines& defines);
 
 struct ModelKind {
   std::string_view name;
@@ -47,6 +49,7 @@ inline constexpr auto kKinds = std::to_array<ModelKind>({
     {"machines", "machines", machines_menu},
     {"clocks", "logical clocks", clocks_menu},
     {"processes", "CSP", processes_menu},
+    {"parts", "parts", part_menu},
 });
 
 using Kind = Name<kKinds>;

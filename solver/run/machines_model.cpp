@@ -72,8 +72,8 @@ class MachinesModel final : public Model {
 
 Menu machines_menu() { return {names_in(kMachinesProperties)}; }
 
-std::unique_ptr<Model> machines_model(std::string_view text, const text::Defines& defines) {
-  machines::System system = read::read_fsm(text);
+std::unique_ptr<Model> machines_model(text::Input input, const text::Defines& defines) {
+  machines::System system = read::read_fsm(input);
   text::Constants(defines).add_warnings(system.warnings);
   return std::make_unique<MachinesModel>(std::move(system));
 }

@@ -132,8 +132,8 @@ void NetworkModel::optimise(const Job& job, write::Report& report) {
 
 Menu network_menu() { return {names_in(kNetworkProperties), TimedModel::methods()}; }
 
-std::unique_ptr<Model> network_model(std::string_view text, const text::Defines& defines) {
-  return std::make_unique<NetworkModel>(read::read_tcsp(text, defines));
+std::unique_ptr<Model> network_model(text::Input input, const text::Defines& defines) {
+  return std::make_unique<NetworkModel>(read::read_tcsp(input, defines));
 }
 
 }  // namespace taut::run

@@ -55,8 +55,8 @@ std::string unmentioned_in(const csp::Script& script, const std::string& name) {
 
 Menu processes_menu() { return {{}, names_in(kProcessesMethods)}; }
 
-std::unique_ptr<Model> processes_model(std::string_view text, const text::Defines& defines) {
-  csp::Script script = read::read_cspm(text);
+std::unique_ptr<Model> processes_model(text::Input input, const text::Defines& defines) {
+  csp::Script script = read::read_cspm(input);
   for (const auto& [name, given] : defines) {
     const auto definition = std::ranges::find_if(script.definitions, [&, &wanted = name](const csp::Definition& known) {
       return known.name == wanted && is_constant(known);

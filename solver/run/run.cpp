@@ -28,7 +28,7 @@ void carry_out(const Job& job, write::Report& report) {
   const Request& request = job.request;
   const Format& format = format_of(job.name, request.format);
   const text::Defines defines = defines_of(request);
-  const std::unique_ptr<Model> model = format.read(job.text, defines);
+  const std::unique_ptr<Model> model = format.read({job.text, &job.control}, defines);
   require_mentions(request, defines, model->warnings());
   report.warnings = model->warnings();
   std::ranges::copy(request.warnings, std::back_inserter(report.warnings));
@@ -46,17 +46,21 @@ void refuse(write::Report& report, const InputError& error, std::string_view tex
   report.refusal = {{error.position, error.what()}, write::excerpt_at(text, error.position)};
 }
 
-}  // namespace
-
-write::Report run_text(const std::filesystem::path& name, std::string_view text, const Request& request) {
+// Without a text the file is read, and that counts against the limits too.
+write::Report report_on(const std::filesystem::path& name, std::optional<std::string_view> text, const Request& request,
+                        const Task& task) {
   write::Report report{name.string()};
   if (const std::string question = describe_question(request); !question.empty()) report.options = question.substr(1);
   Control control(request.resources);
+  std::string content;
   try {
-    if (const auto doubt = attempt([&] { carry_out({name, text, request, control}, report); }))
-      report.answer = write::Answer::unknown(*doubt);
+    const std::optional<Reason> doubt = attempt([&] {
+      if (!text) text = content = text::read_file(name, &control);
+      task({name, *text, request, control}, report);
+    });
+    if (doubt) report.answer = write::Answer::unknown(*doubt);
   } catch (const InputError& error) {
-    refuse(report, error, text);
+    refuse(report, error, text.value_or(""));
   }
   report.statistics = control.statistics();
   report.threads = control.workers().allowed();
@@ -66,16 +70,18 @@ write::Report run_text(const std::filesystem::path& name, std::string_view text,
   return report;
 }
 
+}  // namespace
+
+write::Report run_text(const std::filesystem::path& name, std::string_view text, const Request& request) {
+  return report_on(name, text, request, carry_out);
+}
+
 write::Report run_file(const std::filesystem::path& path, const Request& request) {
-  write::Report report{path.string()};
-  try {
-    return run_text(path, text::read_file(path), request);
-  } catch (const InputError& error) {
-    refuse(report, error, {});
-  } catch (const std::bad_alloc&) {
-    report.answer = write::Answer::unknown({Doubt::no_memory});
-  }
-  return report;
+  return report_on(path, std::nullopt, request, carry_out);
+}
+
+write::Report run_task(const std::filesystem::path& path, const Request& request, const Task& task) {
+  return report_on(path, std::nullopt, request, task);
 }
 
 }  // namespace taut::run

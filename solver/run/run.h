@@ -8,4 +8,8 @@ namespace taut::run {
 write::Report run_file(const std::filesystem::path& path, const Request& request);
 write::Report run_text(const std::filesystem::path& name, std::string_view text, const Request& request);
 
+// Does something else with the file than the request's action, under the same limits and guard.
+using Task = std::function<void(const Job&, write::Report&)>;
+write::Report run_task(const std::filesystem::path& path, const Request& request, const Task& task);
+
 }  // namespace taut::run

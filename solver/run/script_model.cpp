@@ -33,7 +33,7 @@ class ScriptModel final : public Model {
 
 Menu script_menu() { return {names_in(kScriptProperties)}; }
 
-std::unique_ptr<Model> script_model(std::string_view /*text*/, const text::Defines& defines) {
+std::unique_ptr<Model> script_model(text::Input /*input*/, const text::Defines& defines) {
   return std::make_unique<ScriptModel>(defines);
 }
 

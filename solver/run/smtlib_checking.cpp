@@ -1,33 +1,13 @@
 // An SMT-LIB file as a problem like any other: one verdict, with a model or a conflict as its evidence.
-#include <fmt/format.h>
-
-#include <sstream>
-
 #include "base/shrinking.h"
-#include "read/smtlib/assertions.h"
 #include "run/extremes.h"
 #include "run/smtlib.h"
+#include "run/smtlib_questions.h"
 #include "smt/decision.h"
-#include "text/scanner.h"
 #include "write/scripts.h"
 
 namespace taut::run {
 namespace {
-
-evidence::Valuation show_model(const read::smtlib::Vocabulary& vocabulary, const smt::Valuation& model) {
-  evidence::Valuation shown;
-  for (const read::smtlib::Definition& known : vocabulary.definitions()) {
-    if (!known.is_declared) continue;
-    auto& value = shown.constants.emplace_back(evidence::Valuation::Constant{known.name, known.position, false}).value;
-    if (read::smtlib::is_boolean(known.value)) {
-      value =
-          static_cast<bool>(vocabulary.terms.evaluate(std::array{read::smtlib::as_truth(known.value)}, model).front());
-    } else {
-      value = read::smtlib::as_number(known.value)->evaluate(vocabulary.terms, model);
-    }
-  }
-  return shown;
-}
 
 evidence::ScriptAnswer refutation(const read::smtlib::AssertionStack& stack, std::vector<read::smtlib::Assertion> asked,
                                   Work budget, Control& control) {
@@ -63,31 +43,6 @@ void add_answer(evidence::ScriptAnswer& all, const std::function<evidence::Scrip
   } catch (const std::bad_alloc&) {
     all.merge(evidence::ScriptAnswer::unknown({Doubt::no_memory}));
   }
-}
-
-using Question = std::function<void(read::smtlib::AssertionStack&, std::vector<read::smtlib::Assertion>, Position)>;
-
-// Asks each `check-sat`, or about the assertions at the end if there is none.
-void for_each_question(std::string_view text, const Question& ask, const Control& control) {
-  text::require_text(text);
-  std::stringbuf input{std::string(text), std::ios::in};
-  read::smtlib::ScriptReader reader(input);
-  read::smtlib::AssertionStack stack;
-  bool has_asked = false;
-  while (const auto expression = reader.next()) {
-    control.check();
-    const read::smtlib::Expression::Item& command = expression->root();
-    const std::string_view name = read::smtlib::name_of(command);
-    if (name == "exit") break;
-    if (stack.execute(expression) || name.starts_with("set-") || name.starts_with("get-") || name == "echo") continue;
-    auto asked = stack.question(command);
-    if (!asked) throw InputError(command.position, fmt::format("`{}` is no command of difference logic", name));
-    has_asked = true;
-    ask(stack, std::move(*asked), command.position);
-  }
-  if (has_asked) return;
-  if (stack.assertions().empty()) throw InputError({1, 1}, "the file has no assertion and no `check-sat`");
-  ask(stack, stack.assertions(), {});
 }
 
 read::smtlib::Objective objective_of(const Job& job, const read::smtlib::AssertionStack& stack) {
@@ -144,10 +99,7 @@ evidence::ScriptAnswer check_smtlib(std::string_view text, const explain::Option
 
 void optimise_smtlib(const Job& job, write::Report& report) {
   // The search may take long, so the whole script is read before it.
-  const Question count = [asked = 0](const auto& /*stack*/, const auto& /*assertions*/, Position position) mutable {
-    if (++asked > 1) throw InputError(position, "this is a second question; `taut smt` optimises at each `check-sat`");
-  };
-  for_each_question(job.text, count, job.control);
+  require_one_question(job.text, "`taut smt` optimises at each `check-sat`", job.control);
   const Question ask = [&](auto& stack, auto asked, Position /*position*/) {
     optimise_question(job, stack, std::move(asked), report);
   };

@@ -241,6 +241,12 @@ Outcome Search::run_for(std::uint64_t conflicts, Control& control) {
   }
 }
 
+bool Search::try_out(Literal literal) {
+  open_level();
+  assign(literal, kDecided);
+  return propagate();
+}
+
 Literal Search::oldest_decision() const { return trail_[levels_[assumptions_.size()].trail]; }
 
 }  // namespace taut::search

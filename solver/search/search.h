@@ -60,6 +60,14 @@ class Search {
   // The literal on which a paused search can be split.
   [[nodiscard]] Literal oldest_decision() const;
 
+  // For looking ahead, after a run that did not end `unsatisfiable`. Takes back all but so many decisions beyond the
+  // assumptions.
+  void keep_decisions(std::size_t count) { backtrack(assumptions_.size() + count); }
+  // Decides a literal that has no value, and learns nothing. After false, which is a conflict, it must be taken back.
+  bool try_out(Literal literal);
+  // How many variables have a value.
+  [[nodiscard]] std::size_t assigned() const { return trail_.size(); }
+
   [[nodiscard]] const std::vector<Literal>& assumptions() const { return assumptions_; }
   // After `satisfiable`. A variable whose value does not matter has neither literal true.
   [[nodiscard]] bool is_true(Literal literal) const { return values_[literal.code()] > 0; }

@@ -12,9 +12,10 @@ void require_text(std::string_view file) {
     throw InputError({1, 1}, "the file holds zero bytes, as UTF-16 and binary files do; save it as UTF-8");
 }
 
-Cursor Cursor::whole(std::string_view file) {
-  require_text(file);
-  return {file.substr(file.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0), {1, 1}};
+Cursor Cursor::whole(Input file) {
+  require_text(file.text);
+  if (file.text.starts_with(kByteOrderMark)) file.text.remove_prefix(kByteOrderMark.size());
+  return {file, {1, 1}};
 }
 
 Cursor Cursor::continued() const {

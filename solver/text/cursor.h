@@ -1,7 +1,7 @@
 // A piece of a file that knows its line and column, and is used up from the front.
 //
 // Formats whose words depend on their context, such as the arrows of a diagram, are read with this alone. The others
-// use the Scanner on top of it. Lines may end in LF, CRLF or CR.
+// use the Scanner on top of it. Lines may end in LF, CRLF or CR. Whatever takes text may throw Stopped.
 #pragma once
 
 #include <array>
@@ -9,6 +9,7 @@
 
 #include "base/source.h"
 #include "text/characters.h"
+#include "text/input.h"
 
 namespace taut::text {
 
@@ -32,10 +33,10 @@ void require_text(std::string_view file);
 class Cursor {
  public:
   Cursor() = default;
-  Cursor(std::string_view text, Position position) : text_(text), position_(position) {}
+  Cursor(Input input, Position position) : text_(input.text), control_(input.control), position_(position) {}
 
   // Without its byte order mark. Throws as `require_text` does.
-  static Cursor whole(std::string_view file);
+  static Cursor whole(Input file);
 
   // For lines that each but the last end in a backslash. That and the end of its line then count as a blank.
   [[nodiscard]] Cursor continued() const;
@@ -43,6 +44,7 @@ class Cursor {
   [[nodiscard]] std::vector<Cursor> lines() const;
 
   [[nodiscard]] std::string_view text() const { return text_; }
+  [[nodiscard]] Input input() const { return {text_, control_}; }
   [[nodiscard]] Position position() const { return position_; }
   [[nodiscard]] bool empty() const { return text_.empty(); }
   [[nodiscard]] char peek() const { return empty() ? '\0' : text_.front(); }
@@ -79,6 +81,7 @@ class Cursor {
   Cursor take_block_comment(const Comments& comments);
 
   std::string_view text_;
+  const Control* control_ = nullptr;
   Position position_;
   bool is_continued_ = false;
 };
@@ -86,6 +89,7 @@ class Cursor {
 // These three run for every token.
 
 inline void Cursor::advance(std::size_t bytes) {
+  input().check();
   Position position = position_;
   for (std::size_t index = 0; index < bytes; ++index) {
     const char c = text_[index];

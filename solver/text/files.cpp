@@ -1,6 +1,8 @@
 #include "text/files.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <array>
@@ -97,9 +99,13 @@ bool is_replaceable(const fs::path& path) {
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-std::string read_file(const fs::path& path) {
-  const File file(std::fopen(path.c_str(), "rbe"));
-  if (!file) throw InputError({}, "cannot read the file: " + last_error());
+std::string read_file(const fs::path& path, const Control* control) {
+  constexpr int kLongestWaitMs = 20;
+  const auto cannot_read = [] { return InputError({}, "cannot read the file: " + last_error()); };
+  // Without O_NONBLOCK, opening a named pipe would wait for its writer, whatever the limits are.
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const File file(descriptor < 0 ? nullptr : fdopen(descriptor, "rb"));
+  if (!file) throw cannot_read();
   std::error_code no_size;
   const std::uintmax_t expected = fs::file_size(path, no_size);
   std::string text;
@@ -107,13 +113,17 @@ std::string read_file(const fs::path& path) {
     limit("file-size").check(expected);
     text.reserve(expected);
   }
-  for (std::array<char, 16384> chunk{}; std::feof(file.get()) == 0;) {
-    const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get());
-    if (std::ferror(file.get()) != 0) throw InputError({}, "cannot read the file: " + last_error());
-    text.append(chunk.data(), count);
+  for (std::array<char, 16384> chunk{};;) {
+    if (control != nullptr) control->check();
+    // A pipe that has had no writer yet reads as empty, but is not ready.
+    pollfd input{.fd = descriptor, .events = POLLIN, .revents = 0};
+    if (no_size && poll(&input, 1, kLongestWaitMs) <= 0) continue;
+    const ssize_t count = read(descriptor, chunk.data(), chunk.size());
+    if (count == 0) return text;
+    if (count < 0 && errno != EINTR && errno != EAGAIN) throw cannot_read();
+    text.append(chunk.data(), std::max<ssize_t>(count, 0));
     limit("file-size").check(text.size());
   }
-  return text;
 }
 
 fs::path end_of_links(fs::path path) {

@@ -6,14 +6,15 @@
 #include <string>
 #include <string_view>
 
-#include "base/source.h"
+#include "base/control.h"
 
 namespace taut::text {
 
 // What `errno` says.
 std::string last_error();
 
-std::string read_file(const std::filesystem::path& path);
+// With a control it may throw Stopped, also while a pipe is silent.
+std::string read_file(const std::filesystem::path& path, const Control* control = nullptr);
 
 // The file that the path leads to through symbolic links, whether or not it exists.
 std::filesystem::path end_of_links(std::filesystem::path path);

@@ -5,7 +5,7 @@
 namespace taut::text {
 
 Scanner::Scanner(const Cursor& piece, const Language& language, std::string_view file)
-    : rest_(piece.text(), piece.position()), language_(&language), file_(file.data()), last_end_(offset()) {
+    : rest_(piece.input(), piece.position()), language_(&language), file_(file.data()), last_end_(offset()) {
   rest_.skip_comments(language.comments);
 }
 

@@ -33,7 +33,7 @@ struct Token {
 class Scanner {
  public:
   // The language must outlive the scanner. Throws as `require_text` does.
-  Scanner(std::string_view file, const Language& language) : Scanner(Cursor::whole(file), language, file) {}
+  Scanner(Input file, const Language& language) : Scanner(Cursor::whole(file), language, file.text) {}
   // Reads only this piece of the file.
   Scanner(const Cursor& piece, const Language& language, std::string_view file);
 
@@ -43,6 +43,9 @@ class Scanner {
   [[nodiscard]] std::uint32_t last_end() const { return last_end_; }
   // What lies between those two.
   [[nodiscard]] std::string_view skipped() const { return {file_ + last_end_, offset() - last_end_}; }
+
+  // Throws Stopped, for a pass of a reader that takes no more tokens.
+  void check() const { rest_.input().check(); }
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
   // 0 at the end, and '\n' for any end of a line.

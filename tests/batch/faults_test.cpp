@@ -5,18 +5,28 @@ namespace {
 
 using Faults = SuiteTest;
 
-TEST_F(Faults, BadFilesLimitsAndAHangCostOnlyTheirProblems) {
+TEST_F(Faults, BadFilesAndLimitsCostOnlyTheirProblems) {
   add_hard_problem();
   box.write("s/bad.mpr", "msc m; p: out");
   box.write("s/big.mpr", generators::planted_chart({.size = 50'000}));
   box.write("s/all.suite",
-            ".\np20-hard.tcsp --time-limit 200ms\nbig.mpr --memory-limit 20\nhangs.tcsp --time-limit 100ms\ngone.tcsp");
-  EXPECT_EQ(run("mkfifo s/hangs.tcsp; taut batch s/all.suite --out o --threads 2").status, 2);
+            ".\np20-hard.tcsp --time-limit 200ms\nbig.mpr --memory-limit 20\nwaits.tcsp --time-limit 100ms\ngone.tcsp");
+  EXPECT_EQ(run("mkfifo s/waits.tcsp; taut batch s/all.suite --out o --threads 2").status, 2);
   EXPECT_EQ(count_of("holds"), 20);
   EXPECT_EQ(count_of("refused"), 2);
   EXPECT_EQ(reason_of("s/p20-hard.tcsp"), "the time limit was reached");
   EXPECT_THAT(reason_of("s/big.mpr"), HasSubstr("memory limit"));
-  EXPECT_THAT(reason_of("s/hangs.tcsp"), HasSubstr("hung"));
+  EXPECT_EQ(reason_of("s/waits.tcsp"), "the time limit was reached");
+}
+
+TEST_F(Faults, AWorkerThatHangsIsKilled) {
+  // The writer's `open` returns once the worker has its problem in hand.
+  EXPECT_EQ(run("mkfifo s/p20.csp; taut batch s --out o --threads 1 --time-limit 1 & exec 3>s/p20.csp; "
+                "pkill -STOP -P $!; wait $!")
+                .status,
+            3);
+  EXPECT_EQ(count_of("holds"), 20);
+  EXPECT_THAT(reason_of("s/p20.csp"), HasSubstr("hung"));
 }
 
 TEST_F(Faults, ACrashIsRecordedAndAKillIsAlsoTriedAgain) {

@@ -91,7 +91,7 @@ TEST(Command, OneSignalEndsAWaitForInput) {
   const Sandbox box;
   EXPECT_EQ(box.run("mkfifo pipe; timeout --preserve-status --kill-after 10 2 taut smt <>pipe").status, 0);
   EXPECT_EQ(box.run("ln -s pipe a.tcsp; timeout --preserve-status --kill-after 10 2 taut check a.tcsp <>pipe").status,
-            2);
+            3);
 }
 
 TEST(Command, ShowsProgressOnATerminalOnly) {

@@ -50,6 +50,7 @@ state_of() { squeue -h --states=all -j "$1" -o %T; }
 # Runs `taut-slurm` by a relative path.
 submit() { read -r array report < <(./taut-slurm "$@"); }
 drain() { eventually '[[ -z $(squeue -h) ]]'; }
+holder_of_journal() { lslocks --noheadings --raw --output PID,PATH | awk -v end="$1" 'index($2, end) { print $1 }'; }
 ln -s "$source_folder/tools/taut-slurm" .
 
 # Slurm gives the array's own number to its last task. That task gets the hard problem, and is killed.
@@ -66,7 +67,7 @@ submit 3 night --cpus-per-task=1 --export=NONE -- suite --time-limit 8
 
 eventually "[[ -s night/$stem.jsonl && \$(state_of ${array}_0) == COMPLETED && \$(state_of ${array}_1) == COMPLETED ]]"
 expect "^$array\$" squeue -h -j "${array}_$task" -o %A
-kill -9 "$(lslocks --noheadings --raw --output PID,PATH | awk -v end="/$stem.jsonl" 'index($2, end) { print $1 }')"
+kill -9 "$(holder_of_journal "night/$stem.jsonl")"
 expect "INCOMPLETE: $stem is unfinished" taut report night
 
 # Slurm would let a requeued job wait for two minutes. It must wait a little, or its new credential counts as revoked.
@@ -83,6 +84,34 @@ expect 'to solve, [1-9][0-9]* solved before' cat "night/logs/shard-$task.log"
 expect '^61$' grep -c . <(cat night/*.jsonl)
 expect '"threads":"1"' grep "$hard" night/*.jsonl
 expect 'tests="61"' cat night/report.xml
+
+# One problem in parts. A task is killed in the middle of its own, and until it is back nothing is concluded.
+taut generate dtp --size 64 --constraints 448 >hard.tcsp
+taut split hard.tcsp --parts 12 --out parts
+submit 3 joined --cpus-per-task=1 -- parts
+task=1 stem=shard-1-of-3
+until victim=$(holder_of_journal "joined/$stem.jsonl") && [[ -n $victim ]]; do
+  [[ $(state_of "${array}_$task") != COMPLETED ]]
+done
+kill -9 "$victim"
+eventually "[[ \$(state_of ${array}_$task) == PENDING && \$(state_of ${array}_0) == COMPLETED &&
+  \$(state_of ${array}_2) == COMPLETED ]]"
+expect '^\{"format":1,"file":"hard.tcsp","verdict":"unknown"' taut report joined --json
+sleep 3
+eventually "scontrol update JobId=${array}_$task StartTime=now"
+drain
+expect '^1 problem solved: 0 hold, 1 fails' cat joined/report.txt
+answer() { sed 's/,"statistics".*//'; }
+cmp <(taut report joined --json | answer) <(taut check hard.tcsp --json | answer)
+
+# The first task's solution leaves the others nothing to search.
+printf '%s - a in [1]+[3]\n' b c d >free.tcsp
+taut split free.tcsp --parts 6 --out free
+submit 3 found --array=0-2%1 -- free
+drain
+expect '^1 problem solved: 1 holds' cat found/report.txt
+expect '^2$' grep -c '"microseconds":0,' found/shard-2-of-3.jsonl
+expect '^COMPLETED$' state_of "$report"
 
 # A task that cannot do its work fails. One that has found a bad file has done its work.
 mkdir small

@@ -197,12 +197,12 @@ void Parser::read_assertion() {
 
 }  // namespace cspm
 
-csp::Script read_cspm(std::string_view text) {
+csp::Script read_cspm(text::Input input) {
   csp::Script script;
   cspm::Scopes scopes(1);
-  text::Scanner scanner(text, cspm::kCspm);
+  text::Scanner scanner(input, cspm::kCspm);
   cspm::Parser(scanner, script, scopes).read_script();
-  cspm::resolve_names(script, scopes);
+  cspm::resolve_names(script, scopes, input);
   return script;
 }
 

@@ -17,7 +17,8 @@ constexpr auto kBuiltins = std::to_array<std::string_view>(
 
 class Resolver {
  public:
-  Resolver(csp::Script& script, const Scopes& scopes) : script_(script), scopes_(scopes), bound_(script.exprs.size()) {}
+  Resolver(csp::Script& script, const Scopes& scopes, text::Input file)
+      : script_(script), scopes_(scopes), file_(file), bound_(script.exprs.size()) {}
 
   void run() {
     for (std::size_t id = 0, count = script_.exprs.size(); id < count; ++id) {
@@ -137,6 +138,7 @@ class Resolver {
     // The channels of one declaration share their type, and the two ends of a window may share their start.
     if (is_resolved_[id]) return;
     is_resolved_[id] = true;
+    file_.check();
     Expr& expr = at(id);
     if (expr.kind == Kind::name) {
       const std::vector<Expr>& meanings = visible_[expr.name];
@@ -162,6 +164,7 @@ class Resolver {
   }
 
   const std::vector<std::uint32_t>& update_free(ExprId id) {
+    file_.check();
     Expr& expr = at(id);
     std::set<std::uint32_t> free;
     if (expr.kind == Kind::variable) free.insert(expr.number);
@@ -192,6 +195,7 @@ class Resolver {
 
   csp::Script& script_;
   const Scopes& scopes_;
+  text::Input file_;
   std::vector<std::vector<std::uint32_t>> bound_;  // by expression
   std::vector<bool> is_resolved_;
   std::map<std::string_view, std::vector<Expr>> visible_;
@@ -201,6 +205,8 @@ class Resolver {
 
 }  // namespace
 
-void resolve_names(csp::Script& script, const Scopes& scopes) { Resolver(script, scopes).run(); }
+void resolve_names(csp::Script& script, const Scopes& scopes, text::Input file) {
+  Resolver(script, scopes, file).run();
+}
 
 }  // namespace taut::read::cspm

@@ -88,6 +88,6 @@ class Parser final : text::ExpressionParser<ExprId, Kind> {
   bool is_in_sequence_ = false;  // where `>` closes it
 };
 
-void resolve_names(csp::Script& script, const Scopes& scopes);
+void resolve_names(csp::Script& script, const Scopes& scopes, text::Input file);
 
 }  // namespace taut::read::cspm

@@ -34,8 +34,8 @@ std::size_t line_break_at(std::string_view label) {
   return 0;
 }
 
-Builder::Builder(std::string_view file, const text::Defines& defines)
-    : file_(file), mentions_taut_(text::lower_case(file).find("taut") != std::string::npos), constants_(defines) {
+Builder::Builder(text::Input file, const text::Defines& defines)
+    : file_(file), mentions_taut_(text::lower_case(file.text).find("taut") != std::string::npos), constants_(defines) {
   document_.arrows = 0;
 }
 
@@ -63,6 +63,7 @@ WrittenId Builder::keep(Written written, std::string name) {
 }
 
 msc::EventId Builder::add(msc::Event event) {
+  file_.check();
   event.step = draft_.step++;
   const WrittenId pause = event.timer.valid() ? take_pause(event.instance) : WrittenId();
   draft_.sketch.chart.events.push_back(std::move(event));
@@ -170,7 +171,7 @@ void Builder::end_chart() {
 }
 
 msg::Document Builder::finish() && {
-  for (Draft& draft : drafts_) add_draft(document_, std::move(draft));
+  for (Draft& draft : drafts_) add_draft(document_, std::move(draft), file_);
   constants_.add_warnings(document_.warnings);
   msg::find_roots(document_);
   return std::move(document_);

@@ -35,7 +35,7 @@ class Builder {
   };
   enum class Anchor : std::uint8_t { whole, sending, receipt };
 
-  Builder(std::string_view file, const text::Defines& defines);
+  Builder(text::Input file, const text::Defines& defines);
 
   void begin_chart(Position position) { draft_.position = position; }
   void end_chart();
@@ -115,7 +115,7 @@ class Builder {
     msc::EventId given_after;
   };
 
-  [[nodiscard]] text::Scanner scan(const text::Cursor& piece) const { return {piece, text::kLines, file_}; }
+  [[nodiscard]] text::Scanner scan(const text::Cursor& piece) const { return {piece, text::kLines, file_.text}; }
   msc::EventId add(msc::Event event);
   void add_operand(msg::FrameId frame);
   WrittenId keep(Written written, std::string name);
@@ -159,7 +159,7 @@ class Builder {
   void add_timer_event(msc::Event::Kind kind, msc::InstanceId instance, std::string_view name, Position position,
                        std::optional<Written> duration);
 
-  std::string_view file_;
+  text::Input file_;
   bool mentions_taut_;
   text::Constants constants_;
   msg::Document document_;

@@ -153,19 +153,22 @@ void add_span(msg::Document& document, Draft& draft, const Outline& outline, Spa
 
 }  // namespace
 
-void add_draft(msg::Document& document, Draft draft) {
+void add_draft(msg::Document& document, Draft draft, text::Input file) {
   document.judges_limits = true;
   const Outline outline(draft);
+  file.check();
   add_stated_times(document.declarations, draft);
   add_pauses(document, draft, outline);
   std::ranges::move(idle_timers(draft, document.declarations), std::back_inserter(document.slips));
   for (const Span& span : draft.spans) {
+    file.check();
     try {
       add_span(document, draft, outline, span);
     } catch (const Undecided& undecided) {
       draft.sketch.obstacle = msg::Obstacle{undecided.reason}.at(document.declarations.written[span.written].position);
     }
   }
+  file.check();
   msg::add_sketch(document, std::move(draft.sketch), "the diagram", draft.position);
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "msg/building/sketch.h"
+#include "text/input.h"
 
 namespace taut::read::sequence {
 
@@ -54,6 +55,6 @@ struct Draft {
 };
 
 // Adds the finished diagram to the document. Throws InputError.
-void add_draft(msg::Document& document, Draft draft);
+void add_draft(msg::Document& document, Draft draft, text::Input file);
 
 }  // namespace taut::read::sequence

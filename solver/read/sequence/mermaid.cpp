@@ -288,9 +288,9 @@ void read_mermaid(const text::Cursor& text, Builder& builder) { MermaidReader(te
 
 }  // namespace sequence
 
-msg::Document read_mermaid(std::string_view text, const text::Defines& defines) {
-  sequence::Builder builder(text, defines);
-  sequence::read_mermaid(text::Cursor::whole(text), builder);
+msg::Document read_mermaid(text::Input input, const text::Defines& defines) {
+  sequence::Builder builder(input, defines);
+  sequence::read_mermaid(text::Cursor::whole(input), builder);
   return std::move(builder).finish();
 }
 

@@ -229,9 +229,9 @@ bool looks_like_mscgen(std::string_view text) {
          cursor.skip_comments(sequence::kMscgenComments).peek() == '{';
 }
 
-msg::Document read_mscgen(std::string_view text, const text::Defines& defines) {
-  sequence::Builder builder(text, defines);
-  sequence::read_mscgen(text::Cursor::whole(text), builder);
+msg::Document read_mscgen(text::Input input, const text::Defines& defines) {
+  sequence::Builder builder(input, defines);
+  sequence::read_mscgen(text::Cursor::whole(input), builder);
   return std::move(builder).finish();
 }
 

@@ -360,9 +360,9 @@ void read_plantuml(const text::Cursor& text, Builder& builder) {
 
 }  // namespace sequence
 
-msg::Document read_plantuml(std::string_view text, const text::Defines& defines) {
-  sequence::Builder builder(text, defines);
-  sequence::read_plantuml(text::Cursor::whole(text), builder);
+msg::Document read_plantuml(text::Input input, const text::Defines& defines) {
+  sequence::Builder builder(input, defines);
+  sequence::read_plantuml(text::Cursor::whole(input), builder);
   return std::move(builder).finish();
 }
 

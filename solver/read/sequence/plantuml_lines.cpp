@@ -35,7 +35,7 @@ class PlantUmlSplitter {
   // From the start of `first` to the end of the newest line.
   [[nodiscard]] text::Cursor through_newest(const text::Cursor& first) const {
     const std::string_view last = lines_[next_ - 1].text();
-    return {{first.text().begin(), last.end()}, first.position()};
+    return {{std::string_view(first.text().begin(), last.end()), first.input().control}, first.position()};
   }
 
   void read_diagram(Position position) {

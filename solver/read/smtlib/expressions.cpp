@@ -46,6 +46,7 @@ void Expression::Item::require_parts(std::size_t count, std::string_view form) c
 // Waits for one byte, and takes those that have come with it.
 bool ScriptReader::refill() {
   constexpr std::streamsize kChunk = 1 << 15;
+  if (control_ != nullptr) control_->check();
   if (read_ - command_start_ > limit("file-size").most) give_up(position(), limit("file-size").message());
   if (input_.sgetc() == EOF) return false;
   chunk_.resize(std::clamp<std::streamsize>(input_.in_avail(), 1, kChunk));

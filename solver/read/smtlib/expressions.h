@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "base/source.h"
+#include "base/control.h"
 
 namespace taut::read::smtlib {
 
@@ -84,7 +84,8 @@ class Expression {
 // Reads a script, a command at a time.
 class ScriptReader {
  public:
-  explicit ScriptReader(std::streambuf& input) : input_(input) {}
+  // With a control, reading may throw Stopped.
+  explicit ScriptReader(std::streambuf& input, const Control* control = nullptr) : input_(input), control_(control) {}
 
   // Null at the end. Throws InputError, after which it can go on.
   std::shared_ptr<const Expression> next();
@@ -108,6 +109,7 @@ class ScriptReader {
   void add_atom();
 
   std::streambuf& input_;
+  const Control* control_;
   std::string chunk_;  // a zero byte follows it, at which every fast loop stops
   const char* next_ = nullptr;
   const char* end_ = nullptr;

@@ -31,6 +31,7 @@ class Vocabulary::Reader {
     if (!locals_.empty()) locals_ = Locals();
     calls_ = expansions_ = 0;
     for (enter(term); !frames_.empty();) {
+      if (vocabulary_.control != nullptr) vocabulary_.control->check();
       try {
         step();
       } catch (const smt::Unsupported& unsupported) {

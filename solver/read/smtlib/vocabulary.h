@@ -34,6 +34,7 @@ class Vocabulary {
   ~Vocabulary();
 
   smt::Terms terms;
+  const Control* control = nullptr;  // if there is one, `read` may throw Stopped
 
   // Oldest first.
   [[nodiscard]] const std::deque<Definition>& definitions() const { return definitions_; }

@@ -17,9 +17,9 @@ using Numbers = std::map<std::string_view, std::uint32_t>;
 
 class DeclarationReader {
  public:
-  automata::System read(std::string_view text) && {
+  automata::System read(text::Input input) && {
     bool has_begun = false;
-    for (const text::Cursor& line : text::Cursor::whole(text).lines()) {
+    for (const text::Cursor& line : text::Cursor::whole(input).lines()) {
       line_ = text::Cursor(line).take_until("#");
       if (line_.empty()) continue;
       if (line_.accept_word("system") == std::exchange(has_begun, true))
@@ -184,6 +184,6 @@ class DeclarationReader {
 }  // namespace
 }  // namespace tck
 
-automata::System read_tck(std::string_view text) { return tck::DeclarationReader().read(text); }
+automata::System read_tck(text::Input input) { return tck::DeclarationReader().read(input); }
 
 }  // namespace taut::read

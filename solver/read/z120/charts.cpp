@@ -51,8 +51,11 @@ class ChartReader {
     require_no_label();
     layout_.finish();
     links_.resolve(sketch_, context_.document.declarations);
+    scanner_.check();
     match_messages(std::move(ends_), sketch_, context_.document);
+    scanner_.check();
     mark_stated_times(sketch_, context_.document.declarations);
+    scanner_.check();
     return msg::add_sketch(context_.document, std::move(sketch_), std::string(name.text), name.position);
   }
 

@@ -22,7 +22,7 @@ struct ReferenceClause {
 
 class Context {
  public:
-  Context(std::string_view text, const text::Defines& defines) : scanner(text, kZ120), constants(defines) {}
+  Context(text::Input input, const text::Defines& defines) : scanner(input, kZ120), constants(defines) {}
 
   [[nodiscard]] text::Level nest() { return {depth_, limit("nesting"), scanner.position()}; }
 

@@ -28,8 +28,8 @@ std::string_view combination_in(std::string_view comments) {
 
 class DocumentReader {
  public:
-  DocumentReader(std::string_view text, const text::Defines& defines)
-      : context_(text, defines), scanner_(context_.scanner) {}
+  DocumentReader(text::Input input, const text::Defines& defines)
+      : context_(input, defines), scanner_(context_.scanner) {}
 
   msg::Document read() && {
     read_children(false);
@@ -163,8 +163,8 @@ class DocumentReader {
 }  // namespace
 }  // namespace z120
 
-msg::Document read_z120(std::string_view text, const text::Defines& defines) {
-  return z120::DocumentReader(text, defines).read();
+msg::Document read_z120(text::Input input, const text::Defines& defines) {
+  return z120::DocumentReader(input, defines).read();
 }
 
 }  // namespace taut::read
