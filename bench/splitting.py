@@ -35,8 +35,8 @@ def measure(problem: Path, one: Run, tightens: bool, count: int) -> list[float]:
                  *(["--tighten"] if tightens else [])])
     # A process for each part gives its own CPU time, which a busy machine changes less than the clock's.
     alone = [run([TAUT, "check", "--json", "--threads", 1, part]) for part in sorted(parts.iterdir())]
-    if any(own.verdict != one.verdict for own in alone):
-        sys.exit(f"a part of {problem.name} has another verdict than the whole")
+    if any(own.verdict not in (one.verdict, "fails") for own in alone):
+        sys.exit(f"a part of {problem.name} has a verdict that does not fit the whole")
     conflicts = [int(own.report["statistics"]["conflicts"]) for own in alone]
     whole = int(one.report["statistics"]["conflicts"])
     return [one.cpu, split.cpu / one.cpu, (split.cpu + sum(own.cpu for own in alone)) / one.cpu,

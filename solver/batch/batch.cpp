@@ -58,7 +58,11 @@ class BatchRun {
     };
     const auto finish = [&](std::size_t problem, Verdict verdict, std::string_view line) {
       record(problem, verdict, line);
-      share_solution(problem, verdict, result_in(line));
+      if (!plan_.parts.contains(problem)) return;
+      // The file may have been replaced since the plan was made. The result is then about another part or problem.
+      const JournalLine own = parse_journal_line(line.substr(0, line.size() - 1)).value();
+      if (own.record.key != plan_.keys[problem]) known_[problem]->verdict = Verdict::unknown;
+      share_solution(problem, known_[problem]->verdict, own.result);
     };
     const auto is_settled = [&](std::size_t problem) { return takes_solution(problem); };
     if (go_on())

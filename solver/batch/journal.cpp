@@ -22,7 +22,15 @@ constexpr std::string_view kResult = R"(,"result":)";
 
 std::string checksum(std::string_view rest) { return Key::of({rest}).text().substr(kSumDigits); }
 
-std::optional<JournalLine> parse_line(std::string_view line, std::uint64_t offset) {
+bool is_of_later_version(const std::string& line) {
+  if (line.starts_with(kOpening.substr(0, kOpening.find(',') + 1))) return false;
+  const auto whole = nlohmann::json::parse(line, nullptr, false);
+  return whole.is_object() && whole.contains("journal") && whole["journal"].is_number() && whole["journal"] > 1;
+}
+
+}  // namespace
+
+std::optional<JournalLine> parse_journal_line(std::string_view line, std::uint64_t offset) {
   const std::size_t result = line.find(kResult);
   if (!line.starts_with(kOpening) || result == std::string_view::npos || result < kOpening.size() + kSumDigits ||
       !line.ends_with("}}") ||
@@ -45,21 +53,8 @@ std::optional<JournalLine> parse_line(std::string_view line, std::uint64_t offse
   }
 }
 
-bool is_of_later_version(const std::string& line) {
-  if (line.starts_with(kOpening.substr(0, kOpening.find(',') + 1))) return false;
-  const auto whole = nlohmann::json::parse(line, nullptr, false);
-  return whole.is_object() && whole.contains("journal") && whole["journal"].is_number() && whole["journal"] > 1;
-}
-
-}  // namespace
-
 // Within a string of JSON, the quotes would have backslashes.
 bool has_warnings(std::string_view line) { return line.find(R"("warnings":[)") != std::string_view::npos; }
-
-std::string_view result_in(std::string_view line) {
-  const std::size_t start = line.find(kResult) + kResult.size();
-  return line.substr(start, line.rfind('}') - start);
-}
 
 std::string journal_line(const Record& record, std::string_view result) {
   const std::string rest = fmt::format(
@@ -77,7 +72,7 @@ JournalState read_journal(std::istream& input, const std::function<void(const Jo
     const std::uint64_t offset = std::exchange(state.length, state.length + line.size() + 1);
     ++number;
     if (line.ends_with('\r')) line.pop_back();
-    if (const std::optional<JournalLine> parsed = parse_line(line, offset)) {
+    if (const std::optional<JournalLine> parsed = parse_journal_line(line, offset)) {
       visit(*parsed);
     } else if (is_of_later_version(line)) {
       throw InputError({number, 1}, "a later version of Taut wrote this line");

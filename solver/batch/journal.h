@@ -30,15 +30,15 @@ std::string journal_line(const Record& record, std::string_view result);
 // Of a line, or of its result, without parsing it.
 bool has_warnings(std::string_view line);
 
-// That of a line which `journal_line` made, without the end of the line.
-std::string_view result_in(std::string_view line);
-
 struct JournalLine {
   Record record;
   std::string_view whole;
   std::string_view result;
   std::uint64_t result_offset;  // in the file
 };
+
+// Of a line without its end, which begins at this offset. Nothing if it is damaged.
+std::optional<JournalLine> parse_journal_line(std::string_view line, std::uint64_t offset = 0);
 
 struct JournalState {
   std::uint64_t length = 0;   // without a torn last line

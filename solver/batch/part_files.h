@@ -1,4 +1,4 @@
-// The files of parts in a folder, which are named as in `hard-07-of-64.part`.
+// The files of parts in a folder, which are named as in `hard-07-of-64.tpart`.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// Reads `.part`: one share of a problem that was split. It is a line of JSON, and then the whole problem's own text.
+// Reads `.tpart`: one share of a problem that was split. It is a line of JSON, and then the whole problem's own text.
 //
 // A part says where it lies in the tree of splits, and a checksum ties that place to its share. So the results of parts
 // can be joined by their places alone, and a part that was edited is refused and never taken for the one that it was.
@@ -9,7 +9,7 @@
 
 namespace taut::read {
 
-inline constexpr std::string_view kPartSuffix = ".part";
+inline constexpr std::string_view kPartSuffix = ".tpart";
 
 // What a part is a part of. This is all that joining needs.
 struct Origin {

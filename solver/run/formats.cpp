@@ -34,7 +34,7 @@ constexpr auto kFormats = std::to_array<Format>({
     {"communicating machines", "fsm", "machines", machines_model},
     {"logical clocks (CCSL)", "lc", "clocks", clocks_model},
     {"CSP", "csp", "processes", processes_model},
-    {"parts of a split problem", "part", "parts", part_model},
+    {"parts of a split problem", "tpart", "parts", part_model},
 });
 
 }  // namespace

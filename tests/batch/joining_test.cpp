@@ -31,7 +31,7 @@ Strings leaves_of(const std::string& name, const std::string& text, const run::R
     if (depth == 2 || random.percent(75)) {
       leaves.push_back(part);
     } else {
-      std::ranges::move(leaves_of("x.part", part, {}, random, depth + 1), std::back_inserter(leaves));
+      std::ranges::move(leaves_of("x.tpart", part, {}, random, depth + 1), std::back_inserter(leaves));
     }
   }
   return leaves;
@@ -46,7 +46,7 @@ struct Solved {
 std::vector<Solved> solved(const Strings& parts) {
   std::vector<Solved> all;
   for (const std::string& part : parts) {
-    const write::Report report = run::run_text("x.part", part, on_threads(1));
+    const write::Report report = run::run_text("x.tpart", part, on_threads(1));
     all.push_back({read::read_part(part).origin, batch::report_from_json(write::to_json(report))});
   }
   return all;
@@ -55,7 +55,7 @@ std::vector<Solved> solved(const Strings& parts) {
 write::Report joined(const std::vector<Solved>& parts) {
   batch::Joint joint;
   for (const Solved& part : parts)
-    joint.add(part.origin, {"x.part", part.report.answer.verdict, [&] { return part.report; }});
+    joint.add(part.origin, {"x.tpart", part.report.answer.verdict, [&] { return part.report; }});
   return joint.report();
 }
 
@@ -169,7 +169,7 @@ TEST(Joining, TheValuesOfCubesAreUnited) {
       part.origin.options = "--tighten";
       part.origin.whole = read::whole_of(part.origin, text);
       std::ranges::move(random.percent(50) ? Strings{write::part_text(part)}
-                                           : leaves_of("x.part", write::part_text(part), {}, random, 1),
+                                           : leaves_of("x.tpart", write::part_text(part), {}, random, 1),
                         std::back_inserter(leaves));
     }
     EXPECT_EQ(essence_of(joined(solved(leaves))), essence_of(tightened(text))) << text;
@@ -193,7 +193,7 @@ TEST(Joining, APartThatIsStoppedLosesNoValue) {
   const Strings parts = parts_of("test.tcsp", text, {.action = "tighten"}, 3);
   std::vector<Solved> results = solved(parts);
   const std::atomic<bool> interrupt = true;
-  results[1].report = run::run_text("x.part", parts[1], {.resources = {.interrupt = &interrupt}});
+  results[1].report = run::run_text("x.tpart", parts[1], {.resources = {.interrupt = &interrupt}});
   const write::Report report = joined(results);
   EXPECT_EQ(report.answer.cause, "interrupted");
   const Strings exact = tight(text);

@@ -37,12 +37,12 @@ TEST_F(Splitting, ShardsInSeveralFoldersJoinIntoWhatTightenPrints) {
 TEST_F(Splitting, ALostOrEditedPartLeavesTheProblemOpenUntilItIsMended) {
   expect_run("taut split no.tcsp --parts 4 --out p; cp -r p kept; taut batch p --out o", 1, "no.tcsp: fails");
   for (const auto& [slip, status, words] :
-       {std::tuple("rm p/no-2-of-4.part", 3, "part 2 of 4: it is missing"),
-        std::tuple("cp p/no-1-of-4.part p/no-2-of-4.part", 3, "part 2 of 4: it is missing"),
-        std::tuple("sed -i 's/\"limit\":\"/&1/' p/no-2-of-4.part", 2, "1:1: the first line of this part was edited"),
-        std::tuple("sed -i '$d' p/no-2-of-4.part", 2, "2:1: the problem in this part was edited"),
-        std::tuple("sed -i 's/\"part\":1/\"part\":2/' p/no-2-of-4.part", 2, "a later version"),
-        std::tuple(": > p/no-2-of-4.part", 2, "this is no part")}) {
+       {std::tuple("rm p/no-2-of-4.tpart", 3, "part 2 of 4: it is missing"),
+        std::tuple("cp p/no-1-of-4.tpart p/no-2-of-4.tpart", 3, "part 2 of 4: it is missing"),
+        std::tuple("sed -i 's/\"limit\":\"/&1/' p/no-2-of-4.tpart", 2, "1:1: the first line of this part was edited"),
+        std::tuple("sed -i '$d' p/no-2-of-4.tpart", 2, "2:1: the problem in this part was edited"),
+        std::tuple("sed -i 's/\"part\":1/\"part\":2/' p/no-2-of-4.tpart", 2, "a later version"),
+        std::tuple(": > p/no-2-of-4.tpart", 2, "this is no part")}) {
     expect_run(fmt::format("cp kept/* p; {}; taut batch p --out o >/dev/null; taut report o", slip), status, words);
     EXPECT_EQ(reported().at("no.tcsp")["verdict"], "unknown") << slip;
   }
@@ -58,17 +58,28 @@ TEST_F(Splitting, ThePartsOfAnEditedFileAreNotMixedWithTheOldOnes) {
              "2 unknown");
 }
 
+TEST_F(Splitting, APartThatIsReplacedDuringTheBatchDecidesNothing) {
+  box.write("yes.tcsp", "b - a in [1]+[3]\n");
+  // The pipe comes first, and holds the batch up once its plan is made.
+  expect_run(
+      "taut split no.tcsp --parts 2 --out p; taut split yes.tcsp --parts 2 --out q; mkfifo p/a.tcsp; "
+      "taut batch p --out o --threads 1 & exec 3>p/a.tcsp; cp q/yes-1-of-2.tpart p/no-1-of-2.tpart; "
+      "cat yes.tcsp >&3; exec 3>&-; wait $!",
+      3, "no.tcsp: unknown");
+  EXPECT_EQ(reported().at("no.tcsp")["verdict"], "unknown");
+}
+
 TEST_F(Splitting, APartThatReachesItsLimitIsSplitAgain) {
   // No process is this small, so the part ends at the first look at its memory.
-  box.write("tight.suite", "p\np/no-2-of-3.part --memory-limit 1\n");
+  box.write("tight.suite", "p\np/no-2-of-3.tpart --memory-limit 1\n");
   box.write("no.tcsp", generators::disjunctive_network({.seed = 2, .size = 64, .constraints = 448}));
   expect_run("taut split no.tcsp --parts 3 --out p; taut batch tight.suite --out o", 3, "no.tcsp: unknown");
   const nlohmann::json open = reported().at("no.tcsp");
   EXPECT_EQ(open["cause"], "memory-limit");
   EXPECT_EQ(open["properties"]["consistent"]["verdict"], "unknown");
   ASSERT_EQ(open["open_parts"].size(), 1);
-  EXPECT_EQ(open["open_parts"][0]["name"], "p/no-2-of-3.part");
-  expect_run("taut split p/no-2-of-3.part --parts 4 --out p; taut batch tight.suite --out o", 1, "solved 4 ");
+  EXPECT_EQ(open["open_parts"][0]["name"], "p/no-2-of-3.tpart");
+  expect_run("taut split p/no-2-of-3.tpart --parts 4 --out p; taut batch tight.suite --out o", 1, "solved 4 ");
   expect_run("taut report o", 1, "1 problem solved: 0 hold, 1 fails");
 }
 
@@ -99,12 +110,12 @@ TEST_F(Splitting, APartInHandIsGivenUpOnceAnotherShardHasASolution) {
   part.problem = text;
   part.origin.whole = read::whole_of(part.origin, text);
   part.share.cubes = {{{read::Condition::Kind::at_most, "start", "easy", "-1"}}};
-  box.write("p/hard.part", write::part_text(part));
+  box.write("p/hard.tpart", write::part_text(part));
   part.origin.place[0].number = 2;
   part.share.cubes = {{{read::Condition::Kind::at_most, "easy", "start", "0"}}};
-  box.write("easy.part", write::part_text(part));
+  box.write("easy.tpart", write::part_text(part));
   expect_run(
-      "taut batch p --out o & eventually \"pgrep -P $! >/dev/null\"; taut batch easy.part --out e >/dev/null; "
+      "taut batch p --out o & eventually \"pgrep -P $! >/dev/null\"; taut batch easy.tpart --out e >/dev/null; "
       "cp e/solution-* o; wait $!",
       0, "two.tcsp: holds");
 }
@@ -131,7 +142,7 @@ TEST_F(Splitting, WhatCannotBeSplitIsRefusedWithItsCause) {
   expect_run("taut batch p --out o; taut report o --json", 0, R"("options":"--property consistent --define K=3")");
   expect_run("taut batch p --out o --tighten; taut report o", 2, "give --tighten to `taut split`");
   expect_run("taut batch p --out o --define K=4; taut report o", 2, "give --define to `taut split`");
-  expect_run("taut split p/asks-1-of-2.part --parts 2 --out p --tighten", 2, "keeps the question");
+  expect_run("taut split p/asks-1-of-2.tpart --parts 2 --out p --tighten", 2, "keeps the question");
 }
 
 TEST_F(Splitting, StoredPartsOfFormat1AreSolvedAndJoined) {

@@ -21,7 +21,7 @@ TEST_F(Reading, EachReaderStopsAtAnInterrupt) {
       {"fsm", ".outputs S\n.state graph\n?"},
       {"lc", "Specification s { Clock a [ ?"},
       {"csp", "channel a\nP = a -> ?"},
-      {"part", R"({"part":1,"sum":"?"})"},
+      {"tpart", R"({"part":1,"sum":"?"})"},
   };
   const std::atomic<bool> interrupt = true;
   for (const run::Format& format : run::formats()) {
