@@ -51,7 +51,6 @@ enum class Doubt : std::uint8_t {
   message_crosses_frame,
   span_crosses_frame,
   ordering_crosses_frame,
-  constraint_crosses_loop,
   unordered_across_frame,
   link_passes_frame,
   improper_span,

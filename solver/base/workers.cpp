@@ -5,7 +5,12 @@
 #include <tbb/task_group.h>
 
 #include <algorithm>
+#include <condition_variable>
+#include <deque>
 #include <optional>
+#include <thread>
+#include <utility>
+#include <vector>
 
 #include "base/machine.h"
 
@@ -18,6 +23,104 @@ struct Workers::Arena {
 
   std::optional<tbb::global_control> permit;
   tbb::task_arena arena;
+  std::mutex mutex;  // of all groups
+  std::atomic<Group*> outermost = nullptr;
+  tbb::task_group* helpers = nullptr;
+  unsigned helper_count = 0;
+};
+
+// The tasks of one call. oneTBB lets a waiting thread take either any task or only those of its own call. So the groups
+// keep their tasks themselves, in a tree, and oneTBB only sends threads that have nothing else to do.
+class Workers::Group {
+ public:
+  Group(Workers& workers, Group* parent) : workers_(workers), arena_(*workers.arena_), parent_(parent) {
+    const std::scoped_lock lock(arena_.mutex);
+    if (parent_ != nullptr) parent_->children_.push_back(this);
+  }
+  ~Group() {
+    const std::scoped_lock lock(arena_.mutex);
+    if (parent_ != nullptr) std::erase(parent_->children_, this);
+  }
+  Group(const Group&) = delete;
+  Group& operator=(const Group&) = delete;
+
+  // That of the task which this thread is running.
+  static Group*& current() {
+    thread_local Group* group = nullptr;
+    return group;
+  }
+
+  [[nodiscard]] bool belongs_to(const Workers& workers) const { return &workers_ == &workers; }
+  [[nodiscard]] bool has_failed() const { return has_failed_.load(std::memory_order_relaxed); }
+
+  void offer(Task task) {
+    std::unique_lock lock(arena_.mutex);
+    offers_.push_back(std::move(task));
+    ++unfinished_;
+    for (Group* group = this; group != nullptr; group = group->parent_) {
+      ++group->offers_below_;
+      group->changed_.notify_one();
+    }
+    if (arena_.helper_count + 1 >= workers_.size_) return;
+    ++arena_.helper_count;
+    lock.unlock();
+    arena_.helpers->run([&arena = arena_] {
+      std::unique_lock own(arena.mutex);
+      while (arena.outermost.load()->offers_below_ > 0) arena.outermost.load()->run_one(own);
+      --arena.helper_count;
+    });
+  }
+
+  // Returns the first exception.
+  std::exception_ptr run_and_wait(const Task& root) {
+    // Most waits are shorter than it takes to wake a thread.
+    constexpr int kSpins = 200;
+    run(root);
+    const auto has_news = [&] { return unfinished_ == 0 || offers_below_ > 0; };
+    while (true) {
+      for (int spin = 0; spin < kSpins && !has_news(); ++spin) std::this_thread::yield();
+      std::unique_lock lock(arena_.mutex);
+      changed_.wait(lock, has_news);
+      if (unfinished_ == 0) return error_;
+      run_one(lock);
+    }
+  }
+
+ private:
+  void run(const Task& task) {
+    Group* const outer = std::exchange(current(), this);
+    try {
+      if (!has_failed()) task();
+    } catch (...) {
+      if (!has_failed_.exchange(true)) error_ = std::current_exception();
+    }
+    current() = outer;
+  }
+
+  // The oldest offer of the outermost group that has one, since that is likely to be the largest.
+  void run_one(std::unique_lock<std::mutex>& lock) {
+    Group* owner = this;
+    while (owner->offers_.empty())
+      owner = *std::ranges::find_if(owner->children_, [](const Group* child) { return child->offers_below_ > 0; });
+    Task task = std::move(owner->offers_.front());
+    owner->offers_.pop_front();
+    for (Group* group = owner; group != nullptr; group = group->parent_) --group->offers_below_;
+    lock.unlock();
+    owner->run(std::exchange(task, nullptr));
+    lock.lock();
+    if (--owner->unfinished_ == 0) owner->changed_.notify_one();
+  }
+
+  Workers& workers_;
+  Arena& arena_;
+  Group* parent_;
+  std::vector<Group*> children_;
+  std::deque<Task> offers_;
+  std::atomic<std::size_t> offers_below_ = 0;  // its own too
+  std::atomic<std::size_t> unfinished_ = 0;    // of its own offers
+  std::condition_variable changed_;
+  std::atomic<bool> has_failed_ = false;
+  std::exception_ptr error_;
 };
 
 // Counts one thread more (+1) or fewer (-1) as busy while it lives.
@@ -52,22 +155,28 @@ Workers::Duration Workers::idle() const {
   return allowance_ != nullptr ? Duration() : (elapsed() * (size_ - 1)) - Duration(extra_.load());
 }
 
-void Workers::in_arena(const Task& task) {
+void Workers::in_group(const std::function<void(Group&)>& root) {
   if (!arena_) arena_ = std::make_unique<Arena>(size_);
   const Shift waiting(*this, -1);
-  if (is_inside_.load(std::memory_order_relaxed)) {
-    tbb::this_task_arena::isolate(task);
-    return;
+  Group* parent = Group::current();
+  if (parent == nullptr || !parent->belongs_to(*this)) parent = arena_->outermost;
+  Group group(*this, parent);
+  std::exception_ptr error;
+  const auto run = [&] { error = group.run_and_wait([&] { root(group); }); };
+  if (parent != nullptr) {
+    run();
+  } else {
+    arena_->arena.execute([&] {
+      tbb::task_group_context context(tbb::task_group_context::isolated);
+      tbb::task_group helpers(context);
+      arena_->helpers = &helpers;
+      arena_->outermost = &group;
+      run();
+      helpers.wait();
+      arena_->outermost = nullptr;
+    });
   }
-  // All that is in the arena descends from the outermost call. Isolated, it could not help with nested tasks.
-  is_inside_ = true;
-  try {
-    arena_->arena.execute(task);
-  } catch (...) {
-    is_inside_ = false;
-    throw;
-  }
-  is_inside_ = false;
+  if (error) std::rethrow_exception(error);
 }
 
 void Workers::run_in_order(std::size_t count, const std::function<void(std::size_t)>& task) {
@@ -94,21 +203,20 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>
   // Each thread draws its next index from one counter: tasks start in order, and none waits behind a long one.
   std::atomic<std::size_t> next = first;
   std::atomic<unsigned> drains = 1;
-  in_arena([&] {
-    tbb::task_group_context context(tbb::task_group_context::isolated);
-    tbb::task_group group(context);
-    const Task drain = [&] {
-      const Shift busy(*this, 1);
-      for (std::size_t index = next++; index < count && !context.is_group_execution_cancelled(); index = next++) {
-        while (drains.load(std::memory_order_relaxed) < std::min<std::size_t>(allowed(), count - first)) {
-          ++drains;
-          group.run([&] { drain(); });
-        }
-        task(index);
+  const std::function<void(Group&)> drain = [&](Group& group) {
+    const Shift busy(*this, 1);
+    // Each thread calls two more, so that a call on a busy machine leaves few offers to clear away.
+    unsigned calls_left = 2;
+    for (std::size_t index = next++; index < count && !group.has_failed(); index = next++) {
+      for (; calls_left > 0 && drains.load(std::memory_order_relaxed) < std::min<std::size_t>(allowed(), count - first);
+           --calls_left) {
+        ++drains;
+        group.offer([&] { drain(group); });
       }
-    };
-    group.run_and_wait([&] { drain(); });
-  });
+      task(index);
+    }
+  };
+  in_group(drain);
 }
 
 void Workers::fork(const std::function<void(const Spawn&)>& root) {
@@ -116,16 +224,14 @@ void Workers::fork(const std::function<void(const Spawn&)>& root) {
     root([](const Task& task) { task(); });
     return;
   }
-  in_arena([&] {
-    tbb::task_group_context context(tbb::task_group_context::isolated);
-    tbb::task_group group(context);
-    const Spawn spawn = [&](Task task) {
-      group.run([task = std::move(task), busy = std::make_shared<Shift>(*this, 1)] { task(); });
-    };
-    group.run_and_wait([&] {
-      const Shift busy(*this, 1);
-      root(spawn);
-    });
+  Group* group_of_fork = nullptr;
+  const Spawn spawn = [&](Task task) {
+    group_of_fork->offer([task = std::move(task), busy = std::make_shared<Shift>(*this, 1)] { task(); });
+  };
+  in_group([&](Group& group) {
+    group_of_fork = &group;
+    const Shift busy(*this, 1);
+    root(spawn);
   });
 }
 

@@ -1,7 +1,8 @@
-// The threads of one problem: oneTBB's work stealing, behind an interface that keeps its headers out of the solvers.
+// The threads of one problem, which oneTBB provides, behind an interface that keeps its headers out of the solvers.
 //
 // With one thread nothing of oneTBB is started, and tasks run in order on the caller's stack. A thread that waits for
-// nested tasks takes only those, so a task may keep using its slot's scratch data across the wait.
+// nested tasks helps with those and with all that they nest in turn. It takes no others, so a task may keep using its
+// slot's scratch data across the wait.
 #pragma once
 
 #include <atomic>
@@ -47,16 +48,16 @@ class Workers {
 
  private:
   struct Arena;
+  class Group;
   class Shift;
 
-  void in_arena(const Task& task);
+  void in_group(const std::function<void(Group&)>& root);
   void run_in_order(std::size_t count, const std::function<void(std::size_t)>& task);
 
   unsigned size_;
   const std::atomic<unsigned>* allowance_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   std::unique_ptr<Arena> arena_;
-  std::atomic<bool> is_inside_ = false;
   std::atomic<int> demand_ = 1;           // threads at work, and tasks that wait for one
   std::atomic<Duration::rep> extra_ = 0;  // busy time beyond that of one thread
   Duration off_path_{};

@@ -91,6 +91,22 @@ bool Zone::tighten(Edge edge) {
   return true;
 }
 
+void Zone::forget(std::size_t point) {
+  for (std::size_t other = 0; other < size_; ++other) {
+    if (other == point) continue;
+    set(point, other, Cut::infinity());
+    set(other, point, Cut::infinity());
+  }
+}
+
+void Zone::shift(const std::vector<bool>& moves, Ticks later) {
+  for (std::size_t from = 0; from < size_; ++from) {
+    for (std::size_t to = 0; to < size_; ++to) {
+      if (moves[from] != moves[to]) set(from, to, bound(from, to) + Cut::above(moves[to] ? later : -later));
+    }
+  }
+}
+
 Zone Zone::project(std::span<const PointId> points) const {
   Zone result(points.size());
   for (std::size_t from = 0; from < points.size(); ++from) {

@@ -37,6 +37,11 @@ class Zone {
   // Adds one edge in O(n^2). False, with the zone untouched, if that would empty it.
   [[nodiscard]] bool tighten(Edge edge);
 
+  // Drops every bound of one point.
+  void forget(std::size_t point);
+  // Makes some points later by one amount, in every timing.
+  void shift(const std::vector<bool>& moves, Ticks later);
+
   // Point i of the result is points[i].
   [[nodiscard]] Zone project(std::span<const PointId> points) const;
   [[nodiscard]] bool includes(const Zone& other) const;

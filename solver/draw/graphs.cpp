@@ -16,6 +16,11 @@ class GraphPicture {
       const auto* body = std::get_if<msg::Graph>(&diagram.body);
       for (const msg::Graph::Clause& clause : body != nullptr ? body->clauses : std::vector<msg::Graph::Clause>())
         clauses_.emplace(body->nodes[clause.node].position, &document.declarations.written[clause.written]);
+      for (const msg::Graph::LinkEnd& end : body != nullptr ? body->link_ends : std::vector<msg::Graph::LinkEnd>()) {
+        if (end.opens)
+          clauses_.emplace(body->nodes[end.node].position,
+                           &document.declarations.written[document.declarations.links[end.link].written]);
+      }
     }
     std::map<std::tuple<Position, std::string, const msc::OrderedChart*>, explore::Digraph::Vertex> originals;
     for (explore::Digraph::Vertex id = 0; id < graph.shape().size(); ++id) {

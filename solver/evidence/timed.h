@@ -21,6 +21,14 @@ struct PairValues {
   IntervalSet values;
 };
 
+// Values that go on for ever: the pattern, and the pattern moved by each multiple of the length.
+struct Period {
+  IntervalSet pattern;
+  Ticks length;
+
+  friend bool operator==(const Period&, const Period&) = default;
+};
+
 // With `holds` the values are exact, and with `unknown` they are supersets.
 struct Tightening {
   TimedAnswer answer;
@@ -28,6 +36,8 @@ struct Tightening {
   std::vector<PairValues> pairs{};
   // The values of each `default` set, by the event that uses it.
   std::map<std::pair<Position, std::uint32_t>, IntervalSet> uses{};
+  // By WrittenId. From the pattern on, such a set has only these of its `values`.
+  std::map<std::uint32_t, Period> periods{};
 };
 
 }  // namespace taut::evidence

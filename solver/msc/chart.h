@@ -23,6 +23,7 @@ struct Link {
     constraint,
     // A constraint from the earliest opening to the earliest closing, which is applied when the link ends.
     firsts,
+    frames,  // a constraint between the ends of two frames
   };
 
   Kind kind = Kind::order;

@@ -60,8 +60,8 @@ std::optional<Courses::Path> Courses::path_for(const Chain& chain, std::uint64_t
   bool fits = true;
   const auto append = [&](explore::Digraph::ArcIndex arc, const Chain::Leg* leg) {
     fits = fits && walk.append(arc);
-    while (fits && path.size() < walk.arcs.size())
-      path.emplace_back(walk.arcs[path.size()], path.size() + 1 == walk.arcs.size() ? leg : nullptr);
+    while (fits && path.arcs.size() < walk.arcs.size())
+      path.arcs.emplace_back(walk.arcs[path.arcs.size()], path.arcs.size() + 1 == walk.arcs.size() ? leg : nullptr);
   };
   for (const explore::Digraph::ArcIndex arc : separations_.arcs_to(arcs[chain.legs.front().arc].from))
     append(arc, nullptr);
@@ -71,14 +71,18 @@ std::optional<Courses::Path> Courses::path_for(const Chain& chain, std::uint64_t
     }
     append(leg.arc, &leg);
   }
-  for (auto arc = onward_[arcs[chain.site.arc].to]; arc; arc = onward_[arcs[*arc].to]) append(*arc, nullptr);
+  for (auto arc = onward_[arcs[chain.site.arc].to]; arc && !path.is_cut; arc = onward_[arcs[*arc].to]) {
+    const msg::Counting& counting = separations_.counting();
+    path.is_cut = chain.can_go_on && counting.fold_before(*arc) != nullptr && counting.rounds_before(*arc).least > 1;
+    if (!path.is_cut) append(*arc, nullptr);
+  }
   return fits ? std::optional(std::move(path)) : std::nullopt;
 }
 
 Courses::Layout Courses::lay_out(const Chain& chain, std::uint64_t rounds) const {
   const Path path = path_for(chain, rounds).value();
   msg::Route::Nodes nodes;
-  for (const auto& [arc, leg] : path) nodes.push_back(automaton_.move(arc).node);
+  for (const auto& [arc, leg] : path.arcs) nodes.push_back(automaton_.move(arc).node);
 
   // A node adds the same steps and uses to a path as to its move, once the slots that nothing reads are dropped.
   std::vector<std::uint32_t> steps;
@@ -91,7 +95,7 @@ Courses::Layout Courses::lay_out(const Chain& chain, std::uint64_t rounds) const
   };
   msc::Timing timing = msg::timing_of(automaton_.graph(), rules_, nodes, [&](msc::Timing& so_far) {
     check_steps(so_far);
-    const auto [arc, leg] = path[index++];
+    const auto [arc, leg] = path.arcs[index++];
     if (leg == nullptr) return;
     const msg::Slots& kept = automaton_.slots(automaton_.shape().arcs()[arc].from);
     std::erase_if(so_far.frontier, [&](const auto& entry) {
@@ -103,7 +107,7 @@ Courses::Layout Courses::lay_out(const Chain& chain, std::uint64_t rounds) const
   });
   check_steps(timing);
   const Pair pair = (timing.problem.*chain.site.uses)[use].pair;
-  return {{std::move(nodes), std::move(timing), pair}, std::move(steps)};
+  return {{std::move(nodes), std::move(timing), pair, {}, path.is_cut}, std::move(steps)};
 }
 
 std::optional<Course> Courses::play(const Chain& chain, std::uint64_t rounds, Interval values) const {

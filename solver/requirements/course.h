@@ -11,6 +11,7 @@ struct Course {
   msc::Timing timing;
   Pair pair{};
   Schedule schedule{};
+  bool is_cut = false;  // after the pair
 };
 
 // Turns chains into runs.
@@ -41,7 +42,10 @@ class Courses {
   };
 
   // Each arc from the start to the end, with its leg if it has one.
-  using Path = std::vector<std::pair<explore::Digraph::ArcIndex, const Chain::Leg*>>;
+  struct Path {
+    std::vector<std::pair<explore::Digraph::ArcIndex, const Chain::Leg*>> arcs;
+    bool is_cut = false;
+  };
 
   [[nodiscard]] std::optional<Path> path_for(const Chain& chain, std::uint64_t rounds) const;
   [[nodiscard]] Layout lay_out(const Chain& chain, std::uint64_t rounds) const;

@@ -44,6 +44,7 @@ struct Chain {
   msg::Extreme extreme = msg::Extreme::greatest;
   Site site{};
   std::vector<Leg> legs{};  // the last has the site; there are none if they are too many
+  bool can_go_on = false;   // whether it is known that a run goes on from there, so that it need not be shown
 };
 
 class Separations {

@@ -65,6 +65,7 @@ void Survey::follow_chains() {
     End& end = *tasks[index].end;
     end.chain = separations_.find(tasks[index].sites, tasks[index].extreme, control_);
     if (!end.chain) return;
+    end.chain->can_go_on = are_chains_exact_;
     end.possible = end.chain->bound;
     confirm(end, tasks[index].written, tasks[index].sites.size());
   });

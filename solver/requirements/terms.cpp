@@ -70,7 +70,9 @@ void add_loops(const Course& course, const msg::FlatGraph& graph, std::vector<Po
 }  // namespace
 
 evidence::Example example_of(const Course& course, const msg::FlatGraph& graph) {
-  return {{explain::timing_in(course.schedule, course.timing.source().points()), msg::Route(course.nodes).path(graph)},
+  evidence::Path path = msg::Route(course.nodes).path(graph);
+  path.is_cut_after = course.is_cut;
+  return {{explain::timing_in(course.schedule, course.timing.source().points()), std::move(path)},
           {course.schedule.length(course.pair), course.schedule.places},
           terms_of(course)};
 }

@@ -23,6 +23,7 @@ std::vector<std::string> TimedModel::methods() { return names_in(kTimedMethods);
 msg::Options TimedModel::options_of(const Job& job) {
   msg::Options options = job.request.timing;
   options.lists_paths = !job.request.method.empty();
+  options.finds_periods = job.request.action == "tighten";
   if (options.lists_paths) options.method = row_named(kTimedMethods, job.request.method).choice;
   return options;
 }
@@ -67,9 +68,11 @@ void TimedModel::tighten(const Job& job, write::Report& report) {
   report.constraints.emplace().reserve(written().size());
   for (std::size_t id = 0; id < written().size(); ++id) {
     const Written& item = written()[id];
-    if (item.is_listed())
-      report.constraints->push_back(
-          {item.position, item.name, scale.text(bounds().sets[id]), scale.text(found.values[id])});
+    if (!item.is_listed()) continue;
+    std::string tight = scale.text(found.values[id]);
+    if (const auto period = found.periods.find(id); period != found.periods.end())
+      tight += fmt::format(" as {} every {}", scale.text(period->second.pattern), scale.text(period->second.length));
+    report.constraints->push_back({item.position, item.name, scale.text(bounds().sets[id]), std::move(tight)});
   }
   if (found.answer.verdict != Verdict::fails) {
     for (const auto& [from, to, between] : found.pairs)

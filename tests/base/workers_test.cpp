@@ -35,6 +35,26 @@ TEST(Workers, TheCallerHelpsWithTasksThatAnotherThreadNests) {
   });
 }
 
+TEST(Workers, AThreadThatWaitsInANestedCallHelpsThoseBelow) {
+  Workers workers(2);
+  const auto meet = [](std::atomic<int>& arrived) {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+    for (++arrived; arrived < 2 && std::chrono::steady_clock::now() < deadline;) std::this_thread::yield();
+    EXPECT_EQ(arrived, 2);
+  };
+  // At each level the two threads meet, and the one that did not make the call makes the next.
+  std::array<std::atomic<int>, 6> levels{};
+  const std::function<void(std::size_t)> nest = [&](std::size_t level) {
+    const std::thread::id caller = std::this_thread::get_id();
+    workers.for_each(2, [&](std::size_t /*index*/) {
+      meet(levels.at(level));
+      if (level + 1 < levels.size() && std::this_thread::get_id() != caller) nest(level + 1);
+    });
+  };
+  nest(0);
+  EXPECT_EQ(levels.back(), 2);
+}
+
 TEST(SharedLog, KeepsEveryEntryOfConcurrentWriters) {
   SharedLog<std::size_t> log;
   Workers(8).for_each(8, [&](std::size_t writer) {

@@ -81,7 +81,6 @@ TEST(Folds, HaveTheVerdictsOfUnrolledLoops) {
       ++seen[folded];
     }
   }
-  std::cout << seen[Verdict::holds] << " " << seen[Verdict::fails] << " " << seen[Verdict::unknown] << std::endl;
   EXPECT_GT(seen[Verdict::holds], 5 * seen[Verdict::unknown]);
   EXPECT_GT(seen[Verdict::fails], 5 * seen[Verdict::unknown]);
 }
@@ -89,7 +88,6 @@ TEST(Folds, HaveTheVerdictsOfUnrolledLoops) {
 TEST(Folds, HaveTheTightValuesOfUnrolledLoops) {
   std::uint64_t compared = 0;
   std::uint64_t shortened = 0;
-  std::uint64_t unknown = 0;
   for (std::uint64_t seed = 0; seed < seeds(100); ++seed) {
     std::string text;
     const msg::Specification specification(bounded_graph(seed, text));
@@ -97,7 +95,6 @@ TEST(Folds, HaveTheTightValuesOfUnrolledLoops) {
     if (!has_fold(specification)) continue;
     Control control({.threads = 1});
     const evidence::Tightening folded = msg::tighten_diagrams(specification, kFolded, control);
-    unknown += folded.answer.verdict == Verdict::unknown ? 1 : 0;
     if (folded.answer.verdict == Verdict::unknown) continue;
     const evidence::Tightening unrolled = msg::tighten_diagrams(specification, kUnrolled, control);
     if (unrolled.answer.verdict == Verdict::unknown) continue;
@@ -107,7 +104,6 @@ TEST(Folds, HaveTheTightValuesOfUnrolledLoops) {
     ++compared;
     shortened += loop_bounds_in(folded).size();
   }
-  std::cout << compared << " " << shortened << " " << unknown << std::endl;
   EXPECT_GT(compared, 30);
   EXPECT_GT(shortened, 0);
 }
@@ -123,7 +119,6 @@ const evidence::Judgement& requirement_in(const evidence::TimedAnswer& answer,
 TEST(Folds, HaveTheWorstCasesOfUnrolledLoops) {
   std::uint64_t compared = 0;
   std::uint64_t shown = 0;
-  std::uint64_t unknown = 0;
   for (std::uint64_t seed = 0; seed < seeds(200); ++seed) {
     const std::string text =
         counted_protocol(
@@ -135,7 +130,6 @@ TEST(Folds, HaveTheWorstCasesOfUnrolledLoops) {
     Control control({.threads = 1});
     const evidence::TimedAnswer folded = requirements::check_requirements(specification, kFolded, control);
     const evidence::TimedAnswer unrolled = requirements::check_requirements(specification, kUnrolled, control);
-    unknown += folded.verdict == Verdict::unknown ? 1 : 0;
     if (folded.verdict == Verdict::unknown || unrolled.verdict == Verdict::unknown) continue;
     ASSERT_EQ(folded.verdict, unrolled.verdict);
     const evidence::Judgement& own = requirement_in(folded, specification);
@@ -146,9 +140,59 @@ TEST(Folds, HaveTheWorstCasesOfUnrolledLoops) {
     ++compared;
     shown += own.example ? 1 : 0;
   }
-  std::cout << compared << " " << shown << " " << unknown << std::endl;
   EXPECT_GT(compared, 60);
   EXPECT_GT(shown, compared * 3 / 4);
+}
+
+std::string between_labels(std::string_view frames, std::string_view statement) {
+  return fmt::format(
+      "sequenceDiagram\n%% taut: default delay [1,5]; default after [0,2]\nA->>B: go\n%% taut: label first\n{}\n"
+      "B->>A: done\n%% taut: label last; {}",
+      frames, statement);
+}
+
+// A round trip takes 2 to 14, and the first and last message together 2 to 12.
+constexpr std::string_view kNested = "loop 1..1000000\nloop 1..1000\nB->>A: x\nA->>B: y\nend\nB->>A: z\nA->>B: w\nend";
+
+TEST(Folds, ABillionRoundsHaveTheirExactWorstCase) {
+  write::Answer answer =
+      answer_to(between_labels(kNested, "require time first to last [0,14014000011]"), "requirements");
+  EXPECT_EQ(answer.verdict, Verdict::fails);
+  EXPECT_EQ(answer.evidence.at(0).figures["worst"], "14014000012");
+  EXPECT_THAT(tight(between_labels(kNested, "measure first to last")), Contains("[6,14014000012]"));
+}
+
+TEST(Folds, ABillionRoundsFitADeadlineExactlyIfTheirFastestTimingDoes) {
+  EXPECT_EQ(verdict_on(between_labels(kNested, "time first to last [0,2002000002]")), Verdict::holds);
+  const write::Answer answer = answer_to(between_labels(kNested, "time first to last [0,2002000001]"), "consistent");
+  EXPECT_EQ(answer.verdict, Verdict::fails);
+  EXPECT_EQ(answer.evidence.at(0).path, "line3 ((line7)×1000 line10)×1000000 line13");
+}
+
+TEST(Folds, ADeadlineLimitsTheirRounds) {
+  const write::Report report = tightened(between_labels(kNested, "time first to last [0,100000]"));
+  EXPECT_THAT(report.answer.evidence.at(0).places.at(0).text, HasSubstr("at most 24999 of its 1000000 rounds"));
+}
+
+TEST(Folds, AWorstCaseWithinOneRoundIsShownWithoutTheOthers) {
+  write::Answer answer =
+      answer_to(between_labels("loop 1000000 times\nB->>A: x\n%% taut: label q\nA->>B: y\n%% taut: label r\n"
+                               "%% taut: require time q to r [0,11]\nend",
+                               "measure first to last"),
+                "requirements");
+  EXPECT_EQ(answer.evidence.at(0).figures["shown"], "12");
+  EXPECT_EQ(answer.evidence.at(0).path, "line3 line6 …");
+}
+
+TEST(Folds, AnImproperTimerIsFoundWhateverTheCount) {
+  const auto proper = [](std::string_view round) {
+    return verdict_on(fmt::format("msc m;\na: starttimer T;\nall: loop <999999,999999> begin;\na: {}\nloop end;\n"
+                                  "a: stoptimer T;\nendmsc;",
+                                  round),
+                      "proper");
+  };
+  EXPECT_EQ(proper("timeout T; starttimer T;"), Verdict::holds);
+  EXPECT_EQ(proper("timeout T;"), Verdict::fails);
 }
 
 }  // namespace

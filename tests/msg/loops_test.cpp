@@ -91,11 +91,15 @@ TEST(Loops, ALowerBoundAroundALoopTightensNothingInsideAsTheorem3Says) {
   }
 }
 
-TEST(Loops, ValuesThatAreNoFiniteUnionGiveASupersetAndUnknown) {
-  const write::Report report =
-      tightened(graph_of("A: reference edge top bottom Z [0,inf); bottom top L [0]; connect L;\n"
-                         "L: reference body bottom top L [0], top Z [0]; connect L, Z; Z: reference edge connect F;") +
-                round_trip("edge", "[0]") + round_trip("body", "[2]"));
+TEST(Loops, ValuesThatAreNoFiniteUnionHaveAPeriodOrElseASuperset) {
+  const std::string text =
+      graph_of(
+          "A: reference edge top bottom Z [0,inf); bottom top L [0]; connect L;\n"
+          "L: reference body bottom top L [0], top Z [0]; connect L, Z; Z: reference edge connect F;") +
+      round_trip("edge", "[0]") + round_trip("body", "[2]");
+  const run::Request request{.timing = {.depth = 20}};
+  EXPECT_EQ(tight(text, request).at(0), "[2,inf) as [2,2] every 2");
+  const write::Report report = tightened(text + round_trip("second_root", "[1]"), request);
   EXPECT_EQ(report.answer.verdict, Verdict::unknown);
   EXPECT_THAT(report.answer.reason, testing::ContainsRegex("within [0-9]+ rounds"));
   EXPECT_EQ(values_in(report).at(0), "[2,inf)");

@@ -44,13 +44,13 @@ TEST_F(Tables, AnUnknownHasItsCauseInJson) {
   EXPECT_FALSE(json_of(kHolds).contains("cause"));
 }
 
-// The span takes the values 2, 4, 6, ..., which no number of rounds exhausts.
+// The length of the loop takes the values 2, 4, 6, ..., which no number of rounds exhausts.
 TEST_F(Tables, ALargerBudgetLetsASearchGoOnAlikeOnAnyThreads) {
   const auto rounds_with = [](Work budget, unsigned threads) {
     const write::Report report = tightened(
-        "sequenceDiagram\n%% taut: default delay [1]; default after [0]\nA->>B: x\n%% taut: label a\nloop\nB->>A: "
-        "y\nA->>B: x\nend\n"
-        "B->>A: z\n%% taut: label b; measure a to b",
+        "msc m; a, b: reference rounds time [0,inf); endmsc;\n"
+        "msc rounds; initial connect L; L: reference one bottom top L [0]; connect L, F; F: final; endmsc;\n"
+        "msc one; a: label s; out x to b; b: in x from a; time s [2]; endmsc;",
         {.resources = {.threads = threads, .budget = budget}});
     EXPECT_EQ(report.answer.cause, "work-limit");
     return std::stoi(report.answer.reason.substr(report.answer.reason.find("within ") + 7));

@@ -45,10 +45,19 @@ struct Graph {
     End other_end;
   };
 
+  // One end of a clause whose other end lies in another graph.
+  struct LinkEnd {
+    msc::LinkId link;
+    bool opens;
+    NodeId node;
+    End end;
+  };
+
   static constexpr NodeId kInitial = NodeId(0);
 
   std::vector<Node> nodes{Node{}};
   std::vector<Clause> clauses;
+  std::vector<LinkEnd> link_ends;
   std::vector<msc::LinkId> links;  // end at the latest when a run leaves this graph
 
   NodeId add(Node node) {

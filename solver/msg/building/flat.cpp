@@ -103,6 +103,8 @@ class FlatGraph::Builder {
     const auto& graph = std::get<Graph>(document_.diagrams[id].body);
     plan.shape = shape_of(graph);
     if (reading_ == Reading::untimed) return plan;
+    for (const auto& [link, opens, node, end] : graph.link_ends)
+      plan.ties[node].push_back({opens ? Act::open : Act::close, {msc::Slot::Kind::link, link}, end});
     for (const auto& [kind, clause, fault, path] : interpret_clauses(graph, plan.shape, document_.declarations)) {
       const bool is_required = document_.declarations.written[clause.written].is_requirement();
       if (reading_ != Reading::required && is_required) continue;
@@ -248,7 +250,7 @@ class FlatGraph::Builder {
     std::ranges::stable_sort(ties, {}, &FlatNode::Tie::act);
     std::vector<msc::Slot> awaited;
     for (FlatNode::Tie& tie : ties) {
-      tie.slot.detail = depth;
+      if (tie.slot.kind != msc::Slot::Kind::link) tie.slot.detail = depth;
       if (tie.act == Act::close) awaited.push_back(tie.slot);
     }
     for (const auto& [end, kind] :

@@ -32,8 +32,12 @@ struct FlatNode {
     // `begin` stands where a reference is entered whose length is required, and `end` where a span's graph is left.
     enum class Act : std::uint8_t { close, measure, open, begin, end };
     Act act;
-    msc::Slot slot;  // its id is the written set
+    msc::Slot slot;  // its id is the written set, unless it is a link
     Graph::End end = Graph::End::top;
+
+    [[nodiscard]] WrittenId written(const msc::Declarations& declarations) const {
+      return slot.kind == msc::Slot::Kind::link ? declarations.links[slot.id].written : WrittenId(slot.id);
+    }
   };
 
   struct Round {

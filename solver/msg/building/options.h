@@ -13,6 +13,7 @@ struct Options : explain::Options {
   // How many rounds of a graph's loops a search may take. Without it, the search ends with its budget of work.
   std::optional<std::uint32_t> depth{};
   Work most_work = kEndlessBudget;                       // of the run's budget
+  bool finds_periods = false;                            // only for a caller that reads `Tightening::periods`
   evidence::Folding folding = evidence::Folding::large;  // the others are for comparing the methods
 
   [[nodiscard]] evidence::Folding folding_to_use() const { return lists_paths ? evidence::Folding::none : folding; }

@@ -104,7 +104,7 @@ class Expander {
     if (const auto* obstacle = std::get_if<Obstacle>(&body)) throw Undecided(obstacle->reason);
     if (depth > limit("nesting").most) throw Undecided(Doubt::par_has_endless_loop);
     const Graph graph = std::get<Graph>(body);
-    if (!graph.clauses.empty()) throw Undecided(Doubt::par_has_span);
+    if (!graph.clauses.empty() || !graph.link_ends.empty()) throw Undecided(Doubt::par_has_span);
     return runs_from(graph, Graph::kInitial, depth + 1);
   }
 

@@ -56,10 +56,21 @@ class Leveller {
   }
 
  private:
+  // The event's step, or the frame of this scope that holds it.
+  [[nodiscard]] std::uint32_t vertex_in(ScopeId scope, msc::EventId event) const {
+    return sketch_.scopes[event] == scope ? vertex_[event] : sketch_.frame_in(scope, sketch_.scopes[event]);
+  }
+
   void find_ties() {
     const msc::Chart& chart = sketch_.chart;
     const auto tie = [&](msc::EventId a, msc::EventId b, bool ordered) {
-      if (!b.valid() || sketch_.scopes[a] != sketch_.scopes[b]) return;
+      if (!b.valid()) return;
+      if (sketch_.scopes[a] != sketch_.scopes[b]) {
+        const ScopeId common = sketch_.common(sketch_.scopes[a], sketch_.scopes[b]);
+        if (ordered && vertex_in(common, a) != vertex_in(common, b))
+          next_[vertex_in(common, a)].push_back(vertex_in(common, b));
+        return;
+      }
       ties_.emplace_back(vertex_[a], vertex_[b]);
       if (ordered) next_[vertex_[a]].push_back(vertex_[b]);
     };

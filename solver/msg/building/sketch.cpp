@@ -39,7 +39,8 @@ class Cutter {
         if (together(earlier, later)) {
           (chart_of(earlier).*list).push_back({local_[earlier], local_[later]});
         } else {
-          link_pair({msc::Link::Kind::order}, earlier, later);
+          const bool is_message = sketch_.crossings.contains({earlier, later});
+          link_pair({is_message ? msc::Link::Kind::message : msc::Link::Kind::order}, earlier, later);
         }
       }
     }
@@ -54,9 +55,7 @@ class Cutter {
       if (frame.op == Operator::exc && frame.scope != Sketch::kWhole) block(frame.position, Doubt::exception_in_frame);
     }
     for (const Sketch::Clause& clause : sketch_.clauses) {
-      if (sketch_.frames[clause.frame].scope != sketch_.frames[clause.other].scope) {
-        block(document_.declarations.written[clause.written].position, Doubt::span_crosses_frame);
-      }
+      if (sketch_.frames[clause.frame].scope != sketch_.frames[clause.other].scope) link_frames(clause);
     }
     return obstacle_;
   }
@@ -84,8 +83,12 @@ class Cutter {
     }
     graph.nodes[last].next.push_back(end);
     for (const auto& [written, frame, frame_end, other, other_end] : sketch_.clauses) {
-      if (sketch_.frames[frame].scope == scope)
+      if (sketch_.frames[frame].scope == scope && sketch_.frames[other].scope == scope)
         graph.clauses.push_back({written, nodes_[frame], frame_end, nodes_[other], other_end});
+    }
+    for (auto [frame, link_end] : frame_ends_[scope]) {
+      link_end.node = nodes_[frame];
+      graph.link_ends.push_back(link_end);
     }
     return std::move(graph);
   }
@@ -155,16 +158,49 @@ class Cutter {
   }
 
   void link_pair(msc::Link pair, msc::EventId earlier, msc::EventId later) {
-    const bool is_timed = pair.written.valid();
-    const Position position =
-        is_timed ? document_.declarations.written[pair.written].position : sketch_.chart.events[earlier].position;
-    const ScopeId common = sketch_.common(sketch_.scopes[earlier], sketch_.scopes[later]);
-    for (const msc::EventId event : {earlier, later}) {
-      if (!is_timed && sketch_.scopes[event] != common) block(position, Doubt::ordering_crosses_frame);
-      if (sketch_.lies_in(Operator::loop, sketch_.scopes[event], common))
-        block(position, Doubt::constraint_crosses_loop);
+    const auto [from, to] = std::pair(sketch_.scopes[earlier], sketch_.scopes[later]);
+    const ScopeId common = sketch_.common(from, to);
+    const bool opens_in_loop = sketch_.lies_in(Operator::loop, from, common);
+    const Sketch::Frame* parting = sketch_.parting(from, to);
+    if (pair.written.valid()) {
+      if (opens_in_loop) pair.kind = msc::Link::Kind::firsts;
+    } else if (opens_in_loop || sketch_.lies_in(Operator::loop, to, common) ||
+               (parting != nullptr && parting->op != Operator::alt && !is_earlier_operand(*parting, from, to))) {
+      block(sketch_.chart.events[earlier].position,
+            pair.kind == msc::Link::Kind::message ? Doubt::message_crosses_frame : Doubt::ordering_crosses_frame);
     }
     link({pair, {earlier}, {later}});
+  }
+
+  // Both scopes lie in operands of the frame.
+  [[nodiscard]] bool is_earlier_operand(const Sketch::Frame& frame, ScopeId a, ScopeId b) const {
+    const auto operand_of = [&](ScopeId inner) {
+      return std::ranges::find_if(frame.operands,
+                                  [&](ScopeId operand) { return sketch_.common(operand, inner) == operand; });
+    };
+    return operand_of(a) < operand_of(b);
+  }
+
+  // The clause runs from the frame that a path passes first, wherever it passes both.
+  void link_frames(Sketch::Clause clause) {
+    const auto scope_of = [&](FrameId frame) { return sketch_.frames[frame].scope; };
+    const ScopeId common = sketch_.common(scope_of(clause.frame), scope_of(clause.other));
+    const auto rank_of = [&](FrameId frame) {
+      return frame_ranks_[scope_of(frame) == common ? frame : sketch_.frame_in(common, scope_of(frame))];
+    };
+    const Sketch::Frame* parting = sketch_.parting(scope_of(clause.frame), scope_of(clause.other));
+    if ((parting == nullptr && rank_of(clause.frame) == rank_of(clause.other)) ||
+        sketch_.lies_in(Operator::loop, scope_of(clause.frame), common) ||
+        sketch_.lies_in(Operator::loop, scope_of(clause.other), common))
+      return block(document_.declarations.written[clause.written].position, Doubt::span_crosses_frame);
+    if (parting != nullptr ? is_earlier_operand(*parting, scope_of(clause.other), scope_of(clause.frame))
+                           : rank_of(clause.other) < rank_of(clause.frame))
+      clause = {clause.written, clause.other, clause.other_end, clause.frame, clause.end};
+    const msc::LinkId id = document_.declarations.keep(msc::Link{msc::Link::Kind::frames, clause.written});
+    frame_ends_[scope_of(clause.frame)].push_back({clause.frame, {id, true, {}, clause.end}});
+    frame_ends_[scope_of(clause.other)].push_back({clause.other, {id, false, {}, clause.other_end}});
+    graphs_[common].links.push_back(id);
+    endings_[{common, (2 * rank_of(clause.other)) + 1}].push_back(id);
   }
 
   // A scope's charts and frames take turns, and are counted from 0. This is the one that holds the event.
@@ -224,9 +260,10 @@ class Cutter {
   std::vector<std::vector<msc::Chart>> charts_;  // by scope and segment
   std::vector<Graph> graphs_;                    // by scope
   std::vector<msc::EventId> local_;
-  std::vector<NodeId> nodes_;                                                          // by frame
-  std::vector<std::size_t> frame_ranks_;                                               // among those of their scope
-  std::map<std::pair<std::uint32_t, std::size_t>, std::vector<msc::LinkId>> endings_;  // by scope and place
+  std::vector<NodeId> nodes_;                                                            // by frame
+  std::vector<std::size_t> frame_ranks_;                                                 // among those of their scope
+  std::map<std::pair<std::uint32_t, std::size_t>, std::vector<msc::LinkId>> endings_;    // by scope and place
+  std::map<std::uint32_t, std::vector<std::pair<FrameId, Graph::LinkEnd>>> frame_ends_;  // by scope
   std::optional<Reason> obstacle_;
 };
 

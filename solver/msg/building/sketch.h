@@ -5,6 +5,8 @@
 // of those charts becomes a link.
 #pragma once
 
+#include <set>
+
 #include "msg/building/document.h"
 
 namespace taut::msg {
@@ -56,6 +58,7 @@ struct Sketch {
   std::vector<Frame> frames;
   std::vector<Clause> clauses;
   std::vector<Span> spans;
+  std::set<msc::Precedence> crossings;  // those of the chart's connections that are messages between two scopes
   // The first thing that was read but cannot be analysed.
   std::optional<Reason> obstacle;
 

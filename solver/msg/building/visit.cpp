@@ -36,7 +36,7 @@ void track(msc::Timing& timing, msc::Slot slot, std::vector<PointId> points) {
 }
 
 void apply_tie(msc::Timing& timing, const FlatNode::Tie& tie, Ends& ends) {
-  const WrittenId written(tie.slot.id);
+  const WrittenId written = tie.written(timing.rules().declarations);
   if (!timing.rules().applies(written)) return;
   if (tie.act == FlatNode::Tie::Act::open) {
     timing.frontier[tie.slot] = ends.at(tie.end);

@@ -91,7 +91,7 @@ void Automaton::note_obligations(Place& place) const {
   if (passed.enters) meet({msc::Slot::Kind::top, *passed.enters}, true);
   if (passed.leaves) meet({msc::Slot::Kind::top, *passed.leaves}, false);
   for (const FlatNode::Tie& tie : passed.ties) {
-    if (tie.slot.kind == msc::Slot::Kind::span && must_close(WrittenId(tie.slot.id)))
+    if (tie.slot.kind != msc::Slot::Kind::gap && must_close(tie.written(rules_.declarations)))
       meet(tie.slot, tie.act == FlatNode::Tie::Act::open);
   }
 }

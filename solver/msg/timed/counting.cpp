@@ -1,9 +1,7 @@
 #include "msg/timed/counting.h"
 
 namespace taut::msg {
-namespace {
 
-// Adds the slots that the move makes, drops, changes or reads.
 void add_busy(const Move& move, const Slots& before, std::set<msc::Slot>& busy) {
   const tcsp::Problem& problem = move.timing.problem;
   std::vector<std::uint32_t> mentions(problem.network.points());
@@ -25,8 +23,6 @@ void add_busy(const Move& move, const Slots& before, std::set<msc::Slot>& busy) 
       busy.insert(move.after[index]);
   }
 }
-
-}  // namespace
 
 Counting::Counting(const Automaton& automaton) : automaton_(automaton), busy_(automaton.graph().folds().size()) {
   const FlatGraph& graph = automaton.graph();

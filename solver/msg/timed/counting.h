@@ -12,6 +12,9 @@
 
 namespace taut::msg {
 
+// Adds the slots that the move makes, drops, changes or reads.
+void add_busy(const Move& move, const Slots& before, std::set<msc::Slot>& busy);
+
 class Counting {
  public:
   using Arcs = std::vector<explore::Digraph::ArcIndex>;

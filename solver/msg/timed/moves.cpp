@@ -36,6 +36,9 @@ Moves::Moves(const FlatGraph& graph, const msc::Rules& rules, Options options)
     const std::uint32_t here = graph.shape().component(node);
     const msc::Chart& chart = graph[node].chart->chart();
     if (chart.has_absolute_time()) lifetimes_[{msc::Slot::Kind::origin}] = {0, UINT32_MAX};
+    for (const msc::Event& event : chart.events) {
+      if (event.kind == msc::Event::Kind::timeout) timing_out_.insert(event.timer);
+    }
     for (const msc::Seam& seam : graph[node].order->seams)
       (rules.waits() ? reading_[seam.instance] : lifetimes_[msc::Slot::of(seam)]).include(here);
     for (const auto& [event, above] : graph[node].chart->reactions()) {
@@ -93,6 +96,16 @@ Interval Moves::slack(msc::Slot slot) const {
     const std::span<const Interval> pieces = rules_.bounds.sets[slot.id].pieces();
     if (pieces.size() == 1 && !pieces.front().high.finite()) return Interval::at_least(0);
   }
+  if (options_.is_yes_or_no && slot.kind == msc::Slot::Kind::link) {
+    const msc::Link& link = rules_.declarations.links[slot.id];
+    const IntervalSet& set = link.is_span() ? rules_.bounds.sets[link.written] : IntervalSet();
+    if (link.kind == msc::Link::Kind::constraint && set.pieces().size() == 1) {
+      if (set.hull().low <= Cut::below(0)) return Interval::up_to(kZero);
+      if (!set.hull().high.finite()) return Interval::at_least(0);
+    }
+  }
+  if (options_.is_yes_or_no && slot.kind == msc::Slot::Kind::timer && !timing_out_.contains(slot.id))
+    return Interval::up_to(kZero);
   const auto is_only_watched = [&](WrittenId id) {
     return rules_.watches(id) && !rules_.enforces(id) && !rules_.holds_back(id);
   };

@@ -36,7 +36,8 @@ class Moves {
   struct Options {
     // Where nothing is open the future can be delayed at will, so the frontier is forgotten.
     bool forgets = true;
-    // Only the existence of timings matters, so a span without an upper bound may as well have started later.
+    // Only the existence of timings matters, so a span without an upper bound may as well have started later, and one
+    // whose order implies its lower bound may as well have started earlier.
     bool is_yes_or_no = false;
     // Only the greatest, or the least, value of what is watched matters. Its start may then as well be later, or
     // earlier, so that a zone includes those with less extreme values.
@@ -80,6 +81,7 @@ class Moves {
   std::map<msc::Slot, Lifetime> lifetimes_;  // of the passive slots
   std::map<msc::InstanceId, Lifetime> reading_;
   std::map<msc::InstanceId, Lifetime> initiators_;  // whose first event may wait for nothing but the start of the run
+  std::set<std::uint32_t> timing_out_;              // the timers that do so somewhere
   std::deque<Move> moves_;
   std::map<std::pair<explore::Digraph::Vertex, Slots>, Move*> known_;
 };

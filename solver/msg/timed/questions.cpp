@@ -6,6 +6,7 @@
 #include "msg/timed/races.h"
 #include "msg/timed/runs.h"
 #include "msg/timed/tightening.h"
+#include "msg/untimed/untimed.h"
 
 namespace taut::msg {
 namespace {
@@ -52,6 +53,18 @@ std::vector<evidence::TimedAnswer> ask_about_timings(const Specification& specif
     return ask_of_graph(specification, root, options, control,
                         [&](const FlatGraph& graph) { return question(graph, options, control); });
   });
+}
+
+// With each `par` multiplied out if it can be, since only then may its parts order each other's events.
+FlatGraph untimed_graph(const Specification& specification, DiagramId root, Control& control) {
+  try {
+    return {specification.interleaved(), root, FlatGraph::Reading::untimed, control};
+  } catch (const Undecided&) {
+    if (specification.is_interleaved()) throw;
+    FlatGraph graph(specification, root, FlatGraph::Reading::untimed, control);
+    require_whole_messages(graph);
+    return graph;
+  }
 }
 
 evidence::TimedAnswer merged(std::vector<evidence::TimedAnswer> answers) {
@@ -143,9 +156,16 @@ evidence::TimedAnswer check_race_free(const Specification& specification, const 
 evidence::TimedAnswer check_untimed(const Specification& specification, std::span<const UntimedCheck> checks,
                                     Control& control) {
   return merged(ask_each_root(specification, [&](DiagramId root) {
-    const FlatGraph graph(specification.interleaved(), root, FlatGraph::Reading::untimed, control);
+    const FlatGraph graph = untimed_graph(specification, root, control);
     evidence::TimedAnswer answer;
-    for (const UntimedCheck check : checks) answer.merge(check(graph, control));
+    for (const UntimedCheck check : checks) {
+      // Only this one asks which events can come first, where the parts of a `par` all count.
+      const bool must_interleave = check == check_local_choice && !graph.specification().is_interleaved();
+      answer.merge(
+          must_interleave
+              ? check(FlatGraph(specification.interleaved(), root, FlatGraph::Reading::untimed, control), control)
+              : check(graph, control));
+    }
     return answer;
   }));
 }
@@ -159,6 +179,7 @@ evidence::Tightening tighten_diagrams(const Specification& specification, const 
     answers.push_back(std::move(one.answer));
     std::ranges::move(one.pairs, std::back_inserter(all.pairs));
     all.uses.merge(one.uses);
+    all.periods.merge(one.periods);
     if (all.values.empty()) all.values.swap(one.values);
     for (std::size_t index = 0; index < one.values.size(); ++index) {
       if (!one.values[index].empty()) all.values[index] = all.values[index] | one.values[index];

@@ -20,11 +20,7 @@ dbm::Federation few_of(dbm::Federation zones) {
 }
 
 dbm::Zone shifted(dbm::Zone zone, const std::vector<bool>& idle, Ticks later) {
-  for (std::size_t from = 0; from < zone.size(); ++from) {
-    for (std::size_t to = 0; to < zone.size(); ++to) {
-      if (idle[from] != idle[to]) zone.set(from, to, zone.bound(from, to) + Cut::above(idle[to] ? later : -later));
-    }
-  }
+  zone.shift(idle, later);
   return zone;
 }
 

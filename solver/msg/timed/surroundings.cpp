@@ -36,13 +36,8 @@ dbm::Relation without(std::span<const Pair> idle, const dbm::Relation& relation)
   for (dbm::Zone zone : relation.pieces) {
     if (!std::ranges::all_of(idle, [&](Pair pair) { return tie(zone, pair); })) continue;
     for (const Pair pair : idle) {
-      for (const PointId point : {pair.from, pair.to}) {
-        for (std::size_t other = 0; other < zone.size(); ++other) {
-          if (other == point) continue;
-          zone.set(point, other, Cut::infinity());
-          zone.set(other, point, Cut::infinity());
-        }
-      }
+      zone.forget(pair.from);
+      zone.forget(pair.to);
     }
     result.pieces.add_merging(std::move(zone));
   }

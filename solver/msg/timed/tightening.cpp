@@ -1,6 +1,7 @@
 #include "msg/timed/tightening.h"
 
 #include "msg/timed/loop_bounds.h"
+#include "msg/timed/periods.h"
 #include "tcsp/projection.h"
 
 namespace taut::msg {
@@ -95,7 +96,41 @@ Observation observe_within(const Surroundings::Around& around, std::span<const t
   return seen;
 }
 
+// Returns whether that settles every set in doubt.
+bool add_periods(const FlatGraph& graph, const explain::Observed& values, const Options& options,
+                 evidence::Tightening& result, Control& control) {
+  constexpr std::size_t kMostSets = 16;
+  // The search for the span's own values did not end, and will not now.
+  constexpr Work kShareOfWork = 32;
+  std::vector<WrittenId> open;
+  for (std::size_t id = 0; id < values.certain.size(); ++id) {
+    if (values.certain[id] != values.possible[id]) open.emplace_back(id);
+  }
+  if (!options.finds_periods || open.size() > kMostSets || !graph.folds().empty() ||
+      graph.specification().document().roots.size() > 1)
+    return false;
+  const explore::Effort effort{effort_for(options, control).work / kShareOfWork, options.depth};
+  const std::optional<std::vector<PeriodicSet>> sets = periodic_values(graph, open, effort, control);
+  for (std::size_t index = 0; sets && index < open.size(); ++index) {
+    const auto& [head, period] = (*sets)[index];
+    result.values[open[index]] = period ? head | Interval{period->pattern.hull().low, Cut::infinity()} : head;
+    TAUT_ASSERT((values.certain[open[index]] - result.values[open[index]]).empty());
+    if (period) result.periods.emplace(open[index], *period);
+  }
+  return sets.has_value();
+}
+
 }  // namespace
+
+IntervalSet watched_values(const Move& move, const dbm::Federation& past, const dbm::Federation& future,
+                           Control& control) {
+  const std::vector<tcsp::Use>& uses = move.timing.problem.required;
+  IntervalSet all;
+  if (uses.empty()) return all;
+  for (const IntervalSet& own : observe(move, uses, past, future, bounds_of(move, uses), UINT64_MAX, control).values)
+    all = all | own;
+  return all;
+}
 
 RunValues values_on_runs(const Runs& runs, const Leaps& leaps, tcsp::Uses uses, Control& control) {
   const Automaton& automaton = runs.automaton();
@@ -156,8 +191,8 @@ evidence::Tightening tighten_graph(const FlatGraph& graph, const Options& option
   }
   auto [values, passed, uses, surroundings] = values_on_runs(runs, leaps, &tcsp::Problem::uses, control);
   result.uses = std::move(uses);
-  result.values = std::move(values.possible);
-  if (values.doubt || runs.future().certain.front().empty())
+  result.values = values.possible;
+  if (runs.future().certain.front().empty() || (values.doubt && !add_periods(graph, values, options, result, control)))
     result.answer = evidence::TimedAnswer::unknown(unfinished_after(runs.depth()));
   for (const explore::Digraph::Vertex node : passed) used.insert(graph[node].position);
   evidence::LoopBounds loops{Route().path(graph), counted_loop_bounds(graph, passed, *surroundings),

@@ -23,6 +23,10 @@ struct RunValues {
 // Of the constraints, or of the requirements.
 RunValues values_on_runs(const Runs& runs, const Leaps& leaps, tcsp::Uses uses, Control& control);
 
+// Of all that one move watches, between these zones.
+IntervalSet watched_values(const Move& move, const dbm::Federation& past, const dbm::Federation& future,
+                           Control& control);
+
 // Adds to `used` the positions of the nodes that some run may pass.
 evidence::Tightening tighten_graph(const FlatGraph& graph, const Options& options, std::set<Position>& used,
                                    Control& control);

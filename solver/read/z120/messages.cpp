@@ -5,14 +5,18 @@
 #include <functional>
 #include <tuple>
 
+#include "msg/building/crossings.h"
+
 namespace taut::read::z120 {
 namespace {
 
-void report_unmatched(const std::vector<MessageEnd>& ends, const std::vector<msc::Event>& events,
-                      msg::Document& document) {
+void report_unmatched(const std::vector<MessageEnd>& ends, const msg::Sketch& sketch, msg::Document& document) {
+  const std::vector<msc::Event>& events = sketch.chart.events;
+  std::set<std::uint32_t> crossing;
+  for (const auto [send, receipt] : sketch.crossings) crossing.insert({send, receipt});
   for (const MessageEnd& end : ends) {
     const msc::Event& event = events[end.event];
-    if (event.partner.valid()) continue;
+    if (event.partner.valid() || crossing.contains(end.event)) continue;
     const bool is_send = event.kind == msc::Event::Kind::send;
     const std::string fault = fmt::format("{} does not {} this message", document.declarations.instances[end.peer],
                                           is_send ? "receive" : "send");
@@ -20,6 +24,22 @@ void report_unmatched(const std::vector<MessageEnd>& ends, const std::vector<msc
         {event.position, fmt::format("{}, so it counts as {}", fault, is_send ? "lost" : "found")});
     document.slips.push_back(
         {event.position, fmt::format("{}; mend its name, or write `{}`", fault, is_send ? "to lost" : "from found")});
+  }
+}
+
+void match_across_frames(std::span<const msc::EventId> sends, std::span<const msc::EventId> receipts,
+                         msg::Sketch& sketch, msg::Document& document) {
+  const std::vector<msc::Event>& events = sketch.chart.events;
+  if (!msg::add_crossings(sketch, sends, receipts)) {
+    const Position position = events[sends.front()].position;
+    if (!sketch.obstacle || position < sketch.obstacle->position)
+      sketch.obstacle = {Doubt::message_crosses_frame, position};
+    return;
+  }
+  for (const msc::EventId send : sends) {
+    if (!msg::always_meets(sketch, send, receipts))
+      document.warnings.push_back(
+          {events[send].position, "some paths do not receive this message, so it counts as lost on them"});
   }
 }
 
@@ -67,19 +87,14 @@ void match_messages(std::vector<MessageEnd> ends, msg::Sketch& sketch, msg::Docu
       }
       send = scope_end;
     }
-    const auto lone = [&](bool is_receive) {
-      return std::find_if(first, last, [&](const Keyed& end) {
-        return end.is_receive == is_receive && !event_of(end).partner.valid();
-      });
-    };
-    if (lone(false) != last && lone(true) != last) {
-      const Position position = event_of(*lone(false)).position;
-      if (!sketch.obstacle || position < sketch.obstacle->position)
-        sketch.obstacle = {Doubt::message_crosses_frame, position};
+    std::array<std::vector<msc::EventId>, 2> lone;
+    for (const Keyed& end : std::span(first, last)) {
+      if (!event_of(end).partner.valid()) lone.at(end.is_receive ? 1 : 0).push_back(ends[end.index].event);
     }
+    if (!lone[0].empty() && !lone[1].empty()) match_across_frames(lone[0], lone[1], sketch, document);
     first = last;
   }
-  if (!sketch.obstacle) report_unmatched(ends, events, document);
+  if (!sketch.obstacle) report_unmatched(ends, sketch, document);
 }
 
 }  // namespace taut::read::z120

@@ -1,4 +1,5 @@
 // Pairs each send of a chart with its receive: the k-th with the k-th of the same name, tag, instances and frame.
+// What is left over may be one message that crosses the border of a frame.
 #pragma once
 
 #include <string_view>

@@ -52,7 +52,8 @@ void mark_stated_times(const msg::Sketch& sketch, msc::Declarations& declaration
     if (events[later].step < events[earlier].step) std::swap(earlier, later);
     const bool is_wait = events[earlier].instance == events[later].instance &&
                          events[later].kind != msc::Event::Kind::receive && lanes.is_directly_above(earlier, later);
-    if (is_wait || events[earlier].partner == later) item.role = Written::Role::stated;
+    const bool is_crossing = sketch.crossings.contains({earlier, later}) || sketch.crossings.contains({later, earlier});
+    if (is_wait || is_crossing || events[earlier].partner == later) item.role = Written::Role::stated;
   }
 }
 
