@@ -164,6 +164,8 @@ TEST(Folds, ABillionRoundsHaveTheirExactWorstCase) {
 
 TEST(Folds, ABillionRoundsFitADeadlineExactlyIfTheirFastestTimingDoes) {
   EXPECT_EQ(verdict_on(between_labels(kNested, "time first to last [0,2002000002]")), Verdict::holds);
+  EXPECT_EQ(verdict_on(between_labels(kNested, "time first to last [20,3000000000]")), Verdict::holds);
+  EXPECT_EQ(verdict_on(between_labels(kNested, "time first to last [41,3000000000]")), Verdict::fails);
   const write::Answer answer = answer_to(between_labels(kNested, "time first to last [0,2002000001]"), "consistent");
   EXPECT_EQ(answer.verdict, Verdict::fails);
   EXPECT_EQ(answer.evidence.at(0).path, "line3 ((line7)×1000 line10)×1000000 line13");

@@ -19,22 +19,22 @@ dbm::Federation few_of(dbm::Federation zones) {
   return few;
 }
 
-dbm::Zone shifted(dbm::Zone zone, const std::vector<bool>& idle, Ticks later) {
-  zone.shift(idle, later);
+dbm::Zone shifted(dbm::Zone zone, const std::vector<bool>& moves, Ticks later) {
+  zone.shift(moves, later);
   return zone;
 }
 
-dbm::Federation shifted(const dbm::Federation& zones, const std::vector<bool>& idle, Ticks later) {
+dbm::Federation shifted(const dbm::Federation& zones, const std::vector<bool>& moves, Ticks later) {
   dbm::Federation result;
-  for (const dbm::Zone& zone : zones) result.add_incomparable(shifted(zone, idle, later));
+  for (const dbm::Zone& zone : zones) result.add_incomparable(shifted(zone, moves, later));
   return result;
 }
 
-// The timings that stay in their zone while the idle slots get later by up to so much. A zone is convex.
-dbm::Federation staying(const dbm::Federation& zones, const std::vector<bool>& idle, Ticks later) {
+// The timings that stay in their zone while some slots get later by up to so much. A zone is convex.
+dbm::Federation staying(const dbm::Federation& zones, const std::vector<bool>& moves, Ticks later) {
   dbm::Federation result;
   for (dbm::Zone zone : zones) {
-    if (confine(zone, shifted(zone, idle, -later))) result.add(std::move(zone));
+    if (confine(zone, shifted(zone, moves, -later))) result.add(std::move(zone));
   }
   return result;
 }
@@ -79,6 +79,12 @@ bool Safety::has_safe(Location location, const dbm::Federation& zones) const {
          });
 }
 
+std::vector<bool> Safety::moved_by(const Drift& drift, Location location) const {
+  std::vector<bool> moves;
+  for (const msc::Slot slot : automaton_.slots(location)) moves.push_back(drift.slots.contains(slot));
+  return moves;
+}
+
 bool Safety::is_on_round(const Fold& fold, explore::Digraph::Vertex node) const {
   for (; graph_[node].on_round; node = graph_.folds()[*graph_[node].on_round].gate) {
     if (&graph_.folds()[*graph_[node].on_round] == &fold) return true;
@@ -94,8 +100,8 @@ dbm::Federation Safety::before(explore::Digraph::ArcIndex arc) {
   const dbm::Relation& inverse = automaton_.move(arc).inverse;
   dbm::Federation zones =
       inverse.image(automaton_.slots(to).empty() ? dbm::Federation(dbm::Zone()) : safe_[to], control_);
-  for (const auto& [fold, later] : leaps_) {
-    if (!is_on_round(*fold, automaton_.node(to))) zones = staying(zones, counting_.idle_slots(*fold, from), later);
+  for (const Drift& drift : leaps_) {
+    if (!is_on_round(*drift.fold, automaton_.node(to))) zones = staying(zones, moved_by(drift, from), drift.later);
   }
   return few_of(std::move(zones));
 }
@@ -171,52 +177,78 @@ Safety::Sets Safety::before_rounds(const Fold& fold, Sets after, std::uint64_t r
     Sets sets = before_round(fold, after);
     for (std::size_t index = 0; leaving != nullptr && index < sets.size(); ++index)
       sets[index] = few_of(intersection(sets[index], (*leaving)[index]));
-    const Ticks step = step_between(fold, after, sets);
-    if (--rounds == 0 || (step == 0 && std::ranges::equal(sets, after, [](auto& a, auto& b) { return a.covers(b); })))
-      return sets;
-    if (std::optional<Sets> earlier = step > 0 ? leap(fold, sets, step, rounds, leaving) : std::nullopt)
-      return std::move(*earlier);
+    if (--rounds == 0) return sets;
+    const Drift step = step_between(fold, after, sets);
+    if (step.later == 0 && std::ranges::equal(sets, after, [](auto& a, auto& b) { return a.covers(b); })) return sets;
+    if (step.later > 0 && Int128{step.later} * rounds <= kMaxTicks / 64) {
+      const Drift whole{&fold, step.slots, step.later * static_cast<Ticks>(rounds)};
+      std::optional<Sets> earlier = leap_by_moving(step, whole, sets, leaving);
+      if (!earlier && step.slots.size() == 1) earlier = leap_by_narrowing(step, whole, sets);
+      if (earlier) return std::move(*earlier);
+    }
     after = std::move(sets);
   }
   return after;
 }
 
-// A guess: by how much the idle slots must be later for one more round or, if they need not, by how much they may.
-Ticks Safety::step_between(const Fold& fold, const Sets& after, const Sets& before) const {
-  std::optional<Ticks> must;
-  std::optional<Ticks> may;
+// A guess: by how much some idle slots must be later for one more round or, if none must, by how much they may.
+Safety::Drift Safety::step_between(const Fold& fold, const Sets& after, const Sets& before) const {
+  Drift must{&fold};
+  Drift may{&fold, {}, kMaxTicks};
   for (std::size_t index = 0; index < after.size(); ++index) {
-    const std::vector<bool> idle = counting_.idle_slots(fold, counting_.locations_of(fold.tail)[index]);
+    const Location tail = counting_.locations_of(fold.tail)[index];
+    const Slots& slots = automaton_.slots(tail);
+    const std::vector<bool> idle = counting_.idle_slots(fold, tail);
     const std::optional<dbm::Zone> late = after[index].hull();
     const std::optional<dbm::Zone> early = before[index].hull();
     for (std::size_t cell = 0; late && early && cell < idle.size() * idle.size(); ++cell) {
       const auto [from, to] = std::pair(cell / idle.size(), cell % idle.size());
       if (idle[from] == idle[to] || !late->bound(from, to).finite() || !early->bound(from, to).finite()) continue;
       const Ticks growth = early->bound(from, to).value() - late->bound(from, to).value();
-      if (idle[from]) must = std::max(must.value_or(0), -growth);
-      if (idle[to]) may = std::min(may.value_or(growth), growth);
+      Drift& drift = idle[from] ? must : may;
+      drift.slots.insert(slots[idle[from] ? from : to]);
+      drift.later = idle[from] ? std::max(drift.later, -growth) : std::clamp<Ticks>(growth, 0, drift.later);
     }
   }
-  return must.value_or(std::max<Ticks>(0, may.value_or(0)));
+  return must.slots.empty() && !may.slots.empty() ? may : must;
+}
+
+Safety::Sets Safety::before_drifting_round(const Drift& whole, const Sets& after) {
+  leaps_.push_back(whole);
+  Sets sets = before_round(*whole.fold, after);
+  leaps_.pop_back();
+  return sets;
 }
 
 // Nothing unless a round leads from the sets, moved by one step, into the sets themselves.
-std::optional<Safety::Sets> Safety::leap(const Fold& fold, Sets after, Ticks step, std::uint64_t rounds,
-                                         const Sets* leaving) {
-  if (Int128{step} * rounds > kMaxTicks / 64) return std::nullopt;
-  const Ticks whole = step * static_cast<Ticks>(rounds);
-  std::vector<std::vector<bool>> idle;
-  for (const Location tail : counting_.locations_of(fold.tail)) idle.push_back(counting_.idle_slots(fold, tail));
+std::optional<Safety::Sets> Safety::leap_by_moving(const Drift& step, const Drift& whole, Sets after,
+                                                   const Sets* leaving) {
+  std::vector<std::vector<bool>> moves;
+  for (const Location tail : counting_.locations_of(step.fold->tail)) moves.push_back(moved_by(step, tail));
   for (std::size_t index = 0; leaving != nullptr && index < after.size(); ++index)
-    after[index] = few_of(intersection(after[index], staying((*leaving)[index], idle[index], whole)));
-  leaps_.emplace_back(&fold, whole);
-  const Sets sets = before_round(fold, after);
-  leaps_.pop_back();
+    after[index] = few_of(intersection(after[index], staying((*leaving)[index], moves[index], whole.later)));
+  const Sets sets = before_drifting_round(whole, after);
   for (std::size_t index = 0; index < after.size(); ++index) {
-    if (!sets[index].covers(shifted(after[index], idle[index], step))) return std::nullopt;
-    after[index] = shifted(after[index], idle[index], whole);
+    if (!sets[index].covers(shifted(after[index], moves[index], step.later))) return std::nullopt;
+    after[index] = shifted(after[index], moves[index], whole.later);
   }
   return after;
+}
+
+// Where a round may also be far shorter than the step, only the upper end of a span can move. The result is the timings
+// that stay in the sets while the one slot gets earlier by the whole drift. It holds if a round leads from these to
+// some whose slot is earlier by a step at most.
+std::optional<Safety::Sets> Safety::leap_by_narrowing(const Drift& step, const Drift& whole, const Sets& after) {
+  Sets narrowed;
+  Sets swept(after.size());
+  for (std::size_t index = 0; index < after.size(); ++index) {
+    const std::vector<bool> moves = moved_by(step, counting_.locations_of(step.fold->tail)[index]);
+    for (const dbm::Zone& zone : narrowed.emplace_back(staying(after[index], moves, -whole.later)))
+      swept[index].add(hull_of(zone, shifted(zone, moves, -step.later)));
+  }
+  const Sets sets = before_drifting_round({whole.fold, whole.slots, -whole.later}, swept);
+  if (!std::ranges::equal(sets, narrowed, [](auto& a, auto& b) { return a.covers(b); })) return std::nullopt;
+  return narrowed;
 }
 
 }  // namespace taut::msg

@@ -4,8 +4,8 @@
 // may depend on all of the path. But most protocols meet it, and it takes one set for each location, however many paths
 // there are. Every set here may lack safe timings, and has no others.
 //
-// In a fold, what is safe depends on the rounds that are left. Each further round needs the idle slots to be later by
-// some step, as when a deadline must have one more round's time left. One round shows that for all, by induction.
+// In a fold, what is safe depends on the rounds that are left. Each further round needs some idle slots to be later by
+// one step, as when a deadline must have one more round's time left. One round shows that for all, by induction.
 #pragma once
 
 #include "msg/timed/counting.h"
@@ -25,6 +25,14 @@ class Safety {
  private:
   using Sets = std::vector<dbm::Federation>;  // by the locations of a fold's tail
 
+  // These idle slots of the fold get later by so much.
+  struct Drift {
+    const Fold* fold;
+    std::set<msc::Slot> slots{};
+    Ticks later = 0;
+  };
+
+  [[nodiscard]] std::vector<bool> moved_by(const Drift& drift, Automaton::Location location) const;
   [[nodiscard]] bool is_on_round(const Fold& fold, explore::Digraph::Vertex node) const;
   dbm::Federation before(explore::Digraph::ArcIndex arc);
   dbm::Federation before_all(Automaton::Location location, const Fold* within = nullptr);
@@ -35,8 +43,10 @@ class Safety {
   void settle(const Fold& fold);
   Sets before_round(const Fold& fold, const Sets& after);
   Sets before_rounds(const Fold& fold, Sets after, std::uint64_t rounds, const Sets* leaving);
-  [[nodiscard]] Ticks step_between(const Fold& fold, const Sets& after, const Sets& before) const;
-  std::optional<Sets> leap(const Fold& fold, Sets after, Ticks step, std::uint64_t rounds, const Sets* leaving);
+  [[nodiscard]] Drift step_between(const Fold& fold, const Sets& after, const Sets& before) const;
+  Sets before_drifting_round(const Drift& whole, const Sets& after);
+  std::optional<Sets> leap_by_moving(const Drift& step, const Drift& whole, Sets after, const Sets* leaving);
+  std::optional<Sets> leap_by_narrowing(const Drift& step, const Drift& whole, const Sets& after);
 
   const Automaton& automaton_;
   const FlatGraph& graph_;
@@ -45,8 +55,8 @@ class Safety {
   std::vector<std::vector<Automaton::Location>> rounds_;  // by fold, without its tail; the latest first
   std::vector<dbm::Federation> safe_;
   std::vector<bool> is_doubtful_;
-  // During a leap, a way out of the fold must be safe also where the idle slots are later by up to so much.
-  std::vector<std::pair<const Fold*, Ticks>> leaps_;
+  // During a leap, a way out of the fold must be safe all along the drift.
+  std::vector<Drift> leaps_;
   std::uint64_t arcs_left_;
 };
 
