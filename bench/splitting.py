@@ -9,15 +9,13 @@ from typing import Iterator
 
 from measuring import TAUT, Run, Word, generate, run
 
-# The family, its options, and whether it is tightened.
-SETS: dict[str, tuple[str, list[Word], bool]] = {
-    "dtp": ("dtp", ["--size", 66, "--constraints", 462], False),
-    "scattered": ("scattered", ["--size", 90, "--pieces", 5, "--constraints", 450], False),
-    "job-shop": ("job-shop", ["--size", 15], False),
-    "colouring": ("colouring", ["--size", 140], False),
-    "tighten-planted": ("planted", ["--size", 200, "--pieces", 4, "--constraints", 620], True),
-    "tighten-scattered": ("scattered", ["--size", 45, "--pieces", 5, "--constraints", 200], True),
-    "tighten-job-shop": ("job-shop", ["--size", 11], True),
+# The family, its options, whether it is tightened, and the fewest conflicts that make one run count as hard.
+SETS: dict[str, tuple[str, list[Word], bool, int]] = {
+    "dtp": ("dtp", ["--size", 66, "--constraints", 462], False, 50_000),
+    "scattered": ("scattered", ["--size", 90, "--pieces", 5, "--constraints", 450], False, 20_000),
+    "colouring": ("colouring", ["--size", 130], False, 20_000),
+    "tighten-job-shop": ("job-shop", ["--size", 11], True, 20_000),
+    "tighten-planted": ("planted", ["--size", 130, "--pieces", 4, "--constraints", 390], True, 10_000),
 }
 
 
@@ -53,17 +51,16 @@ def main() -> None:
     parser.add_argument("sets", nargs="+", choices=SETS)
     parser.add_argument("--parts", type=int, default=64)
     parser.add_argument("--problems", type=int, default=10, help="of each set: the first seeds that are hard")
-    parser.add_argument("--conflicts", type=int, default=50_000, help="the fewest that make one run hard")
-    parser.add_argument("--time-limit", type=int, default=60, help="a seed whose one run takes longer is left out")
+    parser.add_argument("--time-limit", type=int, default=15, help="a seed whose one run takes longer is left out")
     given = parser.parse_args()
     print(f"{'':22}{'CPU time':^44}{'conflicts':^22}")
     print(f"{'':22}", *(f"{title:>10}" for title in ("one run, s", "split", "total", "longest", "total", "longest")))
     for name in given.sets:
-        family, options, tightens = SETS[name]
+        family, options, tightens, least = SETS[name]
         with tempfile.TemporaryDirectory() as folder:
             problems = [generate(Path(folder), family, "--seed", seed, *options)[0] for seed in range(1, 101)]
             rows = []
-            for problem, one in hard_problems(problems, tightens, given.conflicts, given.time_limit):
+            for problem, one in hard_problems(problems, tightens, least, given.time_limit):
                 rows.append(measure(problem, one, tightens, given.parts))
                 show(problem.name, rows[-1])
                 if len(rows) == given.problems:

@@ -39,10 +39,7 @@ class Pool {
       next_round = Clock::now() + kRound;
       if (!job_.go_on()) return;
       for (Seat& seat : seats_) enforce_limits(seat);
-      if (++rounds % kRoundsPerSecond != 0) continue;
-      for (Seat& seat : seats_) {
-        if (seat.task && job_.is_settled(seat.task->problem)) seat = {};
-      }
+      if (++rounds % kRoundsPerSecond == 0) drop_settled();
     }
   }
 
@@ -79,6 +76,12 @@ class Pool {
       if (signal == SIGKILL) return give_up(seat, {Doubt::worker_killed});
       if (signal != 0) return give_up(seat, {Doubt::worker_crashed, {}, strsignal(signal)});
       give_up(seat, {.doubt = Doubt::worker_ended, .number = static_cast<std::uint64_t>(WEXITSTATUS(*status))});
+    }
+  }
+
+  void drop_settled() {
+    for (Seat& seat : seats_) {
+      if (seat.task && job_.is_settled(seat.task->problem)) seat = {};
     }
   }
 

@@ -28,7 +28,7 @@ std::string spell_end(const evidence::Extreme::End& end, bool is_upper, smt::Dom
 
 std::string spell_extreme(const evidence::Extreme& extreme, smt::Domain domain) {
   const bool is_upper = extreme.is_maximum;
-  const std::string bound = spell_end(extreme.bound, is_upper, domain);
+  std::string bound = spell_end(extreme.bound, is_upper, domain);
   if (extreme.is_exact()) return bound;
   const std::string best = extreme.improvements.empty() ? spell_end({}, !is_upper, domain)
                                                         : spell_end(extreme.improvements.back(), is_upper, domain);

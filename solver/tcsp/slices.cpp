@@ -6,7 +6,7 @@ namespace taut::tcsp {
 namespace {
 
 // The cuts are spread evenly over `likely`. Two slices share the tick between them, since open ends slow a search.
-void add_slices(Slice whole, Interval likely, std::size_t count, std::vector<Slice>& slices) {
+void add_slices(const Slice& whole, Interval likely, std::size_t count, std::vector<Slice>& slices) {
   const Int128 width = likely.empty() ? 0 : likely.high.value() - likely.low.value();
   const Int128 steps = std::min<Int128>(count, width);
   Interval rest;

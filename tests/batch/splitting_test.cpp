@@ -34,14 +34,19 @@ TEST_F(Splitting, ShardsInSeveralFoldersJoinIntoWhatTightenPrints) {
   EXPECT_EQ(joined, plain);
 }
 
+TEST_F(Splitting, ANetworkWithScarceSolutionsIsTightenedByCubes) {
+  box.write("few.tcsp", generators::scattered_network({.size = 45, .constraints = 200, .pieces = 5}));
+  expect_run("taut split few.tcsp --parts 8 --out p --tighten", 0, "8 parts in p, by cubes");
+}
+
 TEST_F(Splitting, ALostOrEditedPartLeavesTheProblemOpenUntilItIsMended) {
   expect_run("taut split no.tcsp --parts 4 --out p; cp -r p kept; taut batch p --out o", 1, "no.tcsp: fails");
   for (const auto& [slip, status, words] :
        {std::tuple("rm p/no-2-of-4.tpart", 3, "part 2 of 4: it is missing"),
         std::tuple("cp p/no-1-of-4.tpart p/no-2-of-4.tpart", 3, "part 2 of 4: it is missing"),
-        std::tuple("sed -i 's/\"limit\":\"/&1/' p/no-2-of-4.tpart", 2, "1:1: the first line of this part was edited"),
+        std::tuple(R"(sed -i 's/"limit":"/&1/' p/no-2-of-4.tpart)", 2, "1:1: the first line of this part was edited"),
         std::tuple("sed -i '$d' p/no-2-of-4.tpart", 2, "2:1: the problem in this part was edited"),
-        std::tuple("sed -i 's/\"part\":1/\"part\":2/' p/no-2-of-4.tpart", 2, "a later version"),
+        std::tuple(R"(sed -i 's/"part":1/"part":2/' p/no-2-of-4.tpart)", 2, "a later version"),
         std::tuple(": > p/no-2-of-4.tpart", 2, "this is no part")}) {
     expect_run(fmt::format("cp kept/* p; {}; taut batch p --out o >/dev/null; taut report o", slip), status, words);
     EXPECT_EQ(reported().at("no.tcsp")["verdict"], "unknown") << slip;
