@@ -1,6 +1,7 @@
 // Tightening large networks without unions: Taut beside a plain P3C in the order of least degree. Reading is not timed.
 #include <benchmark/benchmark.h>
 
+#include <ranges>
 #include <set>
 #include <unordered_map>
 
@@ -26,8 +27,8 @@ class PlainSweeps {
         lower(across ^ 1, bounds_[b ^ 1] + bounds_[a]);
       });
     }
-    for (auto step = order_.rbegin(); step != order_.rend(); ++step) {
-      for_each_triangle(step->second, [&](std::size_t a, std::size_t b, std::size_t across) {
+    for (const auto& step : order_ | std::views::reverse) {
+      for_each_triangle(step.second, [&](std::size_t a, std::size_t b, std::size_t across) {
         lower(a, bounds_[b] + bounds_[across ^ 1]);
         lower(b, bounds_[a] + bounds_[across]);
         lower(a ^ 1, bounds_[across] + bounds_[b ^ 1]);

@@ -31,6 +31,13 @@ class Network {
 
   PointId add_point() { return PointId(points_++); }
 
+  // Makes room for so many constraints in all.
+  void reserve(std::size_t constraints) {
+    starts_.reserve(constraints + 1);
+    terms_.reserve(constraints);
+    pieces_.reserve(constraints + (constraints / 2));
+  }
+
   // The pieces are those of an IntervalSet.
   ConstraintId add(Pair pair, std::span<const Interval> pieces) {
     starts_.push_back(starts_.back());
@@ -44,7 +51,7 @@ class Network {
   // Gives the newest constraint one more term.
   void add_alternative(Pair pair, std::span<const Interval> pieces) {
     terms_.push_back({pair, static_cast<std::uint32_t>(pieces_.size()), static_cast<std::uint32_t>(pieces.size())});
-    pieces_.insert(pieces_.end(), pieces.begin(), pieces.end());
+    for (const Interval piece : pieces) pieces_.push_back(piece);
     ++starts_.back();
   }
   void add_alternative(Pair pair, Interval values) { add_alternative(pair, std::span(&values, 1)); }

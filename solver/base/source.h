@@ -69,10 +69,12 @@ struct Written {
   [[nodiscard]] bool is_measurement() const { return is_listed() && length == 0; }
 };
 
+class Control;
+
 // All written sets of one file, in ticks.
 struct Bounds {
   // Throws InputError if a number has too many ticks.
-  explicit Bounds(const std::vector<Written>& written);
+  explicit Bounds(const std::vector<Written>& written, Control* control = nullptr);
 
   Scale scale;
   std::vector<IntervalSet> sets;

@@ -97,6 +97,12 @@ void Scale::admit(const TimeSet& set, bool in_seconds) {
   }
 }
 
+void Scale::admit(const Scale& other) {
+  in_seconds_ = in_seconds_ || other.in_seconds_;
+  digits_ = std::min(digits_, other.digits_);
+  tick_ = std::min(tick_, other.tick_);
+}
+
 Int128 Scale::extent(const TimeSet& set) const {
   Time largest = 0;
   for (const TimeInterval piece : set.pieces()) {

@@ -39,6 +39,7 @@ std::string with_units(std::string_view plain);
 class Scale {
  public:
   void admit(const TimeSet& set, bool in_seconds = false);
+  void admit(const Scale& other);
 
   [[nodiscard]] bool in_seconds() const { return in_seconds_; }
   [[nodiscard]] int exponent() const { return digits_ - kTimeDigits; }

@@ -43,6 +43,12 @@ Panel draw_path(const msg::FlatGraph& graph, std::span<const explore::Digraph::V
   return timing != nullptr ? draw_to_scale(scene, *timing, marks) : draw_in_rows(scene);
 }
 
+// A path is one of the graph in which it was found.
+msg::FlatGraph graph_of(const evidence::Path* path, const msg::Specification& specification, msg::DiagramId root) {
+  if (path == nullptr) return flat_for_drawing(specification, root, evidence::Folding::large);
+  return flat_for_drawing(path->is_interleaved ? specification.interleaved() : specification, root, path->folding);
+}
+
 }  // namespace
 
 std::string draw_diagrams(const msg::Specification& specification, const Findings& findings, const Marks& marks,
@@ -50,13 +56,9 @@ std::string draw_diagrams(const msg::Specification& specification, const Finding
   std::vector<Panel> panels{findings.caption()};
   std::string sources;
   for (const msg::DiagramId root : specification.document().roots) {
-    // A path is one of the graph in which it was found.
     const evidence::Path* path = marks.path();
     if (path != nullptr && (path->empty() || path->root != root)) path = nullptr;
-    const msg::FlatGraph graph =
-        path == nullptr
-            ? flat_for_drawing(specification, root, evidence::Folding::large)
-            : flat_for_drawing(path->is_interleaved ? specification.interleaved() : specification, root, path->folding);
+    const msg::FlatGraph graph = graph_of(path, specification, root);
     if (options.to_scale && path == nullptr && !is_timing_of(specification.chart(root), marks.timing())) continue;
     const msg::Route::Nodes nodes = path != nullptr ? nodes_drawn(*path, graph) : msg::Route::Nodes();
     if (options.as_dot || (specification.chart(root) == nullptr && !options.to_scale)) {

@@ -1,5 +1,6 @@
 #include "explain/networks.h"
 
+#include "base/items.h"
 #include "explain/sums.h"
 
 namespace taut::explain {
@@ -82,9 +83,11 @@ evidence::TimedAnswer check_problem(const tcsp::Problem& problem, const Source& 
 evidence::Tightening tighten_problem(const tcsp::Problem& problem, const Source& source, const Options& options,
                                      Control& control) {
   evidence::Tightening result{{}, std::vector<IntervalSet>(source.written.size())};
-  tcsp::Targets targets;
-  targets.values.reserve(problem.uses.size());
-  for (const tcsp::Use& use : problem.uses) targets.add(use.pair, source.bounds.sets[use.written]);
+  tcsp::Targets targets{std::vector<Pair>(problem.uses.size()), std::vector<IntervalSet>(problem.uses.size())};
+  for_each_item(&control, problem.uses.size(), [&](std::size_t index) {
+    targets.pairs[index] = problem.uses[index].pair;
+    targets.values[index] = source.bounds.sets[problem.uses[index].written];
+  });
   if (options.all_pairs) add_all_pairs(source.points(), targets, result.pairs);
   try {
     tcsp::require_room(problem.network);

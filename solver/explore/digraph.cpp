@@ -1,9 +1,10 @@
 #include "explore/digraph.h"
 
 #include <algorithm>
-#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/depth_first_search.hpp>
 #include <boost/graph/strong_components.hpp>
+#include <numeric>
 #include <ranges>
 
 namespace taut::explore {
@@ -25,35 +26,50 @@ Digraph::Digraph(std::size_t size, std::vector<Arc> arcs)
   find_structure();
 }
 
+// The arcs of one vertex keep their order.
+void Digraph::list_arcs(std::span<const ArcIndex> chosen, Direction way) {
+  auto& [starts, arcs] = lists_[static_cast<std::size_t>(way)];
+  starts.assign(size() + 1, 0);
+  arcs.resize(chosen.size());
+  for (const ArcIndex arc : chosen) ++starts[arcs_[arc].source(way)];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (const ArcIndex arc : chosen | std::views::reverse) arcs[--starts[arcs_[arc].source(way)]] = arc;
+}
+
 void Digraph::find_distances() {
-  for (ArcIndex arc = 0; arc < arcs_.size(); ++arc) vertices_[arcs_[arc].from].arcs[0].push_back(arc);
+  std::vector<ArcIndex> met(arcs_.size());
+  std::iota(met.begin(), met.end(), 0);
+  list_arcs(met, Direction::forward);
+  met.clear();
   std::vector<Vertex> queue{0};
   vertices_[0].distance = 0;
   for (std::size_t head = 0; head < queue.size(); ++head) {
     for (const ArcIndex arc : leaving(queue[head])) {
+      met.push_back(arc);
       Facts& next = vertices_[arcs_[arc].to];
-      next.arcs[1].push_back(arc);
       if (next.distance != UINT32_MAX) continue;
       next.distance = distance(queue[head]) + 1;
       next.parent = arc;
       queue.push_back(arcs_[arc].to);
     }
   }
-  for (Facts& facts : vertices_) {
-    if (facts.distance == UINT32_MAX) facts.arcs[0].clear();
-  }
+  list_arcs(met, Direction::forward);
+  list_arcs(met, Direction::backward);
 }
 
 void Digraph::find_structure() {
-  boost::adjacency_list<> graph(size());
-  for (const auto [from, to] : arcs_) {
-    if (reachable(from)) boost::add_edge(from, to, graph);
-  }
+  std::vector<std::pair<Vertex, Vertex>> ends;
+  for (const ArcIndex arc : lists_.front().arcs) ends.emplace_back(arcs_[arc].from, arcs_[arc].to);
+  const boost::compressed_sparse_row_graph<> graph(boost::edges_are_sorted, ends.begin(), ends.end(),
+                                                   static_cast<Vertex>(size()));
+  const auto by_vertex = [&](auto& values) {
+    return boost::make_iterator_property_map(values.begin(), boost::get(boost::vertex_index, graph));
+  };
   std::vector<std::uint32_t> labels(size());
-  const auto count = boost::strong_components(graph, labels.data());
+  const auto count = boost::strong_components(graph, by_vertex(labels));
   std::vector<Vertex> finished;
   std::vector<boost::default_color_type> colours(size());
-  boost::depth_first_search(graph, FinishingOrder{{}, &finished}, colours.data());
+  boost::depth_first_search(graph, FinishingOrder{{}, &finished}, by_vertex(colours));
 
   std::vector<bool> done(size());
   for (const Vertex vertex : std::views::reverse(finished)) {

@@ -34,7 +34,8 @@ class Digraph {
   [[nodiscard]] const std::vector<Arc>& arcs() const { return arcs_; }
   // Arcs from a vertex that cannot be reached are left out.
   [[nodiscard]] std::span<const ArcIndex> leaving(Vertex vertex, Direction way = Direction::forward) const {
-    return vertices_[vertex].arcs[static_cast<std::size_t>(way)];
+    const auto& [starts, arcs] = lists_[static_cast<std::size_t>(way)];
+    return {arcs.data() + starts[vertex], arcs.data() + starts[vertex + 1]};
   }
 
   [[nodiscard]] std::uint32_t distance(Vertex vertex) const { return vertices_[vertex].distance; }
@@ -75,19 +76,26 @@ class Digraph {
 
  private:
   struct Facts {
-    std::array<std::vector<ArcIndex>, 2> arcs;
     std::uint32_t distance = UINT32_MAX;
     ArcIndex parent = 0;
     std::uint32_t component = 0;
     std::uint32_t level = 0;
   };
 
+  // The arcs at each vertex, one vertex after another.
+  struct Lists {
+    std::vector<std::uint32_t> starts;
+    std::vector<ArcIndex> arcs;
+  };
+
+  void list_arcs(std::span<const ArcIndex> chosen, Direction way);
   void find_distances();
   void find_structure();
   static std::vector<Vertex> trace(const std::unordered_map<Vertex, Vertex>& parents, Arc ends, Direction way);
 
   std::vector<Arc> arcs_;
   std::vector<Facts> vertices_;
+  std::array<Lists, 2> lists_;  // by direction
   std::vector<bool> is_back_;
   std::vector<bool> cyclic_;
   bool has_cycle_ = false;

@@ -20,6 +20,7 @@ class Dag {
   Dag(std::size_t size, std::span<const Arc> arcs);
 
   [[nodiscard]] std::size_t size() const { return rank_.size(); }
+  [[nodiscard]] std::size_t arcs() const { return targets_.size(); }
   [[nodiscard]] std::span<const Vertex> successors(Vertex vertex) const {
     return {targets_.data() + starts_[vertex], targets_.data() + starts_[vertex + 1]};
   }

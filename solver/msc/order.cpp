@@ -2,6 +2,8 @@
 
 #include <ranges>
 
+#include "base/items.h"
+
 namespace taut::msc {
 namespace {
 
@@ -112,11 +114,11 @@ class CausalBuilder {
 
 }  // namespace
 
-OrderedChart::OrderedChart(const Chart& chart) : chart_(chart) {
+OrderedChart::OrderedChart(const Chart& chart, Control* control) : chart_(chart) {
   find_lines();
   find_visual_order();
   rank_steps();
-  find_directions();
+  find_directions(control);
   find_reactions();
 }
 
@@ -142,7 +144,10 @@ void OrderedChart::find_lines() {
   const auto place = [&](EventId id) {
     return std::pair<std::uint32_t, std::uint32_t>(chart_.events[id].instance, chart_.events[id].step);
   };
-  for (std::size_t index = 0; index < chart_.events.size(); ++index) by_line_.emplace_back(index);
+  std::map<std::uint32_t, std::vector<EventId>> by_instance;
+  for (std::size_t index = 0; const Event& event : chart_.events) by_instance[event.instance].emplace_back(index++);
+  by_line_.reserve(chart_.events.size());
+  for (const auto& [instance, own] : by_instance) by_line_.insert(by_line_.end(), own.begin(), own.end());
   if (!std::ranges::is_sorted(by_line_, {}, place)) std::ranges::stable_sort(by_line_, {}, place);
   for (auto first = by_line_.begin(); first != by_line_.end();) {
     const auto last = std::find_if(first, by_line_.end(), [&](EventId id) { return place(id) != place(*first); });
@@ -187,20 +192,27 @@ void OrderedChart::rank_steps() {
   }
 }
 
-void OrderedChart::find_directions() {
-  Arcs questions;
-  for (const auto& [written, event, other] : chart_.constraints) {
-    if (other.valid()) questions.insert(questions.end(), {{event, other}, {other, event}});
-  }
-  const std::vector<bool> answers = visual_.dag.reaches(questions);
-  for (std::size_t asked = 0; const Chart::Constraint& constraint : chart_.constraints) {
-    Direction direction = Direction::forward;
-    if (constraint.other.valid()) {
-      if (!answers[asked]) direction = answers[asked + 1] ? Direction::backward : Direction::unordered;
+void OrderedChart::find_directions(Control* control) {
+  // A batch's questions may lie all over the chart, so there are only as many batches as keep the threads busy.
+  constexpr std::size_t kMostBatches = 16;
+  const std::span<const Chart::Constraint> all = chart_.constraints;
+  directions_.assign(all.size(), Direction::forward);
+  const std::size_t batches = std::min(kMostBatches, 1 + (all.size() / kItemsInBatch));
+  const auto direct = [&](std::size_t batch) {
+    const auto own = std::views::iota(batch * all.size() / batches, (batch + 1) * all.size() / batches);
+    Arcs questions;
+    for (const std::size_t index : own) {
+      if (const auto [written, event, other] = all[index]; other.valid())
+        questions.insert(questions.end(), {{event, other}, {other, event}});
+    }
+    const std::vector<bool> answers = visual_.dag.reaches(questions);
+    for (std::size_t asked = 0; const std::size_t index : own) {
+      if (!all[index].other.valid()) continue;
+      if (!answers[asked]) directions_[index] = answers[asked + 1] ? Direction::backward : Direction::unordered;
       asked += 2;
     }
-    directions_.push_back(direction);
-  }
+  };
+  for_each_item(control, batches, direct, 1);
 }
 
 bool OrderedChart::precedes(EventId a, EventId b) const {

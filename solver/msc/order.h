@@ -42,7 +42,7 @@ class OrderedChart {
   enum class Direction : std::uint8_t { forward, backward, unordered };
 
   // The chart must outlive this.
-  explicit OrderedChart(const Chart& chart);
+  explicit OrderedChart(const Chart& chart, Control* control = nullptr);
   OrderedChart(const OrderedChart&) = delete;
   OrderedChart& operator=(const OrderedChart&) = delete;
   ~OrderedChart() = default;
@@ -67,7 +67,7 @@ class OrderedChart {
   void find_lines();
   void find_visual_order();
   void rank_steps();
-  void find_directions();
+  void find_directions(Control* control);
   void find_reactions();
 
   const Chart& chart_;

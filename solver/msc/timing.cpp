@@ -25,6 +25,11 @@ std::vector<PointId> Placement::maximal() const {
 const Placement& Timing::add(const OrderedChart& ordered, const Order& order, evidence::Visit visit) {
   if (ordered.chart().has_absolute_time()) frontier.try_emplace({Slot::Kind::origin}, add_point());
   const auto base = static_cast<std::uint32_t>(problem.network.points());
+  if (placements_.empty()) {
+    const std::size_t uses = ordered.chart().constraints.size() + ordered.reactions().size();
+    problem.uses.reserve(uses);
+    problem.network.reserve(order.dag.arcs() + uses + (2 * order.seams.size()));
+  }
   const Placement& placed = placements_.emplace_back(Placement{&ordered, &order, base, visit});
   for (std::size_t count = 0; count < order.dag.size(); ++count) add_point();
   for (const Dag::Vertex vertex : rules_->waits() ? std::span<const Dag::Vertex>() : order.dag.sequence()) {
@@ -66,7 +71,7 @@ void Timing::apply(WrittenId written, Pair pair) {
   problem.uses.push_back({written, pair});
   // With the unstated steps at their least, a lower end would discard timings that a longer step can mend.
   const bool drops_lower_end = rules_->semantics == Semantics::least && !set.empty();
-  assume(written, pair, drops_lower_end ? Interval::up_to(set.hull().high) : set);
+  drops_lower_end ? assume(written, pair, Interval::up_to(set.hull().high)) : assume(written, pair, set);
 }
 
 void Timing::assume(WrittenId written, Pair pair, const IntervalSet& allowed) {

@@ -280,7 +280,7 @@ class Separations::Search {
                   {arc, pass.steps_of(tail)},
                   stays ? states_[rest].depth + (is_back(arc) ? 1 : 0) : 0};
       for (Lead& lead : state.leads) lead.lead = checked_sum(lead.lead, pass[tail].sum);
-      separations_.counting_.fold_before(arc) != nullptr ? cross_rounds(std::move(state)) : admit(std::move(state));
+      separations_.counting_.fold_before(arc) != nullptr ? cross_rounds(state) : admit(std::move(state));
     }
   }
 

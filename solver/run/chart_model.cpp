@@ -17,7 +17,8 @@ namespace {
 
 class ChartModel final : public TimedModel {
  public:
-  explicit ChartModel(msg::Document document) : specification(std::move(document)), names_(specification) {}
+  ChartModel(msg::Document document, Control* control)
+      : specification(std::move(document), control), names_(specification) {}
 
   [[nodiscard]] std::vector<Remark> warnings() const override { return specification.document().warnings; }
   [[nodiscard]] std::map<std::string, std::string> counts() const override {
@@ -133,6 +134,8 @@ evidence::TimedAnswer ChartModel::ask(std::string_view property, const Job& job)
 
 Menu chart_menu() { return {names_in(kChartProperties), TimedModel::methods()}; }
 
-std::unique_ptr<Model> chart_model(msg::Document document) { return std::make_unique<ChartModel>(std::move(document)); }
+std::unique_ptr<Model> chart_model(msg::Document document, Control* control) {
+  return std::make_unique<ChartModel>(std::move(document), control);
+}
 
 }  // namespace taut::run

@@ -28,7 +28,7 @@ const Remark* warning_about(const std::string& name, std::span<const Remark> war
 std::optional<std::vector<Remark>> warnings_on(const std::filesystem::path& file, std::string_view text,
                                                const Request& request, const std::atomic<bool>* interrupt) {
   try {
-    const Control control({.threads = 1, .time_limit = request.resources.time_limit, .interrupt = interrupt});
+    Control control({.threads = 1, .time_limit = request.resources.time_limit, .interrupt = interrupt});
     return format_of(file, request.format).read({text, &control}, defines_of(request))->warnings();
   } catch (const std::exception&) {
     return std::nullopt;
@@ -135,10 +135,11 @@ FileGroup::FileGroup(std::span<const std::string> files, const Request& request)
   mentioned_ = audit.mentioned_of(request);
 }
 
-write::Report FileGroup::run(std::size_t index, Request request) const {
+write::Report FileGroup::run(std::size_t index, Request request, std::shared_ptr<void>* spent) const {
   request.mentioned_elsewhere = mentioned_;
   const auto piped = piped_.find(index);
-  return piped == piped_.end() ? run_file(files_[index], request) : run_text(files_[index], piped->second, request);
+  return piped == piped_.end() ? run_file(files_[index], request, spent)
+                               : run_text(files_[index], piped->second, request);
 }
 
 }  // namespace taut::run

@@ -54,7 +54,7 @@ class FileGroup {
  public:
   FileGroup(std::span<const std::string> files, const Request& request);
 
-  [[nodiscard]] write::Report run(std::size_t index, Request request) const;
+  [[nodiscard]] write::Report run(std::size_t index, Request request, std::shared_ptr<void>* spent = nullptr) const;
 
  private:
   std::span<const std::string> files_;

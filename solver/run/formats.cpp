@@ -15,7 +15,7 @@ template <msg::Document (*kRead)(text::Input, const text::Defines&)>
 std::unique_ptr<Model> charts(text::Input input, const text::Defines& defines) {
   msg::Document document = kRead(input, defines);
   input.check();
-  return chart_model(std::move(document));
+  return chart_model(std::move(document), input.control);
 }
 
 msg::Document read_either_msc(text::Input input, const text::Defines& defines) {

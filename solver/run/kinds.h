@@ -26,7 +26,7 @@ Menu processes_menu();
 Menu part_menu();
 
 // Each throws InputError or Stopped. The text must outlive the model.
-std::unique_ptr<Model> chart_model(msg::Document document);
+std::unique_ptr<Model> chart_model(msg::Document document, Control* control);
 std::unique_ptr<Model> network_model(text::Input input, const text::Defines& defines);
 std::unique_ptr<Model> script_model(text::Input input, const text::Defines& defines);
 std::unique_ptr<Model> automata_model(text::Input input, const text::Defines& defines);

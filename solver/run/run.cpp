@@ -24,11 +24,11 @@ void require_on_menu(const Request& request, const Menu& menu) {
     throw InputError({}, "this kind of file has no method " + request.method);
 }
 
-void carry_out(const Job& job, write::Report& report) {
+std::unique_ptr<Model> carry_out(const Job& job, write::Report& report) {
   const Request& request = job.request;
   const Format& format = format_of(job.name, request.format);
   const text::Defines defines = defines_of(request);
-  const std::unique_ptr<Model> model = format.read({job.text, &job.control}, defines);
+  std::unique_ptr<Model> model = format.read({job.text, &job.control}, defines);
   require_mentions(request, defines, model->warnings());
   report.warnings = model->warnings();
   std::ranges::copy(request.warnings, std::back_inserter(report.warnings));
@@ -37,6 +37,7 @@ void carry_out(const Job& job, write::Report& report) {
   report.in_seconds = model->has_units();
   require_on_menu(request, format.kind->menu());
   std::invoke(request.action->carry_out, *model, job, report);
+  return model;
 }
 
 void refuse(write::Report& report, const InputError& error, std::string_view text) {
@@ -76,8 +77,11 @@ write::Report run_text(const std::filesystem::path& name, std::string_view text,
   return report_on(name, text, request, carry_out);
 }
 
-write::Report run_file(const std::filesystem::path& path, const Request& request) {
-  return report_on(path, std::nullopt, request, carry_out);
+write::Report run_file(const std::filesystem::path& path, const Request& request, std::shared_ptr<void>* spent) {
+  return report_on(path, std::nullopt, request, [&](const Job& job, write::Report& report) {
+    std::unique_ptr<Model> model = carry_out(job, report);
+    if (spent != nullptr) *spent = std::move(model);
+  });
 }
 
 write::Report run_task(const std::filesystem::path& path, const Request& request, const Task& task) {

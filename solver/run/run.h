@@ -5,7 +5,9 @@
 
 namespace taut::run {
 
-write::Report run_file(const std::filesystem::path& path, const Request& request);
+// With `spent`, the model is put there and not freed, which saves time in a process that is about to end.
+write::Report run_file(const std::filesystem::path& path, const Request& request,
+                       std::shared_ptr<void>* spent = nullptr);
 write::Report run_text(const std::filesystem::path& name, std::string_view text, const Request& request);
 
 // Does something else with the file than the request's action, under the same limits and guard.

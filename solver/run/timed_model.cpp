@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/items.h"
 #include "run/write_back.h"
 #include "write/timed.h"
 
@@ -65,20 +66,25 @@ evidence::Tightening TimedModel::values(const Job& job) {
 void TimedModel::tighten(const Job& job, write::Report& report) {
   evidence::Tightening found = values(job);
   const Scale& scale = bounds().scale;
-  report.constraints.emplace().reserve(written().size());
-  for (std::size_t id = 0; id < written().size(); ++id) {
-    const Written& item = written()[id];
-    if (!item.is_listed()) continue;
-    std::string tight = scale.text(found.values[id]);
-    if (const auto period = found.periods.find(id); period != found.periods.end())
-      tight += fmt::format(" as {} every {}", scale.text(period->second.pattern), scale.text(period->second.length));
-    report.constraints->push_back({item.position, item.name, scale.text(bounds().sets[id]), std::move(tight)});
-  }
   if (found.answer.verdict != Verdict::fails) {
     for (const auto& [from, to, between] : found.pairs)
       report.pairs.push_back({names().point(from, {}).text, names().point(to, {}).text, scale.text(between)});
     if (job.request.output) found.answer.merge(write_back(*this, job, found));
   }
+  std::vector<WrittenId> listed;
+  for (std::size_t id = 0; id < written().size(); ++id) {
+    if (written()[id].is_listed()) listed.emplace_back(id);
+  }
+  report.constraints.emplace(listed.size());
+  for_each_item(&job.control, listed.size(), [&](std::size_t row) {
+    const WrittenId id = listed[row];
+    // Each set is freed here, where the threads share that work.
+    std::string tight = scale.text(std::exchange(found.values[id], {}));
+    if (const auto period = found.periods.find(id); period != found.periods.end())
+      tight += fmt::format(" as {} every {}", scale.text(period->second.pattern), scale.text(period->second.length));
+    (*report.constraints)[row] = {written()[id].position, written()[id].name, scale.text(bounds().sets[id]),
+                                  std::move(tight)};
+  });
   report.answer = describe(found.answer);
 }
 

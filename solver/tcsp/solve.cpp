@@ -20,6 +20,24 @@ std::optional<Strip> as_strip(const Network& network, std::span<const Pair> targ
   return network.points() > kStripAbove ? Strip::lay_out(network, targets) : std::nullopt;
 }
 
+// Its sweeps are shared among the threads, which the other methods' first steps are not.
+std::optional<Strip> as_long_strip(const Network& network, std::span<const Pair> targets) {
+  constexpr std::size_t kFewestPoints = 16'384;
+  return network.points() >= kFewestPoints ? Strip::if_thin(network, targets) : std::nullopt;
+}
+
+// A long strip whose middle is mostly one block. The search for all blocks is serial, and would split off little.
+std::optional<Strip> as_unbroken_strip(const Network& network, std::span<const Pair> targets) {
+  constexpr std::size_t kSampledSegments = 16;
+  std::optional<Strip> strip = as_long_strip(network, targets);
+  if (!strip) return std::nullopt;
+  const Window middle{strip->size() / 2, (strip->size() / 2) + kSampledSegments};
+  const Excerpt sample = strip->excerpt(middle, dbm::Zone(), dbm::Zone());
+  const auto is_most = [&](const Block& block) { return 2 * block.constraints.size() > sample.constraints.size(); };
+  if (std::ranges::none_of(split_into_blocks(sample.network, {}), is_most)) strip.reset();
+  return strip;
+}
+
 std::optional<Scenario> scenario_of_block(const Network& network, Control& control) {
   const std::optional<Strip> strip = as_strip(network, {});
   return strip ? slide_to_scenario(*strip, control) : search_scenario(network, control);
@@ -40,6 +58,7 @@ bool tighten_simple(const Network& network, Targets& targets, Control& control) 
   if (network.points() <= kSplitAbove ||
       cost_of_closure(network.points()) + (network.points() * network.points()) <= least)
     return tighten_by_closure(network, targets, control);
+  if (const auto strip = as_long_strip(network, targets.pairs)) return tighten_by_windows(*strip, targets, control);
   std::optional<LocalPaths> local = LocalPaths::of(network, control);
   if (!local) return false;
   if (local->cost(targets, least) > least) {
@@ -73,6 +92,7 @@ bool tighten_block(const Network& network, Targets& targets, Control& control) {
 }
 
 bool tighten_in_blocks(const Network& network, Targets& targets, Control& control) {
+  if (const auto strip = as_unbroken_strip(network, targets.pairs)) return tighten_by_windows(*strip, targets, control);
   const std::vector<Block> blocks = split_into_blocks(network, targets.pairs);
   if (blocks.size() == 1) return tighten_block(network, targets, control);
   std::atomic<bool> consistent = true;
@@ -103,6 +123,7 @@ bool tighten_in_blocks(const Network& network, Targets& targets, Control& contro
 }
 
 std::optional<Scenario> scenario_in_blocks(const Network& network, Control& control) {
+  if (const std::optional<Strip> strip = as_unbroken_strip(network, {})) return slide_to_scenario(*strip, control);
   const std::vector<Block> blocks = split_into_blocks(network, {});
   if (blocks.size() == 1) return scenario_of_block(network, control);
   Scenario scenario(network.size());

@@ -18,7 +18,8 @@ void each_item(const Network& network, std::span<const Pair> targets, Visit visi
   for (std::size_t index = 0; index < network.size(); ++index) {
     points.clear();
     for (const Term& term : network.terms(ConstraintId(index))) {
-      points.insert(points.end(), {term.pair.from, term.pair.to});
+      points.push_back(term.pair.from);
+      points.push_back(term.pair.to);
     }
     visit(index, points);
   }
@@ -62,6 +63,12 @@ bool Strip::cut(std::span<const Pair> targets, std::span<const std::uint32_t> ra
   segments_.assign(count, {});
   borders_.assign(count + 1, {});
   points_.assign(count, {});
+  for (std::size_t index = 0; index < count; ++index) {
+    segments_[index].constraints.reserve((network_->size() + (network_->size() / 4)) / count);
+    segments_[index].targets.reserve((targets.size() + (targets.size() / 4)) / count);
+    points_[index].reserve(kSegmentPoints + (kThinBorder / 2));
+    borders_[index].reserve(kThinBorder / 2);
+  }
   std::vector<std::uint32_t> needed_until(rank.size());
   each_item(*network_, targets, [&](std::size_t index, std::span<const PointId> points) {
     std::uint32_t segment = 0;
@@ -98,6 +105,16 @@ std::optional<Strip> Strip::if_thin(const Network& network, std::span<const Pair
   return strip.cut(targets, as_numbered(network), kThinBorder) ? std::optional(std::move(strip)) : std::nullopt;
 }
 
+std::vector<Window> Strip::stretches() const {
+  constexpr std::size_t kFewest = 4;
+  const bool is_thin = std::ranges::all_of(borders_, [](const auto& border) { return border.size() <= kThinBorder; });
+  const std::size_t count = is_thin && size() >= kFewest * kShortestStretch ? size() / kShortestStretch : 1;
+  std::vector<Window> windows;
+  for (std::size_t index = 0; index < count; ++index)
+    windows.push_back({index * size() / count, (index + 1) * size() / count});
+  return windows;
+}
+
 Excerpt Strip::excerpt(Window window, const dbm::Zone& from_left, const dbm::Zone& from_right) const {
   std::vector<ConstraintId> constraints;
   std::vector<PointId> points;
@@ -115,18 +132,20 @@ Excerpt Strip::excerpt(Window window, const dbm::Zone& from_left, const dbm::Zon
   return result;
 }
 
-std::vector<PointId> Strip::places(std::size_t index, std::size_t border) const {
+std::vector<PointId> Strip::places(std::size_t index, std::size_t border, std::size_t carried) const {
   std::vector<PointId> found;
-  found.reserve(borders_[border].size());
+  found.reserve(borders_[border].size() + carried);
   for (const PointId point : borders_[border]) found.push_back(place(index, point));
+  for (std::size_t extra = 0; extra < carried; ++extra) found.emplace_back(points_[index].size() + extra);
   return found;
 }
 
 std::optional<dbm::Zone> Strip::close_segment(std::size_t index, const Scenario& scenario, const dbm::Zone* from_left,
                                               const dbm::Zone* from_right, Control& control) const {
   control.check();
-  dbm::Zone zone(points_[index].size());
-  if (from_left != nullptr) zone.restrict(*from_left, places(index, index));
+  const std::size_t carried = from_left != nullptr ? from_left->size() - borders_[index].size() : 0;
+  dbm::Zone zone(points_[index].size() + carried);
+  if (from_left != nullptr) zone.restrict(*from_left, places(index, index, carried));
   if (from_right != nullptr) zone.restrict(*from_right, places(index, index + 1));
   for (const ConstraintId constraint : segments_[index].constraints) {
     const auto& [pair, values] = scenario[constraint];
@@ -140,32 +159,14 @@ std::optional<dbm::Zone> Strip::close_segment(std::size_t index, const Scenario&
 std::optional<dbm::Zone> Strip::pass_right(std::size_t index, const Scenario& scenario, const dbm::Zone& from_left,
                                            Control& control) const {
   const std::optional<dbm::Zone> zone = close_segment(index, scenario, &from_left, nullptr, control);
-  return zone ? std::optional(zone->project(places(index, index + 1))) : std::nullopt;
+  if (!zone) return std::nullopt;
+  return zone->project(places(index, index + 1, zone->size() - points_[index].size()));
 }
 
 std::optional<dbm::Zone> Strip::pass_left(std::size_t index, const Scenario& scenario, const dbm::Zone& from_right,
                                           Control& control) const {
   const std::optional<dbm::Zone> zone = close_segment(index, scenario, nullptr, &from_right, control);
   return zone ? std::optional(zone->project(places(index, index))) : std::nullopt;
-}
-
-std::optional<Messages> pass_messages(const Strip& strip, const Scenario& scenario, Control& control) {
-  Messages messages{std::vector<dbm::Zone>(strip.size() + 1), std::vector<dbm::Zone>(strip.size() + 1)};
-  std::atomic<bool> consistent = true;
-  control.workers().for_each(2, [&](std::size_t leftward) {
-    for (std::size_t step = 0; step < strip.size() && consistent; ++step) {
-      const std::size_t index = leftward != 0 ? strip.size() - 1 - step : step;
-      std::optional<dbm::Zone> passed = leftward != 0
-                                            ? strip.pass_left(index, scenario, messages.from_right[index + 1], control)
-                                            : strip.pass_right(index, scenario, messages.from_left[index], control);
-      if (!passed) {
-        consistent = false;
-        return;
-      }
-      (leftward != 0 ? messages.from_right[index] : messages.from_left[index + 1]) = std::move(*passed);
-    }
-  });
-  return consistent ? std::optional(std::move(messages)) : std::nullopt;
 }
 
 }  // namespace taut::tcsp

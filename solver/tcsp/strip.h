@@ -21,6 +21,8 @@ struct Window {
 
 class Strip {
  public:
+  static constexpr std::size_t kShortestStretch = 32;
+
   // Nothing if no order of the points that was tried keeps the borders narrow. The network must outlive the strip.
   static std::optional<Strip> lay_out(const Network& network, std::span<const Pair> targets);
   // Only if the points, as they are numbered, give borders of a few points.
@@ -34,10 +36,14 @@ class Strip {
     return {window.first - std::min(window.first, margin), std::min(size(), window.last + margin)};
   }
 
+  // Windows that cover the strip and are each worth a task. Only a long and thin strip has several.
+  [[nodiscard]] std::vector<Window> stretches() const;
+
   // The window's constraints, followed by the bounds of the messages at its two borders.
   [[nodiscard]] Excerpt excerpt(Window window, const dbm::Zone& from_left, const dbm::Zone& from_right) const;
 
   // One segment under a scenario and the given messages, closed, over `points(index)`. Nothing if it has no solution.
+  // Any further points of the message from the left are carried along, and come last.
   [[nodiscard]] std::optional<dbm::Zone> close_segment(std::size_t index, const Scenario& scenario,
                                                        const dbm::Zone* from_left, const dbm::Zone* from_right,
                                                        Control& control) const;
@@ -56,21 +62,12 @@ class Strip {
   explicit Strip(const Network& network) : network_(&network) {}
 
   bool cut(std::span<const Pair> targets, std::span<const std::uint32_t> rank, std::size_t widest);
-  [[nodiscard]] std::vector<PointId> places(std::size_t index, std::size_t border) const;
+  [[nodiscard]] std::vector<PointId> places(std::size_t index, std::size_t border, std::size_t carried = 0) const;
 
   const Network* network_;
   std::vector<Block> segments_;
   std::vector<std::vector<PointId>> borders_;  // one more than segments; the outer two are empty
   std::vector<std::vector<PointId>> points_;   // a segment's own and those of its left border, ascending
 };
-
-// The messages at every border, under one scenario.
-struct Messages {
-  std::vector<dbm::Zone> from_left;
-  std::vector<dbm::Zone> from_right;
-};
-
-// Nothing if the scenario has no solution.
-std::optional<Messages> pass_messages(const Strip& strip, const Scenario& scenario, Control& control);
 
 }  // namespace taut::tcsp

@@ -1,34 +1,10 @@
 #include "tcsp/windows.h"
 
+#include "tcsp/sliding.h"
 #include "tcsp/witnessing.h"
 
 namespace taut::tcsp {
 namespace {
-
-// Fixes one segment after another, looking one segment ahead. At a dead end it reopens ever more of what lies behind.
-// Returns a window that has no solution within the hulls of the rest, if it meets one.
-std::optional<Window> fix_choices(const Strip& strip, const Messages& relaxed, Scenario& scenario, Control& control) {
-  std::vector<dbm::Zone> fixed(strip.size() + 1);
-  for (std::size_t next = 0; next < strip.size(); ++next) {
-    for (std::size_t reopened = 0;; reopened = (2 * reopened) + 1) {
-      const Window window{next - std::min(next, reopened), std::min(strip.size(), next + 2)};
-      const Excerpt excerpt = strip.excerpt(window, fixed[window.first], relaxed.from_right[window.last]);
-      if (const std::optional<Scenario> found = search_scenario(excerpt.network, control)) {
-        for (std::size_t index = 0; const ConstraintId constraint : excerpt.constraints) {
-          const Choice choice = (*found)[index++];
-          scenario[constraint] = {excerpt.original(choice.pair), choice.values};
-        }
-        for (std::size_t index = window.first; index <= next; ++index) {
-          fixed[index + 1] = strip.pass_right(index, scenario, fixed[index], control).value();
-        }
-        break;
-      }
-      const Excerpt free = strip.excerpt(window, relaxed.from_left[window.first], relaxed.from_right[window.last]);
-      if (window.first == 0 || !search_scenario(free.network, control)) return window;
-    }
-  }
-  return std::nullopt;
-}
 
 void cut_to_hulls(const Strip& strip, const Scenario& hulls, const Messages& relaxed, Targets& targets,
                   Control& control) {
@@ -78,27 +54,28 @@ void squeeze(const Strip& strip, std::size_t centre, const Messages& relaxed, co
 
 std::optional<Scenario> slide_to_scenario(const Strip& strip, Control& control) {
   Scenario scenario = strip.network().hulls();
-  const std::optional<Messages> relaxed = pass_messages(strip, scenario, control);
-  if (!relaxed || (!strip.network().is_simple() && fix_choices(strip, *relaxed, scenario, control)))
-    return std::nullopt;
-  return scenario;
+  const std::optional<Messages> relaxed = pass_messages(strip, strip.stretches(), scenario, control);
+  if (!relaxed) return std::nullopt;
+  if (strip.network().is_simple() || slide_in_stretches(strip, *relaxed, scenario, control)) return scenario;
+  return slide(strip, *relaxed, scenario, control) ? std::nullopt : std::optional(std::move(scenario));
 }
 
 Window dead_end(const Strip& strip, Control& control) {
   Scenario scenario = strip.network().hulls();
-  return fix_choices(strip, pass_messages(strip, scenario, control).value(), scenario, control).value();
+  return slide(strip, pass_messages(strip, strip.stretches(), scenario, control).value(), scenario, control).value();
 }
 
 bool tighten_by_windows(const Strip& strip, Targets& targets, Control& control) {
   Scenario scenario = strip.network().hulls();
-  const std::optional<Messages> relaxed = pass_messages(strip, scenario, control);
+  const std::optional<Messages> relaxed = pass_messages(strip, strip.stretches(), scenario, control);
   if (!relaxed) return false;
   cut_to_hulls(strip, scenario, *relaxed, targets, control);
   if (strip.network().is_simple()) return true;
-  if (fix_choices(strip, *relaxed, scenario, control)) return false;
-  const Messages fixed = pass_messages(strip, scenario, control).value();
+  std::optional<Messages> fixed = slide_in_stretches(strip, *relaxed, scenario, control);
+  if (!fixed && slide(strip, *relaxed, scenario, control)) return false;
+  if (!fixed) fixed = pass_messages(strip, strip.stretches(), scenario, control).value();
   control.workers().for_each(strip.size(),
-                             [&](std::size_t index) { squeeze(strip, index, *relaxed, fixed, targets, control); });
+                             [&](std::size_t index) { squeeze(strip, index, *relaxed, *fixed, targets, control); });
   return true;
 }
 

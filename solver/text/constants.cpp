@@ -172,6 +172,7 @@ void Constants::declare(Scanner& scanner) {
   Constant& constant = constants_.try_emplace(std::string(name), Constant{own}).first->second;
   if (constant.is_declared) throw InputError(position, fmt::format("the constant {} is declared twice", name));
   constant.is_declared = constant.is_mentioned = true;
+  ++declarations_;
   if (own.has_unit == constant.quantity.has_unit || own.value == 0) return;
   const std::optional<Quantity> time = with_unit(own.has_unit ? constant.quantity : own, position);
   if (!time) {
@@ -184,6 +185,7 @@ void Constants::declare(Scanner& scanner) {
 void Constants::declare_unit(Scanner& scanner) {
   if (unit_) scanner.fail("the file names its unit twice");
   if (first_bare_) scanner.fail(fmt::format("the unit must be named before line {} uses it", first_bare_->line));
+  ++declarations_;
   unit_ = read_unit(scanner);
   if (!unit_) scanner.fail_expecting("a unit: ns, us, ms, s, min, h or d");
 }
@@ -214,6 +216,16 @@ std::uint64_t Constants::read_rounds(Scanner& scanner) {
   const auto [count, has_unit] = read_quantity(scanner);
   if (has_unit || count < 0 || count % kOne != 0) throw InputError(position, "a loop runs a whole number of times");
   return static_cast<std::uint64_t>(count / kOne);
+}
+
+bool Constants::catch_up_with(const Constants& copy) {
+  if ((first_bare_ && copy.first_with_unit_) || (first_with_unit_ && copy.first_bare_)) return false;
+  if (!first_bare_) first_bare_ = copy.first_bare_;
+  if (!first_with_unit_) first_with_unit_ = copy.first_with_unit_;
+  for (const auto& [name, constant] : copy.constants_) {
+    if (constant.is_mentioned) constants_.at(name).is_mentioned = true;
+  }
+  return true;
 }
 
 void Constants::add_warnings(std::vector<Remark>& warnings) const {

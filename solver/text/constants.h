@@ -35,6 +35,10 @@ class Constants {
   std::uint64_t read_rounds(Scanner& scanner);
 
   [[nodiscard]] bool in_seconds() const { return unit_ || first_with_unit_; }
+  // Counts the constants and units.
+  [[nodiscard]] std::size_t declarations() const { return declarations_; }
+  // Notes what a copy has met further down the file. False, with nothing changed, if that would have been an error.
+  bool catch_up_with(const Constants& copy);
   // One for each define that the file has not mentioned.
   void add_warnings(std::vector<Remark>& warnings) const;
   // How each such warning begins.
@@ -60,6 +64,7 @@ class Constants {
   [[nodiscard]] std::optional<Quantity> with_unit(Quantity quantity, Position position) const;
 
   std::map<std::string, Constant, std::less<>> constants_;
+  std::size_t declarations_ = 0;
   std::optional<Time> unit_;
   std::optional<Position> first_bare_;
   std::optional<Position> first_with_unit_;

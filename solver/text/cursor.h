@@ -81,7 +81,7 @@ class Cursor {
   Cursor take_block_comment(const Comments& comments);
 
   std::string_view text_;
-  const Control* control_ = nullptr;
+  Control* control_ = nullptr;
   Position position_;
   bool is_continued_ = false;
 };

@@ -1,4 +1,4 @@
-// The text of a file, with the run whose limits may end its reading.
+// The text of a file, with the run whose threads may share its reading, and whose limits may end it.
 #pragma once
 
 #include <concepts>
@@ -11,7 +11,7 @@ namespace taut::text {
 struct Input {
   // A text without a run is read to its end.
   template <std::convertible_to<std::string_view> Text>
-  Input(const Text& whole, const Control* run = nullptr) : text(whole), control(run) {}
+  Input(const Text& whole, Control* run = nullptr) : text(whole), control(run) {}
 
   // Throws Stopped. Cursors and scanners do this at each token, so a reader needs it only in its later passes.
   void check() const {
@@ -19,7 +19,7 @@ struct Input {
   }
 
   std::string_view text;
-  const Control* control;  // must outlive whatever reads the text
+  Control* control;  // must outlive whatever reads the text
 };
 
 }  // namespace taut::text

@@ -9,6 +9,12 @@ Scanner::Scanner(const Cursor& piece, const Language& language, std::string_view
   rest_.skip_comments(language.comments);
 }
 
+void Scanner::skip_to(const Scanner& ahead) {
+  rest_ = Cursor({rest().substr(ahead.offset() - offset()), rest_.input().control}, ahead.position());
+  last_end_ = ahead.last_end_;
+  rest_.skip_comments(language_->comments);
+}
+
 Token Scanner::take(std::size_t bytes) {
   const Token token{rest().substr(0, bytes), position()};
   rest_.advance(bytes);

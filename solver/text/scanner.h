@@ -44,6 +44,12 @@ class Scanner {
   // What lies between those two.
   [[nodiscard]] std::string_view skipped() const { return {file_ + last_end_, offset() - last_end_}; }
 
+  // All that is left.
+  [[nodiscard]] const Cursor& cursor() const { return rest_; }
+  // A scanner for a piece of that, and how to go on where it has come to.
+  [[nodiscard]] Scanner over(const Cursor& piece) const { return {piece, *language_, {file_, 0}}; }
+  void skip_to(const Scanner& ahead);
+
   // Throws Stopped, for a pass of a reader that takes no more tokens.
   void check() const { rest_.input().check(); }
 

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/items.h"
+
 namespace taut::write {
 namespace {
 
@@ -39,6 +41,24 @@ std::string& JsonWriter::start(std::string_view key) {
     out_.append("\"").append(key).append("\":");
   }
   return out_;
+}
+
+void JsonWriter::objects(std::string_view key, std::size_t count, unsigned threads,
+                         const std::function<void(JsonWriter&, std::size_t)>& fill) {
+  constexpr std::size_t kRoomForTheRest = 4096;
+  std::vector<JsonWriter> parts((count + kItemsInBatch - 1) / kItemsInBatch);
+  Workers(threads).for_each(parts.size(), [&](std::size_t index) {
+    JsonWriter part;
+    for (std::size_t item = index * kItemsInBatch; item < std::min(count, (index + 1) * kItemsInBatch); ++item)
+      part.object("", [&] { fill(part, item); });
+    parts[index] = std::move(part);
+  });
+  std::size_t bytes = out_.size() + kRoomForTheRest;
+  for (const JsonWriter& part : parts) bytes += part.out_.size() + 1;
+  out_.reserve(bytes);
+  start(key) += '[';
+  for (JsonWriter& part : parts) start("") += std::exchange(part, {}).out_;
+  out_ += ']';
 }
 
 void JsonWriter::text(std::string_view key, std::string_view value) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +38,10 @@ class JsonWriter {
     out_ += ']';
   }
 
+  // The same for a long list, whose parts are written by so many threads.
+  void objects(std::string_view key, std::size_t count, unsigned threads,
+               const std::function<void(JsonWriter&, std::size_t)>& fill);
+
   void texts(std::string_view key, const std::vector<std::string>& values) {
     start(key) += '[';
     for (const std::string& value : values) text("", value);
@@ -49,7 +54,6 @@ class JsonWriter {
     out_ += ']';
   }
 
-  void reserve(std::size_t bytes) { out_.reserve(bytes); }
   [[nodiscard]] std::string line() && { return std::move(out_ += '\n'); }
 
  private:

@@ -58,7 +58,6 @@ void write_statistics(JsonWriter& json, const Report& report) {
 
 std::string to_json(const Report& report) {
   JsonWriter json;
-  if (report.constraints) json.reserve(128 * report.constraints->size());
   json.object("", [&] {
     json.number("format", 1);
     json.text("file", report.file);
@@ -79,11 +78,12 @@ std::string to_json(const Report& report) {
       });
     }
     if (report.constraints) {
-      json.objects("constraints", *report.constraints, [&](const Report::Constraint& constraint) {
-        write_position(json, constraint.position);
-        json.text("name", constraint.name);
-        json.text("given", constraint.given);
-        json.text("tight", constraint.tight);
+      json.objects("constraints", report.constraints->size(), report.threads, [&](JsonWriter& row, std::size_t index) {
+        const Report::Constraint& constraint = (*report.constraints)[index];
+        write_position(row, constraint.position);
+        row.text("name", constraint.name);
+        row.text("given", constraint.given);
+        row.text("tight", constraint.tight);
       });
     }
     if (!report.pairs.empty()) {

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "base/items.h"
 #include "write/report.h"
 
 namespace taut::write {
@@ -18,9 +19,29 @@ std::string place_of(Position position) {
   return position.line == 0 ? "" : fmt::format("{}:{}", position.line, position.column);
 }
 
+std::size_t width_of(const std::string& cell) { return std::ranges::count_if(cell, starts_character); }
+
+void widen(std::vector<std::size_t>& widths, const Row& row) {
+  widths.resize(row.size());
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    if (const std::size_t width = width_of(row[column]); width <= kWidestColumn)
+      widths[column] = std::max(widths[column], width);
+  }
+}
+
+std::string padded(const Row& row, std::span<const std::size_t> widths) {
+  std::string text;
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    if (widths[column] > 0 || !row[column].empty())
+      text.append(row[column]).append(2 + widths[column] - std::min(widths[column], width_of(row[column])), ' ');
+  }
+  text.erase(text.find_last_not_of(' ') + 1);
+  return text;
+}
+
 class TextWriter {
  public:
-  explicit TextWriter(TextOptions options) : options_(options) {}
+  TextWriter(TextOptions options, unsigned threads) : options_(options), control_({.threads = threads}) {}
 
   std::string write(const Report& report) && {
     in_seconds_ = report.in_seconds;
@@ -57,24 +78,24 @@ class TextWriter {
 
   void line(std::size_t indent, std::string_view text) { out_.append(indent, ' ').append(printable(text)) += '\n'; }
 
+  // Each row is made twice, for its widths and for its text, so that a long table is never held as cells.
+  template <class MakeRow>
+  void table(std::size_t indent, std::size_t count, const MakeRow& make_row) {
+    const std::size_t batches = (count + kItemsInBatch - 1) / kItemsInBatch;
+    std::vector<std::vector<std::size_t>> widest(batches);
+    for_each_item(&control_, count, [&](std::size_t index) { widen(widest[index / kItemsInBatch], make_row(index)); });
+    std::vector<std::size_t> widths(count == 0 ? 0 : widest.front().size());
+    for (const std::vector<std::size_t>& own : widest)
+      std::ranges::transform(own, widths, widths.begin(), std::ranges::max);
+    std::vector<std::string> parts(batches);
+    for_each_item(&control_, count, [&](std::size_t index) {
+      parts[index / kItemsInBatch].append(indent, ' ').append(printable(padded(make_row(index), widths))) += '\n';
+    });
+    for (std::string& part : parts) out_ += std::exchange(part, {});
+  }
+
   void table(std::size_t indent, const std::vector<Row>& rows) {
-    const auto width = [](const std::string& cell) -> std::size_t {
-      return std::ranges::count_if(cell, starts_character);
-    };
-    std::vector<std::size_t> widths(rows.empty() ? 0 : rows.front().size());
-    for (const Row& row : rows) {
-      for (std::size_t column = 0; column < row.size(); ++column) {
-        if (width(row[column]) <= kWidestColumn) widths[column] = std::max(widths[column], width(row[column]));
-      }
-    }
-    for (const Row& row : rows) {
-      std::string text;
-      for (std::size_t column = 0; column < row.size(); ++column) {
-        if (widths[column] > 0 || !row[column].empty())
-          text.append(row[column]).append(2 + widths[column] - std::min(widths[column], width(row[column])), ' ');
-      }
-      line(indent, text.substr(0, text.find_last_not_of(' ') + 1));
-    }
+    table(indent, rows.size(), [&](std::size_t index) -> const Row& { return rows[index]; });
   }
 
   template <class Item, class Spell>
@@ -106,13 +127,14 @@ class TextWriter {
   }
 
   void write_constraints(const std::vector<Report::Constraint>& constraints, Verdict verdict) {
-    std::vector<Row> rows{{"", "line", "constraint", "given", "", verdict == Verdict::holds ? "tight" : "at most"}};
-    std::size_t changed = 0;
-    for (const auto& [position, name, given, tight] : constraints) {
-      changed += given == tight ? 0 : 1;
-      rows.push_back({given == tight ? "" : "*", place_of(position), name, times(given), "→", times(tight)});
-    }
-    if (!constraints.empty()) table(2, rows);
+    const auto make_row = [&](std::size_t index) -> Row {
+      if (index == 0) return {"", "line", "constraint", "given", "", verdict == Verdict::holds ? "tight" : "at most"};
+      const auto& [position, name, given, tight] = constraints[index - 1];
+      return {given == tight ? "" : "*", place_of(position), name, times(given), "→", times(tight)};
+    };
+    if (!constraints.empty()) table(2, constraints.size() + 1, make_row);
+    const auto changed =
+        std::ranges::count_if(constraints, [](const Report::Constraint& own) { return own.given != own.tight; });
     line(2, fmt::format("{} of {} tightened{}", changed, constraints.size(), changed > 0 ? " (*)" : ""));
   }
 
@@ -125,6 +147,7 @@ class TextWriter {
   }
 
   TextOptions options_;
+  Control control_;
   bool in_seconds_ = false;
   std::string out_;
 };
@@ -146,7 +169,9 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
-std::string to_text(const Report& report, TextOptions options) { return TextWriter(options).write(report); }
+std::string to_text(const Report& report, TextOptions options) {
+  return TextWriter(options, report.threads).write(report);
+}
 
 std::string to_diagnostics(const Report& report) {
   std::string text;

@@ -5,6 +5,7 @@
 #include "msg/building/specification.h"
 #include "read/z120.h"
 #include "support/answers.h"
+#include "tcsp/sliding.h"
 #include "tcsp/witnessing.h"
 #include "verify/schedule.h"
 
@@ -42,6 +43,46 @@ TEST(Windows, AgreeWithTheSearchOverTheWholeNetwork) {
     ASSERT_TRUE(!scenario || verify::meets(network, tcsp::checked_schedule(network, *scenario, control)));
   }
   EXPECT_EQ(verdicts.size(), 2);
+}
+
+TEST(Windows, StretchesPassTheMessagesOfOneSweepAndFindTimingsThatFitTogether) {
+  std::map<std::string, int> seen;
+  for (std::uint64_t seed = 0; seed < seeds(6); ++seed) {
+    SCOPED_TRACE(seed);
+    Control control({.threads = seed % 2 == 0 ? 1U : 4U});
+    const generators::Recipe recipe{
+        .seed = seed, .size = 2100, .pieces = 2, .instances = 3, .open_ends = seed % 4 == 0};
+    const msg::Specification specification(read::read_z120(generators::planted_chart(recipe)));
+    const msc::Rules rules = specification.rules();
+    msc::Timing timing(rules);
+    timing.add(*specification.chart(msg::DiagramId(0)), specification.chart(msg::DiagramId(0))->visual());
+    Network& network = timing.problem.network;
+    // A deadline over all of it, which is out of reach or does not bind.
+    if (seed % 3 > 0) network.add({PointId(0), PointId(4199)}, Interval::closed(0, seed % 3 == 1 ? 2000 : 100'000));
+    const tcsp::Strip strip = tcsp::Strip::lay_out(network, {}).value();
+    ASSERT_GT(strip.stretches().size(), 1);
+    Scenario scenario = network.hulls();
+
+    const std::optional<tcsp::Messages> relaxed = tcsp::pass_messages(strip, strip.stretches(), scenario, control);
+
+    ASSERT_TRUE(relaxed == tcsp::pass_messages(strip, std::array{tcsp::Window{0, strip.size()}}, scenario, control));
+    if (!relaxed) ++seen["fails"];
+    if (!relaxed || !tcsp::slide_in_stretches(strip, *relaxed, scenario, control)) continue;
+    ASSERT_TRUE(verify::meets(network, tcsp::checked_schedule(network, scenario, control)));
+    ++seen["holds"];
+  }
+  EXPECT_EQ(seen.size(), 2);
+}
+
+TEST(Windows, ALongChartIsReportedAlikeOnAnyNumberOfThreads) {
+  const std::string chart = generators::planted_chart({.size = 9000, .pieces = 1});
+  const write::Report one = tightened(chart, on_threads(1));
+  const write::Report many = tightened(chart, on_threads(4));
+  const auto before_statistics = [](const std::string& json) { return json.substr(0, json.find("statistics")); };
+
+  ASSERT_EQ(one.answer.verdict, Verdict::holds);
+  EXPECT_TRUE(write::to_text(one, {}) == write::to_text(many, {}));
+  EXPECT_TRUE(before_statistics(write::to_json(one)) == before_statistics(write::to_json(many)));
 }
 
 TEST(Windows, ALocalConflictOfALongNetworkIsIrreducibleHoweverHardTheRestWas) {

@@ -25,9 +25,9 @@ bool always_meets(const Sketch& sketch, msc::EventId event, std::span<const msc:
          scope = sketch.around(scope)) {
       const Sketch::Frame& frame = sketch.frames[sketch.owners[scope]];
       const auto is_certain = [&](ScopeId operand) { return certain.contains(operand); };
-      if (frame.op != Operator::seq && frame.op != Operator::par &&
-          !(frame.op == Operator::alt && std::ranges::all_of(frame.operands, is_certain)))
-        break;
+      const bool is_passed = frame.op == Operator::seq || frame.op == Operator::par ||
+                             (frame.op == Operator::alt && std::ranges::all_of(frame.operands, is_certain));
+      if (!is_passed) break;
     }
   }
   ScopeId scope = sketch.scopes[event];

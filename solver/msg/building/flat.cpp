@@ -12,6 +12,7 @@ class FlatGraph::Builder {
       : flat_(flat), document_(flat.specification_.document()), reading_(flat.reading_), control_(control) {}
 
   explore::Digraph build() && {
+    flat_.nodes_.reserve(document_.roots.size() == 1 ? 2 * document_.diagrams.size() : 0);
     const Vertex start = add({});
     const Vertex end = add({.is_final = true});
     const Piece whole = add_diagram(
@@ -378,6 +379,47 @@ FlatGraph::FlatGraph(const Specification& specification, DiagramId root, Reading
   if (reading != Reading::required) return;
   find_timeouts();
   find_endings();
+}
+
+FlatGraph::FlatGraph(const FlatGraph& whole, std::span<const explore::Digraph::Vertex> nodes,
+                     explore::Digraph::Vertex entry, std::optional<explore::Digraph::Vertex> exit)
+    : specification_(whole.specification_),
+      root_(whole.root_),
+      reading_(whole.reading_),
+      folding_(whole.folding_),
+      nodes_(1),
+      unrolled_size_(UINT64_MAX) {
+  TAUT_ASSERT(reading_ == Reading::visual);
+  const auto local = [&](explore::Digraph::Vertex node) -> explore::Digraph::Vertex {
+    return node == entry ? 0 : std::ranges::lower_bound(nodes, node) - nodes.begin() + 1;
+  };
+  std::vector<explore::Digraph::Arc> arcs;
+  const auto copy_arcs = [&](explore::Digraph::Vertex from) {
+    for (const explore::Digraph::ArcIndex arc : whole.shape_.leaving(from))
+      arcs.push_back({local(from), local(whole.shape_.arcs()[arc].to)});
+  };
+  copy_arcs(entry);
+  nodes_.reserve(nodes.size() + 1);
+  for (const explore::Digraph::Vertex node : nodes) {
+    FlatNode& copy = nodes_.emplace_back(whole[node]);
+    copy.on_round.reset();
+    copy.is_final = copy.is_final || node == exit;
+    if (node != exit) copy_arcs(node);
+  }
+  std::map<std::uint32_t, std::uint32_t> fold_numbers;
+  for (const FlatNode& node : nodes_) {
+    if (node.fold) fold_numbers[*node.fold] = 0;
+  }
+  for (auto& [index, number] : fold_numbers) {
+    number = folds_.size();
+    Fold& fold = folds_.emplace_back(whole.folds_[index]);
+    std::tie(fold.gate, fold.tail) = std::pair(local(fold.gate), local(fold.tail));
+  }
+  for (FlatNode& node : nodes_) {
+    if (node.fold) node.fold = fold_numbers[*node.fold];
+  }
+  shape_ = explore::Digraph(nodes_.size(), std::move(arcs));
+  find_rounds();
 }
 
 FlatGraph FlatGraph::unrolled(const Control& control) const {

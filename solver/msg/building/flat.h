@@ -96,6 +96,11 @@ class FlatGraph {
   FlatGraph(const Specification& specification, DiagramId root, Reading reading, const Control& control,
             evidence::Folding folding = evidence::Folding::none);
 
+  // These nodes of another graph, which ascend, as vertices 1, 2, ... Paths come to them only from `entry`, for which
+  // vertex 0 stands, and go on to others only from `exit`, which becomes final. No fold may be cut.
+  FlatGraph(const FlatGraph& whole, std::span<const explore::Digraph::Vertex> nodes, explore::Digraph::Vertex entry,
+            std::optional<explore::Digraph::Vertex> exit);
+
   // The same without folds. Throws Undecided if that has too many nodes, which `can_unroll` rules out.
   [[nodiscard]] FlatGraph unrolled(const Control& control) const;
   [[nodiscard]] bool can_unroll() const {

@@ -1,26 +1,35 @@
 #include "msg/building/specification.h"
 
+#include "base/items.h"
 #include "msg/building/parallel.h"
 
 namespace taut::msg {
 
-Specification::Specification(Document document)
-    : document_(std::move(document)), bounds_(document_.declarations.written) {
+Specification::Specification(Document document, Control* control)
+    : document_(std::move(document)),
+      bounds_(document_.declarations.written, control),
+      charts_(document_.diagrams.size()) {
+  constexpr std::size_t kChartsInBatch = 128;
+  const auto order = [&](std::size_t id) {
+    if (const auto* chart = std::get_if<msc::Chart>(&document_.diagrams[id].body))
+      charts_[id] = std::make_unique<msc::OrderedChart>(*chart, control);
+  };
+  for_each_item(control, charts_.size(), order, kChartsInBatch);
   std::vector<bool>& reacts = document_.declarations.reacts_across_charts;
   reacts.resize(document_.declarations.instances.size());
-  for (Diagram& diagram : document_.diagrams) {
+  for (std::size_t id = 0; Diagram & diagram : document_.diagrams) {
+    const msc::OrderedChart* ordered = charts_[id++].get();
     is_interleaved_ = is_interleaved_ && !std::holds_alternative<Parallel>(diagram.body);
-    auto* chart = std::get_if<msc::Chart>(&diagram.body);
-    charts_.push_back(chart != nullptr ? std::make_unique<msc::OrderedChart>(*chart) : nullptr);
-    if (chart == nullptr) continue;
+    if (ordered == nullptr) continue;
+    std::vector<msc::Event>& events = std::get<msc::Chart>(diagram.body).events;
     // The charts that an interleaving adds come last, and their events keep the keys of their originals.
-    for (msc::Event& event : chart->events) {
+    for (msc::Event& event : events) {
       if (!event.key.valid()) event.key = evidence::EventKey(events_.size());
       if (event.key == events_.size()) events_.push_back(&event);
     }
-    name_in_order(*charts_.back());
-    for (const auto& [event, above] : charts_.back()->reactions()) {
-      if (above.empty()) reacts[chart->events[event].instance] = true;
+    name_in_order(*ordered, control);
+    for (const auto& [event, above] : ordered->reactions()) {
+      if (above.empty()) reacts[events[event].instance] = true;
     }
   }
 }
@@ -36,12 +45,13 @@ const Specification& Specification::interleaved() const {
 }
 
 // The reader names a constraint from the event that carries it, which may be the later one.
-void Specification::name_in_order(const msc::OrderedChart& ordered) {
+void Specification::name_in_order(const msc::OrderedChart& ordered, Control* control) {
   const std::vector<msc::Event>& events = ordered.chart().events;
-  for (std::size_t index = 0; const auto& [written, event, other] : ordered.chart().constraints) {
-    if (ordered.direction(index++) == msc::OrderedChart::Direction::backward && other.valid())
-      document_.declarations.written[written].name = events[other].name + " to " + events[event].name;
-  }
+  for_each_item(control, ordered.chart().constraints.size(), [&](std::size_t index) {
+    const auto [written, event, other] = ordered.chart().constraints[index];
+    if (ordered.direction(index) == msc::OrderedChart::Direction::backward && other.valid())
+      document_.declarations.written[written].name.assign(events[other].name).append(" to ").append(events[event].name);
+  });
 }
 
 }  // namespace taut::msg

@@ -12,7 +12,8 @@ namespace taut::msg {
 
 class Specification {
  public:
-  explicit Specification(Document document);
+  // With a control, its threads share the work.
+  explicit Specification(Document document, Control* control = nullptr);
 
   [[nodiscard]] const Document& document() const { return document_; }
   [[nodiscard]] const msc::Declarations& declarations() const { return document_.declarations; }
@@ -28,7 +29,7 @@ class Specification {
   [[nodiscard]] bool is_interleaved() const { return is_interleaved_; }
 
  private:
-  void name_in_order(const msc::OrderedChart& ordered);
+  void name_in_order(const msc::OrderedChart& ordered, Control* control);
 
   Document document_;
   Bounds bounds_;

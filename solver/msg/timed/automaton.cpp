@@ -17,7 +17,7 @@ Automaton::Automaton(const FlatGraph& graph, const msc::Rules& rules, Moves::Opt
     control.check();
     for (const explore::Digraph::ArcIndex arc : graph.shape().leaving(node(from))) {
       const Move& move = moves_.at(graph.shape().arcs()[arc].to, slots(from));
-      Place next{move.node, move.after, places_[from]->open, places_[from]->owed};
+      Place next{move.node, move.after, places_[from]->obligations};
       if (fairness && graph.shape().has_cycle() && is_breakpoint(next, arc)) accepting_.push_back(arcs.size());
       arcs.push_back({from, number(std::move(next))});
       arc_moves_.push_back(&move);
@@ -56,53 +56,13 @@ void Automaton::rewire(const std::function<bool(explore::Digraph::ArcIndex)>& ke
   set_arcs(std::move(arcs));
 }
 
-// Where requirements are judged, only what is assumed must close: a deadline or a timer may be left open for ever.
-void Automaton::note_obligations(Place& place) const {
-  const auto meet = [&](msc::Slot obligation, bool opens) {
-    std::erase(place.open, obligation);
-    std::erase(place.owed, obligation);
-    if (opens) place.open.insert(std::ranges::lower_bound(place.open, obligation), obligation);
-  };
-  const auto must_close = [&](WrittenId id) {
-    return rules_.waits() ? rules_.enforces(id) : !rules_.declarations.written[id].is_requirement();
-  };
-  const auto must_stop = [&](WrittenId duration) {
-    return !rules_.waits() ||
-           (duration.valid() && rules_.declarations.written[duration].role == Written::Role::assumed);
-  };
-  const FlatNode& passed = graph()[place.node];
-  for (const msc::LinkId link : passed.ended) meet({msc::Slot::Kind::link, link}, false);
-  if (passed.chart != nullptr) {
-    const std::vector<msc::Event>& events = passed.chart->chart().events;
-    for (const msc::Dag::Vertex id : passed.chart->visual().dag.sequence()) {
-      if (id < events.size() && events[id].timer.valid())
-        meet({msc::Slot::Kind::timer, events[id].timer},
-             events[id].kind == msc::Event::Kind::start && must_stop(events[id].duration));
-    }
-    for (const auto& [id, act, event] : passed.chart->chart().links) {
-      const msc::Link& link = rules_.declarations.links[id];
-      const msc::Slot obligation{msc::Slot::Kind::link, id};
-      const bool goes_on = link.kind == msc::Link::Kind::firsts && act != msc::Chart::LinkEnd::Act::ends;
-      if (link.is_span() && must_close(link.written) &&
-          !(goes_on && std::ranges::binary_search(place.open, obligation)))
-        meet(obligation, act == msc::Chart::LinkEnd::Act::opens);
-    }
-  }
-  if (passed.enters) meet({msc::Slot::Kind::top, *passed.enters}, true);
-  if (passed.leaves) meet({msc::Slot::Kind::top, *passed.leaves}, false);
-  for (const FlatNode::Tie& tie : passed.ties) {
-    if (tie.slot.kind != msc::Slot::Kind::gap && must_close(tie.written(rules_.declarations)))
-      meet(tie.slot, tie.act == FlatNode::Tie::Act::open);
-  }
-}
-
 bool Automaton::is_breakpoint(Place& place, explore::Digraph::ArcIndex arc) const {
-  note_obligations(place);
+  Obligations& due = place.obligations;
+  due.pass(graph()[place.node], rules_);
   const explore::Digraph& nodes = graph().shape();
   // A path that stays in one part of a `par` never comes to the others.
-  const bool accepts =
-      graph().closes_endless_loop(arc) && place.owed.empty() && graph()[place.node].parallel_depth == 0;
-  if (accepts || nodes.component(nodes.arcs()[arc].from) != nodes.component(place.node)) place.owed = place.open;
+  const bool accepts = graph().closes_endless_loop(arc) && due.owed.empty() && graph()[place.node].parallel_depth == 0;
+  if (accepts || nodes.component(nodes.arcs()[arc].from) != nodes.component(place.node)) due.owed = due.open;
   return accepts;
 }
 

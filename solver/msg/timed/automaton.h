@@ -6,6 +6,7 @@
 // exactly if it takes accepting arcs for ever.
 #pragma once
 
+#include "msg/building/obligations.h"
 #include "msg/timed/moves.h"
 
 namespace taut::msg {
@@ -55,13 +56,11 @@ class Automaton {
   struct Place {
     explore::Digraph::Vertex node = 0;
     Slots slots{};
-    Slots open{};
-    Slots owed{};
+    Obligations obligations{};
     friend auto operator<=>(const Place&, const Place&) = default;
   };
 
   void set_arcs(std::vector<explore::Digraph::Arc> arcs);
-  void note_obligations(Place& place) const;
   // Returns whether the arc of the graph is accepting.
   bool is_breakpoint(Place& place, explore::Digraph::ArcIndex arc) const;
 

@@ -203,7 +203,11 @@ evidence::TimedAnswer answer_for(const Automaton& automaton, Automaton::Location
 
 evidence::TimedAnswer check_all_paths(const FlatGraph& graph, const Options& options, Control& control) {
   const msc::Rules rules = graph.specification().rules();
-  const Automaton automaton(graph, rules, {.is_yes_or_no = true}, false, control);
+  return check_all_paths(Automaton(graph, rules, {.is_yes_or_no = true}, false, control), options, control);
+}
+
+evidence::TimedAnswer check_all_paths(const Automaton& automaton, const Options& options, Control& control) {
+  const FlatGraph& graph = automaton.graph();
   const Safety safety(automaton, control);
   auto blocks = renewals_by_block(automaton);
   std::erase_if(blocks, [&](const std::vector<Automaton::Location>& renewals) {

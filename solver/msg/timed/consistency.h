@@ -15,11 +15,13 @@
 // path, so it finds failures that lie very deep, and never a false one.
 #pragma once
 
-#include "msg/building/flat.h"
+#include "msg/timed/automaton.h"
 
 namespace taut::msg {
 
 // Throws Undecided, also if the counts of folds decide in a way that only unrolling would show.
 evidence::TimedAnswer check_all_paths(const FlatGraph& graph, const Options& options, Control& control);
+// The automaton is for yes or no, and has no fairness.
+evidence::TimedAnswer check_all_paths(const Automaton& automaton, const Options& options, Control& control);
 
 }  // namespace taut::msg

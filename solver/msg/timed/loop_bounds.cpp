@@ -142,9 +142,7 @@ class LoopCounter {
   Control& control_;
 };
 
-}  // namespace
-
-std::vector<evidence::LoopBounds::Head> loop_bounds(const Runs& runs, Control& control) {
+std::vector<evidence::LoopBounds::Head> count_heads(const Runs& runs, Control& control) {
   const Automaton& automaton = runs.automaton();
   const FlatGraph& graph = automaton.graph();
   std::map<explore::Digraph::Vertex, std::vector<Location>> by_node;
@@ -154,46 +152,56 @@ std::vector<evidence::LoopBounds::Head> loop_bounds(const Runs& runs, Control& c
       by_node[automaton.node(location)].push_back(location);
   }
   const std::vector<std::pair<explore::Digraph::Vertex, std::vector<Location>>> heads(by_node.begin(), by_node.end());
-  std::vector<std::uint64_t> counts(heads.size());
+  std::vector<evidence::LoopBounds::Head> counts(heads.size());
   control.workers().for_each(heads.size(), [&](std::size_t index) {
     const auto& [head, locations] = heads[index];
     const std::optional<std::uint64_t> visits = LoopCounter(runs, head, control).most_visits(locations);
-    counts[index] = visits ? *visits + (*visits > 0 ? graph[head].earlier_rounds : 0) : Repetition::kEndless;
+    counts[index] = {head, visits ? *visits + (*visits > 0 ? graph[head].earlier_rounds : 0) : Repetition::kEndless};
   });
-  // The copies of a loop in an unrolled one have the same name.
-  std::map<std::tuple<Position, std::string_view, bool>, evidence::LoopBounds::Head> by_name;
-  for (std::size_t index = 0; index < heads.size(); ++index) {
-    const FlatNode& node = graph[heads[index].first];
-    evidence::LoopBounds::Head& head = by_name[{node.position, node.name, node.starts_loop}];
-    head = {heads[index].first, std::max(head.most, counts[index])};
-  }
-  std::vector<evidence::LoopBounds::Head> bounded;
-  for (const auto& [name, head] : by_name) {
-    if (head.most != 0 && head.most != Repetition::kEndless) bounded.push_back(head);
-  }
-  return bounded;
+  return counts;
 }
 
-std::vector<evidence::LoopBounds::Counted> counted_loop_bounds(const FlatGraph& graph,
-                                                               std::span<const explore::Digraph::Vertex> used,
-                                                               const Surroundings& surroundings) {
-  // By a loop's place and count, the last round that is used.
-  std::map<std::pair<Position, std::uint64_t>, std::uint64_t> furthest;
+}  // namespace
+
+void LoopRounds::add(const LoopRounds& stage, std::span<const explore::Digraph::Vertex> nodes) {
+  for (const auto& [node, most] : stage.heads) heads.push_back({nodes[node - 1], most});
+  for (const auto& [loop, last] : stage.furthest) furthest[loop] = std::max(furthest[loop], last);
+}
+
+LoopRounds count_rounds(const Runs& runs, std::span<const explore::Digraph::Vertex> used,
+                        const Surroundings& surroundings, Control& control) {
+  const FlatGraph& graph = runs.automaton().graph();
+  LoopRounds rounds{count_heads(runs, control), {}};
   for (const explore::Digraph::Vertex node : used) {
     if (const std::optional<FlatNode::Round>& round = graph[node].round) {
-      std::uint64_t& last = furthest[{round->loop, round->most}];
+      std::uint64_t& last = rounds.furthest[{round->loop, round->most}];
       last = std::max(last, round->number);
     }
   }
   const std::set<explore::Digraph::Vertex> passed(used.begin(), used.end());
   for (const Fold& fold : graph.folds()) {
     if (!fold.is_whole || !passed.contains(fold.gate)) continue;
-    std::uint64_t& last = furthest[{fold.position, fold.most}];
+    std::uint64_t& last = rounds.furthest[{fold.position, fold.most}];
     if (last < fold.most) last = std::max({last, surroundings.last_round(fold), std::uint64_t{1}});
   }
-  std::vector<evidence::LoopBounds::Counted> bounded;
-  for (const auto& [loop, last] : furthest) {
-    if (last < loop.second) bounded.push_back({loop.first, last, loop.second});
+  return rounds;
+}
+
+evidence::LoopBounds bounded_loops(const FlatGraph& graph, LoopRounds rounds) {
+  evidence::LoopBounds bounded{Route().path(graph), {}, {}};
+  for (const auto& [loop, last] : rounds.furthest) {
+    if (last < loop.second) bounded.counted.push_back({loop.first, last, loop.second});
+  }
+  // The copies of a loop in an unrolled one have the same name.
+  std::map<std::tuple<Position, std::string_view, bool>, evidence::LoopBounds::Head> by_name;
+  std::ranges::sort(rounds.heads, {}, &evidence::LoopBounds::Head::node);
+  for (const auto& [vertex, most] : rounds.heads) {
+    const FlatNode& node = graph[vertex];
+    evidence::LoopBounds::Head& head = by_name[{node.position, node.name, node.starts_loop}];
+    head = {vertex, std::max(head.most, most)};
+  }
+  for (const auto& [name, head] : by_name) {
+    if (head.most != 0 && head.most != Repetition::kEndless) bounded.heads.push_back(head);
   }
   return bounded;
 }

@@ -10,12 +10,20 @@
 
 namespace taut::msg {
 
-// The loops that are found to have a bound.
-std::vector<evidence::LoopBounds::Head> loop_bounds(const Runs& runs, Control& control);
+struct LoopRounds {
+  std::vector<evidence::LoopBounds::Head> heads;  // of all endless loops, also of those without a bound
+  // By a counted loop's place and count, the last round that is used.
+  std::map<std::pair<Position, std::uint64_t>, std::uint64_t> furthest;
 
-// The same for counted loops, from the nodes that some run may pass.
-std::vector<evidence::LoopBounds::Counted> counted_loop_bounds(const FlatGraph& graph,
-                                                               std::span<const explore::Digraph::Vertex> used,
-                                                               const Surroundings& surroundings);
+  // Adds those of a stage, whose vertices from 1 on are these nodes.
+  void add(const LoopRounds& stage, std::span<const explore::Digraph::Vertex> nodes);
+};
+
+// `used` are the nodes that some run may pass.
+LoopRounds count_rounds(const Runs& runs, std::span<const explore::Digraph::Vertex> used,
+                        const Surroundings& surroundings, Control& control);
+
+// The loops that are found to have a bound.
+evidence::LoopBounds bounded_loops(const FlatGraph& graph, LoopRounds rounds);
 
 }  // namespace taut::msg

@@ -90,13 +90,12 @@ bool Moves::is_needed(msc::Slot slot, const Move& move) const {
   });
 }
 
-Interval Moves::slack(msc::Slot slot) const {
-  if (slot.is_passive()) return Interval::at_least(0);
-  if (options_.is_yes_or_no && slot.kind == msc::Slot::Kind::span) {
+std::optional<Interval> Moves::slack_for_yes_or_no(msc::Slot slot) const {
+  if (slot.kind == msc::Slot::Kind::span) {
     const std::span<const Interval> pieces = rules_.bounds.sets[slot.id].pieces();
     if (pieces.size() == 1 && !pieces.front().high.finite()) return Interval::at_least(0);
   }
-  if (options_.is_yes_or_no && slot.kind == msc::Slot::Kind::link) {
+  if (slot.kind == msc::Slot::Kind::link) {
     const msc::Link& link = rules_.declarations.links[slot.id];
     const IntervalSet& set = link.is_span() ? rules_.bounds.sets[link.written] : IntervalSet();
     if (link.kind == msc::Link::Kind::constraint && set.pieces().size() == 1) {
@@ -104,8 +103,13 @@ Interval Moves::slack(msc::Slot slot) const {
       if (!set.hull().high.finite()) return Interval::at_least(0);
     }
   }
-  if (options_.is_yes_or_no && slot.kind == msc::Slot::Kind::timer && !timing_out_.contains(slot.id))
-    return Interval::up_to(kZero);
+  if (slot.kind == msc::Slot::Kind::timer && !timing_out_.contains(slot.id)) return Interval::up_to(kZero);
+  return std::nullopt;
+}
+
+Interval Moves::slack(msc::Slot slot) const {
+  if (slot.is_passive()) return Interval::at_least(0);
+  if (const auto harmless = options_.is_yes_or_no ? slack_for_yes_or_no(slot) : std::nullopt) return *harmless;
   const auto is_only_watched = [&](WrittenId id) {
     return rules_.watches(id) && !rules_.enforces(id) && !rules_.holds_back(id);
   };

@@ -73,6 +73,7 @@ class Moves {
   [[nodiscard]] bool is_needed(msc::Slot slot, const Move& move) const;
   // How the point of an output may differ from the one that it stands for.
   [[nodiscard]] Interval slack(msc::Slot slot) const;
+  [[nodiscard]] std::optional<Interval> slack_for_yes_or_no(msc::Slot slot) const;
   void choose_outputs(Move& move) const;
 
   const FlatGraph& graph_;

@@ -5,6 +5,7 @@
 #include "msg/timed/paths.h"
 #include "msg/timed/races.h"
 #include "msg/timed/runs.h"
+#include "msg/timed/staged.h"
 #include "msg/timed/tightening.h"
 #include "msg/untimed/untimed.h"
 
@@ -27,8 +28,8 @@ std::vector<evidence::TimedAnswer> ask_each_root(const Specification& specificat
   return answers;
 }
 
-const evidence::TimedAnswer& answer_in(const evidence::TimedAnswer& answer) { return answer; }
-const evidence::TimedAnswer& answer_in(const evidence::Tightening& tightening) { return tightening.answer; }
+Verdict verdict_in(const evidence::TimedAnswer& answer) { return answer.verdict; }
+Verdict verdict_in(const evidence::Tightening& tightening) { return tightening.answer.verdict; }
 
 // With the counted loops folded and, if that leaves the answer open, unrolled.
 template <class Ask>
@@ -38,7 +39,7 @@ auto ask_of_graph(const Specification& specification, DiagramId root, const Opti
   if (graph.folds().empty()) return ask(graph);
   try {
     auto result = ask(graph);
-    if (answer_in(result).verdict != Verdict::unknown || !graph.can_unroll()) return result;
+    if (verdict_in(result) != Verdict::unknown || !graph.can_unroll()) return result;
   } catch (const Undecided&) {
     if (!graph.can_unroll()) throw;
   }
@@ -53,6 +54,12 @@ std::vector<evidence::TimedAnswer> ask_about_timings(const Specification& specif
     return ask_of_graph(specification, root, options, control,
                         [&](const FlatGraph& graph) { return question(graph, options, control); });
   });
+}
+
+evidence::TimedAnswer check_staged_or_whole(const FlatGraph& graph, const Options& options, Control& control) {
+  if (!is_consistent_in_stages(graph, stages_for_threads(graph), options, control))
+    return check_all_paths(graph, options, control);
+  return evidence::TimedAnswer::with(Verdict::holds, evidence::FixedPoint{graph.root_id()});
 }
 
 // With each `par` multiplied out if it can be, since only then may its parts order each other's events.
@@ -119,8 +126,10 @@ evidence::Tightening tighten_root(const Specification& specification, DiagramId 
                      "--all-pairs takes charts and networks, but no graph");
   try {
     if (!options.lists_paths) {
-      return ask_of_graph(specification, root, options, control,
-                          [&](const FlatGraph& graph) { return tighten_graph(graph, options, used, control); });
+      return ask_of_graph(specification, root, options, control, [&](const FlatGraph& graph) {
+        auto staged = tighten_in_stages(graph, stages_for_threads(graph), options, used, control);
+        return staged ? std::move(*staged) : tighten_graph(graph, options, used, control);
+      });
     }
     const FlatGraph graph(specification, root, FlatGraph::Reading::visual, control);
     evidence::Tightening listed = tighten_runs_in_turn(graph, options, control);
@@ -134,7 +143,7 @@ evidence::Tightening tighten_root(const Specification& specification, DiagramId 
 }  // namespace
 
 evidence::TimedAnswer check_consistent(const Specification& specification, const Options& options, Control& control) {
-  const GraphQuestion question = options.lists_paths ? check_all_paths_in_turn : check_all_paths;
+  const GraphQuestion question = options.lists_paths ? check_all_paths_in_turn : check_staged_or_whole;
   return merged_by_rank(ask_about_timings(specification, question, options, control),
                         {Verdict::fails, Verdict::unknown});
 }

@@ -195,8 +195,7 @@ evidence::Tightening tighten_graph(const FlatGraph& graph, const Options& option
   if (runs.future().certain.front().empty() || (values.doubt && !add_periods(graph, values, options, result, control)))
     result.answer = evidence::TimedAnswer::unknown(unfinished_after(runs.depth()));
   for (const explore::Digraph::Vertex node : passed) used.insert(graph[node].position);
-  evidence::LoopBounds loops{Route().path(graph), counted_loop_bounds(graph, passed, *surroundings),
-                             loop_bounds(runs, control)};
+  evidence::LoopBounds loops = bounded_loops(graph, count_rounds(runs, passed, *surroundings, control));
   if (!loops.counted.empty() || !loops.heads.empty()) result.answer.evidence.emplace_back(std::move(loops));
   return result;
 }

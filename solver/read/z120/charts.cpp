@@ -8,6 +8,7 @@
 #include "read/z120/layout.h"
 #include "read/z120/links.h"
 #include "read/z120/messages.h"
+#include "read/z120/read_ahead.h"
 #include "read/z120/references.h"
 #include "read/z120/stated.h"
 #include "read/z120/timers.h"
@@ -41,20 +42,40 @@ constexpr std::array<std::pair<std::string_view, Operator>, 6> kOperators{{{"alt
                                                                            {"loop", Operator::loop},
                                                                            {"exc", Operator::exc}}};
 
+// A label belongs to the event after it, and a `time` statement to the one before.
+std::size_t first_event_in(std::string_view lines) {
+  static constexpr auto kAfterPrefix = [](text::Cursor line) {
+    text::Cursor rest = line;
+    rest.take_name(kZ120.in_words);
+    return rest.accept(":") ? rest : line;
+  };
+  const std::size_t label = text::find_line(lines.substr(0, text::kPieceBytes / 8),
+                                            [](text::Cursor line) { return kAfterPrefix(line).accept_word("label"); });
+  if (label != std::string_view::npos) return label;
+  return text::find_line(lines, [](text::Cursor line) { return kAfterPrefix(line).accept_any("out in"); });
+}
+
 class ChartReader {
  public:
-  explicit ChartReader(Context& context) : context_(context), scanner_(context.scanner), layout_(sketch_) {}
+  explicit ChartReader(Context& context)
+      : context_(context), scanner_(context.scanner), layout_(sketch_), ahead_(context) {}
 
   msg::DiagramId read(text::Token name, const std::vector<msc::InstanceId>& declared) && {
     for (const msc::InstanceId instance : declared) layout_.introduce(instance);
-    while (!scanner_.sees("endmsc")) read_statement();
+    const std::size_t start = scanner_.offset();
+    for (std::size_t horizon = start + text::kPieceBytes; !scanner_.sees("endmsc");) {
+      // The chart may end anywhere, so the text is cut up for only a few times as far as the chart has gone.
+      if (scanner_.offset() >= horizon && context_.control() != nullptr)
+        horizon = scanner_.offset() + read_statements_ahead(32 * (scanner_.offset() - start));
+      if (!take_piece()) read_statement();
+    }
     require_no_label();
     layout_.finish();
-    links_.resolve(sketch_, context_.document.declarations);
+    links_.resolve(sketch_, context_.document.declarations, context_.control());
     scanner_.check();
-    match_messages(std::move(ends_), sketch_, context_.document);
+    match_messages(std::move(ends_), sketch_, context_.document, context_.control());
     scanner_.check();
-    mark_stated_times(sketch_, context_.document.declarations);
+    mark_stated_times(sketch_, context_.document.declarations, context_.control());
     scanner_.check();
     return msg::add_sketch(context_.document, std::move(sketch_), std::string(name.text), name.position);
   }
@@ -67,6 +88,53 @@ class ChartReader {
   };
 
   msc::Chart& chart() { return sketch_.chart; }
+
+  // Returns how many bytes that has covered.
+  std::size_t read_statements_ahead(std::size_t bytes) {
+    const std::vector<text::Cursor> texts = text::cut_into_pieces(scanner_.cursor(), bytes, first_event_in);
+    ahead_.start(texts, "endmsc", [](Context& piece, std::unique_ptr<ChartReader>& reader) {
+      reader = std::make_unique<ChartReader>(piece);
+      reader->party_.instances = {piece.instance("")};
+      while (!piece.scanner.at_end() && !piece.scanner.sees("endmsc") && reader->is_plain_) reader->read_statement();
+      return reader->is_plain_ && !reader->label_;
+    });
+    const auto events = [](auto& piece) { return piece.result->chart().events.size(); };
+    const auto constraints = [](auto& piece) { return piece.result->chart().constraints.size(); };
+    ahead_.reserve(chart().events, events);
+    ahead_.reserve(ends_, events);
+    ahead_.reserve(links_.labels, [](auto& piece) { return piece.result->links_.labels.size(); });
+    ahead_.reserve(chart().constraints, constraints);
+    ahead_.reserve(links_.targets, constraints);
+    return texts.back().text().end() - scanner_.cursor().text().begin();
+  }
+
+  // The piece's first instance stands for whichever is current.
+  bool take_piece() {
+    auto* const piece = ahead_.take();
+    if (piece == nullptr || label_ || party_.all || party_.instances.size() != 1) return false;
+    const std::optional<msg::Renumbering> numbers = context_.absorb(*piece->context, party_.instances.front());
+    if (!numbers) return false;
+    ChartReader& own = *piece->result;
+    const std::size_t first = chart().events.size();
+    const auto moved = [&](msc::EventId event) { return msc::EventId(first + event); };
+    for (const msc::InstanceId instance : own.layout_.instances()) layout_.introduce(numbers->instances[instance]);
+    for (msc::Event& event : own.chart().events) {
+      numbers->apply(event);
+      layout_.add(std::move(event));
+    }
+    for (std::uint32_t instance = 0; instance < numbers->instances.size(); ++instance) {
+      if (const auto subject = own.subjects_.find(instance); subject != own.subjects_.end())
+        subjects_[numbers->instances[instance]] = {{moved(subject->second.events.front())}};
+    }
+    for (const auto& [written, event, other] : own.chart().constraints)
+      chart().constraints.push_back({numbers->of(written), moved(event), other});
+    for (const auto& [event, peer, name, tag] : own.ends_)
+      ends_.push_back({moved(event), numbers->instances[peer], name, tag});
+    links_.append(own.links_, first, numbers->instances);
+    party_ = own.party_;
+    for (msc::InstanceId& instance : party_.instances) instance = numbers->instances[instance];
+    return true;
+  }
 
   msc::InstanceId current() {
     if (party_.all || party_.instances.size() > 1) throw InputError(start_, "this statement belongs to one instance");
@@ -117,6 +185,7 @@ class ChartReader {
       context_.end_statement();
     } else if (scanner_.accept("concurrent")) {
       layout_.open_coregion(current(), start_);
+      is_plain_ = false;
       subjects_[current()] = {};
       context_.end_statement();
     } else if (scanner_.accept("endconcurrent")) {
@@ -163,6 +232,7 @@ class ChartReader {
     msc::Event event{.kind = is_stop ? Kind::local : entry->second, .position = start_, .name = std::string(keyword)};
     if (keyword == "condition" && (party_.all || party_.instances.size() > 1)) {
       read_text(event);
+      is_plain_ = false;
       for (const msc::InstanceId instance : party_.all ? layout_.instances() : party_.instances) {
         event.instance = instance;
         subjects_[instance] = {{layout_.add(event)}};
@@ -246,7 +316,7 @@ class ChartReader {
     Subject& subject = subjects_[instance];
     subject.events.assign(1, id);
     subject.is_coregion = false;
-    if (label_) links_.label(std::exchange(label_, {})->text, id);
+    if (label_) links_.labels.emplace_back(std::exchange(label_, {})->text, id);
     while (scanner_.sees("before") || scanner_.sees("after")) {
       const bool is_before = text::same_letters(scanner_.word(""), "before");
       for (bool more = true; more; more = scanner_.accept(','))
@@ -310,6 +380,7 @@ class ChartReader {
   }
 
   bool read_frame() {
+    is_plain_ = false;
     const auto* const entry =
         std::ranges::find_if(kOperators, [&](const auto& known) { return scanner_.sees(known.first); });
     if (entry == kOperators.end()) return scanner_.accept("reference") && read_reference();
@@ -384,6 +455,8 @@ class ChartReader {
   std::unordered_map<std::uint32_t, Subject> subjects_;
   std::vector<MessageEnd> ends_;
   Links links_;
+  ReadAhead<std::unique_ptr<ChartReader>> ahead_;
+  bool is_plain_ = true;  // whether no statement so far depends on the frames, coregions or instances above it
 };
 
 }  // namespace

@@ -26,6 +26,28 @@ msc::TimerId Context::timer(msc::InstanceId instance, const std::string& name) {
 
 WrittenId Context::keep(Written written) { return document.declarations.keep(std::move(written)); }
 
+std::optional<msg::Renumbering> Context::absorb(Context& piece, msc::InstanceId current) {
+  const bool in_seconds = constants.in_seconds();
+  if (!constants.catch_up_with(piece.constants)) return std::nullopt;
+  msg::Renumbering numbers(document);
+  numbers.instances.resize(piece.instances_.size());
+  std::vector<std::string_view> names(piece.instances_.size());
+  for (const auto& [name, id] : piece.instances_) names[id] = name;
+  std::ranges::transform(names, numbers.instances.begin(),
+                         [&](std::string_view name) { return name.empty() ? current : instance(name); });
+  for (const msc::Declarations::Timer& own : piece.document.declarations.timers) {
+    const msc::TimerId id = numbers.timers.emplace_back(timer(numbers.instances[own.instance], own.name));
+    if (own.has_duration) document.declarations.timers[id].has_duration = true;
+  }
+  for (Written& item : piece.document.declarations.written) {
+    if (in_seconds && item.length > 0) item.in_seconds = true;
+  }
+  for (const auto& [stand_in, name] : piece.references) references.emplace_back(numbers.of(stand_in), name);
+  numbers.append(piece.document, document);
+  scanner.skip_to(piece.scanner);
+  return numbers;
+}
+
 void Context::end_statement() {
   if (scanner.accept("comment")) {
     while (scanner.peek() == '\'' || scanner.peek() == '"') scanner.skip_item();

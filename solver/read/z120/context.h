@@ -4,7 +4,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "msg/building/document.h"
+#include "msg/building/renumbering.h"
 #include "text/constants.h"
 #include "text/nesting.h"
 
@@ -23,6 +23,11 @@ struct ReferenceClause {
 class Context {
  public:
   Context(text::Input input, const text::Defines& defines) : scanner(input, kZ120), constants(defines) {}
+  // For a piece of the text that lies ahead, with an empty document.
+  Context(const Context& whole, const text::Cursor& piece)
+      : scanner(whole.scanner.over(piece)), constants(whole.constants), depth_(whole.depth_) {}
+
+  [[nodiscard]] Control* control() const { return scanner.cursor().input().control; }
 
   [[nodiscard]] text::Level nest() { return {depth_, limit("nesting"), scanner.position()}; }
 
@@ -52,6 +57,10 @@ class Context {
     document.diagrams.resize(mark.first);
     references.resize(mark.second);
   }
+
+  // Goes on behind a piece that begins here, with all that it has declared and added. An instance without a name
+  // becomes `current`. Nothing, and no change, if the piece does not fit the text before it.
+  std::optional<msg::Renumbering> absorb(Context& piece, msc::InstanceId current);
 
   text::Scanner scanner;
   text::Constants constants;

@@ -1,6 +1,7 @@
 // The outer layers of a file: documents, their declarations, and the heads of charts.
 #include "read/z120.h"
 #include "read/z120/context.h"
+#include "read/z120/read_ahead.h"
 #include "read/z120/references.h"
 
 namespace taut::read {
@@ -26,10 +27,13 @@ std::string_view combination_in(std::string_view comments) {
   return {};
 }
 
+std::size_t first_chart_in(std::string_view lines) {
+  return text::find_line(lines, [](text::Cursor line) { return line.accept_word("msc"); });
+}
+
 class DocumentReader {
  public:
-  DocumentReader(text::Input input, const text::Defines& defines)
-      : context_(input, defines), scanner_(context_.scanner) {}
+  explicit DocumentReader(Context& context) : context_(context), scanner_(context_.scanner), ahead_(context) {}
 
   msg::Document read() && {
     read_children(false);
@@ -77,8 +81,8 @@ class DocumentReader {
       const Position start = scanner_.position();
       if (scanner_.accept("mscdocument")) {
         std::ranges::copy(read_document(start, is_combined), std::back_inserter(children));
-      } else if (scanner_.accept("msc")) {
-        children.push_back(read_msc());
+      } else if (scanner_.sees("msc")) {
+        if (!take_piece(children)) children.push_back(read_msc());
       } else if (!read_declaration(declared)) {
         scanner_.fail_expecting("`msc` or `mscdocument`");
       }
@@ -115,8 +119,33 @@ class DocumentReader {
                                     : sequence};
   }
 
+  // The constants are mostly known by the first chart, so all the others are read ahead from there.
+  bool take_piece(std::vector<msg::DiagramId>& children) {
+    if (!std::exchange(has_chart_, true) && context_.control() != nullptr &&
+        scanner_.cursor().text().size() > 4 * text::kPieceBytes)
+      read_charts_ahead();
+    auto* const piece = ahead_.take();
+    const std::optional<msg::Renumbering> numbers =
+        piece != nullptr ? context_.absorb(*piece->context, {}) : std::nullopt;
+    if (!numbers) return false;
+    for (const msg::DiagramId child : piece->result) children.push_back(numbers->of(child));
+    has_content_ = true;
+    return true;
+  }
+
+  void read_charts_ahead() {
+    const std::vector<text::Cursor> texts = text::cut_into_pieces(scanner_.cursor(), SIZE_MAX, first_chart_in);
+    if (texts.size() == 1) return;
+    ahead_.start(texts, {}, [](Context& piece, std::vector<msg::DiagramId>& charts) {
+      while (piece.scanner.sees("msc")) charts.push_back(DocumentReader(piece).read_msc());
+      return !charts.empty();
+    });
+    ahead_.reserve(context_.document.diagrams, [](auto& piece) { return piece.context->document.diagrams.size(); });
+  }
+
   msg::DiagramId read_msc() {
     has_content_ = true;
+    scanner_.expect("msc");
     const text::Token name = scanner_.name("the name of the chart");
     if (scanner_.peek() == '(') scanner_.skip_item();
     const Position offset = scanner_.position();
@@ -155,8 +184,10 @@ class DocumentReader {
     return false;
   }
 
-  Context context_;
+  Context& context_;
   text::Scanner& scanner_;
+  ReadAhead<std::vector<msg::DiagramId>> ahead_;
+  bool has_chart_ = false;
   bool has_content_ = false;
 };
 
@@ -164,7 +195,8 @@ class DocumentReader {
 }  // namespace z120
 
 msg::Document read_z120(text::Input input, const text::Defines& defines) {
-  return z120::DocumentReader(input, defines).read();
+  z120::Context context(input, defines);
+  return z120::DocumentReader(context).read();
 }
 
 }  // namespace taut::read

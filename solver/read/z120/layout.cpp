@@ -7,6 +7,7 @@
 namespace taut::read::z120 {
 
 Layout::Lane& Layout::lane(msc::InstanceId instance) {
+  if (const auto known = lanes_.find(instance); known != lanes_.end()) return known->second;
   introduce(instance);
   return lanes_[instance];
 }

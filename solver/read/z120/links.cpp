@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/items.h"
+#include "text/name_table.h"
+
 namespace taut::read::z120 {
 namespace {
 
@@ -14,37 +17,70 @@ msg::FrameId find_frame(const msg::Sketch& sketch, text::Token label) {
   return msg::FrameId(std::ranges::find_if(sketch.frames, named) - sketch.frames.begin());
 }
 
+// One table for each bucket, so that they can all be filled at once.
+class LabelIndex {
+ public:
+  LabelIndex(std::span<const std::pair<std::string_view, msc::EventId>> labels, Control* control)
+      : buckets_(control, labels.size(), [&](std::size_t index) { return hash_of(labels[index].first); }),
+        tables_(buckets_.size()) {
+    const auto fill = [&](std::size_t bucket) {
+      auto& [names, events] = tables_[bucket];
+      for (const std::uint32_t index : buckets_[bucket]) {
+        if (const text::NameId id = names.add(labels[index].first); id < events.size()) {
+          events[id] = msc::EventId();
+        } else {
+          events.push_back(labels[index].second);
+        }
+      }
+    };
+    for_each_item(control, tables_.size(), fill, 1);
+  }
+
+  [[nodiscard]] msc::EventId find(text::Token label) const {
+    const auto& [names, events] = tables_[buckets_.place_of(hash_of(label.text))];
+    const text::NameId found = names.find(label.text);
+    if (!found.valid() || !events[found].valid()) {
+      throw InputError(label.position, fmt::format("this chart has {} event labelled {}",
+                                                   found.valid() ? "more than one" : "no", label.text));
+    }
+    return events[found];
+  }
+
+ private:
+  struct Table {
+    text::NameTable names;
+    std::vector<msc::EventId> events;  // not valid where a label is given twice
+  };
+
+  static std::uint64_t hash_of(std::string_view name) { return std::hash<std::string_view>()(name); }
+
+  Buckets buckets_;
+  std::vector<Table> tables_;
+};
+
 }  // namespace
 
-void Links::label(std::string_view name, msc::EventId event) {
-  if (const text::NameId id = labels_.add(name); id < labelled_.size()) {
-    labelled_[id] = msc::EventId();
-  } else {
-    labelled_.push_back(event);
-  }
+void Links::append(const Links& later, std::size_t first_event, std::span<const msc::InstanceId> instances) {
+  const auto moved = [&](msc::EventId event) { return msc::EventId(first_event + event); };
+  for (const auto& [name, event] : later.labels) labels.emplace_back(name, moved(event));
+  targets.insert(targets.end(), later.targets.begin(), later.targets.end());
+  for (const auto& [event, other, is_before] : later.orderings) orderings.push_back({moved(event), other, is_before});
+  for (const auto& [event, instance] : later.creations) creations.emplace_back(moved(event), instances[instance]);
 }
 
-msc::EventId Links::find_event(text::Token label) const {
-  const text::NameId found = labels_.find(label.text);
-  if (!found.valid() || !labelled_[found].valid()) {
-    throw InputError(label.position, fmt::format("this chart has {} event labelled {}",
-                                                 found.valid() ? "more than one" : "no", label.text));
-  }
-  return labelled_[found];
-}
-
-void Links::resolve(msg::Sketch& sketch, msc::Declarations& declarations) const {
+void Links::resolve(msg::Sketch& sketch, msc::Declarations& declarations, Control* control) const {
   msc::Chart& chart = sketch.chart;
+  const LabelIndex index(labels, control);
   for (const auto& [event, other, is_before] : orderings) {
-    chart.connections.push_back(is_before ? msc::Precedence{event, find_event(other)}
-                                          : msc::Precedence{find_event(other), event});
+    chart.connections.push_back(is_before ? msc::Precedence{event, index.find(other)}
+                                          : msc::Precedence{index.find(other), event});
   }
-  for (std::size_t index = 0; msc::Chart::Constraint & constraint : chart.constraints) {
-    const text::Token target = targets[index++];
-    if (target.text.empty()) continue;
-    constraint.other = find_event(target);
+  for_each_item(control, targets.size(), [&](std::size_t number) {
+    if (targets[number].text.empty()) return;
+    msc::Chart::Constraint& constraint = chart.constraints[number];
+    constraint.other = index.find(targets[number]);
     declarations.written[constraint.written].name.append(" to ").append(chart.events[constraint.other].name);
-  }
+  });
   for (const auto& [frame, clause] : clauses) {
     const msg::FrameId other = clause.other.text.empty() ? frame : find_frame(sketch, clause.other);
     sketch.clauses.push_back({clause.written, frame, clause.end, other, clause.other_end});

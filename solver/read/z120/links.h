@@ -3,7 +3,6 @@
 
 #include "read/z120/context.h"
 #include "read/z120/layout.h"
-#include "text/name_table.h"
 
 namespace taut::read::z120 {
 
@@ -15,21 +14,19 @@ class Links {
     bool is_before;
   };
 
-  void label(std::string_view name, msc::EventId event);
+  // Those of a later part of the chart, which has no frames, and counts its events from `first_event`.
+  void append(const Links& later, std::size_t first_event, std::span<const msc::InstanceId> instances);
   // Adds them all to the finished sketch. Throws InputError for a name that means nothing, or several things.
-  void resolve(msg::Sketch& sketch, msc::Declarations& declarations) const;
+  void resolve(msg::Sketch& sketch, msc::Declarations& declarations, Control* control) const;
 
+  std::vector<std::pair<std::string_view, msc::EventId>> labels;
   std::vector<text::Token> targets;  // by constraint; empty for an absolute time
   std::vector<Ordering> orderings;
   std::vector<std::pair<msc::EventId, msc::InstanceId>> creations;
   std::vector<std::pair<msg::FrameId, ReferenceClause>> clauses;
 
  private:
-  [[nodiscard]] msc::EventId find_event(text::Token label) const;
   void resolve_creations(msc::Chart& chart) const;
-
-  text::NameTable labels_;
-  std::vector<msc::EventId> labelled_;  // not valid where a label is given twice
 };
 
 }  // namespace taut::read::z120

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <functional>
+#include <ranges>
 #include <tuple>
 
+#include "base/items.h"
 #include "msg/building/crossings.h"
 
 namespace taut::read::z120 {
@@ -43,9 +45,17 @@ void match_across_frames(std::span<const msc::EventId> sends, std::span<const ms
   }
 }
 
-}  // namespace
+// The sends and the receives of one message that found no partner within their frames.
+using LoneEnds = std::array<std::vector<msc::EventId>, 2>;
 
-void match_messages(std::vector<MessageEnd> ends, msg::Sketch& sketch, msg::Document& document) {
+std::size_t hash_of(const MessageEnd& end) {
+  const std::hash<std::string_view> hash;
+  return (31 * hash(end.name)) + hash(end.tag);
+}
+
+// `chosen` holds all the ends of some messages.
+std::vector<LoneEnds> match_within_frames(std::span<const MessageEnd> ends, std::span<const std::uint32_t> chosen,
+                                          msg::Sketch& sketch) {
   std::vector<msc::Event>& events = sketch.chart.events;
   struct Keyed {
     std::size_t hash;
@@ -56,13 +66,13 @@ void match_messages(std::vector<MessageEnd> ends, msg::Sketch& sketch, msg::Docu
     std::uint32_t index;
   };
   std::vector<Keyed> keyed;
-  keyed.reserve(ends.size());
-  for (std::uint32_t index = 0; const auto& [event, peer, name, tag] : ends) {
+  keyed.reserve(chosen.size());
+  for (const std::uint32_t index : chosen) {
+    const auto& [event, peer, name, tag] = ends[index];
     const bool is_receive = events[event].kind == msc::Event::Kind::receive;
     const msc::InstanceId own = events[event].instance;
-    const std::hash<std::string_view> hash;
-    keyed.push_back({(31 * hash(name)) + hash(tag), is_receive ? peer : own, is_receive ? own : peer,
-                     sketch.scopes[event], is_receive, index++});
+    keyed.push_back({hash_of(ends[index]), is_receive ? peer : own, is_receive ? own : peer, sketch.scopes[event],
+                     is_receive, index});
   }
   // The hash only spares most comparisons of names.
   const auto message = [&](const Keyed& end) {
@@ -75,6 +85,7 @@ void match_messages(std::vector<MessageEnd> ends, msg::Sketch& sketch, msg::Docu
   });
   const auto event_of = [&](const Keyed& end) -> msc::Event& { return events[ends[end.index].event]; };
 
+  std::vector<LoneEnds> left;
   for (auto first = keyed.begin(); first != keyed.end();) {
     const auto last =
         std::find_if(first, keyed.end(), [&](const Keyed& end) { return message(end) != message(*first); });
@@ -87,14 +98,34 @@ void match_messages(std::vector<MessageEnd> ends, msg::Sketch& sketch, msg::Docu
       }
       send = scope_end;
     }
-    std::array<std::vector<msc::EventId>, 2> lone;
+    LoneEnds lone;
     for (const Keyed& end : std::span(first, last)) {
       if (!event_of(end).partner.valid()) lone.at(end.is_receive ? 1 : 0).push_back(ends[end.index].event);
     }
-    if (!lone[0].empty() && !lone[1].empty()) match_across_frames(lone[0], lone[1], sketch, document);
+    if (!lone[0].empty() || !lone[1].empty()) left.push_back(std::move(lone));
     first = last;
   }
-  if (!sketch.obstacle) report_unmatched(ends, sketch, document);
+  return left;
+}
+
+}  // namespace
+
+void match_messages(std::vector<MessageEnd> ends, msg::Sketch& sketch, msg::Document& document, Control* control) {
+  const Buckets buckets(control, ends.size(), [&](std::size_t index) {
+    // The same at both ends, and spreads the messages of one name over their channels.
+    constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+    const MessageEnd& end = ends[index];
+    return hash_of(end) + (kGoldenRatio * (end.peer + sketch.chart.events[end.event].instance));
+  });
+  std::vector<std::vector<LoneEnds>> left(buckets.size());
+  for_each_item(
+      control, left.size(),
+      [&](std::size_t bucket) { left[bucket] = match_within_frames(ends, buckets[bucket], sketch); }, 1);
+  for (const auto& [sends, receipts] : left | std::views::join) {
+    if (!sends.empty() && !receipts.empty()) match_across_frames(sends, receipts, sketch, document);
+  }
+  if (!sketch.obstacle && !std::ranges::all_of(left, &std::vector<LoneEnds>::empty))
+    report_unmatched(ends, sketch, document);
 }
 
 }  // namespace taut::read::z120

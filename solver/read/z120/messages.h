@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "base/control.h"
 #include "msg/building/sketch.h"
 
 namespace taut::read::z120 {
@@ -16,6 +17,6 @@ struct MessageEnd {
 };
 
 // An end that stays alone counts as lost or found, and gets a warning.
-void match_messages(std::vector<MessageEnd> ends, msg::Sketch& sketch, msg::Document& document);
+void match_messages(std::vector<MessageEnd> ends, msg::Sketch& sketch, msg::Document& document, Control* control);
 
 }  // namespace taut::read::z120

@@ -80,6 +80,7 @@ void resolve_references(Context& context) {
   // The stand-ins that are no longer needed go, so that none becomes a root.
   std::vector<msg::DiagramId> renumbered(meant.size());
   std::vector<msg::Diagram> kept;
+  kept.reserve(meant.size() - std::ranges::count_if(meant, &msg::DiagramId::valid));
   for (std::size_t id = 0; id < meant.size(); ++id) {
     if (meant[id].valid()) continue;
     renumbered[id] = msg::DiagramId(kept.size());

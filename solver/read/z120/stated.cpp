@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "base/items.h"
+
 namespace taut::read::z120 {
 namespace {
 
@@ -9,6 +11,7 @@ namespace {
 class Lanes {
  public:
   explicit Lanes(const msg::Sketch& sketch) : sketch_(sketch) {
+    places_.reserve(sketch.chart.events.size());
     for (std::size_t id = 0; const msc::Event& event : sketch.chart.events)
       places_.emplace_back(sketch.scopes[id++], event.instance, event.step);
     for (const msg::Sketch::Frame& frame : sketch.frames) {
@@ -43,18 +46,19 @@ class Lanes {
 
 }  // namespace
 
-void mark_stated_times(const msg::Sketch& sketch, msc::Declarations& declarations) {
+void mark_stated_times(const msg::Sketch& sketch, msc::Declarations& declarations, Control* control) {
   const std::vector<msc::Event>& events = sketch.chart.events;
   const Lanes lanes(sketch);
-  for (auto [written, earlier, later] : sketch.chart.constraints) {
+  for_each_item(control, sketch.chart.constraints.size(), [&](std::size_t index) {
+    auto [written, earlier, later] = sketch.chart.constraints[index];
     Written& item = declarations.written[written];
-    if (item.kind != Written::Kind::relative) continue;
+    if (item.kind != Written::Kind::relative) return;
     if (events[later].step < events[earlier].step) std::swap(earlier, later);
     const bool is_wait = events[earlier].instance == events[later].instance &&
                          events[later].kind != msc::Event::Kind::receive && lanes.is_directly_above(earlier, later);
     const bool is_crossing = sketch.crossings.contains({earlier, later}) || sketch.crossings.contains({later, earlier});
     if (is_wait || is_crossing || events[earlier].partner == later) item.role = Written::Role::stated;
-  }
+  });
 }
 
 }  // namespace taut::read::z120
