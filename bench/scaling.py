@@ -8,6 +8,10 @@ from statistics import median
 
 from measuring import ROOT, TAUT, Run, Word, cores, generate, peak_kilobytes, run
 
+LONG_INPUTS: list[tuple[str, list[Word]]] = [("chart", ["--size", 100_000, "--pieces", 2]),
+                                             ("chart", ["--size", 100_000, "--pieces", 1]),
+                                             ("protocol", ["--size", 10_000])]
+
 
 def best(*arguments: Word) -> Run:
     runs = [run([TAUT, *arguments], keep_output=False) for _ in range(3)]
@@ -56,6 +60,8 @@ def speed_up(action: str, problem: Path) -> float:
 def threads(folder: Path) -> None:
     network, = generate(folder, "planted", "--size", 130, "--pieces", 4, "--constraints", 390)
     print(f"tighten a network of 130 points on {cores()} cores: {speed_up('tighten', network):.2f}")
+    for family, options in LONG_INPUTS:
+        print("tighten", family, *options, f": {speed_up('tighten', generate(folder, family, *options)[0]):.2f}")
     hard = generate(folder, "dtp", "--size", 56, "--constraints", 385, "--count", 14)
     failing = [problem for problem in hard if run([TAUT, "check", problem]).verdict == "fails"][:10]
     ratios = [speed_up("check", problem) for problem in failing]
@@ -64,12 +70,11 @@ def threads(folder: Path) -> None:
 
 def projection(folder: Path) -> None:
     """Work / max(work / 64, path) is the most that 64 cores allow, and a greedy scheduler reaches the lower figure."""
-    recipes: list[tuple[str, list[Word]]] = [("planted", ["--size", 200, "--pieces", 4, "--constraints", 600]),
-                                             ("chart", ["--size", 10_000, "--pieces", 2]),
-                                             ("protocol", ["--size", 10_000])]
-    for family, options in recipes:
-        counted = run([TAUT, "tighten", "--json", "--threads", 1, *generate(folder, family, *options)]).report
-        work, path = (float(counted["statistics"][key]) for key in ("seconds", "critical_path_seconds"))
+    network: tuple[str, list[Word]] = ("planted", ["--size", 200, "--pieces", 4, "--constraints", 600])
+    for family, options in [network, *LONG_INPUTS]:
+        problem, = generate(folder, family, *options)
+        counted = [run([TAUT, "tighten", "--json", "--threads", 1, problem]).report["statistics"] for _ in range(3)]
+        work, path = (min(float(own[key]) for own in counted) for key in ("seconds", "critical_path_seconds"))
         print("tighten", family, *options, f": work {work:.2f} s, critical path {path:.3f} s, projected for 64 cores",
               f"{work / ((work - path) / 64 + path):.0f} to {min(64, work / path):.0f}")
 

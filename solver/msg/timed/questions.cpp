@@ -1,32 +1,18 @@
 #include "msg/timed/questions.h"
 
 #include "msc/basic.h"
+#include "msg/building/roots.h"
 #include "msg/timed/consistency.h"
 #include "msg/timed/paths.h"
 #include "msg/timed/races.h"
 #include "msg/timed/runs.h"
 #include "msg/timed/staged.h"
 #include "msg/timed/tightening.h"
-#include "msg/untimed/untimed.h"
 
 namespace taut::msg {
 namespace {
 
 using GraphQuestion = evidence::TimedAnswer (*)(const FlatGraph&, const Options&, Control&);
-
-// What stops one root leaves the others to be answered.
-template <class Ask>
-std::vector<evidence::TimedAnswer> ask_each_root(const Specification& specification, Ask ask) {
-  std::vector<evidence::TimedAnswer> answers;
-  for (const DiagramId root : specification.document().roots) {
-    try {
-      answers.push_back(ask(root));
-    } catch (const Undecided& undecided) {
-      answers.push_back(evidence::TimedAnswer::unknown(undecided.reason));
-    }
-  }
-  return answers;
-}
 
 Verdict verdict_in(const evidence::TimedAnswer& answer) { return answer.verdict; }
 Verdict verdict_in(const evidence::Tightening& tightening) { return tightening.answer.verdict; }
@@ -60,24 +46,6 @@ evidence::TimedAnswer check_staged_or_whole(const FlatGraph& graph, const Option
   if (!is_consistent_in_stages(graph, stages_for_threads(graph), options, control))
     return check_all_paths(graph, options, control);
   return evidence::TimedAnswer::with(Verdict::holds, evidence::FixedPoint{graph.root_id()});
-}
-
-// With each `par` multiplied out if it can be, since only then may its parts order each other's events.
-FlatGraph untimed_graph(const Specification& specification, DiagramId root, Control& control) {
-  try {
-    return {specification.interleaved(), root, FlatGraph::Reading::untimed, control};
-  } catch (const Undecided&) {
-    if (specification.is_interleaved()) throw;
-    FlatGraph graph(specification, root, FlatGraph::Reading::untimed, control);
-    require_whole_messages(graph);
-    return graph;
-  }
-}
-
-evidence::TimedAnswer merged(std::vector<evidence::TimedAnswer> answers) {
-  evidence::TimedAnswer all;
-  for (evidence::TimedAnswer& answer : answers) all.merge(std::move(answer));
-  return all;
 }
 
 // The answers that have the first of these verdicts that occurs.
@@ -159,23 +127,6 @@ evidence::TimedAnswer check_race_free(const Specification& specification, const 
   return merged(ask_each_root(specification, [&](DiagramId root) {
     return check_races(FlatGraph(specification.interleaved(), root, FlatGraph::Reading::causal, control), options,
                        control);
-  }));
-}
-
-evidence::TimedAnswer check_untimed(const Specification& specification, std::span<const UntimedCheck> checks,
-                                    Control& control) {
-  return merged(ask_each_root(specification, [&](DiagramId root) {
-    const FlatGraph graph = untimed_graph(specification, root, control);
-    evidence::TimedAnswer answer;
-    for (const UntimedCheck check : checks) {
-      // Only this one asks which events can come first, where the parts of a `par` all count.
-      const bool must_interleave = check == check_local_choice && !graph.specification().is_interleaved();
-      answer.merge(
-          must_interleave
-              ? check(FlatGraph(specification.interleaved(), root, FlatGraph::Reading::untimed, control), control)
-              : check(graph, control));
-    }
-    return answer;
   }));
 }
 

@@ -11,9 +11,6 @@ evidence::TimedAnswer check_consistent(const Specification& specification, const
 evidence::TimedAnswer check_weakly_consistent(const Specification& specification, const Options& options,
                                               Control& control);
 evidence::TimedAnswer check_race_free(const Specification& specification, const Options& options, Control& control);
-using UntimedCheck = evidence::TimedAnswer (*)(const FlatGraph&, Control&);
-evidence::TimedAnswer check_untimed(const Specification& specification, std::span<const UntimedCheck> checks,
-                                    Control& control);
 evidence::Tightening tighten_diagrams(const Specification& specification, const Options& options, Control& control);
 
 }  // namespace taut::msg

@@ -21,6 +21,11 @@ evidence::TimedAnswer check_local_choice(const FlatGraph& graph, Control& contro
 // exponential in the instances at worst, and never lists cycles.
 evidence::TimedAnswer check_bounded(const FlatGraph& graph, Control& control);
 
+// Runs some of these on each root.
+using UntimedCheck = evidence::TimedAnswer (*)(const FlatGraph&, Control&);
+evidence::TimedAnswer check_untimed(const Specification& specification, std::span<const UntimedCheck> checks,
+                                    Control& control);
+
 // Each basic chart that can be reached, once.
 std::vector<explore::Digraph::Vertex> first_uses_of_charts(const FlatGraph& graph);
 // Throws Undecided if a message has its ends in two charts.
