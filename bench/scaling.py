@@ -54,7 +54,10 @@ def graphs(folder: Path) -> None:
 
 
 def speed_up(action: str, problem: Path) -> float:
-    return best(action, "--threads", 1, problem).wall / best(action, problem).wall
+    """The two take turns, since a virtual machine's speed drifts."""
+    def wall(*options: Word) -> float:
+        return run([TAUT, action, *options, problem], keep_output=False).wall
+    return median(wall("--threads", 1) / wall() for _ in range(5))
 
 
 def threads(folder: Path) -> None:

@@ -138,11 +138,12 @@ std::vector<Powers::Iterate> Powers::iterates(const Federation& zones,
 }
 
 std::optional<Zone> limit_of_loop(const Relation& loop, const Zone& earlier, const Zone& later, const Federation& known,
-                                  Control& control) {
+                                  const Zone& guard, Control& control) {
   Federation guess;
   loop.image(widened(earlier, later), guess, control);
   std::optional<Zone> limit = guess.hull();
-  const std::optional<std::vector<Zone>> rest = limit ? known.remainder_of(*limit) : std::nullopt;
+  if (!limit || !confine(*limit, guard)) return std::nullopt;
+  const std::optional<std::vector<Zone>> rest = known.remainder_of(*limit);
   if (!rest || rest->empty()) return std::nullopt;
   for (std::size_t from = 0; from < later.size(); ++from) {
     for (std::size_t to = 0; to < later.size(); ++to) {

@@ -60,12 +60,12 @@ class Powers {
 };
 
 // A zone, all of whose timings the loop reaches from `known`, and which goes on without end where `later`, one round
-// after `earlier`, went beyond it.
+// after `earlier`, went beyond it. It lies within the guard, since `known` may lack all that does not.
 //
 // Widening only guesses the zone. The guess is kept if some difference is bounded below on its new timings, and each of
 // these comes by one round from a timing of the zone in which that difference is less by a tick or more. Going back
 // round by round must then end in `known`, so all of the zone is really reached.
 std::optional<Zone> limit_of_loop(const Relation& loop, const Zone& earlier, const Zone& later, const Federation& known,
-                                  Control& control);
+                                  const Zone& guard, Control& control);
 
 }  // namespace taut::dbm

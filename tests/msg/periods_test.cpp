@@ -32,6 +32,12 @@ TEST(Periods, AnEndlessRetryHasExactValuesWithADeadlineAndWithout) {
             "[1.08,inf) as [1.08,1.08] every 0.5");
 }
 
+TEST(Periods, RoundsOfVaryingLengthRunTogetherInTheEnd) {
+  std::string jittered = fmt::format("{}[0,inf)", kRetry);
+  jittered.replace(jittered.find("[500ms]"), 7, "[400ms,600ms]");
+  EXPECT_EQ(tight(jittered).back(), "[0.08,0.08]+[0.48,0.68]+[0.88,inf)");
+}
+
 TEST(Periods, HaveOneSimplestForm) {
   const IntervalSet all = IntervalSet::everything();
   const auto point = [](Ticks at) { return IntervalSet(Interval::closed(at, at)); };

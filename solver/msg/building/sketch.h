@@ -31,6 +31,7 @@ struct Sketch {
     std::vector<Entry> entries{};
     Repetition repetition{};
     DiagramId target{};
+    std::vector<std::string> guards{};  // as drawn, by operand; that of a loop is its label. Z.120 has none.
   };
   struct Clause {
     WrittenId written;

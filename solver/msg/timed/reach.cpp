@@ -144,10 +144,11 @@ void Reachable::speed_up(const Search& search, explore::StateId parent, Automato
   }
   dbm::Federation known = zones_at(search, location);
   known.add(now.zone);
-  std::optional<dbm::Zone> limit = dbm::limit_of_loop(*loop, before.zone, now.zone, known, control);
+  const dbm::Zone& guard = guards[location].value();
+  std::optional<dbm::Zone> limit = dbm::limit_of_loop(*loop, before.zone, now.zone, known, guard, control);
   // A round may be too short to gain a whole tick where two are not.
   if (!limit && loop->pieces.size() <= dbm::kMostPiecesToCompose)
-    limit = dbm::limit_of_loop(loop->then(*loop, control), before.zone, now.zone, known, control);
+    limit = dbm::limit_of_loop(loop->then(*loop, control), before.zone, now.zone, known, guard, control);
   if (limit) add(std::move(*limit), {.arc = now.trail.arc, .turns = now.trail.turns, .is_abstract = true});
 }
 

@@ -72,8 +72,9 @@ msc::EventId Builder::add(msc::Event event) {
   return msc::EventId(draft_.timed.size() - 1);
 }
 
-void Builder::add_operand(msg::FrameId frame) {
+void Builder::add_operand(msg::FrameId frame, const text::Cursor& label) {
   msg::Sketch& sketch = draft_.sketch;
+  sketch.frames[frame].guards.push_back(one_line(label.text()));
   draft_.scope = sketch.frames[frame].operands.emplace_back(sketch.owners.size());
   sketch.owners.push_back(frame);
   ++draft_.stretch;
@@ -98,7 +99,7 @@ void Builder::open(Block block, text::Cursor label, Position position) {
   draft_.blocks.back().frame = msg::FrameId(draft_.sketch.frames.size());
   draft_.sketch.frames.push_back(std::move(frame));
   draft_.frame_steps.push_back(draft_.step++);
-  add_operand(draft_.blocks.back().frame);
+  add_operand(draft_.blocks.back().frame, label);
 }
 
 bool Builder::has_operands() const {
@@ -107,12 +108,12 @@ bool Builder::has_operands() const {
   return block == Block::alt || block == Block::critical || block == Block::par;
 }
 
-void Builder::next_operand(Position position) {
+void Builder::next_operand(const text::Cursor& label, Position position) {
   if (!has_operands()) throw InputError(position, "no block with alternatives or parallel parts is open here");
   settle_row();
   land_until(SIZE_MAX);
   carry_pause_into_operand();
-  add_operand(draft_.blocks.back().frame);
+  add_operand(draft_.blocks.back().frame, label);
 }
 
 void Builder::close(Position position) {

@@ -49,7 +49,7 @@ class Builder {
   msc::InstanceId party(std::string_view name, Position position, std::string_view shown = {});
 
   void open(Block block, text::Cursor label, Position position);
-  void next_operand(Position position);
+  void next_operand(const text::Cursor& label, Position position);
   void close(Position position);
   [[nodiscard]] bool has_operands() const;
 
@@ -117,7 +117,7 @@ class Builder {
 
   [[nodiscard]] text::Scanner scan(const text::Cursor& piece) const { return {piece, text::kLines, file_.text}; }
   msc::EventId add(msc::Event event);
-  void add_operand(msg::FrameId frame);
+  void add_operand(msg::FrameId frame, const text::Cursor& label);
   WrittenId keep(Written written, std::string name);
   void tell_parties_apart();
 

@@ -175,8 +175,7 @@ class MermaidReader {
       return true;
     }
     if (line_.accept_any("else and option")) {
-      take_text();
-      builder_.next_operand(position);
+      builder_.next_operand(take_text(), position);
     } else if (line_.accept_word("end")) {
       builder_.close(position);
     } else {

@@ -141,7 +141,7 @@ class MscgenReader {
 
   void read_divider(Position position) {
     text::Cursor label = read_attributes().label;
-    if (builder_.has_operands()) return builder_.next_operand(position);
+    if (builder_.has_operands()) return builder_.next_operand(label, position);
     builder_.caption();
     if (label.accept_any("if else alt opt loop") && !std::exchange(has_warned_, true)) {
       builder_.warn(

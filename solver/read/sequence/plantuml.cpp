@@ -194,7 +194,8 @@ class PlantUmlReader {
       if (group.block == Block::leave) builder_.obstruct(position, Doubt::else_in_break);
       group.has_else = true;
       is_below_else_ = true;
-      later([this, position] { builder_.next_operand(position); });
+      while (text.accept("#")) text.take_name();
+      later([this, text, position] { builder_.next_operand(text, position); });
     } else if (text.accept_word("end")) {
       if (open_.empty()) throw InputError(position, "no block is open here");
       close_group(position);

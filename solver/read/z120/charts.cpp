@@ -42,6 +42,9 @@ constexpr std::array<std::pair<std::string_view, Operator>, 6> kOperators{{{"alt
                                                                            {"loop", Operator::loop},
                                                                            {"exc", Operator::exc}}};
 
+// In bytes. What is read ahead is held twice for a moment.
+constexpr std::size_t kFurthestAhead = 1024 * text::kPieceBytes;
+
 // A label belongs to the event after it, and a `time` statement to the one before.
 std::size_t first_event_in(std::string_view lines) {
   static constexpr auto kAfterPrefix = [](text::Cursor line) {
@@ -66,7 +69,7 @@ class ChartReader {
     for (std::size_t horizon = start + text::kPieceBytes; !scanner_.sees("endmsc");) {
       // The chart may end anywhere, so the text is cut up for only a few times as far as the chart has gone.
       if (scanner_.offset() >= horizon && context_.control() != nullptr)
-        horizon = scanner_.offset() + read_statements_ahead(32 * (scanner_.offset() - start));
+        horizon = scanner_.offset() + read_statements_ahead(std::min(32 * (scanner_.offset() - start), kFurthestAhead));
       if (!take_piece()) read_statement();
     }
     require_no_label();
