@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <malloc.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdio>
 
-#include "base/machine.h"
+#include "heap.h"
+#include "inputs.h"
 #include "run/defines.h"
 #include "run/formats.h"
 #include "run/smtlib.h"
@@ -16,50 +15,34 @@
 #include "text/files.h"
 #include "text/outputs.h"
 #include "write/file_error.h"
+#include "write/sarif.h"
 
 namespace taut::command {
 namespace {
 
-void require_options_apply(const Arguments& arguments, const run::Request& request) {
+void require_options_apply(const Arguments& arguments, const Inputs& inputs, const run::Request& request) {
   run::Kinds kinds;
-  for (const std::string& file : arguments.operands) {
+  for (const std::string& file : inputs.files) {
     if (const run::Format* format = run::find_format(file, request.format)) kinds.add(format->kind);
   }
   if (const auto idle = run::idle_option(arguments.command, arguments.options, kinds)) throw InputError({}, idle->text);
 }
 
-void require_safe_outputs(std::span<const std::string> files, const run::Request& request) {
+// Of an option that only `check` has.
+std::optional<std::string> check_option(const Arguments& arguments, std::string_view name) {
+  return arguments.command == "check" && arguments.has(name) ? std::optional(arguments.text(name)) : std::nullopt;
+}
+
+void require_safe_outputs(std::span<const std::string> files, const run::Request& request,
+                          const std::optional<std::string>& sarif) {
   text::Outputs outputs;
+  if (sarif) outputs.add(*sarif);
   for (const auto& path : {request.output, request.chart, request.dump}) {
     if (!path) continue;
     if (files.size() > 1) throw InputError({}, "writing a file takes one input file");
     outputs.add(*path);
   }
   for (const std::string& file : files) outputs.protect(file);
-}
-
-// Unless the user set a limit, memory that one stage frees is kept for the next, which would otherwise spend a tenth of
-// its time on page faults.
-void plan_memory(Resources& resources, std::uintmax_t input_bytes = 0) {
-  constexpr int kLargestKept = 32 << 20;
-  if (resources.memory_limit) return;
-  mallopt(M_MMAP_THRESHOLD, kLargestKept);
-  mallopt(M_TRIM_THRESHOLD, 2 * kLargestKept);
-  if (is_memory_confined()) resources.memory_limit = safe_bytes();
-
-  // For a large file the heap starts out in huge pages, since the serial steps would mostly wait for small ones.
-  constexpr std::uintmax_t kLargeFile = 1 << 20;
-  constexpr std::uintmax_t kLargestHeap = 1 << 30;
-  if (input_bytes < kLargeFile) return;
-  const std::uintptr_t heap = std::min(16 * input_bytes, kLargestHeap);
-  constexpr int kUsualPad = 128 << 10;
-  auto* const start = static_cast<char*>(sbrk(0));
-  mallopt(M_TRIM_THRESHOLD, static_cast<int>(heap + kLargestKept));
-  mallopt(M_TOP_PAD, static_cast<int>(heap));
-  std::vector<char> grows_the_heap;
-  grows_the_heap.reserve(kLargestKept / 2);
-  mallopt(M_TOP_PAD, kUsualPad);
-  madvise(start, static_cast<char*>(sbrk(0)) - start, MADV_HUGEPAGE);
 }
 
 struct Leftovers {
@@ -69,7 +52,9 @@ struct Leftovers {
 
 void show(const write::Report& report, const Arguments& arguments) {
   complain(write::to_diagnostics(report));
-  if (arguments.command->output == run::Command::Output::reports) {
+  if (check_option(arguments, "--quiet") && !arguments.has("--json")) {
+    print(write::to_brief_text(report));
+  } else if (arguments.command->output == run::Command::Output::reports) {
     print(arguments.has("--json") ? write::to_json(report)
                                   : write::to_text(report, {arguments.has("--full"), arguments.has("--statistics")}));
   } else if (report.answer.verdict == Verdict::unknown || report.answer.verdict == Verdict::fails) {
@@ -78,35 +63,95 @@ void show(const write::Report& report, const Arguments& arguments) {
   print(report.exported);
 }
 
-}  // namespace
+class Totals {
+ public:
+  void add(const write::Report& report, bool is_passed_over) {
+    other_diagrams_ += report.other_diagrams;
+    if (is_passed_over) {
+      empty_files_ += report.other_diagrams == 0 ? 1 : 0;
+      return;
+    }
+    ++files_;
+    ++verdicts_[report.answer.verdict];
+    verdict_ = worse(verdict_, report.answer.verdict);
+  }
 
-int analyse_files(const Arguments& arguments) {
-  const std::vector<std::string>& files = arguments.operands;
+  [[nodiscard]] Verdict verdict() const { return verdict_; }
+  [[nodiscard]] bool has_files() const { return files_ > 0; }
+  [[nodiscard]] std::string passed_over() const {
+    return fmt::format("passed over: {} diagram{} of another kind, {} file{} without a diagram", other_diagrams_,
+                       other_diagrams_ == 1 ? "" : "s", empty_files_, empty_files_ == 1 ? "" : "s");
+  }
+  std::string line() {
+    const auto ending = [&](Verdict own) { return verdicts_[own] == 1 ? "s" : ""; };
+    return fmt::format("{} file{}: {} hold{}, {} fail{}, {} refused, {} unknown; {}\n", files_, files_ == 1 ? "" : "s",
+                       verdicts_[Verdict::holds], ending(Verdict::holds), verdicts_[Verdict::fails],
+                       ending(Verdict::fails), verdicts_[Verdict::refused], verdicts_[Verdict::unknown], passed_over());
+  }
+
+ private:
+  std::size_t files_ = 0;
+  std::map<Verdict, std::size_t> verdicts_;
+  Verdict verdict_ = Verdict::holds;
+  std::size_t other_diagrams_ = 0;
+  std::size_t empty_files_ = 0;
+};
+
+run::Request prepared_request(const Arguments& arguments, const Inputs& inputs) {
   run::Request request = arguments.request();
-  require_safe_outputs(files, request);
-  require_options_apply(arguments, request);
+  require_safe_outputs(inputs.files, request, check_option(arguments, "--sarif"));
+  require_options_apply(arguments, inputs, request);
   request.resources =
       run::stretched(request.resources, arguments.command == "export" ? 1 : arguments.number("--stretch").value_or(1));
   std::error_code no_size;
-  const std::uintmax_t bytes = std::filesystem::file_size(files.front(), no_size);
+  const std::uintmax_t bytes = std::filesystem::file_size(arguments.operands.front(), no_size);
   plan_memory(request.resources, no_size ? 0 : bytes);
   request.resources.interrupt = catch_interrupts();
   request.on_improvement = [](const write::Report& so_far) {
     complain(write::printable(fmt::format("{}: {}", so_far.file, so_far.answer.summary)) + '\n');
   };
-  const run::FileGroup group(files, request);
-  Verdict verdict = Verdict::holds;
+  return request;
+}
+
+std::string format_of_piped(std::string_view text, const run::Request& request) {
+  const std::string_view format = request.format.empty() ? run::suffix_by_content(text) : request.format;
+  if (format.empty()) throw InputError({}, "say what standard input holds, as in --format md");
+  return std::string(format);
+}
+
+}  // namespace
+
+int analyse_files(const Arguments& arguments) {
+  const Inputs inputs(arguments);
+  const std::vector<std::string>& files = inputs.files;
+  const run::Request request = prepared_request(arguments, inputs);
+  const run::FileGroup group(files, request, inputs.piped);
+  const std::optional<std::string> sarif = check_option(arguments, "--sarif");
+  const bool passes_over_all = check_option(arguments, "--pass-over").has_value();
+  Totals totals;
+  write::SarifLog log;
   // The end of the process frees this at once. Freeing a long chart piece by piece would keep one thread busy for as
   // long as many take to solve it.
   static Leftovers& last = *new Leftovers;
   for (std::size_t index = 0; index < files.size(); ++index) {
-    request.resources.on_progress = progress_line(fmt::format("file {} of {}:", index + 1, files.size()));
+    run::Request own = request;
+    own.resources.on_progress = progress_line(fmt::format("file {} of {}:", index + 1, files.size()));
+    if (inputs.piped.contains(index)) own.format = format_of_piped(inputs.piped.at(index), request);
     last = {};
-    last.report = group.run(index, request, &last.model);
+    last.report = group.run(index, std::move(own), &last.model);
+    const bool is_passed_over = last.report.has_no_problem && (passes_over_all || inputs.is_from_folder[index]);
+    totals.add(last.report, is_passed_over);
+    if (is_passed_over) continue;
     show(last.report, arguments);
-    verdict = worse(verdict, last.report.answer.verdict);
+    if (sarif) log.add(last.report);
   }
-  return static_cast<int>(verdict);
+  if (sarif) text::replace_file(*sarif, log.text());
+  // A mistaken path must not pass for a folder in which all holds.
+  if (!totals.has_files() && !passes_over_all)
+    throw InputError({}, "there is nothing to solve; " + totals.passed_over());
+  if (inputs.has_folder && !check_option(arguments, "--quiet"))
+    (arguments.has("--json") ? complain : print)(totals.line());
+  return static_cast<int>(totals.verdict());
 }
 
 int answer_smtlib(const Arguments& arguments) {

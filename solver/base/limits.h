@@ -47,6 +47,8 @@ inline constexpr auto kLimits = [] {
       {"path-consistency", 1024, unknown, "path consistency takes at most {} points"},
 
       {"participants", 1000, refused, "a diagram has at most {} participants"},
+      {"macro-steps", 10'000'000, refused, "PlantUML's preprocessor takes at most {} lines and calls in a file"},
+      {"macro-text", kOne << 28, refused, "PlantUML's preprocessor includes and makes at most {} bytes in a file"},
       {"reference-nesting", 800, unknown, "references nest at most {} deep"},
       {"graph-nodes", 500'000, unknown,
        "with references expanded and counted loops unrolled, a graph has at most {} nodes"},

@@ -35,9 +35,10 @@ enum class Doubt : std::uint8_t {
   no_least_timing,
   command_refused,
   // A construct has no analysis. `name` is the user's word for what it is about.
-  preprocessor,
+  remote_include,
+  library_macro,
+  preprocessor_function,
   else_in_break,
-  hidden_reference,
   inline_expression,
   uncombined_document,
   exception_document,

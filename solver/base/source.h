@@ -63,6 +63,8 @@ struct Written {
   Role role = Role::assumed;
   bool is_default = false;  // stands for many messages
   bool if_reached = false;  // a deadline whose second event need not happen
+  bool is_named = false;    // by the user, so the name says nothing of its ends
+  bool is_copy = false;     // made by a macro or taken from another file, so `offset` means nothing
 
   [[nodiscard]] bool is_requirement() const { return kind == Kind::requirement; }
   [[nodiscard]] bool is_listed() const { return kind <= Kind::measurement; }

@@ -18,11 +18,26 @@ bool is_manifest(const fs::path& path) {
   return suffix == ".suite" || suffix == ".manifest";
 }
 
+// A README beside the problems is none of them, unless it has a sequence diagram.
+bool is_problem(const fs::path& path, const Treatment& treatment) {
+  const run::Format* format = run::find_format(path);
+  if (format == nullptr || !format->is_document) return format != nullptr;
+  const std::optional<std::string> content = Suite::Member{path.native(), {}, treatment}.read();
+  return content && run::holds_problem(path, *content, *format);
+}
+
 }  // namespace
 
 Key Suite::Member::key(const std::optional<std::string>& content) const {
-  return Key::of({TAUT_VERSION, file, run::describe_question(treatment.request), content ? "read" : "unread",
-                  content ? std::string_view(*content) : ""});
+  const run::Request& request = treatment.request;
+  Key key = Key::of({TAUT_VERSION, file, run::describe_question(request), content ? "read" : "unread",
+                     content ? std::string_view(*content) : ""});
+  if (!content) return key;
+  for (const fs::path& path : run::files_included_by(file, *content, request.format, request.defines)) {
+    const std::optional<std::string> included = Member{path.native(), {}, treatment}.read();
+    key = Key::of({key.text(), included ? "read" : "unread", included.value_or("")});
+  }
+  return key;
 }
 
 std::optional<std::string> Suite::Member::read() const {
@@ -118,7 +133,7 @@ void Suite::add_folder(const fs::path& folder, std::size_t root_length, const Tr
     if (path.filename().string().starts_with('.')) continue;
     if (std::error_code ignored; next->is_directory(ignored)) {
       if (!next->is_symlink(ignored)) add_folder(path, root_length, treatment);
-    } else if (run::find_format(path) != nullptr) {
+    } else if (is_problem(path, treatment)) {
       add_file(path.string(), root_length, treatment);
     }
   }

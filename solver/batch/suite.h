@@ -29,7 +29,8 @@ class Suite {
     const Treatment& treatment;
 
     [[nodiscard]] std::string name() const { return std::string(file) + treatment.label; }
-    // It changes with the file's content, the question and the version of Taut. No content: it cannot be read.
+    // It changes with the file's content and what that includes, the question and the version of Taut. No content: it
+    // cannot be read.
     [[nodiscard]] Key key(const std::optional<std::string>& content) const;
     // Nothing for a pipe or a device either, since reading one may never end.
     [[nodiscard]] std::optional<std::string> read() const;

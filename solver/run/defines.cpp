@@ -29,7 +29,8 @@ std::optional<std::vector<Remark>> warnings_on(const std::filesystem::path& file
                                                const Request& request, const std::atomic<bool>* interrupt) {
   try {
     Control control({.threads = 1, .time_limit = request.resources.time_limit, .interrupt = interrupt});
-    return format_of(file, request.format).read({text, &control}, defines_of(request))->warnings();
+    text::Origin origin{file};
+    return format_of(file, request.format).read({text, &control, &origin}, defines_of(request))->warnings();
   } catch (const std::exception&) {
     return std::nullopt;
   }
@@ -75,7 +76,8 @@ void DefineAudit::look_in(const std::filesystem::path& file, const Request& requ
   }
   const std::optional<std::string> text = open.empty() ? std::nullopt : read();
   if (!text || std::ranges::none_of(open, [&](const Remark& name) {
-        return sought(name).misses < kMostMisses || text->find(name.text) != std::string::npos;
+        return sought(name).misses < kMostMisses || text->find(name.text) != std::string::npos ||
+               text->find("!include") != std::string::npos;
       }))
     return;
   const std::optional<std::vector<Remark>> warnings = warnings_on(file, *text, request, interrupt_);
@@ -116,13 +118,16 @@ std::vector<std::string> DefineAudit::mentioned_of(const Request& request) const
   return names;
 }
 
-FileGroup::FileGroup(std::span<const std::string> files, const Request& request) : files_(files) {
+FileGroup::FileGroup(std::span<const std::string> files, const Request& request,
+                     std::map<std::size_t, std::string> piped)
+    : files_(files), piped_(std::move(piped)) {
   if (files.size() == 1) return;
   std::vector<Remark> names;
   for (std::string& name : defined_names(request)) names.push_back({{}, std::move(name)});
   DefineAudit audit(request.resources.interrupt);
   for (std::size_t index = 0; index < files.size(); ++index) {
     audit.look_in(files[index], request, names, [&]() -> std::optional<std::string> {
+      if (piped_.contains(index)) return piped_[index];
       try {
         std::string text = text::read_file(files[index]);
         if (std::error_code ignored; !std::filesystem::is_regular_file(files[index], ignored)) piped_[index] = text;

@@ -52,7 +52,8 @@ class DefineAudit {
 // The files of one command. Each is refused for a define that none of them mentions.
 class FileGroup {
  public:
-  FileGroup(std::span<const std::string> files, const Request& request);
+  // `piped` has the texts that are read already, by index.
+  FileGroup(std::span<const std::string> files, const Request& request, std::map<std::size_t, std::string> piped = {});
 
   [[nodiscard]] write::Report run(std::size_t index, Request request, std::shared_ptr<void>* spent = nullptr) const;
 

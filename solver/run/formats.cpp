@@ -28,6 +28,12 @@ constexpr auto kFormats = std::to_array<Format>({
     {"mscgen and xu", "mscgen xu", "charts", charts<read::read_mscgen>},
     {"PlantUML", "puml plantuml pu wsd", "charts", charts<read::read_plantuml>},
     {"Mermaid", "mmd mermaid", "charts", charts<read::read_mermaid>},
+    {"diagrams in Markdown", "md markdown", "charts", charts<read::read_markdown>, true},
+    {"diagrams in MDX", "mdx", "charts", charts<read::read_mdx>, true},
+    {"diagrams in AsciiDoc", "adoc asciidoc", "charts", charts<read::read_asciidoc>, true},
+    {"diagrams in reStructuredText", "rst", "charts", charts<read::read_restructured_text>, true},
+    {"diagrams in Doxygen comments", "h hh hpp hxx c cc cpp cxx cs java dox", "charts", charts<read::read_doxygen>,
+     true},
     {"networks of time differences", "tcsp", "networks", network_model},
     {"SMT-LIB difference logic", "smt2", "scripts", script_model},
     {"timed automata", "tck", "automata", automata_model},
@@ -70,6 +76,39 @@ const Format& format_of(const std::filesystem::path& name, std::string_view chos
   throw InputError({}, chosen.empty()
                            ? fmt::format("the file's suffix is none of {}; give its format with --format", suffixes)
                            : "the format is none of " + suffixes);
+}
+
+std::string_view suffix_by_content(std::string_view text) {
+  text::Cursor first(text.substr(text.starts_with(text::kByteOrderMark) ? text::kByteOrderMark.size() : 0), {});
+  first.skip_comments({.to_line_end = {"%%", "'"}});
+  if (first.accept_word("sequenceDiagram")) return "mmd";
+  if (first.accept("@start")) return "puml";
+  return first.accept_any("msc mscdocument") ? "msc" : "";
+}
+
+bool holds_problem(const std::filesystem::path& file, std::string_view text, const Format& format) {
+  try {
+    text::Origin origin{file};
+    format.read({text, nullptr, &origin}, {});
+    return true;
+  } catch (const text::NoProblem&) {
+    return false;
+  } catch (const std::exception&) {
+    return true;
+  }
+}
+
+std::vector<std::filesystem::path> files_included_by(const std::filesystem::path& file, std::string_view text,
+                                                     std::string_view chosen, const text::Defines& defines) {
+  const Format* format = find_format(file, chosen);
+  if (format == nullptr || text.find("!include") == std::string_view::npos) return {};
+  text::Origin origin{file};
+  try {
+    format->read({text, nullptr, &origin}, defines);
+  } catch (const std::exception&) {
+    return origin.included;
+  }
+  return origin.included;
 }
 
 }  // namespace taut::run

@@ -6,6 +6,7 @@
 #include "run/formats.h"
 #include "run/options.h"
 #include "text/files.h"
+#include "text/outputs.h"
 
 namespace taut::run {
 namespace {
@@ -24,16 +25,37 @@ void require_on_menu(const Request& request, const Menu& menu) {
     throw InputError({}, "this kind of file has no method " + request.method);
 }
 
+std::unique_ptr<Model> read_model(const Job& job, const Format& format, const text::Defines& defines,
+                                  write::Report& report) {
+  text::Origin origin{job.name};
+  std::unique_ptr<Model> model;
+  try {
+    model = format.read({job.text, &job.control, &origin}, defines);
+  } catch (const text::NoProblem&) {
+    report.has_no_problem = true;
+    report.other_diagrams = origin.other_diagrams;
+    throw;
+  }
+  report.other_diagrams = origin.other_diagrams;
+  if (job.request.output && !origin.included.empty()) {
+    text::Outputs outputs;
+    outputs.add(*job.request.output);
+    for (const std::filesystem::path& file : origin.included) outputs.protect(file);
+  }
+  return model;
+}
+
 std::unique_ptr<Model> carry_out(const Job& job, write::Report& report) {
   const Request& request = job.request;
   const Format& format = format_of(job.name, request.format);
   const text::Defines defines = defines_of(request);
-  std::unique_ptr<Model> model = format.read({job.text, &job.control}, defines);
+  std::unique_ptr<Model> model = read_model(job, format, defines, report);
   require_mentions(request, defines, model->warnings());
   report.warnings = model->warnings();
   std::ranges::copy(request.warnings, std::back_inserter(report.warnings));
   std::ranges::stable_sort(report.warnings, {}, &Remark::position);
   report.counts = model->counts();
+  if (report.other_diagrams > 0) report.counts["other_diagrams"] = std::to_string(report.other_diagrams);
   report.in_seconds = model->has_units();
   require_on_menu(request, format.kind->menu());
   std::invoke(request.action->carry_out, *model, job, report);

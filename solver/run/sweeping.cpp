@@ -63,7 +63,8 @@ class Sweep {
   }
 
   [[nodiscard]] std::unique_ptr<Model> model_for(const Request& request) const {
-    return format_of(job_.name, request.format).read(job_.text, request.defines);
+    text::Origin origin{job_.name};
+    return format_of(job_.name, request.format).read({job_.text, nullptr, &origin}, request.defines);
   }
 
   [[nodiscard]] Outcome check(std::size_t index) const {

@@ -12,15 +12,17 @@ namespace {
 
 using Replacements = std::vector<std::optional<IntervalSet>>;  // by WrittenId
 
-bool is_rewritable(const Written& item) { return item.is_listed() && !item.is_measurement(); }
+bool is_given(const Written& item) { return item.is_listed() && !item.is_measurement(); }
+bool is_rewritable(const Written& item) { return is_given(item) && !item.is_copy; }
 
 [[noreturn]] void refuse_to_write(const Job& job, const Remark& cause) {
   throw InputError(cause.position, fmt::format("{} is not written: {}", job.request.output->string(), cause.text));
 }
 
 std::unique_ptr<TimedModel> read_without_defines(const Job& job, std::string_view text) {
-  return std::unique_ptr<TimedModel>(
-      &dynamic_cast<TimedModel&>(*format_of(job.name, job.request.format).read(text, {}).release()));
+  text::Origin origin{job.name};
+  return std::unique_ptr<TimedModel>(&dynamic_cast<TimedModel&>(
+      *format_of(job.name, job.request.format).read({text, nullptr, &origin}, {}).release()));
 }
 
 // The output is read without `--define`, so a set to which that gave its value is spelled out.
@@ -109,13 +111,14 @@ class Narrowing {
   // A set without values is on no run that has a timing. It stays, since `{}` would also forbid the paths that begin a
   // run.
   [[nodiscard]] bool can_narrow(std::size_t id) const {
-    return is_rewritable(model_.written()[id]) && !values_[id].empty() && values_[id] != model_.bounds().sets[id];
+    return is_given(model_.written()[id]) && !values_[id].empty() && values_[id] != model_.bounds().sets[id];
   }
 
   [[nodiscard]] Replacements narrowed_to(const std::vector<IntervalSet>& values) const {
     Replacements replacements = defined_;
     for (std::size_t id = 0; id < values.size(); ++id) {
-      if (can_narrow(id) && values[id] != model_.bounds().sets[id] && !meaning_.judges(model_.written()[id]))
+      const Written& item = model_.written()[id];
+      if (can_narrow(id) && is_rewritable(item) && values[id] != model_.bounds().sets[id] && !meaning_.judges(item))
         replacements[id] = values[id];
     }
     return replacements;

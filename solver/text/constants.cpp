@@ -149,7 +149,7 @@ Quantity Constants::read_quantity(Scanner& scanner) { return Calculator(scanner,
 Constants::Constants(const Defines& defines) {
   for (const auto& [name, text] : defines) {
     try {
-      constants_[name].quantity = value_of(text);
+      constants_[name] = {value_of(text), true};
     } catch (const InputError& error) {
       throw InputError({}, fmt::format("in the value of {}: {}", name, error.what()));
     }
@@ -172,6 +172,7 @@ void Constants::declare(Scanner& scanner) {
   Constant& constant = constants_.try_emplace(std::string(name), Constant{own}).first->second;
   if (constant.is_declared) throw InputError(position, fmt::format("the constant {} is declared twice", name));
   constant.is_declared = constant.is_mentioned = true;
+  if (!constant.is_defined) constant.quantity = own;
   ++declarations_;
   if (own.has_unit == constant.quantity.has_unit || own.value == 0) return;
   const std::optional<Quantity> time = with_unit(own.has_unit ? constant.quantity : own, position);
@@ -183,11 +184,16 @@ void Constants::declare(Scanner& scanner) {
 }
 
 void Constants::declare_unit(Scanner& scanner) {
-  if (unit_) scanner.fail("the file names its unit twice");
+  if (std::exchange(is_unit_named_, true)) scanner.fail("the file names its unit twice");
   if (first_bare_) scanner.fail(fmt::format("the unit must be named before line {} uses it", first_bare_->line));
   ++declarations_;
   unit_ = read_unit(scanner);
   if (!unit_) scanner.fail_expecting("a unit: ns, us, ms, s, min, h or d");
+}
+
+void Constants::begin_diagram() {
+  is_unit_named_ = false;
+  for (auto& [name, constant] : constants_) constant.is_declared = false;
 }
 
 std::optional<Quantity> Constants::with_unit(Quantity quantity, Position position) const {

@@ -30,6 +30,9 @@ class Constants {
   void declare(Scanner& scanner);
   void declare_unit(Scanner& scanner);
 
+  // Lets the next diagram of the file declare its constants and its unit anew.
+  void begin_diagram();
+
   // A result that has no exact decimal of 18 digits on either side of the point is refused.
   Time read_time(Scanner& scanner);
   std::uint64_t read_rounds(Scanner& scanner);
@@ -53,6 +56,7 @@ class Constants {
  private:
   struct Constant {
     Quantity quantity;
+    bool is_defined = false;
     bool is_declared = false;
     bool is_mentioned = false;
   };
@@ -66,6 +70,7 @@ class Constants {
   std::map<std::string, Constant, std::less<>> constants_;
   std::size_t declarations_ = 0;
   std::optional<Time> unit_;
+  bool is_unit_named_ = false;
   std::optional<Position> first_bare_;
   std::optional<Position> first_with_unit_;
 };

@@ -2,16 +2,31 @@
 #pragma once
 
 #include <concepts>
+#include <filesystem>
 #include <string_view>
 
 #include "base/control.h"
 
 namespace taut::text {
 
+// Where a file lies, and what its reader has met besides the problem.
+struct Origin {
+  std::filesystem::path file;
+  std::vector<std::filesystem::path> included{};  // also those that could not be read
+  std::size_t other_diagrams = 0;
+};
+
+// The file may be sound, but holds nothing for Taut, as a class diagram or a page of prose does.
+class NoProblem : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 struct Input {
   // A text without a run is read to its end.
   template <std::convertible_to<std::string_view> Text>
-  Input(const Text& whole, Control* run = nullptr) : text(whole), control(run) {}
+  Input(const Text& whole, Control* run = nullptr, Origin* place = nullptr)
+      : text(whole), control(run), origin(place) {}
 
   // Throws Stopped. Cursors and scanners do this at each token, so a reader needs it only in its later passes.
   void check() const {
@@ -20,6 +35,7 @@ struct Input {
 
   std::string_view text;
   Control* control;  // must outlive whatever reads the text
+  Origin* origin;    // without it, no other file can be included
 };
 
 }  // namespace taut::text

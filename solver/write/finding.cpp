@@ -6,8 +6,13 @@
 namespace taut::write {
 
 Answer Answer::unknown(const Reason& reason) {
-  return {Verdict::unknown, words_of(reason), std::string(cause_of(reason)),
-          std::string(reason.limit != nullptr ? reason.limit->name : "")};
+  return {Verdict::unknown,
+          words_of(reason),
+          std::string(cause_of(reason)),
+          std::string(reason.limit != nullptr ? reason.limit->name : ""),
+          {},
+          {},
+          reason.position};
 }
 
 void Answer::include(const Answer& part) {
@@ -17,6 +22,7 @@ void Answer::include(const Answer& part) {
   reason = part.reason;
   cause = part.cause;
   limit = part.limit;
+  position = part.position;
 }
 
 }  // namespace taut::write

@@ -46,6 +46,7 @@ struct Answer {
   std::string limit{};
   std::vector<Finding> evidence{};
   std::string summary{};  // of the requirements: how many, and the least margin
+  Position position{};    // of the reason
 
   static Answer unknown(const Reason& reason);
 

@@ -47,7 +47,9 @@ struct Report {
   std::function<void(JsonWriter&)> more_json{};
   bool has_assertions = false;  // then those are its properties
   bool in_seconds = false;
-  std::string options{};  // those that can change the answer
+  std::size_t other_diagrams = 0;  // that are no sequence diagrams, and were passed over
+  bool has_no_problem = false;     // it is refused only for that
+  std::string options{};           // those that can change the answer
 
   Statistics statistics{};
   unsigned threads = 1;

@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "base/items.h"
-#include "write/report.h"
+#include "write/diagnoses.h"
 
 namespace taut::write {
 namespace {
@@ -15,7 +15,7 @@ constexpr std::size_t kWidestColumn = 48;
 
 bool starts_character(char c) { return (c & 0xC0) != 0x80; }
 
-std::string place_of(Position position) {
+std::string spell_place(Position position) {
   return position.line == 0 ? "" : fmt::format("{}:{}", position.line, position.column);
 }
 
@@ -45,12 +45,13 @@ class TextWriter {
 
   std::string write(const Report& report) && {
     in_seconds_ = report.in_seconds;
+    file_ = report.file;
     Answer headline{report.answer.verdict, report.answer.reason};
     headline.reason += (headline.reason.empty() || report.answer.summary.empty() ? "" : "; ") + report.answer.summary;
     line(0, fmt::format("{}: {}", report.file, verdict_of(headline)));
     for (const auto& [name, answer] : report.properties) {
       line(2, fmt::format("{}: {}", name, verdict_of(answer)));
-      write_evidence(4, answer.evidence);
+      write_evidence(4, answer);
     }
     if (report.constraints && report.answer.verdict != Verdict::fails)
       write_constraints(*report.constraints, report.answer.verdict);
@@ -61,7 +62,7 @@ class TextWriter {
     for (const auto& [name, count] : report.counts) {
       line(2, fmt::format("{}: {}", name, count));
     }
-    write_evidence(2, report.answer.evidence);
+    write_evidence(2, report.answer);
     std::istringstream listing(report.listing ? report.listing(options_.whole) : "");
     for (std::string text; std::getline(listing, text);) line(2, text);
     if (options_.statistics) write_statistics(report);
@@ -107,13 +108,16 @@ class TextWriter {
     if (shown < items.size()) line(indent, fmt::format("and {} more, which --full shows", items.size() - shown));
   }
 
-  void write_evidence(std::size_t indent, const std::vector<Finding>& all) {
-    for (const Finding& evidence : all) {
-      line(indent, evidence.message +
-                       (evidence.irreducible == false ? " (some may be dispensable; --irreducible finds out)" : ""));
+  void write_evidence(std::size_t indent, const Answer& answer) {
+    for (const Finding& evidence : answer.evidence) {
+      // Editors and CI look for a place at the very start of a line.
+      const bool is_placed = is_fault(evidence, answer);
+      line(is_placed ? 0 : indent,
+           (is_placed ? prefix_for(file_, place_of(evidence)) : "") + evidence.message +
+               (evidence.irreducible == false ? " (some may be dispensable; --irreducible finds out)" : ""));
       if (!evidence.path.empty()) line(indent + 2, "path: " + evidence.path);
       short_table(indent + 2, evidence.places, [](const Remark& place) {
-        return Row{place_of(place.position), place.text, place.source.empty() ? "" : "| " + place.source};
+        return Row{spell_place(place.position), place.text, place.source.empty() ? "" : "| " + place.source};
       });
       short_table(indent + 2, evidence.trace, [](const std::string& step) { return Row{step}; });
       short_table(indent + 2, evidence.steps, [number = 0](const std::vector<std::string>& clocks) mutable {
@@ -130,7 +134,7 @@ class TextWriter {
     const auto make_row = [&](std::size_t index) -> Row {
       if (index == 0) return {"", "line", "constraint", "given", "", verdict == Verdict::holds ? "tight" : "at most"};
       const auto& [position, name, given, tight] = constraints[index - 1];
-      return {given == tight ? "" : "*", place_of(position), name, times(given), "→", times(tight)};
+      return {given == tight ? "" : "*", spell_place(position), name, times(given), "→", times(tight)};
     };
     if (!constraints.empty()) table(2, constraints.size() + 1, make_row);
     const auto changed =
@@ -148,12 +152,13 @@ class TextWriter {
 
   TextOptions options_;
   Control control_;
+  std::string_view file_;
   bool in_seconds_ = false;
   std::string out_;
 };
 
 std::string diagnostic(const std::string& file, std::string_view severity, const Remark& remark) {
-  const std::string place = place_of(remark.position);
+  const std::string place = spell_place(remark.position);
   return printable(fmt::format("{}:{}{} {}: {}", file, place, place.empty() ? "" : ":", severity, remark.text)) + '\n';
 }
 

@@ -49,8 +49,9 @@ void Specification::name_in_order(const msc::OrderedChart& ordered, Control* con
   const std::vector<msc::Event>& events = ordered.chart().events;
   for_each_item(control, ordered.chart().constraints.size(), [&](std::size_t index) {
     const auto [written, event, other] = ordered.chart().constraints[index];
-    if (ordered.direction(index) == msc::OrderedChart::Direction::backward && other.valid())
-      document_.declarations.written[written].name.assign(events[other].name).append(" to ").append(events[event].name);
+    Written& item = document_.declarations.written[written];
+    if (ordered.direction(index) == msc::OrderedChart::Direction::backward && other.valid() && !item.is_named)
+      item.name.assign(events[other].name).append(" to ").append(events[event].name);
   });
 }
 

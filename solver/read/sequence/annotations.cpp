@@ -3,6 +3,7 @@
 
 #include "read/deadlines.h"
 #include "read/sequence/builder.h"
+#include "read/sequence/counts.h"
 #include "text/sets.h"
 
 namespace taut::read::sequence {
@@ -63,9 +64,10 @@ void Builder::read_annotation(text::Scanner& scanner) {
   if (scanner.sees("time") || scanner.sees("require") || scanner.sees("assume") || scanner.sees("measure"))
     return read_span(scanner);
   if (scanner.sees("delay") || scanner.sees("after") || scanner.sees("label")) return read_about_last(scanner);
+  if (scanner.sees("takes")) return read_takes(scanner);
   if (!scanner.accept("default"))
     scanner.fail_expecting(
-        "const, unit, default, delay, after, label, start, stop, timeout, time, require, assume or measure");
+        "const, unit, default, delay, after, takes, label, start, stop, timeout, time, require, assume or measure");
   if (scanner.accept("delay")) {
     default_delay_ = keep(stated_by_default(read_relative(scanner)), "delay of a message");
   } else {
@@ -125,6 +127,7 @@ void Builder::read_timer(text::Scanner& scanner, msc::Event::Kind kind, Position
   if (!scanner.sees("require") && !scanner.sees("assume")) return;
   if (!has_duration) scanner.fail("this follows the start of a timer with a duration");
   const bool is_assumed = text::same_letters(scanner.word(""), "assume");
+  const std::string_view own_name = is_assumed ? "" : read_requirement_name(scanner);
   scanner.expect("stopped");
   std::vector<Written>& written = document_.declarations.written;
   if (is_assumed) {
@@ -132,6 +135,7 @@ void Builder::read_timer(text::Scanner& scanner, msc::Event::Kind kind, Position
     return;
   }
   written.push_back(text::stop_in_time(written.back(), required));
+  give_name(written.back(), own_name);
   written[written.size() - 2].requirement = WrittenId(written.size() - 1);
 }
 
@@ -139,6 +143,7 @@ void Builder::read_span(text::Scanner& scanner) {
   const Position position = scanner.position();
   const bool measures = scanner.accept("measure");
   const bool is_required = !measures && scanner.accept("require");
+  const std::string_view own_name = is_required ? read_requirement_name(scanner) : "";
   const bool is_assumed = !measures && !is_required && scanner.accept("assume");
   if (scanner.sees("stopped"))
     throw InputError(position, "this belongs directly after a timer's duration, without `;`");
@@ -167,6 +172,7 @@ void Builder::read_span(text::Scanner& scanner) {
   set.if_reached = read_if_reached(scanner, is_required);
   set.position = position;
   draft_.spans.push_back({keep(std::move(set), std::move(name)), from, to});
+  give_name(document_.declarations.written.back(), own_name);
 }
 
 // Nothing for prose, with a warning if it holds a number.
@@ -214,24 +220,11 @@ void Builder::duration(text::Cursor from, text::Cursor to, text::Cursor text) {
                           true});
 }
 
-// `3 times`, `1..6`, `(1,6)` or `up to N times`. Any other loop may run any number of times, or not at all.
-msg::Repetition Builder::rounds_in(text::Cursor label) {
-  try {
-    text::Scanner scanner = scan(label);
-    const bool is_bracketed = scanner.accept('(') || scanner.accept('[') || scanner.accept('<');
-    const bool is_limit =
-        (scanner.accept("up") && scanner.accept("to")) || (scanner.accept("at") && scanner.accept("most"));
-    const std::uint64_t first = constants_.read_rounds(scanner);
-    msg::Repetition rounds{is_limit ? 0 : first, first};
-    if (!is_limit && (scanner.accept(',') || (scanner.accept('.') && scanner.accept('.'))))
-      rounds.most = scanner.accept('*') ? msg::Repetition::kEndless : constants_.read_rounds(scanner);
-    const bool is_closed = !is_bracketed || scanner.accept(')') || scanner.accept(']') || scanner.accept('>');
-    scanner.accept("times");
-    if (is_closed && scanner.at_end() && rounds.least <= rounds.most) return rounds;
-  } catch (const InputError&) {
-    if (!text::has_digit(label.text())) return {0, msg::Repetition::kEndless};
-  }
-  warn(label.position(), "this is not read as a count, so the loop may run any number of times");
+// A loop without a count may run any number of times, or not at all.
+msg::Repetition Builder::rounds_in(const text::Cursor& label) {
+  if (const std::optional<msg::Repetition> rounds = read_count(label, constants_)) return *rounds;
+  if (text::has_digit(label.text()))
+    warn(label.position(), "this is not read as a count, so the loop may run any number of times");
   return {0, msg::Repetition::kEndless};
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/limits.h"
+#include "read/sequence/slips.h"
 
 namespace taut::read::sequence {
 
@@ -39,6 +40,44 @@ Builder::Builder(text::Input file, const text::Defines& defines)
   document_.arrows = 0;
 }
 
+// What is read from another file or a macro has the position of the line that brought it in. So only a second reading,
+// in which each such line has a number of its own, can tell where an error really is.
+msg::Document Builder::build(text::Input file, const text::Defines& defines,
+                             const std::function<void(Builder&)>& read) {
+  Builder builder(file, defines);
+  try {
+    read(builder);
+    return std::move(builder).finish();
+  } catch (const InputError& error) {
+    if (builder.copies_.has_no_sites()) throw;
+    Builder tracer(file, defines);
+    tracer.copies_.trace();
+    try {
+      read(tracer);
+      std::move(tracer).finish();
+    } catch (const InputError& traced) {
+      tracer.copies_.throw_if_copied(traced.position, error.what());
+    }
+    throw;
+  }
+}
+
+void Builder::pass_over(Position position, std::string_view kind, const text::Cursor& text) {
+  const std::string cause = fmt::format("this is {}, and Taut reads sequence diagrams", kind);
+  for (const text::Cursor& line : text.lines()) {
+    if (is_timing_comment(line)) line.fail("this timing would not be read, since " + cause);
+  }
+  if (!first_other_) first_other_ = {position, cause};
+  if (file_.origin != nullptr) ++file_.origin->other_diagrams;
+}
+
+text::Scanner Builder::scan(const text::Cursor& piece) {
+  const std::less_equal<> is_in_order;
+  scans_copy_ = !is_in_order(file_.text.data(), piece.text().data()) ||
+                !is_in_order(piece.text().data(), file_.text.data() + file_.text.size());
+  return {piece, text::kLines, scans_copy_ ? piece.text() : file_.text};
+}
+
 msc::InstanceId Builder::find(std::string_view name) const {
   const auto known = parties_.find(name);
   return known == parties_.end() ? msc::InstanceId() : known->second;
@@ -58,6 +97,7 @@ msc::InstanceId Builder::party(std::string_view name, Position position, std::st
 
 WrittenId Builder::keep(Written written, std::string name) {
   written.name = std::move(name);
+  written.is_copy = scans_copy_;
   document_.declarations.written.push_back(std::move(written));
   return WrittenId(document_.declarations.written.size() - 1);
 }
@@ -134,8 +174,8 @@ void Builder::close(Position position) {
   draft_.last = {};
 }
 
-void Builder::obstruct(Position position, Doubt doubt) {
-  if (!draft_.sketch.obstacle) draft_.sketch.obstacle = {doubt, position};
+void Builder::obstruct(Reason reason) {
+  if (!draft_.sketch.obstacle) draft_.sketch.obstacle = std::move(reason);
 }
 
 // Evidence, pictures and exported machines know a participant by its name alone.
@@ -164,6 +204,7 @@ void Builder::end_chart() {
     ++index;
   }
   drafts_.push_back(std::exchange(draft_, {}));
+  constants_.begin_diagram();
   parties_.clear();
   spellings_.clear();
   arrows_ = {};
@@ -172,6 +213,10 @@ void Builder::end_chart() {
 }
 
 msg::Document Builder::finish() && {
+  if (drafts_.empty()) {
+    const Remark lack = first_other_.value_or(Remark{{1, 1}, "the file has no sequence diagram"});
+    throw text::NoProblem(lack.position, lack.text);
+  }
   for (Draft& draft : drafts_) add_draft(document_, std::move(draft), file_);
   constants_.add_warnings(document_.warnings);
   msg::find_roots(document_);

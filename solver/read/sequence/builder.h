@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "read/sequence/copies.h"
 #include "read/sequence/draft.h"
 #include "text/constants.h"
 
@@ -37,8 +38,18 @@ class Builder {
 
   Builder(text::Input file, const text::Defines& defines);
 
+  // Has `read` describe the file to a builder. Throws InputError, and NoProblem if there is no sequence diagram.
+  static msg::Document build(text::Input file, const text::Defines& defines, const std::function<void(Builder&)>& read);
+
+  [[nodiscard]] const text::Input& file() const { return file_; }
+  Copies& copies() { return copies_; }
+
   void begin_chart(Position position) { draft_.position = position; }
   void end_chart();
+  // The `default`s of one diagram of a document do not reach into the next.
+  void forget_defaults() { default_after_ = default_delay_ = {}; }
+  // A diagram of another kind, such as "a class diagram". Timing in its text is refused.
+  void pass_over(Position position, std::string_view kind, const text::Cursor& text);
   // The finished charts as they are drawn, before their frames become graphs.
   [[nodiscard]] const std::vector<Draft>& drafts() const { return drafts_; }
   [[nodiscard]] const msc::Declarations& declarations() const { return document_.declarations; }
@@ -54,7 +65,7 @@ class Builder {
   [[nodiscard]] bool has_operands() const;
 
   void warn(Position position, std::string text) { document_.warnings.push_back({position, std::move(text)}); }
-  void obstruct(Position position, Doubt doubt);
+  void obstruct(Reason reason);
 
   // rows.cpp
   void add_to_row(Arrow arrow) { arrows_.row.push_back({std::move(arrow)}); }
@@ -62,6 +73,9 @@ class Builder {
   // A label on the newest arrow, or on one of its ends.
   void anchor(text::Cursor name, Anchor place);
   void mark_duration(text::Cursor from, text::Cursor to, text::Cursor text);
+
+  // references.cpp. A `ref` over these participants.
+  void reference(std::span<const msc::InstanceId> parties, std::string_view label, Position position);
 
   // pauses.cpp
   void mark_pause(text::Cursor text);
@@ -113,9 +127,11 @@ class Builder {
     msc::EventId above_caption;
     msc::EventId given_delay;
     msc::EventId given_after;
+    msc::EventId reference;  // the event that ends a `ref`
   };
 
-  [[nodiscard]] text::Scanner scan(const text::Cursor& piece) const { return {piece, text::kLines, file_.text}; }
+  // The sets that are kept next are taken to come from this piece.
+  text::Scanner scan(const text::Cursor& piece);
   msc::EventId add(msc::Event event);
   void add_operand(msg::FrameId frame, const text::Cursor& label);
   WrittenId keep(Written written, std::string name);
@@ -139,6 +155,9 @@ class Builder {
   void end_pauses_of_frame(bool is_passed_once);
   void report_lost_pauses();
 
+  // references.cpp
+  void read_takes(text::Scanner& scanner);
+
   // comments.cpp and notes.cpp
   void read_comment(text::Cursor text);
   void read_statement(text::Scanner& scanner);
@@ -155,12 +174,15 @@ class Builder {
   void read_span(text::Scanner& scanner);
   Written read_relative(text::Scanner& scanner);
   std::optional<Written> read_mark(text::Cursor text, std::string_view ending);
-  msg::Repetition rounds_in(text::Cursor label);
+  msg::Repetition rounds_in(const text::Cursor& label);
   void add_timer_event(msc::Event::Kind kind, msc::InstanceId instance, std::string_view name, Position position,
                        std::optional<Written> duration);
 
   text::Input file_;
   bool mentions_taut_;
+  Copies copies_;
+  bool scans_copy_ = false;
+  std::optional<Remark> first_other_;  // of the diagrams that were passed over
   text::Constants constants_;
   msg::Document document_;
   std::vector<Draft> drafts_;

@@ -57,6 +57,7 @@ void Builder::read_comment(text::Cursor text) {
 }
 
 void Builder::expect_room_for_after(const text::Scanner& scanner) const {
+  if (subject_.reference == draft_.last) scanner.fail("a `ref` has no `after`; `takes` says how long it lasts");
   if (subject_.above_caption == draft_.last)
     scanner.fail(
         "below a note or divider it is unclear which message `after` means; put it directly below that message");

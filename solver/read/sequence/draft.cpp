@@ -78,7 +78,9 @@ void add_pauses(msg::Document& document, Draft& draft, const Outline& outline) {
       if (draft.sketch.chart.events[id - 1].kind == msc::Event::Kind::receive) break;
       if (draft.timed[id - 1].after == draft.timed[event].after) first = id - 1;
     }
-    if (first == 0 && !draft.sketch.lies_in(Operator::loop, draft.sketch.scopes[event], msg::Sketch::kWhole)) {
+    const bool is_written = declarations.written[draft.timed[event].after].is_listed();
+    if (first == 0 && is_written &&
+        !draft.sketch.lies_in(Operator::loop, draft.sketch.scopes[event], msg::Sketch::kWhole)) {
       document.warnings.push_back({declarations.written[draft.timed[event].after].position,
                                    "no event comes before this wait, so it demands nothing"});
     }

@@ -2,6 +2,7 @@
 //
 // A statement ends with its line or at a `;`, and `end` needs neither. Text also ends at a `#`, which begins a comment.
 #include "read/diagrams.h"
+#include "read/sequence/other_kinds.h"
 #include "read/sequence/readers.h"
 
 namespace taut::read {
@@ -66,16 +67,20 @@ std::string_view without_central_connection(std::string_view sender) {
 
 class MermaidReader {
  public:
-  MermaidReader(const text::Cursor& text, Builder& builder) : lines_(text.lines()), builder_(builder) {}
+  MermaidReader(const text::Cursor& text, Builder& builder) : text_(text), lines_(text.lines()), builder_(builder) {}
 
   void read() && {
     while (next_ < lines_.size()) {
       line_ = lines_[next_++];
       if (line_.accept("```")) continue;
       if (!has_begun_ && line_.text() == "---") skip_front_matter();
-      while (!line_.empty()) read_item();
+      while (!line_.empty()) {
+        if (const std::string_view kind = has_begun_ ? "" : other_mermaid_kind(line_); !kind.empty())
+          return builder_.pass_over(line_.position(), kind, text_);
+        read_item();
+      }
     }
-    if (!has_begun_) throw InputError({1, 1}, "the file has no `sequenceDiagram`");
+    if (!has_begun_) return builder_.pass_over(text_.position(), "a diagram without `sequenceDiagram`", text_);
     builder_.end_chart();
   }
 
@@ -274,6 +279,7 @@ class MermaidReader {
     builder_.end_row();
   }
 
+  text::Cursor text_;
   std::vector<text::Cursor> lines_;
   Builder& builder_;
   std::size_t next_ = 0;
@@ -288,9 +294,8 @@ void read_mermaid(const text::Cursor& text, Builder& builder) { MermaidReader(te
 }  // namespace sequence
 
 msg::Document read_mermaid(text::Input input, const text::Defines& defines) {
-  sequence::Builder builder(input, defines);
-  sequence::read_mermaid(text::Cursor::whole(input), builder);
-  return std::move(builder).finish();
+  return sequence::Builder::build(
+      input, defines, [&](sequence::Builder& builder) { sequence::read_mermaid(text::Cursor::whole(input), builder); });
 }
 
 }  // namespace taut::read

@@ -14,10 +14,10 @@ class MscgenReader {
  public:
   MscgenReader(const text::Cursor& text, Builder& builder) : text_(text), builder_(builder) {}
 
-  void read() && {
+  void read(bool is_bare) && {
     builder_.begin_chart(rest().position());
-    if (!text_.accept_any("msc xu")) text_.fail_expecting("`msc`");
-    expect("{");
+    if (!is_bare && !text_.accept_any("msc xu")) text_.fail_expecting("`msc`");
+    if (!is_bare) expect("{");
     while (sees_option()) {
       take_word();
       expect("=");
@@ -30,7 +30,7 @@ class MscgenReader {
       entities_.push_back(builder_.party(name.text(), name.position(), read_attributes().label.text()));
     }
     expect(";");
-    read_rows();
+    read_rows(is_bare);
     if (!rest().empty()) fail_expecting("the end of the file");
     pass_on_comments();
     builder_.end_chart();
@@ -106,9 +106,9 @@ class MscgenReader {
     return attributes;
   }
 
-  // Up to and including `}`.
-  void read_rows() {
-    for (pass_on_comments_before_arc(); !text_.accept("}"); pass_on_comments_before_arc()) {
+  // Up to and including `}`, or else to the end.
+  void read_rows(bool is_bare = false) {
+    for (pass_on_comments_before_arc(); is_bare ? !text_.empty() : !text_.accept("}"); pass_on_comments_before_arc()) {
       for (read_arc(); rest().peek() == ','; read_arc()) {
         expect(",");
         pass_on_comments_before_arc();
@@ -162,7 +162,7 @@ class MscgenReader {
       if (!block && text_.accept_any(words)) block = kind;
     }
     if (!block && text_.accept_any("strict neg ignore consider ref else")) {
-      builder_.obstruct(position, Doubt::inline_expression);
+      builder_.obstruct({Doubt::inline_expression, position});
       block = Block::plain;
     }
     if (!block) return false;
@@ -219,7 +219,11 @@ class MscgenReader {
 
 }  // namespace
 
-void read_mscgen(const text::Cursor& text, Builder& builder) { MscgenReader(text, builder).read(); }
+void read_mscgen(const text::Cursor& text, Builder& builder) { MscgenReader(text, builder).read(false); }
+
+void read_mscgen_body(const text::Cursor& text, Builder& builder) {
+  MscgenReader(text, builder).read(!looks_like_mscgen(text.text()));
+}
 
 }  // namespace sequence
 
@@ -230,9 +234,8 @@ bool looks_like_mscgen(std::string_view text) {
 }
 
 msg::Document read_mscgen(text::Input input, const text::Defines& defines) {
-  sequence::Builder builder(input, defines);
-  sequence::read_mscgen(text::Cursor::whole(input), builder);
-  return std::move(builder).finish();
+  return sequence::Builder::build(
+      input, defines, [&](sequence::Builder& builder) { sequence::read_mscgen(text::Cursor::whole(input), builder); });
 }
 
 }  // namespace taut::read

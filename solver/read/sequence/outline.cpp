@@ -69,6 +69,13 @@ class Outline::Spread {
     return kept;
   }
 
+  // A `ref` passes the news on as well. Its connections are listed in order.
+  void add_connected(msc::EventId id, std::set<msc::EventId>& arriving) const {
+    for (const msc::Precedence own :
+         std::ranges::equal_range(sketch_.chart.connections, id, {}, &msc::Precedence::earlier))
+      arriving.insert(own.later);
+  }
+
   States after_event(msc::EventId id, States states) {
     const msc::Event& event = sketch_.chart.events[id];
     States next;
@@ -77,6 +84,7 @@ class Outline::Spread {
       if (state.arriving.erase(id) > 0 || from_.contains(id)) state.informed.insert(event.instance);
       const bool knows = state.informed.contains(event.instance);
       if (knows && event.kind == msc::Event::Kind::send && event.partner.valid()) state.arriving.insert(event.partner);
+      if (knows) add_connected(id, state.arriving);
       state.was_blind = state.was_blind || (!knows && to_.contains(id));
       keep(std::move(state), next);
     }

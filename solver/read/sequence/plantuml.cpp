@@ -5,6 +5,8 @@
 #include <charconv>
 
 #include "read/diagrams.h"
+#include "read/macros/preprocessor.h"
+#include "read/sequence/other_kinds.h"
 #include "read/sequence/plantuml_arrows.h"
 #include "read/sequence/plantuml_statements.h"
 #include "read/sequence/readers.h"
@@ -33,8 +35,19 @@ class PlantUmlReader {
         statements_(source, builder, [this](const PlantUmlLine& comment) { pass_on(comment); }),
         builder_(builder) {}
 
-  void read() && {
-    while (const std::optional<text::Cursor> line = statements_.next()) read_statement(*line);
+  // If macros may be missing, a line that makes no sense need not be wrong.
+  void read(bool lacks_macros) && {
+    while (const std::optional<text::Cursor> line = statements_.next()) {
+      try {
+        read_statement(*line);
+      } catch (const InputError&) {
+        if (!lacks_macros) throw;
+        builder_.obstruct({Doubt::library_macro, line->position()});
+        steps_.clear();
+        open_.clear();
+        break;
+      }
+    }
     while (!open_.empty()) {
       const Position position = groups_[open_.back()].position;
       builder_.warn(position, "this block is never closed, so it reaches to the end of the diagram");
@@ -72,7 +85,6 @@ class PlantUmlReader {
         read_group(line) || read_declaration(line) || read_return(line, joins_row) || read_mark(line) ||
         statements_.skip_styling(line))
       return;
-    if (line.peek() == '!') return builder_.obstruct(line.position(), Doubt::preprocessor);
     line.fail_expecting("a message, a participant, a note or a block");
   }
 
@@ -191,7 +203,7 @@ class PlantUmlReader {
     } else if (text.accept_any("else also")) {
       if (open_.empty()) throw InputError(position, "no block is open here");
       Group& group = groups_[open_.back()];
-      if (group.block == Block::leave) builder_.obstruct(position, Doubt::else_in_break);
+      if (group.block == Block::leave) builder_.obstruct({Doubt::else_in_break, position});
       group.has_else = true;
       is_below_else_ = true;
       while (text.accept("#")) text.take_name();
@@ -305,12 +317,25 @@ class PlantUmlReader {
     return true;
   }
 
-  bool read_reference(const text::Cursor& text, Position position) {
-    builder_.obstruct(position, Doubt::hidden_reference);
-    if (text.text().find(':') == std::string_view::npos)
-      statements_.take_body(position, [](text::Cursor line) {
-        return is_end_of(line, "ref") || (line.accept_word("end") && line.empty());
-      });
+  bool read_reference(text::Cursor text, Position position) {
+    skip_colours(text);
+    if (!text.accept_word("over")) text.fail_expecting("`over`");
+    std::vector<msc::InstanceId> parties;
+    for (bool more = true; more; more = text.accept(",")) {
+      if (const msc::InstanceId instance = read_party(text); std::ranges::count(parties, instance) == 0)
+        parties.push_back(instance);
+    }
+    skip_stereotypes_and_links(text);
+    if (!text.empty() && text.peek() != ':') text.fail_expecting("`:` or the end of the line");
+    // The comments within it come after it.
+    const std::size_t step = steps_.size();
+    steps_.emplace_back();
+    const auto is_end = [](text::Cursor line) {
+      return is_end_of(line, "ref") || (line.accept_word("end") && line.empty());
+    };
+    const std::vector<text::Cursor> lines =
+        text.accept(":") ? std::vector{text} : statements_.take_body(position, is_end);
+    steps_[step] = [=, this] { builder_.reference(parties, lines.empty() ? "" : lines.front().text(), position); };
     return true;
   }
 
@@ -353,18 +378,36 @@ class PlantUmlReader {
   bool activates_ = false;
 };
 
+void read_sources(std::span<const PlantUmlSource> sources, Builder& builder) {
+  for (const PlantUmlSource& source : sources) {
+    // A class diagram is none of our business even if its includes are missing, so the kind is asked for twice.
+    std::string_view kind = other_plantuml_kind(source.lines);
+    if (kind.empty()) {
+      const macros::Expansion expansion = macros::preprocess(source, builder);
+      kind = other_plantuml_kind(expansion.source.lines);
+      if (kind.empty() && expansion.doubt) builder.obstruct(*expansion.doubt);
+      if (kind.empty()) PlantUmlReader(expansion.source, builder).read(expansion.lacks_macros);
+    }
+    if (!kind.empty()) builder.pass_over(source.position, kind, source.whole);
+  }
+}
+
 }  // namespace
 
 void read_plantuml(const text::Cursor& text, Builder& builder) {
-  for (const PlantUmlSource& source : split_plantuml(text, builder)) PlantUmlReader(source, builder).read();
+  read_sources(split_plantuml(text, builder, false), builder);
+}
+
+void read_plantuml_body(const text::Cursor& text, Builder& builder) {
+  read_sources(split_plantuml(text, builder, true), builder);
 }
 
 }  // namespace sequence
 
 msg::Document read_plantuml(text::Input input, const text::Defines& defines) {
-  sequence::Builder builder(input, defines);
-  sequence::read_plantuml(text::Cursor::whole(input), builder);
-  return std::move(builder).finish();
+  return sequence::Builder::build(input, defines, [&](sequence::Builder& builder) {
+    sequence::read_plantuml(text::Cursor::whole(input), builder);
+  });
 }
 
 }  // namespace taut::read

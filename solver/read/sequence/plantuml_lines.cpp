@@ -10,14 +10,20 @@ class PlantUmlSplitter {
   PlantUmlSplitter(const text::Cursor& text, Builder& builder)
       : text_(text.text()), lines_(text.lines()), builder_(builder) {}
 
-  std::vector<PlantUmlSource> split() && {
+  std::vector<PlantUmlSource> split(bool may_be_bare) && {
+    const auto is_start = [](text::Cursor line) { return text::same_letters(line.text().substr(0, 6), "@start"); };
+    const bool has_start = std::ranges::any_of(lines_, is_start);
+    if (may_be_bare && !has_start && !lines_.empty()) read_diagram(lines_.front(), true);
     while (next_ < lines_.size()) {
-      text::Cursor line = lines_[next_++];
-      builder_.expect_no_timing(line, "write it on a line of its own, between `@startuml` and `@enduml`");
-      const Position position = line.position();
-      if (line.accept_word("@startuml")) read_diagram(position);
+      const text::Cursor& first = lines_[next_++];
+      builder_.expect_no_timing(first, has_start ? "write it on a line of its own, between `@startuml` and `@enduml`"
+                                                 : "add `@startuml`, or name a file that is only included `.iuml`");
+      if (text::Cursor(first).accept_word("@startuml")) {
+        read_diagram(first, false);
+      } else if (is_start(first)) {
+        builder_.pass_over(first.position(), "a diagram of another kind", first);
+      }
     }
-    if (sources_.empty()) throw InputError({1, 1}, "the file has no `@startuml`");
     return std::move(sources_);
   }
 
@@ -38,12 +44,14 @@ class PlantUmlSplitter {
     return {{std::string_view(first.text().begin(), last.end()), first.input().control}, first.position()};
   }
 
-  void read_diagram(Position position) {
+  void read_diagram(const text::Cursor& start, bool is_bare) {
+    const Position position = start.position();
     sources_.push_back({position});
     bool has_statement = false;
     for (bool is_swallowed = false; next_ < lines_.size();) {
       const text::Cursor& first = lines_[next_++];
       text::Cursor line = first;
+      sources_.back().whole = through_newest(start);
       if (line.accept_word("@enduml")) {
         return builder_.expect_no_timing(line, "write it on a line of its own, above `@enduml`");
       }
@@ -64,7 +72,7 @@ class PlantUmlSplitter {
         has_statement |= !first.text().empty();
       }
     }
-    throw InputError(position, "no `@enduml` follows this");
+    if (!is_bare) throw InputError(position, "no `@enduml` follows this");
   }
 
   // Only a `'/` at the end of a line closes it.
@@ -104,8 +112,8 @@ class PlantUmlSplitter {
 
 }  // namespace
 
-std::vector<PlantUmlSource> split_plantuml(const text::Cursor& text, Builder& builder) {
-  return PlantUmlSplitter(text, builder).split();
+std::vector<PlantUmlSource> split_plantuml(const text::Cursor& text, Builder& builder, bool may_be_bare) {
+  return PlantUmlSplitter(text, builder).split(may_be_bare);
 }
 
 }  // namespace taut::read::sequence

@@ -16,9 +16,10 @@ struct PlantUmlLine {
 struct PlantUmlSource {
   Position position;
   std::vector<PlantUmlLine> lines{};
+  text::Cursor whole{};  // with its `@startuml`
 };
 
-// Throws InputError, also for timing outside the diagrams.
-std::vector<PlantUmlSource> split_plantuml(const text::Cursor& text, Builder& builder);
+// Throws InputError, also for timing outside the diagrams. With `may_be_bare`, a text without `@start` is one diagram.
+std::vector<PlantUmlSource> split_plantuml(const text::Cursor& text, Builder& builder, bool may_be_bare);
 
 }  // namespace taut::read::sequence

@@ -11,4 +11,8 @@ void read_mermaid(const text::Cursor& text, Builder& builder);
 void read_plantuml(const text::Cursor& text, Builder& builder);
 void read_mscgen(const text::Cursor& text, Builder& builder);
 
+// Within documents, `@startuml` and `@enduml`, or `msc {` and `}`, may be left out.
+void read_plantuml_body(const text::Cursor& text, Builder& builder);
+void read_mscgen_body(const text::Cursor& text, Builder& builder);
+
 }  // namespace taut::read::sequence

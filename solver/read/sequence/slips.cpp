@@ -88,15 +88,20 @@ Likeness timer_likeness(text::Cursor text, const Surroundings& surroundings) {
   return likeness_of_ending(text, surroundings.is_party(party));
 }
 
+// "takes 5 ms" is common in prose, so only a set counts.
+Likeness likeness_of_takes(text::Cursor text) { return text.peek() == '[' ? amount_likeness(text) : Likeness::prose; }
+
 Likeness likeness_of(text::Cursor text, const Surroundings& surroundings) {
   text = text.take(kLookAhead);
   const auto plausible_if = [](bool fits) { return fits ? Likeness::plausible : Likeness::prose; };
   if (text.accept_any("delay after")) return amount_likeness(text);
+  if (text.accept_word("takes")) return likeness_of_takes(text);
   if (text.accept_word("default"))
     return text.accept_any("delay after") ? likeness_of_ending(text, false) : Likeness::prose;
   if (text.accept_any("start stop timeout")) return timer_likeness(text, surroundings);
   if (text.accept_any("time measure")) return span_likeness(text);
   if (text.accept_any("require assume")) {
+    if (text::Cursor named = text; !named.take_name().empty() && named.accept(":")) text = named;
     if (text.accept_word("stopped")) return plausible_if(sees_end(text));
     text.accept_word("time");
     return span_likeness(text);
@@ -179,7 +184,13 @@ std::optional<Phrase> find_slip(text::Cursor text, bool is_comment, const Surrou
 }  // namespace
 
 bool sees_keyword(text::Cursor text) {
-  return text.accept_any("const unit default delay after label start stop timeout time require assume measure");
+  return text.accept_any("const unit default delay after label start stop timeout time require assume measure takes");
+}
+
+bool is_timing_comment(text::Cursor line) {
+  const std::size_t signs = line.text().find_first_not_of("%'#/* \t");
+  if (signs == 0 || line.take(signs).text().find_first_of("%'#/") == std::string_view::npos) return false;
+  return line.accept_word("taut") && line.accept(":") && sees_keyword(line);
 }
 
 void refuse_slip_in_comment(text::Cursor line, const Surroundings& surroundings) {

@@ -19,6 +19,9 @@ struct Surroundings {
 // Whether the first word can begin a statement.
 bool sees_keyword(text::Cursor text);
 
+// Whether the line is a `taut:` comment of any of the formats.
+bool is_timing_comment(text::Cursor line);
+
 // These throw InputError. The first is for one line of a comment that does not begin with `taut:`.
 void refuse_slip_in_comment(text::Cursor line, const Surroundings& surroundings);
 void refuse_slip_in_text(text::Cursor text, const Surroundings& surroundings, std::string_view advice);

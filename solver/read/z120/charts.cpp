@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "read/deadlines.h"
 #include "read/z120/context.h"
 #include "read/z120/layout.h"
 #include "read/z120/links.h"
@@ -336,6 +337,7 @@ class ChartReader {
     const Position start = scanner_.position();
     const Subject& subject = subjects_[current()];
     const bool is_required = scanner_.accept("require");
+    const std::string_view name = is_required ? read_requirement_name(scanner_) : "";
     const bool is_assumed = !is_required && scanner_.accept("assume");
     if (subject.events.empty())
       throw InputError(start_, "this `time` statement follows no event and no coregion with events");
@@ -350,15 +352,16 @@ class ChartReader {
       } else {
         const WrittenId requirement = context_.keep(text::stop_in_time(context_.written(duration), start));
         context_.written(duration).requirement = requirement;
+        give_name(context_.written(requirement), name);
       }
     } else {
       if (!scanner_.accept("time")) scanner_.fail_expecting("`time` or `stopped`");
-      read_time(subject, is_required);
+      read_time(subject, is_required, name);
     }
     context_.end_statement();
   }
 
-  void read_time(const Subject& subject, bool is_required) {
+  void read_time(const Subject& subject, bool is_required, std::string_view name) {
     const msc::EventId event = subject.events.front();
     for (bool more = true; more; more = scanner_.accept(',')) {
       const Position start = scanner_.position();
@@ -368,6 +371,7 @@ class ChartReader {
           start, subject.is_coregion ? "length of the coregion" : chart().events[event].name, is_required);
       const bool is_absolute = context_.written(id).kind == Written::Kind::absolute;
       if (is_required) context_.written(id).kind = Written::Kind::requirement;
+      give_name(context_.written(id), name);
       if (subject.is_coregion) {
         if (is_absolute || !other.text.empty()) throw InputError(start, "a coregion takes only a length");
         chart().lengths.push_back({id, subject.events});

@@ -99,6 +99,7 @@ bool Context::sees_clause() const {
 void Context::read_clauses(std::string_view owner, std::vector<ReferenceClause>& clauses) {
   while (sees_clause() && scanner.peek_after_word() != ':') {
     const bool is_required = scanner.accept("require");
+    const std::string_view own_name = is_required ? read_requirement_name(scanner) : "";
     if (!is_required) scanner.accept("assume");
     const bool is_duration = scanner.accept("time");
     const msg::Graph::End end = is_duration ? msg::Graph::End::top : read_end();
@@ -118,6 +119,7 @@ void Context::read_clauses(std::string_view owner, std::vector<ReferenceClause>&
         throw InputError(start, "an absolute time belongs on an event, not on a reference");
       }
       if (is_required) written(clause.written).kind = Written::Kind::requirement;
+      give_name(written(clause.written), own_name);
       clauses.push_back(clause);
     }
     end_statement();

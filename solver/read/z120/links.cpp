@@ -79,7 +79,8 @@ void Links::resolve(msg::Sketch& sketch, msc::Declarations& declarations, Contro
     if (targets[number].text.empty()) return;
     msc::Chart::Constraint& constraint = chart.constraints[number];
     constraint.other = index.find(targets[number]);
-    declarations.written[constraint.written].name.append(" to ").append(chart.events[constraint.other].name);
+    Written& item = declarations.written[constraint.written];
+    if (!item.is_named) item.name.append(" to ").append(chart.events[constraint.other].name);
   });
   for (const auto& [frame, clause] : clauses) {
     const msg::FrameId other = clause.other.text.empty() ? frame : find_frame(sketch, clause.other);

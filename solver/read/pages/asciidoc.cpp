@@ -1,0 +1,68 @@
+// AsciiDoc, whose diagrams are blocks with a style such as `[plantuml]` or `[source,mermaid]`.
+#include "read/diagrams.h"
+#include "read/pages/page.h"
+
+namespace taut::read {
+namespace pages {
+namespace {
+
+// The first attribute in the brackets or, behind `source`, the second.
+std::string_view language_of_style(text::Cursor line) {
+  const auto take_attribute = [&] {
+    line.accept("\"");
+    const std::string_view name = line.take_name("-+");
+    line.take_until(",");
+    line.accept(",");
+    return name;
+  };
+  line.accept("[");
+  const std::string_view style = take_attribute();
+  const std::string_view language = style == "source" || style.empty() ? take_attribute() : style;
+  return language.empty() ? style : language;
+}
+
+// Of a block whose lines are taken as they stand.
+bool is_delimiter(std::string_view line) {
+  return line.size() >= 4 && line.find_first_of("-./+") == 0 &&
+         line.find_first_not_of(line.front()) == std::string_view::npos;
+}
+
+void find_styled_blocks(Page& page) {
+  std::string_view language;
+  for (std::size_t index = 0; index < page.size(); ++index) {
+    const std::string_view line = page.words(index).text();
+    const bool is_fence = line.starts_with("```");
+    if (line.starts_with('[') && line.ends_with(']') && !line.starts_with("[[") && !notation_named(language)) {
+      language = language_of_style(page.words(index));
+      continue;
+    }
+    const bool is_delimited = is_fence || is_delimiter(line) || (line == "--" && notation_named(language));
+    if (!is_delimited && (line.empty() || line.starts_with('.') || (line.starts_with('[') && line.ends_with(']'))))
+      continue;
+    if (is_fence && line.size() > 3) language = text::trimmed(line.substr(3));
+    const std::optional<Notation> notation = notation_named(language);
+    const bool is_example = !std::exchange(language, {}).empty() || line.starts_with("//");
+    if (!is_delimited && !notation) {
+      if (line.starts_with("//")) page.exempt(index, index + 1);
+      continue;
+    }
+    // Without delimiters, it is a paragraph.
+    const std::string_view closing = is_delimited ? line.substr(0, is_fence ? 3 : line.size()) : "";
+    const std::size_t first = is_delimited ? index + 1 : index;
+    for (index = first; index < page.size() && page.words(index).text() != closing;) ++index;
+    if (is_example) page.exempt(first, index);
+    if (notation) page.add_diagram(*notation, first, index);
+  }
+}
+
+}  // namespace
+}  // namespace pages
+
+msg::Document read_asciidoc(text::Input input, const text::Defines& defines) {
+  pages::Page page(input);
+  pages::find_styled_blocks(page);
+  page.add_loose_diagrams();
+  return page.read(defines, "put `[plantuml]` or `[mermaid]` above its block, or `[source]` if it is only an example");
+}
+
+}  // namespace taut::read
