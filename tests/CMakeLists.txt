@@ -15,6 +15,12 @@ add_dependencies(taut_tests taut)
 taut_group_sources(taut_tests)
 gtest_discover_tests(taut_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 
+if(TAUT_PYTHON)
+  add_test(NAME Python COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(Python PROPERTIES TIMEOUT 600 ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python
+                                         ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR})
+endif()
+
 # Only Clang links this one; see tools/fuzz.
 add_executable(taut_fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
 target_include_directories(taut_fuzzer PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
