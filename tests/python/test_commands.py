@@ -74,7 +74,7 @@ def test_extremes_and_pairs(chain):
     assert chain.maximize("c - b").extreme == taut.Extreme("c - b", 4, True, 4)
     assert taut.parse("b - a in [1,inf)", "tcsp").maximize("b - a").extreme.bound == taut.INFINITY
     pairs = {(own.later, own.earlier): str(own.tight) for own in chain.tighten(all_pairs=True).pairs}
-    assert pairs.get(("c", "a")) == "(1.1,6]" or pairs["a", "c"] == "[-6,-1.1)"
+    assert pairs == {("a", "b"): "[-2,-1]", ("c", "b"): "(0.1,4]", ("c", "a"): "(1.1,6]"}
 
 
 def test_a_count_may_have_thousands_of_digits():

@@ -51,3 +51,20 @@ def test_a_set_that_repeats_has_just_the_copies_of_its_pattern(pattern, period):
     for time in (Fraction(halves, 2) for halves in range(-2, 60)):
         is_copy = any(time - copy * period in read_set(pattern) for copy in range(20))
         assert (time in read_set(text)) == (0 <= time <= 1 or is_copy), time
+
+
+def test_an_endless_retry_has_values_that_repeat():
+    retry = taut.parse("""sequenceDiagram
+        %% taut: default delay [20ms]; default after [0]
+        User->>Client: call
+        %% taut: label call
+        loop until answered
+          Client-xServer: request
+          %% taut: start T at Client [500ms]; timeout T at Client
+        end
+        Client->>User: result
+        %% taut: label result; time call to result [1s,inf)
+        """, "mmd")
+    times = retry.tighten(depth=8).constraints[-1].tight
+    assert times.period == Fraction(1, 2)
+    assert Fraction("100.04") in times and Fraction("100.05") not in times

@@ -11,7 +11,8 @@ git -C repository add .
 git -C repository -c user.name=test -c user.email=test@example.org commit -qm "The project"
 
 /usr/bin/python3 -m venv venv
-# Debian's wheels of setuptools stand in for the package index, so that no network is needed.
+# Debian's wheels of setuptools stand in for the package index, so that no network is needed. They are patched, and
+# work only with Debian's Python.
 venv/bin/pip install --quiet --no-index --find-links /usr/share/python-wheels "git+file://$work/repository"
 rm -rf repository
 
