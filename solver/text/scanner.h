@@ -47,7 +47,7 @@ class Scanner {
   // All that is left.
   [[nodiscard]] const Cursor& cursor() const { return rest_; }
   // A scanner for a piece of that, and how to go on where it has come to.
-  [[nodiscard]] Scanner over(const Cursor& piece) const { return {piece, *language_, {file_, 0}}; }
+  [[nodiscard]] Scanner over(const Cursor& piece) const { return {piece, *language_, {file_, file_}}; }
   void skip_to(const Scanner& ahead);
 
   // Throws Stopped, for a pass of a reader that takes no more tokens.

@@ -69,8 +69,8 @@ TEST(Diagrams, PlantUmlArrowsAndStyling) {
           "note left\n S -> U\nend note\n|||\nreturn reply\nS ->] : log")),
       ElementsAre("The user: in wake", "The user: out lost", "The user: out call", "S: in call", "S: out reply",
                   "The user: in reply", "S: out log"));
-  EXPECT_EQ(verdict_on(in_plantuml("a -> b\nref over a, b : login")), Verdict::unknown);
-  EXPECT_EQ(verdict_on(in_plantuml("!include more.puml\na -> b")), Verdict::unknown);
+  EXPECT_EQ(verdict_on(in_plantuml("a -> b\nref over a, b : login")), Verdict::holds);
+  EXPECT_EQ(verdict_on(in_plantuml("!include https://example.org/more.puml\na -> b")), Verdict::unknown);
   EXPECT_THAT(refusal_of(in_plantuml("a -> b\nclass Foo")), HasSubstr("3:1: expected a message"));
 }
 

@@ -36,7 +36,7 @@ TEST_F(Tables, AnUnknownHasItsCauseInJson) {
   EXPECT_EQ(large["cause"], "size-limit");
   EXPECT_EQ(large["limit"], "graph-nodes");
   EXPECT_EQ(large["properties"]["consistent"]["cause"], "size-limit");
-  EXPECT_EQ(json_of("@startuml\nA -> B\nref over A : x\n@enduml")["cause"], "unsupported");
+  EXPECT_EQ(json_of("@startuml\nbreak\nA -> B\nelse\nend\n@enduml")["cause"], "unsupported");
   EXPECT_EQ(json_of("b - a in [1]+[3]", by_method("path-consistency"))["cause"], "incomplete-method");
   EXPECT_EQ(json_of(generators::disjunctive_network({.size = 300}),
                     {.resources = {.time_limit = std::chrono::milliseconds(1)}})["cause"],
@@ -68,7 +68,7 @@ TEST_F(Tables, TheBudgetGrowsWithTheTimeLimitAndTheStretch) {
   EXPECT_EQ(run::stretched({}, 3).budget, 3 * kUsualBudget);
 
   // 5 minutes are less than a batch's usual limit, but give more work.
-  box.write("s/odd.puml", "@startuml\nA -> B\nref over A : x\n@enduml");
+  box.write("s/odd.puml", "@startuml\nbreak\nA -> B\nelse\nend\n@enduml");
   EXPECT_THAT(run("taut batch s --out o").out, HasSubstr("solved 21 "));
   EXPECT_THAT(run("taut batch s --out o --time-limit 5min").out, HasSubstr("solved 1 "));
   EXPECT_THAT(run("taut batch s --out o --time-limit 5min").out, HasSubstr("solved 0 "));

@@ -27,5 +27,8 @@ PYTHONPATH=$(python -c 'import site; print(site.getsitepackages()[0])') \
 printf 'import taut\nreveal_type(taut.load("a.mmd").check().evidence[0].schedule[0].time)\n' >user.py
 expect 'Revealed type is "fractions.Fraction"' /usr/bin/mypy --strict --python-executable venv/bin/python user.py
 
+# A repository of documents is checked through pre-commit, by the command that was just installed.
+"$source_folder/tests/system/pre_commit.sh"
+
 pip uninstall --quiet --yes taut
 [[ ! -e venv/bin/taut ]]

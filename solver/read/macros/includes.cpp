@@ -76,8 +76,7 @@ std::vector<Lines> parts_of(const Includes::Included& included, std::string_view
         text::Cursor(diagram.whole).take_line().text().find(fmt::format("(id={})", part)) != std::string_view::npos;
     if (!is_sub && (part.empty() || has_id || part == std::to_string(number++))) return {lines};
   }
-  if (parts.empty() && !part.empty())
-    throw InputError(position, fmt::format("{} has no part {}", included.file.shown, part));
+  if (parts.empty() && !part.empty()) throw InputError(position, fmt::format("that file has no part {}", part));
   return parts;
 }
 

@@ -37,7 +37,11 @@ std::size_t find_directive(Lines lines, std::string_view wanted, std::string_vie
 class Preprocessor final : Runner {
  public:
   Preprocessor(const sequence::PlantUmlSource& source, sequence::Builder& builder)
-      : result_{{source.position, {}, source.whole}}, builder_(builder), includes_(builder), macros_(*this) {}
+      : source_(source),
+        result_{{source.position, {}, source.whole}},
+        builder_(builder),
+        includes_(builder),
+        macros_(*this) {}
 
   Expansion expand(Lines lines) && {
     try {
@@ -186,6 +190,8 @@ class Preprocessor final : Runner {
       define(rest);
     } else if (word == "undef") {
       macros_.forget(rest.text());
+    } else if (word == "exit") {
+      returned_ = 0;
     } else if (word == "return") {
       returned_ = macros_.evaluate(rest);
     } else if (word.starts_with("include") || word == "import") {
@@ -242,6 +248,12 @@ class Preprocessor final : Runner {
       return;
     }
     const std::size_t mark = std::min(name.rfind('!'), name.size());
+    if (word == "includesub" && mark == name.size()) {
+      const Includes::Included own{includes_.own(), {source_}};
+      for (const Lines lines : parts_of(own, name, true, position))
+        within(includes_.own(), position, [&] { run(lines); });
+      return;
+    }
     Includes::Included& included = includes_.find(name.substr(0, mark), *file_, position);
     const std::string_view part = name.substr(std::min(mark + 1, name.size()));
     const std::pair key(&included, std::string(part));
@@ -275,7 +287,10 @@ class Preprocessor final : Runner {
     const auto [text, follows_call] = macros_.expand({joined, line.text.position()});
     if (follows_call && append_to_last(text, drawn)) return;
     if (text == joined && (line_so_far_.empty() || !is_statement) && loops_ == 0) return add(line, line.text.text());
-    add(line, builder_.copies().keep(is_statement ? std::exchange(line_so_far_, {}) + text : text));
+    if (!is_statement) return add(line, builder_.copies().keep(text));
+    for (const text::Cursor& part :
+         text::Cursor(builder_.copies().keep(std::exchange(line_so_far_, {}) + text), {}).lines())
+      add(line, part.text());
   }
 
   bool append_to_last(const std::string& text, std::size_t first) {
@@ -306,6 +321,7 @@ class Preprocessor final : Runner {
 
   using Part = std::pair<const Includes::Included*, std::string>;
 
+  const sequence::PlantUmlSource& source_;
   Expansion result_;
   sequence::Builder& builder_;
   Includes includes_;

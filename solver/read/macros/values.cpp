@@ -66,7 +66,8 @@ std::optional<Value> call_on_text(std::string_view function, std::span<const Val
 
 std::optional<Value> call_on_known(std::string_view function, std::span<const Value> arguments, Position position) {
   if (function == "%true" || function == "%false") return truth(function == "%true");
-  if (function == "%newline" || function == "%n" || function == "%breakline") return "\\n";
+  if (function == "%newline" || function == "%n") return "\\n";
+  if (function == "%breakline") return "\n";
   if (function == "%percent") return "%";
   if (function == "%dollar") return "$";
   if (arguments.empty()) return std::nullopt;
@@ -74,6 +75,9 @@ std::optional<Value> call_on_known(std::string_view function, std::span<const Va
   if (function == "%string") return text_of(first);
   if (function == "%intval") return number_of(first, position);
   if (function == "%not") return truth(!is_true(first, position));
+  const auto holds = [&](const Value& own) { return is_true(own, position); };
+  if (function == "%and") return truth(std::ranges::all_of(arguments, holds));
+  if (function == "%or") return truth(std::ranges::any_of(arguments, holds));
   if (function == "%boolval") return truth(text::same_letters(text_of(first), "true") || text_of(first) == "1");
   if (function == "%size" && first.is_structured()) return first.size();
   if (function == "%mod" && arguments.size() == 2)
@@ -102,7 +106,7 @@ const Value& known(const Value& value, Position position) {
   if (!is_unknown(value)) return value;
   const std::string all = text_of(value);
   const std::size_t start = all.find(kMark) + kMark.size();
-  throw Undecided({Doubt::preprocessor_function, position, "%" + all.substr(start, all.find(kMark, start) - start)});
+  throw Undecided({Doubt::preprocessor_function, position, all.substr(start, all.find(kMark, start) - start)});
 }
 
 bool is_true(const Value& value, Position position) {

@@ -51,7 +51,8 @@ class MscgenReader {
   void pass_on_comments_before_arc() {
     const std::uint32_t line = rest().position().line;
     for (const text::Cursor& comment : std::exchange(comments_, {})) {
-      if (comment.position().line == line && line != last_line_ && text_.peek() != '}') builder_.forget_last();
+      if (comment.position().line == line && line != last_line_ && text_.peek() != '}' && !text_.empty())
+        builder_.forget_last();
       builder_.comment(comment);
     }
   }

@@ -26,7 +26,7 @@ bool holds_any(std::string_view text, std::string_view signs) {
 
 std::string_view kind_of_statement(const text::Cursor& line) {
   static constexpr auto kKinds = std::to_array<KindByWords>({
-      {kClasses, "class abstract interface enum annotation namespace struct protocol exception record"},
+      {kClasses, "class circle abstract interface enum annotation namespace struct protocol exception record"},
       {"an object diagram", "object map json"},
       {kStates, "state"},
       {kActivities, "start stop if while repeat fork switch split detach"},
@@ -39,28 +39,61 @@ std::string_view kind_of_statement(const text::Cursor& line) {
   const std::string_view all = line.text();
   if (all.starts_with('!')) return holds_any(all, "C4_Co C4_De C4_Dy") ? kComponents : "";
   if (parse_arrow(line)) return "";
+  if (text::Cursor rest = line; rest.accept_word("note"))
+    return rest.accept_any("as on") || rest.sees("\"") ? kAnother : "";
+  if (text::Cursor(line).accept_any(
+          "title header footer caption hnote rnote ref skinparam group else box break critical return"))
+    return "";
   if (const std::string_view kind = kind_by_first_word(line, kKinds); !kind.empty()) return kind;
   if (holds_any(all, "[*]")) return kStates;
   if (holds_any(all, "(*)") || (all.starts_with(':') && all.ends_with(';'))) return kActivities;
   const std::string_view head = all.substr(0, all.find(':'));
   if (holds_any(head, "<|- <|. -|> .|> *-- --* o-- --o ||- -|| }o o{ |{")) return kClasses;
-  if (all.starts_with('(') || all.starts_with(':') || (all.starts_with('[') && holds_any(head, "]")))
+  if (all.starts_with('(') || all.starts_with(':') || (holds_any(head, "-> <-") && head.ends_with(')')) ||
+      (all.starts_with('[') && holds_any(head, "]")))
     return kComponents;
   const bool is_link = holds_any(head, "-- .. -up- -down- -left- -right- -u- -d- -l- -r-") && !holds_any(head, "...");
-  const bool is_switch = head.ends_with("--") || head.starts_with("==") || head.starts_with('{');
+  const bool is_switch =
+      head.ends_with("--") || head.starts_with("==") || head.starts_with('{') || all.starts_with("...");
   return all.ends_with(" direction") || all.ends_with('{') || (is_link && !is_switch && !holds_any(head, "--> <--"))
              ? kAnother
              : "";
 }
 
-// The lines within these are free text.
-bool opens_text(text::Cursor line) {
-  if (line.accept("<style")) return !holds_any(line.text(), "</style");
-  if (line.accept_any("skinparam sprite")) return line.text().ends_with('{');
-  if (line.accept_any("note hnote rnote ref")) return !holds_any(line.text(), ": \"");
-  line.accept_any("left right center");
-  return line.accept_word("legend") || (line.accept_any("title header footer") && line.empty());
-}
+// Passes over the lines that are no statements: free text, styles, pictures and the bodies of macros.
+class FreeText {
+ public:
+  bool holds(text::Cursor line) {
+    const std::string all = text::lower_case(line.text());
+    if (braces_ > 0 || ((all.starts_with("skinparam") || all.starts_with("sprite")) && all.ends_with('{')) ||
+        all.starts_with("{{")) {
+      braces_ += std::ranges::count(all, '{') - std::ranges::count(all, '}');
+      return true;
+    }
+    const bool was_open = !closing_.empty();
+    if (!was_open) closing_ = closing_for(line);
+    const bool is_open = !closing_.empty();
+    if (closing_.starts_with('<') ? holds_any(all, closing_) : was_open && all.starts_with(closing_)) closing_ = {};
+    return is_open;
+  }
+
+ private:
+  static std::string_view closing_for(text::Cursor line) {
+    if (line.accept("<style")) return "</style";
+    if (line.accept_word("sprite")) return holds_any(line.text(), "<svg") ? "</svg" : "";
+    if (line.accept_any("!procedure !unquoted !definelong !function"))
+      return holds_any(line.text(), "return") ? "" : "!end";
+    if (line.accept_any("note hnote rnote ref"))
+      return holds_any(line.text(), ": \"") || line.accept_any("as on") ? "" : "end";
+    line.accept_any("left right center");
+    const bool is_legend = line.accept_word("legend");
+    while (is_legend && line.accept_any("left right center top bottom")) continue;
+    return (is_legend || line.accept_any("title header footer")) && line.empty() ? "end" : "";
+  }
+
+  std::string_view closing_;
+  std::ptrdiff_t braces_ = 0;
+};
 
 }  // namespace
 
@@ -83,21 +116,17 @@ std::string_view other_mermaid_kind(text::Cursor first_line) {
 
 std::string_view other_plantuml_kind(std::span<const PlantUmlLine> lines) {
   std::string_view kind;
-  bool is_in_text = false;
+  FreeText free_text;
   for (const auto& [role, text] : lines) {
-    if (role != PlantUmlLine::Kind::statement) continue;
+    if (role != PlantUmlLine::Kind::statement || free_text.holds(text)) continue;
     text::Cursor line = text;
-    if (is_in_text) {
-      is_in_text = !text::same_letters(line.text().substr(0, 3), "end") && !line.accept("}") && !line.accept("</style");
-    } else if (line.accept_any("participant activate deactivate autonumber alt opt loop par") &&
-               !holds_any(line.text(), "-> --")) {
+    if (line.accept_any("participant activate deactivate autonumber alt opt loop par") &&
+        !holds_any(line.text(), "-> --"))
       return "";
-    } else if (opens_text(text)) {
-      is_in_text = true;
-    } else if ((kind.empty() || kind == kAnother) &&
-               !line.accept_any("title header footer caption note hnote rnote ref skinparam group else box")) {
-      if (const std::string_view own = kind_of_statement(text); !own.empty()) kind = own;
-    }
+    const std::string_view own = kind_of_statement(text);
+    if (!own.empty() && (kind.empty() || kind == kAnother)) kind = own;
+    // The members of a class may have any name.
+    if (!own.empty() && own != kAnother && text.text().ends_with('{')) return kind;
   }
   return kind;
 }

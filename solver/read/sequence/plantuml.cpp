@@ -295,6 +295,7 @@ class PlantUmlReader {
     const bool is_attached = is_beside ? !has_party : !has_party && text.accept_any("top bottom");
     if (!has_party && !is_attached && !text.accept_any("across accross"))
       text.fail_expecting("`left`, `right`, `over` or `across`");
+    if (text::Cursor rest = text; rest.accept_word("of") && take_party(rest) && !is_beside) text.accept_word("of");
     msc::InstanceId instance = has_party ? read_party(text) : msc::InstanceId();
     while (text.accept(",")) {
       if (read_party(text) != instance) instance = {};
@@ -325,6 +326,7 @@ class PlantUmlReader {
       if (const msc::InstanceId instance = read_party(text); std::ranges::count(parties, instance) == 0)
         parties.push_back(instance);
     }
+    skip_colours(text);
     skip_stereotypes_and_links(text);
     if (!text.empty() && text.peek() != ':') text.fail_expecting("`:` or the end of the line");
     // The comments within it come after it.

@@ -52,7 +52,7 @@ class PlantUmlSplitter {
       const text::Cursor& first = lines_[next_++];
       text::Cursor line = first;
       sources_.back().whole = through_newest(start);
-      if (line.accept_word("@enduml")) {
+      if (line.accept_word("@enduml") || line.accept("@end")) {
         return builder_.expect_no_timing(line, "write it on a line of its own, above `@enduml`");
       }
       if (line.accept_word("@startuml")) {

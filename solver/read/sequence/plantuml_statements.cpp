@@ -23,7 +23,13 @@ std::optional<text::Cursor> PlantUmlStatements::next() {
 std::vector<text::Cursor> PlantUmlStatements::take_body(Position opened,
                                                         const std::function<bool(const text::Cursor&)>& closes) {
   std::vector<text::Cursor> inside;
+  std::size_t depth = 0;  // of the diagrams that are drawn within the text
   while (const std::optional<text::Cursor> line = next()) {
+    if (line->sees("{{") && !line->text().ends_with("}}")) ++depth;
+    if (depth > 0) {
+      depth -= line->text() == "}}" ? 1 : 0;
+      continue;
+    }
     if (closes(*line)) return inside;
     inside.push_back(*line);
   }
@@ -35,7 +41,7 @@ std::vector<text::Cursor> PlantUmlStatements::take_to_end(Position opened, std::
 }
 
 void PlantUmlStatements::skip_to_line_ending(std::string_view closing, Position opened) {
-  take_body(opened, [&](const text::Cursor& line) { return line.text().ends_with(closing); });
+  take_body(opened, [&](const text::Cursor& line) { return text::lower_case(line.text()).ends_with(closing); });
 }
 
 // PlantUML tries these before messages, so `title -> B` is a title, and only `title->B` a message.
