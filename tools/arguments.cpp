@@ -30,7 +30,13 @@ void add_command(CLI::App& app, const run::Command& command, Arguments& parsed) 
   // Setting up all options of all commands would take longer than solving a small file.
   own.preparse_callback([&own, &command, &parsed](std::size_t /*left*/) {
     parsed.command = command;
-    if (const std::string_view operand = command.operand; !operand.empty()) {
+    if (const std::string_view operand = command.operand; operand.find(' ') != std::string_view::npos) {
+      for (const std::string_view name :
+           {operand.substr(0, operand.find(' ')), operand.substr(operand.find(' ') + 1)}) {
+        const auto take = [&parsed](const std::string& value) { parsed.operands.push_back(value); };
+        own.add_option_function<std::string>(std::string(name), take)->required()->type_name("");
+      }
+    } else if (!operand.empty()) {
       const std::size_t start = operand.starts_with('[') ? 1 : 0;
       CLI::Option* added =
           own.add_option(std::string(operand.substr(start, operand.find_first_of(".]") - start)), parsed.operands);

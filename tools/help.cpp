@@ -23,6 +23,7 @@ Examples:
   taut explain call.mpr                       the sums behind a conflict, or behind each tightened bound
   taut draw call.mpr -o call.svg              a picture, with the findings marked
   taut sweep sip.mmd --vary T1=100ms..2s:50ms for which values do the requirements hold?
+  taut diff old/specs specs                   changed verdicts, requirements, margins and warnings
   taut batch specs --out night                a whole folder; run again, it resumes
   taut report night --html night.html         the results, failures first
   taut split big.tcsp --parts 64 --out parts  one hard problem as a suite, for many machines
@@ -34,6 +35,12 @@ constexpr const char* kManifest = R"(A manifest has one path on each line:
   flows/
   flows/lost-ack.mpr --expect fails
   invite.mpr --tighten --define T1=250,500,1000 --define T2=2000..8000:2000)";
+
+constexpr const char* kDiffing =
+    R"(Both are checked, and their answers compared. Files in folders are paired by their paths.
+  taut diff <(git show HEAD:call.mmd) call.mmd
+  taut diff ../released/specs specs
+Exit status: 0 nothing changed, 1 something did, 2 a file is refused, 3 no change was found, but a file is undecided.)";
 
 constexpr const char* kSplitting = R"(From one hard problem to its one answer:
   taut split hard.tcsp --parts 64 --out parts
@@ -110,6 +117,7 @@ std::string_view examples() { return kExamples; }
 
 std::string notes_on(run::Action command) {
   if (command == "batch") return kManifest;
+  if (command == "diff") return kDiffing;
   if (command == "split") return kSplitting;
   if (command == "generate") return families_listed();
   std::string text;
@@ -135,8 +143,8 @@ std::string man_page() {
     page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n.br\nWith: {}.\n", in_roff(option.name), option.value,
                         in_roff(option.description()), fmt::join(commands, ", "));
   }
-  return page + ".SH NOTES\n" + verbatim(notes_on("check")) + verbatim(kManifest) + verbatim(families_listed()) +
-         ".SH EXAMPLES\n" + verbatim(kExamples) +
+  return page + ".SH NOTES\n" + verbatim(notes_on("check")) + verbatim(kManifest) + verbatim(kDiffing) +
+         verbatim(families_listed()) + ".SH EXAMPLES\n" + verbatim(kExamples) +
          ".SH FILES\nNo option writes over an input, a journal, a plan, a manifest, a read-only file or another "
          "output.\n"
          ".SH SEE ALSO\n\\fBtaut\\-slurm \\-\\-help\\fR, and the manual in \\fIshare/doc/taut\\fR of the "

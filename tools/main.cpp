@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "analyses.h"
+#include "diffing.h"
 #include "generating.h"
 #include "help.h"
 #include "splitting.h"
@@ -16,6 +17,7 @@ int carry_out(const Arguments& arguments) {
   if (command->carry_out != nullptr) return analyse_files(arguments);
   if (command == "batch") return solve_suite(arguments);
   if (command == "report") return report_on_suite(arguments);
+  if (command == "diff") return compare_revisions(arguments);
   if (command == "split") return split_problem(arguments);
   if (command == "smt") return answer_smtlib(arguments);
   if (command == "generate") return generate_problems(arguments);

@@ -84,7 +84,19 @@ class BatchDisplay {
 };
 
 void protect_problems(const text::Outputs& outputs, const batch::Results& results) {
-  for (const batch::Result& result : results.problems) outputs.protect(result.problem.file);
+  for (const batch::Result& result : results.problems) {
+    outputs.protect(result.problem.file);
+    outputs.protect(results.homes_of(result).front() / result.problem.file);
+  }
+}
+
+// What a format for programs has no line for, or what its reader might overlook.
+void complain_of_gaps(const batch::Results& results) {
+  for (const std::string& gap : results.gaps) complain(fmt::format("INCOMPLETE: {}\n", gap));
+  if (!results.comparison) return;
+  for (const std::string& doubt : results.comparison->doubts) complain(write::printable(doubt) + '\n');
+  for (const batch::ChangedProblem& problem : results.comparison->vanished)
+    complain(fmt::format("only in the earlier run: {}\n", write::printable(problem.name)));
 }
 
 batch::Shard read_shard(std::string_view text) try {
@@ -150,8 +162,7 @@ int report_on_suite(const Arguments& arguments) {
   }
   if (arguments.has("--json")) batch::write_json(results, print);
   if (!has_printed) print(batch::summary_of(results, arguments.has("--full")));
-  for (const std::string& gap : has_printed ? results.gaps : std::vector<std::string>())
-    complain(fmt::format("INCOMPLETE: {}\n", gap));
+  if (has_printed) complain_of_gaps(results);
   return static_cast<int>(results.status());
 }
 

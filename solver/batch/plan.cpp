@@ -59,6 +59,8 @@ WrittenPlan write_plan(const std::filesystem::path& path, const Suite& suite, Sh
       heading.number("problems", suite.size());
       heading.number("started", std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count());
       if (!suite.whole().empty()) heading.text("whole", suite.whole());
+      std::error_code ignored;
+      write_name(heading, "folder", std::filesystem::current_path(ignored).string());
     });
     write(std::move(heading).line());
     for (std::size_t index = 0; index < suite.size(); ++index) {
@@ -95,10 +97,12 @@ PlanHeading read_plan(std::istream& input, const std::function<void(PlannedProbl
     if (std::any_of(first.begin(), first.end(), std::mem_fn(&nlohmann::json::is_number_float)))
       throw std::out_of_range("number");
     if (first.at("plan") != 1) throw InputError({1, 1}, "a later version of Taut wrote this plan");
-    const PlanHeading heading{{first.at("shard"), first.at("shards")},
-                              Key::parse(first.at("suite").get<std::string>()),
-                              first.at("started"),
-                              first.value("whole", "")};
+    PlanHeading heading{{first.at("shard"), first.at("shards")},
+                        Key::parse(first.at("suite").get<std::string>()),
+                        first.at("started"),
+                        first.value("whole", ""),
+                        first.contains("folder_bytes") ? boost::algorithm::unhex(first.value("folder_bytes", ""))
+                                                       : first.value("folder", "")};
     if (heading.shard.index >= heading.shard.count || heading.shard.count > limit("shards").most)
       throw std::out_of_range("shard");
     for (auto left = first.at("problems").get<std::uint64_t>(); visit && left > 0; --left) visit(read_problem(next()));

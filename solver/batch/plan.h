@@ -14,6 +14,7 @@ struct PlanHeading {
   Key suite;
   std::uint64_t started = 0;  // nanoseconds since 1970
   std::string whole{};        // if all problems of all shards are its parts
+  std::string folder{};       // in which the batch ran, and from which its paths lead; old plans lack it
 };
 
 struct PlannedProblem {

@@ -14,6 +14,12 @@ void write_csv(const Results& results, const text::Append& write);
 void write_junit(const Results& results, const text::Append& write);
 void write_html(const Results& results, const text::Append& write);
 
+// Such as "13 problems solved: 12 hold, 1 fails".
+std::string tally_of(const Results& results);
+// A list for each kind of change, with an empty line above it.
+std::string text_of_changes(std::span<const ChangedProblem> problems, bool whole);
+// It claims no more than was compared.
+std::string words_for_no_change(const Comparison& comparison);
 // Why a problem does not hold, in a line.
 std::string gist_of(const Result& result, const write::Report& report);
 // Each with its place.

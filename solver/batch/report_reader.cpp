@@ -52,6 +52,7 @@ write::Report report_from_json(std::string_view line) {
   write::Report report{
       .file = json.at("file"), .answer = read_answer(json), .warnings = read_list(json, "warnings", read_remark)};
   report.in_seconds = json.contains("unit");
+  report.has_assertions = json.contains("assertions");
   report.options = json.value("options", "");
   if (json.contains("error")) report.refusal = {read_remark(json["error"]), {}};
   for (const auto& property : json.at("properties").items())

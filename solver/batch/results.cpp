@@ -1,5 +1,6 @@
 #include "batch/results.h"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <map>
@@ -57,27 +58,63 @@ std::string runs_of_missing(const std::vector<bool>& present) {
   return fmt::to_string(fmt::join(runs, ", "));
 }
 
+// Where the batch ran, then here, and then above the results, for a tree that was moved or a plan that does not say.
+std::vector<fs::path> homes_for(const FoundPlan& plan) {
+  std::error_code ignored;
+  std::vector<fs::path> homes;
+  const auto add = [&](const fs::path& home) {
+    if (!home.empty() && std::ranges::count(homes, home) == 0) homes.push_back(home);
+  };
+  add(plan.heading.folder);
+  add(fs::current_path(ignored));
+  for (fs::path above = fs::weakly_canonical(plan.path, ignored); above.has_relative_path();)
+    add(above = above.parent_path());
+  return homes;
+}
+
+// The plans are in order, from the newest.
+RunName name_of_run(std::span<const std::string> folders, std::span<const FoundPlan> plans) {
+  constexpr std::size_t kFoldersNamed = 3;
+  std::vector<std::string> names;
+  for (const std::string& folder : folders.first(std::min(folders.size(), kFoldersNamed))) {
+    fs::path path = (fs::path(folder) / "").lexically_normal();
+    if (std::error_code ignored; path == ".") path = fs::current_path(ignored).filename() / "";
+    names.push_back(write::with_bytes_spelled(path.parent_path().string()));
+  }
+  const auto date = [](const FoundPlan& plan) {
+    return fmt::format("{:%Y-%m-%d %H:%M} UTC",
+                       fmt::gmtime(static_cast<std::time_t>(plan.heading.started / 1'000'000'000)));
+  };
+  RunName run{fmt::to_string(fmt::join(names, ", ")), date(plans.back())};
+  if (names.size() < folders.size()) run.folders += fmt::format(" and {} more", folders.size() - names.size());
+  if (run.started != date(plans.front())) run.started += " to " + date(plans.front());
+  return run;
+}
+
 }  // namespace
 
 Results::Results(std::span<const std::string> folders) {
   std::vector<FoundPlan> plans;
   for (const std::string& folder : folders) std::ranges::move(current_plans(folder), std::back_inserter(plans));
   std::ranges::sort(plans, std::greater(), [](const FoundPlan& plan) { return plan.heading.started; });
-  for (const FoundPlan& plan : plans) add_shard(plan.path);
+  for (const FoundPlan& plan : plans) {
+    add_shard(plan.path);
+    homes_.push_back(homes_for(plan));
+  }
+  run = name_of_run(folders, plans);
   // Of one problem in several folders, the newest run counts.
   std::ranges::stable_sort(problems, {}, &Result::identity);
   problems.erase(std::ranges::unique(problems, {}, &Result::identity).begin(), problems.end());
 
   // Once a split problem is decided, nothing is missing for want of its other parts.
   const std::set<std::string> decided = join_parts();
-  std::map<std::pair<Key, std::uint32_t>, std::vector<bool>> divisions;
   for (const auto& [path, heading] : plans) {
     if (decided.contains(heading.whole)) continue;
-    std::vector<bool>& present = divisions[{heading.suite, heading.shard.count}];
+    std::vector<bool>& present = divisions_[{heading.suite, heading.shard.count}];
     present.resize(heading.shard.count);
     present[heading.shard.index] = true;
   }
-  for (const auto& [division, present] : divisions) {
+  for (const auto& [division, present] : divisions_) {
     const auto missing = std::ranges::count(present, false);
     if (missing > 0)
       gaps.push_back(fmt::format("missing shard{} {} of {}, counting from 0", missing > 1 ? "s" : "",
@@ -129,6 +166,15 @@ std::vector<const Result*> Results::worst_first() const {
     }
   }
   return order;
+}
+
+bool Results::may_lack(const Result& other) const {
+  // This is how `Suite` deals out problems. The parts of a split one go to all shards.
+  const std::uint64_t place = Key::of({other.problem.below_root, other.problem.label}).low;
+  return std::ranges::any_of(divisions_, [&](const auto& division) {
+    const std::vector<bool>& present = division.second;
+    return other.joined.empty() ? !present[place % present.size()] : std::ranges::count(present, false) > 0;
+  });
 }
 
 std::string Results::json_of(const Result& result) const {

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <set>
 
+#include "batch/changes.h"
 #include "batch/journal.h"
 #include "batch/plan.h"
 #include "batch/report_reader.h"
@@ -11,9 +12,18 @@
 
 namespace taut::batch {
 
-struct Change {
-  std::string kind;  // verdict, values, time or added
-  std::string text;
+// Which run some results are of.
+struct RunName {
+  std::string folders;  // as they were given
+  std::string started;  // such as "2026-03-01 02:00 UTC"
+};
+
+// What differs from another run, beyond the changes of the problems that this one lists.
+struct Comparison {
+  RunName earlier;
+  std::vector<ChangedProblem> vanished{};
+  std::vector<std::string> doubts{};  // what could not be compared, and why
+  std::string times{};
 };
 
 struct Result {
@@ -49,8 +59,8 @@ class Results {
   std::vector<std::string> open_parts;
   // Why the suite is not complete: shards that are missing or unfinished.
   std::vector<std::string> gaps;
-  // What differs from another run, beyond the changes of single problems.
-  std::vector<std::string> comparison;
+  RunName run;
+  std::optional<Comparison> comparison;
 
   [[nodiscard]] Tally tally() const;
   [[nodiscard]] Verdict status() const {
@@ -58,6 +68,12 @@ class Results {
   }
   // Failures, then refused, then unknown, and then the rest.
   [[nodiscard]] std::vector<const Result*> worst_first() const;
+  // Whether this problem of another run would be in a shard that is missing here.
+  [[nodiscard]] bool may_lack(const Result& other) const;
+  // The folders from which the problem's path may lead to its file, the likeliest first.
+  [[nodiscard]] const std::vector<std::filesystem::path>& homes_of(const Result& result) const {
+    return homes_[result.journal];
+  }
 
   // As `check --json` prints it, without the end of the line.
   [[nodiscard]] std::string json_of(const Result& result) const;
@@ -69,6 +85,9 @@ class Results {
   std::set<std::string> join_parts();
 
   std::vector<std::filesystem::path> journals_;
+  std::vector<std::vector<std::filesystem::path>> homes_;  // by journal
+  // For each suite and number of shards, those that have run.
+  std::map<std::pair<Key, std::uint32_t>, std::vector<bool>> divisions_;
   mutable std::ifstream open_;
   mutable std::size_t open_journal_ = SIZE_MAX;
 };

@@ -73,12 +73,38 @@ std::string details_of(const write::Report& report) {
   return write::to_diagnostics(report) + write::to_text(report, {});
 }
 
+std::string tally_of(const Results& results) {
+  const Tally tally = results.tally();
+  return fmt::format("{} problem{} solved{}: {}{}", tally.solved(), tally.solved() == 1 ? "" : "s",
+                     results.gaps.empty() ? "" : " so far", tally.text(),
+                     tally.unsolved > 0 ? fmt::format("; {} unsolved", tally.unsolved) : "");
+}
+
+std::string words_for_no_change(const Comparison& comparison) {
+  return comparison.doubts.empty() ? "no problem has changed" : "no change was found in what could be compared";
+}
+
+std::string text_of_changes(std::span<const ChangedProblem> problems, bool whole) {
+  std::string text;
+  for (const ChangeKind& kind : kChangeKinds) {
+    std::vector<std::pair<const std::string*, const Change*>> lines;
+    for (const auto& [name, changes] : problems) {
+      for (const Change& change : changes) {
+        if (change.kind == kind.name) lines.emplace_back(&name, &change);
+      }
+    }
+    // A list that is cut short must not lose what got worse.
+    std::ranges::stable_partition(lines, [](const auto& line) { return line.second->is_worse; });
+    add_list(text, kind.heading, lines, whole,
+             [](const auto& line) { return fmt::format("{}: {}", *line.first, line.second->text); });
+  }
+  return text;
+}
+
 std::string summary_of(const Results& results, bool whole) {
   std::string text;
   for (const std::string& gap : results.gaps) text += fmt::format("INCOMPLETE: {}\n", gap);
-  const Tally tally = results.tally();
-  text += fmt::format("{} problem{} solved{}: {}\n", tally.solved(), tally.solved() == 1 ? "" : "s",
-                      results.gaps.empty() ? "" : " so far", tally.text());
+  text += tally_of(results) + '\n';
   for (const auto& [outcome, heading] : {std::pair(Verdict::fails, "Failures"), std::pair(Verdict::refused, "Refused"),
                                          std::pair(Verdict::unknown, "Undecided")}) {
     std::vector<const Result*> chosen = results.worst_first();
@@ -98,22 +124,16 @@ std::string summary_of(const Results& results, bool whole) {
   add_list(text, "Slowest", slowest, whole, [](const Result* result) {
     return fmt::format("{}: {} s", result->name(), decimal_text(result->microseconds() / 100'000, -1));
   });
-
-  std::vector<std::string> overall = results.comparison;
-  if (!overall.empty() &&
-      std::ranges::all_of(results.problems, [](const Result& result) { return result.changes.empty(); }))
-    overall.insert(overall.begin(), "no problem has changed");
-  for (const auto& [kind, heading] : {std::pair("verdict", "Changed verdicts"), std::pair("values", "Changed values"),
-                                      std::pair("time", "Changed times"), std::pair("added", "New problems")}) {
-    std::vector<std::string> lines;
-    for (const Result& result : results.problems) {
-      for (const Change& change : result.changes) {
-        if (change.kind == kind) lines.push_back(fmt::format("{}: {}", result.name(), change.text));
-      }
-    }
-    add_list(text, heading, lines, whole, as_it_is);
+  if (!results.comparison) return text;
+  std::vector<ChangedProblem> changed = results.comparison->vanished;
+  for (const Result& result : results.problems) {
+    if (!result.changes.empty()) changed.push_back({result.name(), result.changes});
   }
-  add_list(text, "Against the earlier run", overall, whole, as_it_is);
+  text += text_of_changes(changed, whole);
+  std::vector<std::string> overall = results.comparison->doubts;
+  if (changed.empty()) overall.push_back(words_for_no_change(*results.comparison));
+  overall.push_back(results.comparison->times);
+  add_list(text, "Against the earlier run", overall, true, as_it_is);
   return text;
 }
 

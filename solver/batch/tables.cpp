@@ -60,11 +60,7 @@ void write_json(const Results& results, const text::Append& write) {
     more.object("", [&] {
       more.text("name", result.name());
       if (result.problem.expected) more.text("expected", to_string(*result.problem.expected));
-      if (results.comparison.empty()) return;
-      more.objects("changes", result.changes, [&](const Change& change) {
-        more.text("kind", change.kind);
-        more.text("text", change.text);
-      });
+      if (results.comparison) write_changes(more, result.changes);
     });
     std::string line = results.json_of(result);
     line.back() = ',';

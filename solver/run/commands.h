@@ -14,7 +14,7 @@ struct Command {
   };
 
   std::string_view name;
-  std::string_view operand;  // `...` marks a list, and brackets one that may be missing
+  std::string_view operand;  // `...` marks a list, brackets one that may be missing, and a space two
   Output output;
   void (Model::*carry_out)(const Job&, write::Report&);
   std::string_view help;
@@ -48,6 +48,7 @@ inline constexpr auto kCommands = [] {
        "has no logical clocks to schedule"},
       {"batch", "PATH...", own, nullptr, "Solve folders, files and manifests (.suite); run again, it resumes"},
       {"report", "DIR...", own, nullptr, "Merge and present the results that batches left in these folders"},
+      {"diff", "OLD NEW", own, nullptr, "Say what changed in the answers between two files, or two folders"},
       {"split", "FILE", own, nullptr, "Turn one hard network or script into a suite, whose results `report` joins"},
       {"smt", "[FILE]", own, nullptr, "Be an SMT-LIB solver for QF_IDL and QF_RDL, by default on standard input"},
       {"export", "FILE", product, &Model::export_smtlib,

@@ -154,6 +154,8 @@ Finding describe(const evidence::Judgement& judgement, Names& names) {
   found.message.insert(0, found.kind + ": ");
   found.role = judgement.fails() ? Finding::Role::fault : Finding::Role::result;
   found.is_brief = !judgement.is_prominent;
+  // Two revisions of a file are compared by this, since its line may move.
+  found.figures["name"] = item.name;
   if (is_implied) found.figures["implied_by"] = item.kind == Written::Kind::timer ? "timer" : "time";
   const std::string demand = is_implied ? "allows " + names.scale.readable(judgement.required.hull().high.value())
                                         : "must be in " + names.scale.readable(judgement.required);

@@ -82,11 +82,12 @@ TEST_F(Reports, AgainstShowsWhatChanged) {
   box.write("s/p11.tcsp", "\nb - a in [1,1.5]");
   box.write("s/p12.tcsp", generators::disjunctive_network({.size = 300}));
   box.write("s/new.tcsp", kHolds);
-  EXPECT_THAT(run("taut batch s --out o --tighten --time-limit 1; taut report o --against before").out,
-              AllOf(HasSubstr("Changed verdicts\n  s/p10.tcsp: holds → fails\n  s/p12.tcsp: holds → unknown\n\n"),
-                    HasSubstr("Changed values\n  s/p11.tcsp: line 2, b - a: [1,2] → [1,1.5]\n\n"),
-                    testing::ContainsRegex("Changed times\n(.*\n)*  s/p12.tcsp: "),
-                    HasSubstr("New problems\n  s/new.tcsp"), HasSubstr("only in the earlier run: old/gone.tcsp")));
+  EXPECT_THAT(
+      run("taut batch s --out o --tighten --time-limit 1; taut report o --against before").out,
+      AllOf(HasSubstr("Changed verdicts\n  s/p10.tcsp: holds → fails\n  s/p12.tcsp: holds → unknown\n\n"),
+            HasSubstr("Changed values\n  s/p11.tcsp: line 2, b - a: [1,2] → [1,1.5]\n\n"),
+            testing::ContainsRegex("Changed times\n(.*\n)*  s/p12.tcsp: "), HasSubstr("New problems\n  s/new.tcsp"),
+            HasSubstr("Vanished problems\n  old/gone.tcsp: only in the earlier run")));
   EXPECT_EQ(reported("o --against before").at("s/p10.tcsp")["changes"][0]["kind"], "verdict");
 }
 
