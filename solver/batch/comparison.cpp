@@ -49,7 +49,7 @@ std::vector<Change> changes_of(const Result& result, const write::Report& ours, 
                                const write::Report& theirs) {
   std::vector<Change> changes = changes_between(theirs, ours);
   // Whether a verdict is welcome depends on what was expected.
-  if (result.verdict() != earlier.verdict()) changes.front().is_worse = result.outcome() != Verdict::holds;
+  if (ours.answer.verdict != theirs.answer.verdict) changes.front().is_worse = result.outcome() != Verdict::holds;
   if (differ_in_time(result, earlier))
     changes.push_back({"time", fmt::format("{} s → {} s", earlier.seconds(), result.seconds())});
   return changes;
@@ -68,8 +68,11 @@ void compare(Results& now, const Results& before) {
       ++not_compared["in a shard that the earlier run lacks"];
     } else if (earlier == nullptr) {
       result.changes = changes_of_new(now.report_of(result));
-      result.changes.insert(result.changes.begin(),
-                            {"added", "not in the earlier run", result.outcome() != Verdict::holds});
+      result.changes.insert(
+          result.changes.begin(),
+          {"added",
+           fmt::format("not in the earlier run; now {}", result.record ? to_string(result.verdict()) : "unsolved"),
+           result.outcome() != Verdict::holds});
     } else if (!result.record || !earlier->record) {
       ++not_compared[result.record ? "unsolved in the earlier run" : "unsolved in this run"];
     } else {

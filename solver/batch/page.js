@@ -4,11 +4,11 @@ const ROWS = 100;
 const byId = id => document.getElementById(id);
 const [suite, ...problems] = byId("data").textContent.trim().split("\n").map(line => JSON.parse(line));
 const byName = new Map(problems.map(problem => [problem.name, problem]));
-const secondsOf = problem => (problem.microseconds / 1e6).toFixed(problem.microseconds < 1000 ? 6 : 3);
+const secondsOf = problem => (problem.microseconds / 1e6).toFixed(6);
 problems.forEach((problem, rank) => {
   problem.rank = rank;
   problem.note = [problem.gist, ...problem.changes.slice(0, 3).map(change => "changed: " + change.text),
-                  ...problem.warnings.slice(0, 3).map(text => "warning: " + text)].filter(Boolean).join("; ");
+                  ...problem.warnings.slice(0, 3).map(text => "warning: " + text)].filter(Boolean).join("\n");
 });
 
 function add(parent, tag, text, className) {
@@ -41,7 +41,7 @@ const SORTS = new Map([
   ["time", (a, b) => a.microseconds - b.microseconds],
   ["note", (a, b) => order(a.note, b.note)],
 ]);
-const USUAL = {open: "", search: "", show: "", sort: "verdict", page: "1"};
+const USUAL = {open: "", search: "", show: "", sort: "verdict", page: ""};
 let view = USUAL;
 let listed = {key: null, problems: []};
 let isTyping = false;
@@ -58,8 +58,12 @@ function addressOf(wanted) {
   return "#" + new URLSearchParams(Object.entries(wanted).filter(([key, value]) => value !== USUAL[key]));
 }
 
+// An address without a page means that of the open problem, or else the first.
+const impliedPage = () => 1 + Math.floor(Math.max(0, listedIn(view).indexOf(byName.get(view.open))) / ROWS);
+
 function go(changes, replaces) {
   view = {...view, ...changes};
+  if (view.page === String(impliedPage())) view.page = "";
   if (addressOf(view) !== (location.hash || "#")) history[replaces ? "replaceState" : "pushState"](null, "", addressOf(view));
   isTyping = false;
   showTable();
@@ -83,7 +87,7 @@ function listedIn({search, show, sort}) {
 
 // Opens a problem from outside the table.
 function leadTo(name) {
-  go({open: name, page: "1", ...listedIn(view).includes(byName.get(name)) ? {} : {search: "", show: ""}});
+  go({open: name, page: "", ...listedIn(view).includes(byName.get(name)) ? {} : {search: "", show: ""}});
   revealOpen();
 }
 
@@ -142,8 +146,7 @@ function showRow(problem, page) {
 function showTable() {
   const matching = listedIn(view);
   const pages = Math.max(1, Math.ceil(matching.length / ROWS));
-  const openAt = matching.indexOf(byName.get(view.open));
-  const page = openAt >= 0 ? 1 + Math.floor(openAt / ROWS) : Math.max(1, Math.min(pages, parseInt(view.page) || 1));
+  const page = Math.max(1, Math.min(pages, parseInt(view.page) || impliedPage()));
   const first = (page - 1) * ROWS;
   const shown = matching.slice(first, first + ROWS);
   byId("search").value = view.search;
@@ -153,7 +156,7 @@ function showTable() {
   byId("rows").replaceChildren();
   for (const problem of shown) showRow(problem, page);
   // Tab stops at one row, and the arrow keys lead to the others.
-  if (shown.length > 0) rowButtons()[Math.max(0, openAt - first)].tabIndex = 0;
+  if (shown.length > 0) rowButtons()[Math.max(0, shown.indexOf(byName.get(view.open)))].tabIndex = 0;
   byId("count").textContent = shown.length > 0 ? `${first + 1} to ${first + shown.length} of ${matching.length}` : "No problem matches";
   byId("absent").textContent = view.open && !byName.has(view.open) ? `This run has no problem named ${view.open}` : "";
   byId("pages").hidden = pages === 1;
@@ -161,7 +164,7 @@ function showTable() {
   for (const [id, goal] of [["previous", page - 1], ["next", page + 1]]) {
     byId(id).disabled = goal < 1 || goal > pages;
     byId(id).onclick = () => {
-      go({page: String(goal), open: ""});
+      go({page: String(goal)});
       rowButtons()[0].focus();
     };
   }
@@ -171,11 +174,11 @@ function listenToTable() {
   for (const header of document.querySelectorAll("th")) {
     const key = header.dataset.key;
     const [first, second] = key === "time" ? ["-" + key, key] : [key, "-" + key];
-    header.onclick = () => go({sort: view.sort === first ? second : first, page: "1", open: ""});
+    header.onclick = () => go({sort: view.sort === first ? second : first, page: "1"});
   }
   // A whole search is one step of the history, and not each of its letters.
   byId("search").oninput = () => {
-    go({search: byId("search").value, page: "1", open: ""}, isTyping);
+    go({search: byId("search").value, page: "1"}, isTyping);
     isTyping = true;
   };
   byId("search").onblur = () => { isTyping = false; };
@@ -184,7 +187,7 @@ function listenToTable() {
     event.preventDefault();
     rowButtons()[0]?.focus();
   };
-  byId("filter").onchange = () => go({show: byId("filter").value, page: "1", open: ""});
+  byId("filter").onchange = () => go({show: byId("filter").value, page: "1"});
   byId("skip").onclick = () => byId("search").focus();
   byId("rows").addEventListener("focusin", event => {
     if (event.target.closest(".problem")) for (const button of rowButtons()) button.tabIndex = button === event.target ? 0 : -1;

@@ -6,7 +6,8 @@ function plotTimes(problems) {
   const last = sorted.length - 1;
   const power = index => Math.log10(Math.max(sorted[index].microseconds, 1));
   const [low, high] = [Math.floor(power(0)), Math.floor(power(last)) + 1];
-  const x = index => 60 + (plot.clientWidth - 72) * index / last;
+  let width = 0;
+  const x = index => 60 + (width - 72) * index / last;
   const y = power => 145 - 135 * (power - low) / (high - low);
 
   // A large suite gets dots for an even sample, for its slowest problems, and for the first that need attention.
@@ -35,6 +36,7 @@ function plotTimes(problems) {
   }
 
   function redraw() {
+    width = plot.clientWidth;
     plot.replaceChildren();
     for (let own = low; own <= high; ++own) {
       const unit = Math.min(2, Math.floor(own / 3));
@@ -74,6 +76,6 @@ function plotTimes(problems) {
     event.preventDefault();
     goal === undefined ? leadTo(sorted[picked].name) : pick(goal);
   };
-  addEventListener("resize", redraw);
+  new ResizeObserver(() => plot.clientWidth === width || redraw()).observe(byId("times"));
   redraw();
 }

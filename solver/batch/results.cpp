@@ -78,7 +78,8 @@ RunName name_of_run(std::span<const std::string> folders, std::span<const FoundP
   std::vector<std::string> names;
   for (const std::string& folder : folders.first(std::min(folders.size(), kFoldersNamed))) {
     fs::path path = (fs::path(folder) / "").lexically_normal();
-    if (std::error_code ignored; path == ".") path = fs::current_path(ignored).filename() / "";
+    // Dots lead from where the report ran, which means nothing to its reader.
+    if (std::error_code ignored; path.string().starts_with('.')) path = fs::canonical(path, ignored).filename() / "";
     names.push_back(write::with_bytes_spelled(path.parent_path().string()));
   }
   const auto date = [](const FoundPlan& plan) {

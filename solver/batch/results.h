@@ -14,7 +14,7 @@ namespace taut::batch {
 
 // Which run some results are of.
 struct RunName {
-  std::string folders;  // as they were given
+  std::string folders;  // such as "runs/night"
   std::string started;  // such as "2026-03-01 02:00 UTC"
 };
 

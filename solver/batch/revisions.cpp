@@ -64,6 +64,7 @@ Revisions::Revisions(const std::string& older, const std::string& newer, run::Re
   if (has_folders) {
     add_folder(older, 0);
     add_folder(newer, 1);
+    if (pairs_.empty()) throw write::FileError(newer, InputError({}, "there is no problem in it, nor in " + older));
     return;
   }
   files_ = {older, newer};
@@ -81,8 +82,8 @@ void Revisions::add_folder(const std::string& folder, std::size_t side) try {
     files_.emplace_back(suite[index].file);
   }
 } catch (const write::FileError&) {
+  // A folder without options is refused only for having no problem, and one revision may well have none.
   require_no_results(folder);
-  throw;
 }
 
 void Revisions::compare(const std::function<void(const RevisedFile&)>& visit) const {

@@ -18,7 +18,7 @@ struct RevisedFile {
 
 class Revisions {
  public:
-  // Throws FileError unless both are files, or both are folders with problems in them.
+  // Throws FileError unless both are files, or both are folders and one has a problem in it.
   Revisions(const std::string& older, const std::string& newer, run::Request request);
 
   [[nodiscard]] const std::vector<std::string>& files() const { return files_; }

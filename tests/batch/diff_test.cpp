@@ -48,6 +48,8 @@ TEST_F(Diffs, JsonHasExactFigures) {
 
 TEST_F(Diffs, TheStatusSaysWhetherAllWasCompared) {
   EXPECT_EQ(run("taut diff old old").status, 0);
+  EXPECT_EQ(run("mkdir none; taut diff none new").status, 1);
+  EXPECT_EQ(run("taut diff none none").status, 2);
   box.write("bad.tcsp", "b - a in [1,\n");
   const Finished refused = run("taut diff bad.tcsp bad.tcsp");
   EXPECT_EQ(refused.status, 2);

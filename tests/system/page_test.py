@@ -62,10 +62,10 @@ class Page(unittest.TestCase):
 
     def test_it_opens_with_its_run_what_changed_and_the_smallest_margins(self) -> None:
         self.visit("small.html")
-        self.assertRegex(self.browser.title, r"^\.\./tuesday, \d{4}-\d\d-\d\d \d\d:\d\d UTC")
+        self.assertRegex(self.browser.title, r"^tuesday, \d{4}-\d\d-\d\d \d\d:\d\d UTC")
         self.assertRegex(self.find("header").text, r"tuesday\nStarted \d{4}-")
-        for words in ("Since ../monday", "specs/late.mmd: worse: holds → fails", "margin 19s → 7s",
-                      "specs/gone.mmd: ask to answer must be in [0,32s]"):
+        for words in ("Since monday", "specs/late.mmd: worse: holds → fails", "margin 19s → 7s",
+                      "specs/gone.mmd: worse: ask to answer must be in [0,32s]"):
             self.assertIn(words, self.find("#changes").text)
         self.assertEqual(self.texts("#margins strong"), ["2s", "7s", "30s"])
         self.assertTrue(self.is_on_screen("#changes li") and self.is_on_screen("#margins li"))
@@ -81,12 +81,19 @@ class Page(unittest.TestCase):
             self.browser.refresh()
             self.assertEqual(self.view(), views[-1])
         self.assertEqual(views[3][:3], ([ODD], "MET answer", ["Margin"]))
-        self.assertEqual(self.texts("td.margin"), ["2s", "7s", "30s"])
+        self.assertEqual(self.texts("td.margin"), ["-8s", "2s", "7s", "30s"])
         for view in reversed(views[:-1]):
             self.browser.back()
             self.assertEqual(self.view(), view)
         self.browser.forward()
         self.assertEqual(self.view(), views[1])
+
+    def test_a_problem_stays_open_through_a_search_and_a_sort(self) -> None:
+        self.visit("small.html", "#open=specs/call.mmd")
+        self.find("#search").send_keys("mmd")
+        self.find("th.name").click()
+        self.browser.refresh()
+        self.assertEqual(self.view()[:3], (["specs/call.mmd"], "mmd", ["Problem"]))
 
     def test_a_wrong_address_still_shows_the_table(self) -> None:
         self.visit("small.html", "#open=%3Cb%3Enone%FF&sort=constructor&show=x&page=99")
@@ -173,6 +180,8 @@ class Page(unittest.TestCase):
         self.assertEqual(self.texts(".open .name"), ["sweep.tcsp --define T=43210"])
         self.assertTrue(self.is_on_screen(".open"))
         self.assertIn("No picture: the page", self.find("#evidence").text)
+        self.find("th.name").click()
+        self.assertEqual(self.texts("td.name")[0], "sweep.tcsp --define T=49999")
 
 
 if __name__ == "__main__":
