@@ -1,4 +1,6 @@
 """Uses small.html and large.html of the working folder as a reader would. page_test.sh makes them."""
+# Selenium has few annotations.
+# mypy: allow-untyped-calls
 import os
 import unittest
 from pathlib import Path
