@@ -91,17 +91,6 @@ TEST(Changes, AssertionsGoByTheirText) {
                   AllOf(HasSubstr("requirement-removed! "), HasSubstr("P [T= STOP"))));
 }
 
-// Taut 0.1 gave a requirement no `name`.
-TEST(Changes, ARequirementOfVersion01IsFoundByItsPlace) {
-  const write::Report old = batch::report_from_json(
-      R"({"format":1,"file":"a.tcsp","unit":"s","verdict":"holds","properties":{"requirements":{"verdict":"holds",)"
-      R"("evidence":[{"kind":"met","message":"met: the worst case is 13s, with a margin of 19s","margin":"19",)"
-      R"("values":"[1,13]","worst":"13","places":[{"line":2,"column":1,"text":"b - a must be in [0,32s]"}]}]}}})");
-  EXPECT_THAT(spelled_changes(old, revision(kDeadline)), IsEmpty());
-  EXPECT_THAT(spelled_changes(old, revision("b - a in [1s,25s]\nrequire b - a in [0,32s]\n")),
-              ElementsAre(HasSubstr("margin 19s → 7s")));
-}
-
 TEST(Changes, MarginsAreOrderedExactly) {
   const Strings rising{"-inf",
                        "-10",

@@ -103,6 +103,16 @@ TEST_F(Diffs, AReportNamesTheSameChanges) {
   EXPECT_THAT(run("taut report o --against before --json").err, HasSubstr("only in the earlier run: old/gone.tcsp"));
 }
 
+// Taut 0.1 wrote this journal, about the diagram below with 12s for 24s. It gave a requirement no `name`.
+TEST_F(Diffs, ARunOfVersion01IsComparedToo) {
+  box.write("call.mmd",
+            "sequenceDiagram\n%% taut: default delay [0,500ms]\nClient->>Server: ask\n%% taut: label ask\n"
+            "Server->>Client: answer\n%% taut: after [0,24s]; label answer\n"
+            "%% taut: require time ask to answer [0,32s]\n");
+  EXPECT_THAT(run("taut batch call.mmd --out o; taut report o --against \"$SOURCE/tests/batch/requirement-0.1\"").out,
+              AllOf(HasSubstr("call.mmd: line 7, ask to answer: margin 19s → 7s"), Not(HasSubstr(" requirements\n"))));
+}
+
 TEST_F(Diffs, TheProblemsOfAMissingShardAreNeitherVanishedNorNew) {
   ASSERT_EQ(run("taut batch s --out before; taut batch s --out o --shard 0/2").status, 0);
   const auto present = reported();
