@@ -7,6 +7,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/property_tree/xml_parser.hpp>
+#include "draw/key.h"
 #include "write/json_writer.h"
 #include "write/report.h"
 
@@ -20,18 +21,46 @@ std::string stroke_of(Pen pen) {
                      pen.ink == Ink::fault ? R"( stroke-width="2")" : "");
 }
 
+// How many bytes the first so many characters take.
+std::size_t bytes_of(std::string_view text, std::size_t characters) {
+  for (std::size_t index = 0, count = 0; index < text.size(); ++index) {
+    if ((text[index] & 0xC0) != 0x80 && ++count > characters) return index;
+  }
+  return text.size();
+}
+
 }  // namespace
 
 std::string_view colour_of(Ink ink) {
-  constexpr std::array<std::string_view, 5> kColours{"#222222", "#b4b4b4", "#1f5fbf", "#1b7a3d", "#d11f1f"};
+  constexpr std::array<std::string_view, 7> kColours{"#222222", "#b4b4b4", "#808080", "#1f5fbf",
+                                                     "#1b7a3d", "#8a2fc2", "#d11f1f"};
   return kColours[static_cast<std::size_t>(ink)];
 }
 
+std::optional<Sign> sign_of(Ink ink) {
+  if (ink == Ink::timing) return Sign::given;
+  if (ink == Ink::changed) return Sign::tightened;
+  if (ink == Ink::path) return Sign::path;
+  return ink == Ink::fault ? std::optional(Sign::fault) : std::nullopt;
+}
+
 std::string shortened(std::string_view text, std::size_t most) {
-  for (std::size_t index = 0, count = 0; index < text.size(); ++index) {
-    if ((text[index] & 0xC0) != 0x80 && ++count > most) return std::string(text.substr(0, index)) + "…";
+  const std::size_t end = bytes_of(text, most);
+  return std::string(text.substr(0, end)) + (end < text.size() ? "…" : "");
+}
+
+std::vector<std::string> wrapped(std::string_view text, std::size_t columns, std::size_t lines) {
+  std::vector<std::string> all;
+  while (all.size() + 1 < lines) {
+    const std::size_t end = bytes_of(text, columns);
+    if (end == text.size()) break;
+    const std::size_t space = text.rfind(' ', end);
+    const bool is_at_space = space != std::string_view::npos && space >= end / 2;
+    all.emplace_back(text.substr(0, is_at_space ? space : end));
+    text.remove_prefix(is_at_space ? space + 1 : end);
   }
-  return std::string(text);
+  if (!text.empty()) all.push_back(shortened(text, columns));
+  return all;
 }
 
 // XML has no place for control characters, nor for the last two characters of the plane.
@@ -84,6 +113,26 @@ void Canvas::dot(Spot centre, Ink ink) {
                          ink == Ink::fault ? 4 : 3, colour_of(ink));
 }
 
+void Canvas::bar(Spot corner, Spot size, Ink ink) {
+  include(corner);
+  include({corner.x + size.x, corner.y + size.y});
+  shapes_ += fmt::format("<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" fill=\"{}\"/>\n", corner.x, corner.y,
+                         size.x, size.y, colour_of(ink));
+}
+
+void Canvas::hourglass(Spot centre, Pen pen) {
+  const auto [x, y] = centre;
+  line({{x - 5, y - 7}, {x + 5, y - 7}, {x - 5, y + 7}, {x + 5, y + 7}, {x - 5, y - 7}}, pen);
+}
+
+void Canvas::cross(Spot centre, Pen pen) {
+  for (const int side : {-5, 5}) line({{centre.x - side, centre.y - 5}, {centre.x + side, centre.y + 5}}, pen);
+}
+
+void Canvas::explain(Ink ink) {
+  if (const std::optional<Sign> sign = sign_of(ink)) explain(*sign);
+}
+
 void Canvas::text(Spot baseline, std::string_view text, Ink ink, Anchor anchor) {
   if (text.empty()) return;
   const int width = width_of(text);
@@ -99,10 +148,14 @@ void Canvas::text(Spot baseline, std::string_view text, Ink ink, Anchor anchor) 
 
 Panel Canvas::panel() && {
   return {fmt::format("<g transform=\"translate({},{})\">\n{}{}</g>\n", -least_.x, -least_.y, shapes_, texts_),
-          {most_.x - least_.x, most_.y - least_.y}};
+          {most_.x - least_.x, most_.y - least_.y},
+          std::move(signs_)};
 }
 
-std::string stacked_svg(const std::vector<Panel>& panels) {
+std::string stacked_svg(std::vector<Panel> panels) {
+  std::set<Sign> signs;
+  for (Panel& panel : panels) signs.merge(panel.signs);
+  if (!signs.empty()) panels.insert(panels.begin() + 1, key_to(signs));
   std::string body;
   Spot size{0, kMargin};
   for (const Panel& panel : panels) {

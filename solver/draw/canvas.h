@@ -1,6 +1,9 @@
 // Shapes and text in SVG. The font is monospaced, so that the width of a text is known and labels can be kept apart.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,7 +15,25 @@ struct Spot {
   int y = 0;
 };
 
-enum class Ink : std::uint8_t { plain, faint, timing, changed, fault };
+enum class Ink : std::uint8_t { plain, faint, muted, timing, changed, path, fault };
+
+// What the key of a picture can explain.
+enum class Sign : std::uint8_t {
+  given,
+  tightened,
+  fault,
+  path,
+  off_path,
+  span,
+  race,
+  start,
+  stop,
+  local,
+  loose_end,
+  coregion,
+  ordering,
+  lines,
+};
 
 struct Pen {
   Ink ink = Ink::plain;
@@ -23,6 +44,7 @@ struct Pen {
 struct Panel {
   std::string body;
   Spot size;
+  std::set<Sign> signs{};  // that occur in it
 };
 
 class Canvas {
@@ -37,8 +59,15 @@ class Canvas {
   void arrow(const std::vector<Spot>& spots, Pen pen = {});
   void box(Spot corner, Spot size, Pen pen = {});
   void dot(Spot centre, Ink ink);
+  void bar(Spot corner, Spot size, Ink ink);
+  void hourglass(Spot centre, Pen pen);
+  void cross(Spot centre, Pen pen);
   // Text lies over all shapes, and hides the lines behind it.
   void text(Spot baseline, std::string_view text, Ink ink = Ink::plain, Anchor anchor = Anchor::start);
+
+  void explain(Sign sign) { signs_.insert(sign); }
+  // What the ink of a label means, if it means anything by itself.
+  void explain(Ink ink);
 
   [[nodiscard]] Panel panel() &&;
 
@@ -47,16 +76,20 @@ class Canvas {
 
   std::string shapes_;
   std::string texts_;
+  std::set<Sign> signs_;
   Spot least_{};
   Spot most_{};
 };
 
 std::string_view colour_of(Ink ink);
+std::optional<Sign> sign_of(Ink ink);
 // Cut to so many characters, with an ellipsis.
 std::string shortened(std::string_view text, std::size_t most);
+// Broken at spaces, where it has any, into lines of so many characters. The last line is cut like that.
+std::vector<std::string> wrapped(std::string_view text, std::size_t columns, std::size_t lines);
 // With only characters that SVG allows. They are not escaped yet.
 std::string drawable(std::string_view text);
-// A whole file, with the panels below each other.
-std::string stacked_svg(const std::vector<Panel>& panels);
+// A whole file, with the panels below each other. The key comes after the first.
+std::string stacked_svg(std::vector<Panel> panels);
 
 }  // namespace taut::draw

@@ -6,7 +6,8 @@
 
 namespace taut::draw {
 
-// Each root in turn. Below a graph comes the chart of the finding's path or, without one, each of its charts.
+// Each root in turn. A chart is shown as it was drawn, and below it what it refers to. Below a graph comes the chart of
+// the finding's path or, without one, each of its charts.
 std::string draw_diagrams(const msg::Specification& specification, const Findings& findings, const Marks& marks,
                           const PictureOptions& options);
 

@@ -20,6 +20,10 @@ class Findings {
   [[nodiscard]] const Evidence* chosen_in(const std::vector<evidence::Answer<Evidence>>& answers) const {
     return all_.empty() ? nullptr : &answers.at(all_[chosen_].property).evidence.at(all_[chosen_].index);
   }
+  // The words for a piece of evidence among those answers.
+  [[nodiscard]] const std::string& message_of(std::size_t property, std::size_t index) const {
+    return report_.properties.at(property).answer.evidence.at(index).message;
+  }
   [[nodiscard]] Ink ink_at(Position position) const { return faults_.contains(position) ? Ink::fault : Ink::plain; }
   [[nodiscard]] bool has_failure() const { return report_.answer.verdict == Verdict::fails; }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "draw/framed_nodes.h"
+#include "draw/references.h"
 #include "write/names.h"
 
 namespace taut::draw {
@@ -10,9 +12,10 @@ namespace {
 // A flat graph without its idle junctions, and with the copies of an unrolled loop as one.
 class GraphPicture {
  public:
-  GraphPicture(const msg::FlatGraph& graph, const Marks& marks) : graph_(graph), marks_(marks) {
+  GraphPicture(const msg::FlatGraph& graph, const Marks& marks) : graph_(graph), marks_(marks), framed_(graph) {
     const msg::Document& document = graph.specification().document();
     for (const msg::Diagram& diagram : document.diagrams) {
+      if (const auto* chart = std::get_if<msc::Chart>(&diagram.body)) names_[chart] = diagram.name;
       const auto* body = std::get_if<msg::Graph>(&diagram.body);
       for (const msg::Graph::Clause& clause : body != nullptr ? body->clauses : std::vector<msg::Graph::Clause>())
         clauses_.emplace(body->nodes[clause.node].position, &document.declarations.written[clause.written]);
@@ -25,11 +28,11 @@ class GraphPicture {
     std::map<std::tuple<Position, std::string, const msc::OrderedChart*>, explore::Digraph::Vertex> originals;
     for (explore::Digraph::Vertex id = 0; id < graph.shape().size(); ++id) {
       const msg::FlatNode& node = graph[id];
-      const bool is_shown = node.chart != nullptr || node.fork ||
+      const bool is_shown = node.chart != nullptr || node.fork || framed_.entrances.contains(id) ||
                             (!node.name.empty() && !node.starts_loop &&
                              (clauses_.contains(node.position) || marks.ink_at(node.position) == Ink::fault));
       if (id == 0 || node.is_final) shown_[id] = id;
-      if (is_shown && graph.shape().reachable(id))
+      if (is_shown && !framed_.is_inner[id] && graph.shape().reachable(id))
         shown_[id] =
             originals
                 .try_emplace({node.position, node.fork ? std::to_string(node.fork->part) : node.name, node.chart}, id)
@@ -62,6 +65,21 @@ class GraphPicture {
   }
 
  private:
+  // The node's name, and that of its chart.
+  [[nodiscard]] std::string heading_of(explore::Digraph::Vertex id) const {
+    const msg::FlatNode& node = graph_[id];
+    std::string text = written_name_of(node);
+    if (text != node.name) return fmt::format("{}{}from line {}", text, text.empty() ? "" : ", ", node.position.line);
+    const auto framed = framed_.entrances.find(id);
+    std::string chart(node.chart != nullptr ? names_.at(&node.chart->chart()) : "");
+    if (framed != framed_.entrances.end())
+      chart = graph_.specification().document().diagrams[framed->second->target].name;
+    if (!chart.empty() && text != chart && !text.ends_with("." + chart)) text += ": " + chart;
+    if (framed == framed_.entrances.end()) return text;
+    if (framed->second->repetition != msg::Repetition()) text += "\n  " + rounds_text(framed->second->repetition);
+    return text + "\n  with frames, see below";
+  }
+
   void add_node(DotGraph& dot, explore::Digraph::Vertex id, Ink ink) const {
     constexpr std::size_t kEventsNamed = 3;
     const msg::FlatNode& node = graph_[id];
@@ -73,7 +91,7 @@ class GraphPicture {
       constexpr std::array kWords{"par", "and, at the same time", "end of par"};
       return dot.node(id, kWords.at(static_cast<std::size_t>(node.fork->act)), ink, "style=dashed");
     }
-    std::string label = node.name;
+    std::string label = heading_of(id);
     std::size_t count = 0;
     for (const msc::Event& event :
          node.chart != nullptr ? std::span(node.chart->chart().events) : std::span<const msc::Event>()) {
@@ -84,11 +102,14 @@ class GraphPicture {
     if (count > kEventsNamed) label += fmt::format("\n  and {} more", count - kEventsNamed);
     for (auto [clause, end] = clauses_.equal_range(node.position); clause != end; ++clause)
       label += fmt::format("\n{} {}", clause->second->name, marks_.label_of(*clause->second).text);
-    dot.node(id, label, std::max(ink, marks_.ink_at(node.position)), node.chart == nullptr ? "style=dashed" : "");
+    dot.node(id, label, std::max(ink, marks_.ink_at(node.position)),
+             node.chart == nullptr && !framed_.entrances.contains(id) ? "style=dashed" : "");
   }
 
   const msg::FlatGraph& graph_;
   const Marks& marks_;
+  FramedNodes framed_;
+  std::map<const msc::Chart*, std::string_view> names_;
   std::multimap<Position, const Written*> clauses_;
   std::map<explore::Digraph::Vertex, explore::Digraph::Vertex> shown_;  // each with the first of its copies
 };

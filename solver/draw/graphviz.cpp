@@ -118,6 +118,7 @@ void DotGraph::add(std::string_view subject, std::string_view label, Ink ink, st
   body_ +=
       fmt::format("  {0} [label=\"{1}\" color=\"{2}\" fontcolor=\"{2}\"{3}{4}{5}];\n", subject, quoted, colour_of(ink),
                   ink == Ink::fault ? " penwidth=2" : "", attributes.empty() ? "" : " ", attributes);
+  if (ink >= Ink::path) explain(ink);
   ++items_;
 }
 
@@ -143,7 +144,7 @@ Panel DotGraph::panel(const PictureOptions& options) const {
   const std::string svg = run_dot(source(), options);
   const auto points = [&](const std::string& name) { return std::stoi(svg.substr(svg.find(name) + name.size(), 12)); };
   const std::size_t start = svg.find("<g ");
-  return {svg.substr(start, svg.rfind("</svg>") - start), {points("<svg width=\""), points(" height=\"")}};
+  return {svg.substr(start, svg.rfind("</svg>") - start), {points("<svg width=\""), points(" height=\"")}, signs_};
 }
 
 }  // namespace taut::draw

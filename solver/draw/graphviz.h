@@ -18,6 +18,11 @@ class DotGraph {
   void arc(std::size_t from, std::size_t to, std::string_view label = {}, Ink ink = Ink::plain,
            std::string_view attributes = {});
 
+  // Has the key say what this ink means for a label.
+  void explain(Ink ink) {
+    if (const std::optional<Sign> sign = sign_of(ink)) signs_.insert(*sign);
+  }
+
   [[nodiscard]] std::string source() const;
   // Throws InputError if the graph is too large to read, or `dot` is missing, and whatever `check_limits` throws.
   [[nodiscard]] Panel panel(const PictureOptions& options) const;
@@ -26,6 +31,7 @@ class DotGraph {
   void add(std::string_view subject, std::string_view label, Ink ink, std::string_view attributes);
 
   std::string body_;
+  std::set<Sign> signs_;
   std::size_t items_ = 0;
 };
 

@@ -33,14 +33,26 @@ Marks::Marks(const Findings& findings, const std::vector<evidence::TimedAnswer>&
   for (std::size_t id = 0; id < tight.size(); ++id) {
     if (written[id].is_listed() && tight[id] != bounds.sets[id]) tight_[written[id].position] = tight[id];
   }
-  for (const evidence::TimedAnswer& answer : answers) {
-    for (const evidence::Timed& own : answer.evidence) {
+  for (std::size_t property = 0; property < answers.size(); ++property) {
+    for (std::size_t index = 0; const evidence::Timed& own : answers[property].evidence) {
       const auto* race = std::get_if<evidence::Race>(&own);
       if (race != nullptr && race->outcome < evidence::Race::Outcome::ruled_out) races_.push_back(race);
+      if (const auto* judged = std::get_if<evidence::Judgement>(&own)) {
+        const Written& item = written[judged->written];
+        judgements_.try_emplace({item.position, item.kind}, findings.message_of(property, index));
+      }
+      ++index;
     }
   }
-  if (const evidence::Timed* chosen = findings.chosen_in(answers))
+  if (const evidence::Timed* chosen = findings.chosen_in(answers)) {
     std::tie(path_, timing_) = std::visit([](const auto& own) { return run_in(own); }, *chosen);
+    judgement_ = std::get_if<evidence::Judgement>(chosen);
+  }
+}
+
+std::string_view Marks::judgement_of(const Written& written) const {
+  const auto found = judgements_.find({written.position, written.kind});
+  return found == judgements_.end() ? std::string_view() : found->second;
 }
 
 std::string Marks::set_text(const IntervalSet& set) const {

@@ -1,4 +1,4 @@
-// What a picture of a network or of charts marks: faults, races and tightened sets.
+// What a picture of a network or of charts marks: faults, races, worst cases and tightened sets.
 #pragma once
 
 #include <map>
@@ -26,11 +26,14 @@ class Marks {
   }
   // "[0,9]", or "[0,9] → [2,5]" where it is tightened.
   [[nodiscard]] Label label_of(const Written& written) const;
+  // "met: the worst case is 9, with a margin of 1". Empty unless the set was judged.
+  [[nodiscard]] std::string_view judgement_of(const Written& written) const;
   [[nodiscard]] std::string time_text(evidence::Decimal time) const;
   [[nodiscard]] const std::vector<const evidence::Race*>& races() const { return races_; }
   // Of the chosen finding. Each may be null.
   [[nodiscard]] const evidence::Path* path() const { return path_; }
   [[nodiscard]] const evidence::Timing* timing() const { return timing_; }
+  [[nodiscard]] const evidence::Judgement* judgement() const { return judgement_; }
 
  private:
   [[nodiscard]] std::string set_text(const IntervalSet& set) const;
@@ -38,6 +41,8 @@ class Marks {
   const Findings* findings_ = nullptr;
   Scale scale_;
   std::map<Position, IntervalSet> tight_;
+  std::map<std::pair<Position, Written::Kind>, std::string_view> judgements_;
+  const evidence::Judgement* judgement_ = nullptr;
   std::vector<const evidence::Race*> races_;
   const evidence::Path* path_ = nullptr;
   const evidence::Timing* timing_ = nullptr;

@@ -17,6 +17,7 @@ DotGraph network_picture(const tcsp::Problem& problem, std::span<const tcsp::Nam
     for (const auto& [id, pair, event] : *uses) {
       const Label label = marks.label_of(written[id]);
       dot.arc(pair.from, pair.to, label.text, label.ink);
+      dot.explain(label.ink);
     }
   }
   for (std::size_t index = 0; const WrittenId first : problem.causes) {

@@ -1,7 +1,6 @@
 #include "msg/building/document.h"
 
 namespace taut::msg {
-namespace {
 
 std::vector<DiagramId> parts_of(const Diagram& diagram) {
   if (const auto* parallel = std::get_if<Parallel>(&diagram.body)) return parallel->operands;
@@ -13,8 +12,6 @@ std::vector<DiagramId> parts_of(const Diagram& diagram) {
   }
   return parts;
 }
-
-}  // namespace
 
 DiagramId Document::add_sequence(const std::vector<DiagramId>& parts, Position position) {
   Graph graph;

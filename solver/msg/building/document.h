@@ -53,12 +53,26 @@ struct Graph {
     End end;
   };
 
+  // How a node was drawn in a chart. Only pictures need this. The target of an `alt`, `par` or `seq` is a diagram whose
+  // parts are the operands, and any other target is the one operand, or what is referred to.
+  struct Frame {
+    enum class Operator : std::uint8_t { alt, par, seq, opt, loop, exc, reference, leave };
+
+    NodeId node;
+    Operator op;
+    std::string keyword{};                     // if it is not the operator's own
+    std::vector<std::string> guards{};         // by operand, or none
+    std::vector<msc::InstanceId> instances{};  // that a reference covers
+  };
+
   static constexpr NodeId kInitial = NodeId(0);
 
   std::vector<Node> nodes{Node{}};
   std::vector<Clause> clauses;
   std::vector<LinkEnd> link_ends;
   std::vector<msc::LinkId> links;  // end at the latest when a run leaves this graph
+  // Only where the graph stands for a chart with frames, or for an operand in it. Its nodes then have the drawn order.
+  std::vector<Frame> frames;
 
   NodeId add(Node node) {
     nodes.push_back(std::move(node));
@@ -112,6 +126,9 @@ struct Document {
   DiagramId add_choice(const std::vector<DiagramId>& parts, Position position);
   DiagramId add_repetition(DiagramId part, Repetition repetition, Position position);
 };
+
+// What the nodes of a graph refer to, or the operands of a `par`, in their order.
+std::vector<DiagramId> parts_of(const Diagram& diagram);
 
 // Lists the diagrams that nothing refers to, and one of each group that only refer to each other.
 void find_roots(Document& document);

@@ -24,6 +24,9 @@ void Renumbering::apply(Graph& graph) const {
   for (Graph::Clause& clause : graph.clauses) clause.written = of(clause.written);
   for (Graph::LinkEnd& end : graph.link_ends) end.link = of(end.link);
   for (msc::LinkId& link : graph.links) link = of(link);
+  for (Graph::Frame& frame : graph.frames) {
+    for (msc::InstanceId& instance : frame.instances) instance = instances[instance];
+  }
 }
 
 void Renumbering::apply(Parallel& parallel) const {

@@ -12,6 +12,15 @@ namespace {
 
 using Operator = Sketch::Operator;
 
+Graph::Frame as_drawn(const Sketch::Frame& frame, NodeId node) {
+  Graph::Frame drawn{node, frame.op, frame.keyword, frame.guards};
+  // A sequence diagram's `alt` with one branch is an `opt`, so only `critical` leaves no choice.
+  if (drawn.keyword.empty() && frame.op == Operator::alt && frame.guards.size() == 1) drawn.keyword = "critical";
+  if (frame.op != Operator::reference) return drawn;
+  for (const Sketch::Entry entry : frame.entries) drawn.instances.push_back(entry.instance);
+  return drawn;
+}
+
 class Cutter {
  public:
   Cutter(Document& document, const Sketch& sketch, Segments segments)
@@ -74,6 +83,7 @@ class Cutter {
       if (index == segments_.frames[scope].size()) break;
       const FrameId id = segments_.frames[scope][index++];
       nodes_[id] = graph.add_after(last, node_of(sketch_.frames[id]));
+      graph.frames.push_back(as_drawn(sketch_.frames[id], nodes_[id]));
       if (sketch_.frames[id].op == Operator::exc) {
         graph.nodes[nodes_[id]].next.push_back(end);
       } else if (sketch_.frames[id].op != Operator::leave) {

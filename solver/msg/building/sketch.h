@@ -15,7 +15,7 @@ using ScopeId = Id<struct ScopeTag>;
 using FrameId = Id<struct FrameTag>;
 
 struct Sketch {
-  enum class Operator : std::uint8_t { alt, par, seq, opt, loop, exc, reference, leave };
+  using Operator = Graph::Frame::Operator;
 
   // A frame takes a step of each instance that it covers, and the steps of its content follow that one.
   struct Entry {
@@ -32,6 +32,7 @@ struct Sketch {
     Repetition repetition{};
     DiagramId target{};
     std::vector<std::string> guards{};  // as drawn, by operand; that of a loop is its label. Z.120 has none.
+    std::string keyword{};              // as drawn, such as `critical`, if that is not the operator's own
   };
   struct Clause {
     WrittenId written;
