@@ -48,7 +48,7 @@ std::vector<msc::EventId> order_for_rows(const msc::OrderedChart& ordered) {
 // As a shared condition is, or one end of a `ref`.
 bool are_twins(const msc::Event& a, const msc::Event& b) {
   return a.kind == msc::Event::Kind::local && b.kind == a.kind && a.position == b.position && a.position.line != 0 &&
-         a.name == b.name && a.instance != b.instance;
+         a.name == b.name;
 }
 
 }  // namespace
@@ -68,7 +68,12 @@ void Arranger::add_item(const msc::Event& event, std::size_t partner) {
   }
   const std::size_t last = scene.items.size() - 1;
   const bool is_adjacent = !scene.items.empty() && scene.items[last].y + (Scene::kRowHeight / 2) == scene.bottom;
-  if (is_adjacent && are_twins(*scene.items[last].event, event)) item.twin = last;
+  if (is_adjacent && are_twins(*scene.items[last].event, event)) {
+    item.twin = last;
+    for (std::size_t other = last; other != Scene::kNone; other = scene.items[other].twin) {
+      if (scene.items[other].column == item.column) item.twin = Scene::kNone;
+    }
+  }
   // A message has its label where it is sent.
   if (item.twin == Scene::kNone && (partner == Scene::kNone || event.kind == msc::Event::Kind::send))
     item.lines = wrapped(label, kLongestLabel, kMostLabelLines);
@@ -130,10 +135,20 @@ bool Arranger::is_deadline(WrittenId id) const {
 }
 
 void Arranger::add_below(std::size_t item, WrittenId id, std::string_view prefix) {
-  const Label label = marks_.label_of(declarations_.written[id]);
-  Label& below = scene.items[item].below;
-  below = {below.text + (below.text.empty() ? "" : ", ") + std::string(prefix) + label.text,
-           std::max(below.ink, label.ink)};
+  Label label = marks_.label_of(declarations_.written[id]);
+  label.text.insert(0, prefix);
+  scene.items[item].below.push_back(std::move(label));
+}
+
+void Arranger::add_link(msc::Link::Kind kind, std::size_t from, std::size_t to) {
+  std::vector<Scene::Item>& items = scene.items;
+  if (kind != msc::Link::Kind::message || items[from].partner != Scene::kNone || items[to].partner != Scene::kNone) {
+    scene.orderings.emplace_back(from, to);
+    return;
+  }
+  items[from].partner = to;
+  items[to].partner = from;
+  items[to].lines.clear();
 }
 
 void Arranger::add_set(WrittenId id, std::vector<Scene::End> ends, std::string_view remark) {

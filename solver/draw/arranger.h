@@ -17,6 +17,8 @@ class Arranger {
   void add_operand(std::string_view guard);
   void close();
 
+  // A message or an ordering between two charts.
+  void add_link(msc::Link::Kind kind, std::size_t from, std::size_t to);
   // Puts the set below a message whose delay it is, or else on a bracket.
   void add_set(WrittenId id, std::vector<Scene::End> ends, std::string_view remark = {});
   void add_bracket(WrittenId id, std::vector<Scene::End> ends, std::string_view remark = {});

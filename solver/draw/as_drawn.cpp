@@ -70,13 +70,11 @@ class FrameWalker {
     for (std::size_t id = 0; id < items.size(); ++id) {
       Scene::Item& item = arranger_.scene.items[items[id]];
       if (count == 0 && item.ink == Ink::plain) item.ink = Ink::muted;
-      const WrittenId after = chart.events[id].after;
-      if (!after.valid()) continue;
-      // Nobody wrote the wait of no time before a timer event.
-      const Written& wait = document_.declarations.written[after];
-      if (wait.kind != Written::Kind::timer || marks_.ink_at(wait.position) == Ink::fault)
-        arranger_.add_below(items[id], after, "after ");
     }
+    std::vector<std::size_t> from_top = items;
+    std::ranges::sort(from_top);
+    for (const std::size_t item : from_top) add_wait(item);
+
     for (const auto& [written, event, other] : chart.constraints)
       sets_.emplace_back(written, other.valid() ? Ends{{items[event]}, {items[other]}} : Ends{{items[event]}});
     for (const auto& [written, coregion] : chart.lengths) {
@@ -88,6 +86,17 @@ class FrameWalker {
       (act == msc::Chart::LinkEnd::Act::opens ? links_[link].opening : links_[link].closing).push_back({items[event]});
     }
     return {count, true};
+  }
+
+  void add_wait(std::size_t item) {
+    const msc::Event& event = *arranger_.scene.items[item].event;
+    const bool is_first = begun_.insert(event.instance).second && depths_[Operator::loop] == 0;
+    if (!event.after.valid()) return;
+    const Written& wait = document_.declarations.written[event.after];
+    // A default does not apply to a first event, and nobody wrote the wait of no time before a timer event.
+    if (wait.is_default && is_first) return;
+    if (wait.kind == Written::Kind::timer && marks_.ink_at(wait.position) != Ink::fault) return;
+    arranger_.add_below(item, event.after, "after ");
   }
 
   Trace add_scope(const msg::Graph& graph) {
@@ -161,19 +170,19 @@ class FrameWalker {
     const std::vector<msg::DiagramId> operands =
         frame.op <= Operator::seq ? msg::parts_of(document_.diagrams[node.target]) : std::vector{node.target};
     std::vector<Trace> traces;
-    parallel_depth_ += frame.op == Operator::par ? 1 : 0;
+    ++depths_[frame.op];
     for (const msg::DiagramId operand : operands) {
       arranger_.add_operand(guard_of(frame, node, traces.size()));
       traces.push_back(frame.op == Operator::reference ? trace_of_reference(node) : add_part(operand));
     }
-    parallel_depth_ -= frame.op == Operator::par ? 1 : 0;
+    --depths_[frame.op];
     arranger_.close();
     return passes_ != nullptr ? mark(index, traces) : Trace();
   }
 
-  [[nodiscard]] Trace trace_of_reference(const msg::Graph::Node& node) const {
+  Trace trace_of_reference(const msg::Graph::Node& node) {
     if (passes_ == nullptr) return {};
-    return {passes_->of(node.position), parallel_depth_ == 0 || !passes_->is_interleaved()};
+    return {passes_->of(node.position), depths_[Operator::par] == 0 || !passes_->is_interleaved()};
   }
 
   // Returns the trace of the whole frame.
@@ -188,7 +197,7 @@ class FrameWalker {
     const auto uncertain = static_cast<std::size_t>(std::ranges::count(traces, false, &Trace::is_certain));
     const std::uint64_t most = std::ranges::max(traces, {}, &Trace::count).count;
     if (frame.op == Operator::alt) {
-      if (sum == 0 && uncertain == 1)
+      if (sum == 0 && uncertain == 1 && passes_->is_from_start())
         silent_.emplace_back(index, std::ranges::find(traces, false, &Trace::is_certain) - traces.begin());
       return {sum, uncertain == 0};
     }
@@ -199,18 +208,10 @@ class FrameWalker {
   }
 
   void add_links() {
-    std::vector<Scene::Item>& items = arranger_.scene.items;
     for (auto& [id, ends] : links_) {
       const msc::Link& link = document_.declarations.links[id];
-      const std::size_t from = ends.opening.front().index;
-      const std::size_t to = ends.closing.front().index;
-      if (link.kind == msc::Link::Kind::message && items[from].partner == Scene::kNone &&
-          items[to].partner == Scene::kNone) {
-        items[from].partner = to;
-        items[to].partner = from;
-        items[to].lines.clear();
-      } else if (link.kind <= msc::Link::Kind::message) {
-        arranger_.scene.orderings.emplace_back(from, to);
+      if (link.kind <= msc::Link::Kind::message) {
+        arranger_.add_link(link.kind, ends.opening.front().index, ends.closing.front().index);
       } else if (link.is_span()) {
         std::ranges::copy(ends.closing, std::back_inserter(ends.opening));
         if (link.kind == msc::Link::Kind::frames) {
@@ -245,7 +246,8 @@ class FrameWalker {
   std::vector<std::pair<WrittenId, Ends>> sets_;
   // Operands without events, each the only one of its `alt` that the path can have taken.
   std::vector<std::pair<std::size_t, std::size_t>> silent_;
-  int parallel_depth_ = 0;
+  std::map<Operator, int> depths_;  // how many such frames are open
+  std::set<std::uint32_t> begun_;   // the instances that have had an event
 };
 
 }  // namespace

@@ -33,6 +33,7 @@ enum class Sign : std::uint8_t {
   coregion,
   ordering,
   lines,
+  decoration,
 };
 
 struct Pen {

@@ -10,7 +10,15 @@ using Item = Scene::Item;
 
 constexpr int kLaneWidth = 18;
 
-int width_of(const Item& item) { return std::max(widest_of(item.lines), Canvas::width_of(item.below.text)); }
+constexpr int kLabelSpacing = 12;
+
+int width_below(const Item& item) {
+  int width = 0;
+  for (const Label& label : item.below) width += (width > 0 ? kLabelSpacing : 0) + Canvas::width_of(label.text);
+  return width;
+}
+
+int width_of(const Item& item) { return std::max(widest_of(item.lines), width_below(item)); }
 
 // Returns the width of its text.
 int paint_bracket(const Scene::Bracket& bracket, const std::vector<Spot>& ends, int x, Canvas& canvas) {
@@ -118,8 +126,12 @@ void ChartPainter::write(Canvas& canvas, const Item& item, Spot spot, Anchor anc
   if (!has_labels_) return;
   int y = spot.y - 6 - (static_cast<int>(item.lines.size()) * Canvas::kLineHeight);
   for (const std::string& line : item.lines) canvas.text({spot.x, y += Canvas::kLineHeight}, line, item.ink, anchor);
-  canvas.explain(item.below.ink);
-  canvas.text({spot.x, spot.y + 13}, item.below.text, item.below.ink, anchor);
+  int x = spot.x - (anchor == Anchor::middle ? width_below(item) / 2 : 0);
+  for (const auto& [text, ink] : item.below) {
+    canvas.text({x, spot.y + 13}, text, ink);
+    canvas.explain(ink);
+    x += Canvas::width_of(text) + kLabelSpacing;
+  }
 }
 
 void ChartPainter::paint_item(Canvas& canvas, std::size_t index) const {
@@ -150,7 +162,7 @@ void ChartPainter::paint_message(Canvas& canvas, std::size_t index) const {
   const Item& item = scene_.items[index];
   const Spot from = at(index);
   const Spot to = at(item.partner);
-  const Pen pen{item.below.ink == Ink::fault ? Ink::fault : item.ink};
+  const Pen pen{std::ranges::count(item.below, Ink::fault, &Label::ink) > 0 ? Ink::fault : item.ink};
   if (from.x == to.x) {
     canvas.arrow({from, {from.x + kStub, from.y}, {to.x + kStub, to.y + (from.y == to.y ? 6 : 0)}, to}, pen);
     return write(canvas, item, {from.x + 12, from.y}, Anchor::start);

@@ -35,6 +35,16 @@ msg::FlatGraph graph_of(const evidence::Path* path, const msg::Specification& sp
   return flat_for_drawing(path->is_interleaved ? specification.interleaved() : specification, root, path->folding);
 }
 
+// A repeated leg is taken twice, which shows the arc that leads back to its beginning.
+void add_passed(std::span<const evidence::Leg<evidence::Node>> legs, bool repeats, msg::Route::Nodes& nodes) {
+  for (const auto& [items, times, inner] : legs) {
+    for (int round = 0; round < (repeats && times > 1 ? 2 : 1); ++round) {
+      add_passed(inner, repeats && round == 0, nodes);
+      std::ranges::copy(items, std::back_inserter(nodes));
+    }
+  }
+}
+
 // The panels of one root, and of all that it refers to.
 class RootPicture {
  public:
@@ -50,8 +60,8 @@ class RootPicture {
     if (path == nullptr) return;
     rounds_.emplace(*path, graph_);
     passes_.emplace(*path, graph_);
-    passed_ = rounds_->nodes;
-    if (!path->cycle.empty()) passed_.push_back(path->cycle.back());
+    add_passed(path->legs, true, passed_);
+    std::ranges::copy(path->cycle, std::back_inserter(passed_));
   }
 
   [[nodiscard]] DotGraph graph(Ink ink) const { return graph_picture(graph_, marks_, passed_, ink); }
@@ -97,7 +107,9 @@ class RootPicture {
   [[nodiscard]] Panel as_drawn(msg::DiagramId id, bool has_title) const {
     Scene scene = scene_as_drawn(specification_, id, marks_, passes_ ? &*passes_ : nullptr);
     if (has_title) scene.title = title_of(id);
-    return draw_in_rows(scene);
+    Panel panel = draw_in_rows(scene);
+    if (document_.arrows) panel.signs.insert(Sign::decoration);
+    return panel;
   }
 
   // A graph has the graphs that it refers to within its own picture, and a path stands for its basic charts.
@@ -129,7 +141,7 @@ class RootPicture {
   msg::FlatGraph graph_;
   std::optional<Rounds> rounds_;
   std::optional<Passes> passes_;
-  msg::Route::Nodes passed_;  // with the way back to the beginning of a cycle
+  msg::Route::Nodes passed_;
 };
 
 }  // namespace

@@ -10,7 +10,7 @@ std::string_view paint_sample(Canvas& canvas, Sign sign, Spot spot) {
   switch (sign) {
     case Sign::given:
       patch(Ink::timing);
-      return "as given";
+      return "time as given";
     case Sign::tightened:
       patch(Ink::changed);
       return "given → tightened";
@@ -22,7 +22,7 @@ std::string_view paint_sample(Canvas& canvas, Sign sign, Spot spot) {
       return "the finding's path";
     case Sign::off_path:
       stroke({Ink::muted});
-      return "off that path";
+      return "not on the finding's path";
     case Sign::span:
       stroke({Ink::faint, true});
       canvas.dot({spot.x - 7, spot.y}, Ink::timing);
@@ -52,6 +52,9 @@ std::string_view paint_sample(Canvas& canvas, Sign sign, Spot spot) {
     case Sign::lines:
       canvas.text({spot.x, spot.y + 4}, "12", Ink::muted, Canvas::Anchor::middle);
       return "line of the file";
+    case Sign::decoration:
+      canvas.text({spot.x, spot.y + 4}, "–", Ink::muted, Canvas::Anchor::middle);
+      return "notes and plain groups are not drawn";
   }
   return {};
 }

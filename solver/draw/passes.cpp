@@ -18,7 +18,8 @@ std::uint64_t Passes::sum(std::uint64_t a, std::uint64_t b) {
   return a == kForEver || b == kForEver ? kForEver : a + std::min(b, kCountless - a);
 }
 
-Passes::Passes(const evidence::Path& path, const msg::FlatGraph& graph) : is_interleaved_(path.is_interleaved) {
+Passes::Passes(const evidence::Path& path, const msg::FlatGraph& graph)
+    : is_interleaved_(path.is_interleaved), is_from_start_(!path.is_cut_before) {
   std::map<evidence::Node, std::uint64_t> nodes;
   count_nodes(path.legs, 1, nodes);
   for (const evidence::Node node : path.cycle) nodes[node] = kForEver;

@@ -24,10 +24,13 @@ class Passes {
   // Then the path has the events of a `par`, but not its references.
   [[nodiscard]] bool is_interleaved() const { return is_interleaved_; }
 
+  [[nodiscard]] bool is_from_start() const { return is_from_start_; }
+
  private:
   std::map<std::uint32_t, std::uint64_t> events_;
   std::map<Position, std::uint64_t> references_;
   bool is_interleaved_;
+  bool is_from_start_;
 };
 
 }  // namespace taut::draw

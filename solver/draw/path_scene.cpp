@@ -1,5 +1,7 @@
 #include "draw/path_scene.h"
 
+#include <fmt/format.h>
+
 #include "draw/arranger.h"
 #include "draw/framed_nodes.h"
 #include "draw/references.h"
@@ -34,6 +36,9 @@ class PathWalker {
   }
 
   Scene in_rows() && {
+    for (const evidence::Node node : rounds_.nodes) {
+      for (const msg::FlatNode::Tie& tie : graph_[node].ties) spans_.insert(tie.written(rules_.declarations));
+    }
     add_charts(0, charts_.size());
     place_extremes([&](Site site) { return std::tuple(site.chart, items_[site.chart][site.event]); });
     std::set<std::tuple<std::uint32_t, std::size_t, std::size_t>> seen;
@@ -142,6 +147,15 @@ class PathWalker {
       arranger_.scene.headings.emplace_back(arranger_.scene.bottom,
                                             shortened(written_name_of(graph_[placed.visit.node]), 48));
     items_[chart] = arranger_.add_chart(*placed.ordered);
+    for (const auto& [link, act, event] : placed.ordered->chart().links) {
+      const msc::Link::Kind kind = rules_.declarations.links[link].kind;
+      if (kind > msc::Link::Kind::message || !event.valid()) continue;
+      if (act == msc::Chart::LinkEnd::Act::opens) {
+        open_links_[link] = items_[chart][event];
+      } else if (const auto from = open_links_.extract(link)) {
+        arranger_.add_link(kind, from.mapped(), items_[chart][event]);
+      }
+    }
   }
 
   void add_charts(std::size_t chart, std::size_t end) {
@@ -172,9 +186,12 @@ class PathWalker {
       if (waits_.insert(to).second) arranger_.add_below(to, id, "after ");
       return;
     }
-    const bool is_across = item.frame == arranger_.scene.items[from].frame &&
-                           numbers_[sites_[pair.from].chart] != numbers_[sites_[pair.to].chart];
-    arranger_.add_set(id, {{from}, {to}}, is_across ? "into a later round" : "");
+    // A span between nodes has its name, since its ends alone do not say in which rounds they lie.
+    std::string remark = spans_.contains(id) && !arranger_.is_deadline(id) ? rules_.declarations.written[id].name : "";
+    const auto [first, last] = std::pair(numbers_[sites_[pair.from].chart], numbers_[sites_[pair.to].chart]);
+    if (item.frame == arranger_.scene.items[from].frame && first < last)
+      remark += fmt::format("{}ends {} later", remark.empty() ? "" : ", ", rounds_text({last - first, last - first}));
+    arranger_.add_set(id, {{from}, {to}}, remark);
   }
 
   const msg::FlatGraph& graph_;
@@ -184,10 +201,12 @@ class PathWalker {
   const msc::Timing timing_;
   const std::vector<msc::Placement>& charts_;
   Arranger arranger_;
-  std::vector<Site> sites_;                      // by point
-  std::vector<std::vector<std::size_t>> items_;  // by chart and event; all rounds have those of the first
-  std::vector<std::size_t> numbers_;             // by chart: that of its round, from 0
-  std::set<std::size_t> waits_;                  // the items whose `after` is shown
+  std::vector<Site> sites_;                          // by point
+  std::vector<std::vector<std::size_t>> items_;      // by chart and event; all rounds have those of the first
+  std::vector<std::size_t> numbers_;                 // by chart: that of its round, from 0
+  std::set<std::size_t> waits_;                      // the items whose `after` is shown
+  std::set<std::uint32_t> spans_;                    // the written sets between nodes
+  std::map<std::uint32_t, std::size_t> open_links_;  // each with the item that opened it
   std::map<std::pair<evidence::Visit, std::size_t>, Int128> times_;
   std::size_t repeat_ = 0;  // the next to begin
 };

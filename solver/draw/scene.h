@@ -26,8 +26,8 @@ struct Scene {
     int timer_lane = 0;
     std::vector<std::string> lines{};  // of its label
     Ink ink = Ink::plain;
-    Label below{};    // a message's delay, a wait, or an absolute time
-    Int128 time = 0;  // only to scale
+    std::vector<Label> below{};  // side by side: a wait, a message's delay, an absolute time
+    Int128 time = 0;             // only to scale
   };
   struct Operand {
     int y;

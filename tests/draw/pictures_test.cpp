@@ -1,31 +1,11 @@
-#include <pugixml.hpp>
+#include "draw/pictures.h"
 
 #include "generators/generators.h"
-#include "support/answers.h"
+
 #include "support/graphs.h"
 
 namespace taut::test {
 namespace {
-
-constexpr const char* kRed = "#d11f1f";
-
-std::string drawn(const std::string& text, run::Request request = {}) {
-  request.action = "draw";
-  const write::Report report = ask(text, std::move(request));
-  EXPECT_EQ(report.answer.verdict, Verdict::holds) << write::to_diagnostics(report) << report.answer.reason;
-  return report.exported;
-}
-
-Strings texts_in(const std::string& svg, const std::string& colour = "") {
-  pugi::xml_document document;
-  EXPECT_TRUE(document.load_string(svg.c_str()));
-  Strings texts;
-  for (const pugi::xpath_node& found : document.select_nodes("//text")) {
-    if (colour.empty() || found.node().attribute("fill").value() == colour)
-      texts.emplace_back(found.node().text().get());
-  }
-  return texts;
-}
 
 TEST(Pictures, ShowGivenAndTightSetsAndMarkAConflict) {
   const auto chart = [](std::string_view deadline) {
@@ -63,7 +43,7 @@ TEST(Pictures, AScheduleIsToScale) {
 
 TEST(Pictures, UsersTextStaysText) {
   const std::string label = R"(<script>"&amp\N</svg>)";
-  for (const std::string frame : {"", "opt\nb->>a: y\nend"}) {
+  for (const std::string& frame : {std::string(), "opt " + label + "\xFF\x01\nb->>a: y\nend"}) {
     const Strings texts = texts_in(drawn(("sequenceDiagram\na->>b: " + label + "\xFF\x01\n").append(frame)));
     EXPECT_EQ(std::ranges::count_if(
                   texts, [&](const std::string& text) { return text.find(label + "\uFFFD?") != std::string::npos; }),
@@ -71,24 +51,26 @@ TEST(Pictures, UsersTextStaysText) {
   }
 }
 
-// Each text lies on a white patch of its own size.
 TEST(Pictures, NoTwoLabelsOverlap) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     SCOPED_TRACE(seed);
-    pugi::xml_document document;
-    document.load_string(drawn(generators::planted_chart({.seed = seed, .size = 14, .instances = 2 + (seed % 4)}),
-                               {.picture = {.to_scale = seed % 3 == 0}})
-                             .c_str());
-    const pugi::xpath_node_set patches = document.select_nodes("/svg/g[last()]//rect[@height=13]");
-    ASSERT_GT(patches.size(), 14);
-    const auto at = [&](std::size_t index, const char* name) { return patches[index].node().attribute(name).as_int(); };
-    for (std::size_t a = 0; a < patches.size(); ++a) {
-      for (std::size_t b = 0; b < a; ++b) {
-        ASSERT_TRUE(std::abs(at(a, "y") - at(b, "y")) >= 13 || at(a, "x") >= at(b, "x") + at(b, "width") ||
-                    at(b, "x") >= at(a, "x") + at(a, "width"));
-      }
-    }
+    expect_no_overlap(drawn(generators::planted_chart({.seed = seed, .size = 14, .instances = 2 + (seed % 4)}),
+                            {.picture = {.to_scale = seed % 3 == 0}}),
+                      14);
   }
+}
+
+TEST(Pictures, TheKeyListsWhatThePictureHas) {
+  const std::string plain = "sequenceDiagram\na->>b: x\n";
+  EXPECT_THAT(texts_in(drawn(plain)), AllOf(Contains("Key:"), Not(Contains("time as given")), Not(Contains("timer"))));
+  EXPECT_THAT(texts_in(drawn(plain + "%% taut: delay [1s]; start T at a [2s]; stop T at a")),
+              AllOf(Contains("time as given"), Contains("timer stopped"), Not(Contains("part of a failure"))));
+}
+
+TEST(Pictures, ALongLabelIsWrapped) {
+  const std::string words = "a label of so many words that one line is not";
+  EXPECT_THAT(texts_in(drawn("sequenceDiagram\na->>b: " + words + " enough for it")),
+              AllOf(Contains(words), Contains("enough for it")));
 }
 
 }  // namespace

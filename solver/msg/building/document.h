@@ -62,7 +62,7 @@ struct Graph {
     Operator op;
     std::string keyword{};                     // if it is not the operator's own
     std::vector<std::string> guards{};         // by operand, or none
-    std::vector<msc::InstanceId> instances{};  // that a reference covers
+    std::vector<msc::InstanceId> instances{};  // that it covers; none in a sequence diagram
   };
 
   static constexpr NodeId kInitial = NodeId(0);

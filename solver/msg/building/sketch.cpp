@@ -16,7 +16,8 @@ Graph::Frame as_drawn(const Sketch::Frame& frame, NodeId node) {
   Graph::Frame drawn{node, frame.op, frame.keyword, frame.guards};
   // A sequence diagram's `alt` with one branch is an `opt`, so only `critical` leaves no choice.
   if (drawn.keyword.empty() && frame.op == Operator::alt && frame.guards.size() == 1) drawn.keyword = "critical";
-  if (frame.op != Operator::reference) return drawn;
+  // The frames of a sequence diagram, which have guards, cover all participants.
+  if (!frame.guards.empty()) return drawn;
   for (const Sketch::Entry entry : frame.entries) drawn.instances.push_back(entry.instance);
   return drawn;
 }
