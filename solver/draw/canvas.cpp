@@ -54,10 +54,12 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t columns, std
   while (all.size() + 1 < lines) {
     const std::size_t end = bytes_of(text, columns);
     if (end == text.size()) break;
+    const auto is_good = [&](std::size_t at) { return at != std::string_view::npos && at >= end / 2; };
     const std::size_t space = text.rfind(' ', end);
-    const bool is_at_space = space != std::string_view::npos && space >= end / 2;
-    all.emplace_back(text.substr(0, is_at_space ? space : end));
-    text.remove_prefix(is_at_space ? space + 1 : end);
+    const std::size_t joint = text.find_last_of("(,+_/", end - 1);
+    const std::size_t length = is_good(joint) ? joint + 1 : end;
+    all.emplace_back(text.substr(0, is_good(space) ? space : length));
+    text.remove_prefix(is_good(space) ? space + 1 : length);
   }
   if (!text.empty()) all.push_back(shortened(text, columns));
   return all;

@@ -86,7 +86,7 @@ std::string_view colour_of(Ink ink);
 std::optional<Sign> sign_of(Ink ink);
 // Cut to so many characters, with an ellipsis.
 std::string shortened(std::string_view text, std::size_t most);
-// Broken at spaces, where it has any, into lines of so many characters. The last line is cut like that.
+// Broken, at spaces or punctuation if it can be, into lines of so many characters. The last line is cut like that.
 std::vector<std::string> wrapped(std::string_view text, std::size_t columns, std::size_t lines);
 // With only characters that SVG allows. They are not escaped yet.
 std::string drawable(std::string_view text);

@@ -15,6 +15,7 @@ Findings::Findings(const write::Report& report, const PictureOptions& options)
           finding.role != write::Finding::Role::remark && !(finding.places.empty() && finding.steps.empty());
       if (options.to_scale ? !finding.schedule.empty() : is_fault || (!has_failure() && has_picture))
         all_.push_back({&finding, property, index});
+      if (options.to_scale && is_fault && finding.schedule.empty() && unscheduled_ == nullptr) unscheduled_ = &finding;
       for (const Remark& place : is_fault ? std::span(finding.places) : std::span<const Remark>())
         faults_.insert(place.position);
     }
@@ -45,6 +46,7 @@ Panel Findings::caption() const {
     verdicts += fmt::format("{}{} {}", verdicts.empty() ? "" : ", ", name, to_string(answer.verdict));
   write(0, report_.file + (verdicts.empty() ? "" : ": ") + verdicts, Ink::plain);
   write(1, report_.answer.reason, Ink::plain);
+  if (unscheduled_ != nullptr) write(0, "Not shown, since it has no schedule: " + unscheduled_->message, Ink::fault);
   for (std::size_t index = 0; index < all_.size(); ++index) {
     if (index >= kMostListed && index != chosen_) continue;
     const write::Finding* evidence = all_[index].finding;

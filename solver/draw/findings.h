@@ -39,6 +39,7 @@ class Findings {
 
   const write::Report& report_;
   std::vector<Shown> all_;
+  const write::Finding* unscheduled_ = nullptr;  // the first failure that cannot be drawn to scale
   std::size_t chosen_;
   std::set<Position> faults_;
 };

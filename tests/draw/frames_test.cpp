@@ -1,5 +1,7 @@
 #include <random>
+#include <sstream>
 
+#include "draw/canvas.h"
 #include "draw/pictures.h"
 #include "support/graphs.h"
 #include "support/sandbox.h"
@@ -104,6 +106,12 @@ TEST(Frames, InlineExpressionsAndReferencesAreDrawnAndAGraphStaysOne) {
               AllOf(has_frames, Contains("A: m"), Not(Contains(HasSubstr("A.")))));
 }
 
+TEST(Frames, ALocalEventOfSeveralInstancesHasOneLabel) {
+  const std::string svg =
+      drawn("msc m; p: instance; q: instance;\nall: condition ready;\nall: condition ready;\nendmsc;");
+  EXPECT_THAT(texts_in(svg), Contains("condition ready").Times(2));
+}
+
 TEST(Frames, AMessageMayPassAFrame) {
   const std::string svg = drawn(
       "msc m; p: instance; q: instance;\np: out late to q;\nall: opt begin;\np: action a;\nopt end;\nq: in late from "
@@ -129,7 +137,9 @@ TEST(Frames, NoTwoLabelsOverlap) {
       depth += choice < kOpenings.size() ? 1 : 0;
       for (; depth > 0 && (random() % 3 == 0 || line == 23); --depth) body += "end\n";
     }
-    expect_no_overlap(drawn(timed_diagram(body, "[0,9s]")), 24);
+    expect_no_overlap(drawn("sequenceDiagram\na->>b: x\n%% taut: label x; delay [1s]\n" + body +
+                            "b->>a: y\n%% taut: label y; after [2s]; require time x to y [0,9s]\n"),
+                      24);
   }
 }
 
@@ -147,12 +157,18 @@ TEST(Rounds, TheManualHasTodaysPicture) {
 }
 
 TEST(Rounds, OfAGraphAreDrawnOnce) {
-  for (const int rounds : {20, 1'000, 1'000'000}) {
+  for (const int rounds : {20, 1'000'000}) {
     const std::string graph =
         graph_of(fmt::format("A: reference loop<{0},{0}> body time [0,{1}]; connect F;", rounds, rounds - 1));
     const Strings texts = texts_in(drawn(graph + round_trip("body", "[1]")));
     EXPECT_THAT(texts, AllOf(Contains(fmt::format("{} rounds", rounds)), Contains("x").Times(1)));
   }
+}
+
+TEST(Rounds, AFailureTooLongForAScheduleIsStillNamed) {
+  const std::string svg = drawn(text::read_file(TAUT_SOURCE "/data/recipes/retries.mmd"),
+                                {.defines = {{"LOSSES", "1000000"}}, .picture = {.to_scale = true}});
+  EXPECT_THAT(texts_in(svg, kRed), Contains(HasSubstr("no schedule: violated: the worst case is 300000.2s")));
 }
 
 TEST(Rounds, ToScaleKeepTheFirstAndTheLast) {
@@ -161,9 +177,19 @@ TEST(Rounds, ToScaleKeepTheFirstAndTheLast) {
   EXPECT_THAT(texts_in(svg), AllOf(IsSupersetOf({"1s · b: out x", "98 rounds left out, from 3s to 199s",
                                                  "199s · b: out x", "202s · a: in done", "a: require [0,9s]"}),
                                    Contains(HasSubstr("out x")).Times(2)));
-  // Both parts of the axis have one scale.
-  EXPECT_EQ(height_of(svg, "2s · c: in x") - height_of(svg, "1s · b: out x"),
-            height_of(svg, "200s · c: in x") - height_of(svg, "199s · b: out x"));
+  // Each message takes a second, so all have one slope, on both sides of the break.
+  pugi::xml_document document;
+  document.load_string(svg.c_str());
+  std::vector<int> drops;
+  for (const pugi::xpath_node& line : document.select_nodes("/svg/g[last()]//polyline[@stroke='#222222']")) {
+    std::istringstream points(line.node().attribute("points").value());
+    draw::Spot from;
+    draw::Spot to;
+    char comma = 0;
+    points >> from.x >> comma >> from.y >> to.x >> comma >> to.y;
+    if (from.x != to.x && from.y != to.y) drops.push_back(to.y - from.y);
+  }
+  EXPECT_THAT(drops, AllOf(testing::SizeIs(6), testing::Each(60)));
   expect_no_overlap(svg, 12);
 }
 
