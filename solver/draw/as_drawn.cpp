@@ -67,13 +67,11 @@ class FrameWalker {
     const std::vector<std::size_t> items = arranger_.add_chart(ordered);
     if (items.empty()) return {};
     const std::uint64_t count = passes_ != nullptr ? passes_->of(chart.events.front().key) : 1;
-    for (std::size_t id = 0; id < items.size(); ++id) {
-      Scene::Item& item = arranger_.scene.items[items[id]];
-      if (count == 0 && item.ink == Ink::plain) item.ink = Ink::muted;
+    for (std::size_t index = std::ranges::min(items); index < arranger_.scene.items.size(); ++index) {
+      Ink& ink = arranger_.scene.items[index].ink;
+      if (count == 0 && ink == Ink::plain) ink = Ink::muted;
+      add_wait(index);
     }
-    std::vector<std::size_t> from_top = items;
-    std::ranges::sort(from_top);
-    for (const std::size_t item : from_top) add_wait(item);
 
     for (const auto& [written, event, other] : chart.constraints)
       sets_.emplace_back(written, other.valid() ? Ends{{items[event]}, {items[other]}} : Ends{{items[event]}});

@@ -60,6 +60,7 @@ class GraphPicture {
             return explore::Digraph::Meeting::stop;
           }));
     }
+    if (!passed.empty()) dot.explain(ink);
     for (const auto& [arc, own] : arcs) dot.arc(arc.first, arc.second, "", own);
     return dot;
   }
@@ -101,7 +102,8 @@ class GraphPicture {
     }
     if (count > kEventsNamed) label += fmt::format("\n  and {} more", count - kEventsNamed);
     for (auto [clause, end] = clauses_.equal_range(node.position); clause != end; ++clause)
-      label += fmt::format("\n{} {}", clause->second->name, marks_.label_of(*clause->second).text);
+      label += fmt::format("\n{} {}", clause->second->name, marks_.judged_text_of(*clause->second));
+    dot.explain(marks_.ink_at(node.position));
     dot.node(id, label, std::max(ink, marks_.ink_at(node.position)),
              node.chart == nullptr && !framed_.entrances.contains(id) ? "style=dashed" : "");
   }

@@ -118,7 +118,6 @@ void DotGraph::add(std::string_view subject, std::string_view label, Ink ink, st
   body_ +=
       fmt::format("  {0} [label=\"{1}\" color=\"{2}\" fontcolor=\"{2}\"{3}{4}{5}];\n", subject, quoted, colour_of(ink),
                   ink == Ink::fault ? " penwidth=2" : "", attributes.empty() ? "" : " ", attributes);
-  if (ink >= Ink::path) explain(ink);
   ++items_;
 }
 

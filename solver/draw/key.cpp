@@ -10,7 +10,7 @@ std::string_view paint_sample(Canvas& canvas, Sign sign, Spot spot) {
   switch (sign) {
     case Sign::given:
       patch(Ink::timing);
-      return "time as given";
+      return "given time or count";
     case Sign::tightened:
       patch(Ink::changed);
       return "given → tightened";

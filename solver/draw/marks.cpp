@@ -55,6 +55,12 @@ std::string_view Marks::judgement_of(const Written& written) const {
   return found == judgements_.end() ? std::string_view() : found->second;
 }
 
+std::string Marks::judged_text_of(const Written& written) const {
+  std::string text = label_of(written).text;
+  for (const std::string& line : wrapped(judgement_of(written), 32, 6)) text += "\n" + line;
+  return text;
+}
+
 std::string Marks::set_text(const IntervalSet& set) const {
   std::string text = set.empty() ? scale_.text(set) : "";
   for (const Interval piece : set.pieces()) {

@@ -28,6 +28,8 @@ class Marks {
   [[nodiscard]] Label label_of(const Written& written) const;
   // "met: the worst case is 9, with a margin of 1". Empty unless the set was judged.
   [[nodiscard]] std::string_view judgement_of(const Written& written) const;
+  // The label and the judgement, as lines for a graph.
+  [[nodiscard]] std::string judged_text_of(const Written& written) const;
   [[nodiscard]] std::string time_text(evidence::Decimal time) const;
   [[nodiscard]] const std::vector<const evidence::Race*>& races() const { return races_; }
   // Of the chosen finding. Each may be null.

@@ -16,7 +16,7 @@ DotGraph network_picture(const tcsp::Problem& problem, std::span<const tcsp::Nam
   for (const auto* uses : {&problem.uses, &problem.required}) {
     for (const auto& [id, pair, event] : *uses) {
       const Label label = marks.label_of(written[id]);
-      dot.arc(pair.from, pair.to, label.text, label.ink);
+      dot.arc(pair.from, pair.to, marks.judged_text_of(written[id]), label.ink);
       dot.explain(label.ink);
     }
   }
@@ -27,6 +27,7 @@ DotGraph network_picture(const tcsp::Problem& problem, std::span<const tcsp::Nam
       dot.arc(terms[term].pair.from, terms[term].pair.to,
               fmt::format("or (line {}) {}", line.line, marks.label_of(written[first + term]).text), marks.ink_at(line),
               "style=dashed");
+      dot.explain(marks.ink_at(line));
     }
   }
   return dot;

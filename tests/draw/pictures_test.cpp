@@ -62,9 +62,15 @@ TEST(Pictures, NoTwoLabelsOverlap) {
 
 TEST(Pictures, TheKeyListsWhatThePictureHas) {
   const std::string plain = "sequenceDiagram\na->>b: x\n";
-  EXPECT_THAT(texts_in(drawn(plain)), AllOf(Contains("Key:"), Not(Contains("time as given")), Not(Contains("timer"))));
+  EXPECT_THAT(texts_in(drawn(plain)),
+              AllOf(Contains("Key:"), Not(Contains("given time or count")), Not(Contains("timer"))));
   EXPECT_THAT(texts_in(drawn(plain + "%% taut: delay [1s]; start T at a [2s]; stop T at a")),
-              AllOf(Contains("time as given"), Contains("timer stopped"), Not(Contains("part of a failure"))));
+              AllOf(Contains("given time or count"), Contains("timer stopped"), Not(Contains("part of a failure"))));
+}
+
+TEST(Pictures, ARequirementOfAGraphHasItsWorstCase) {
+  const std::string graph = graph_of("A: reference trip require time [0,9]; connect F;") + round_trip("trip", "[7]");
+  EXPECT_THAT(drawn(graph, {.picture = {.as_dot = true}}), HasSubstr("require [0,9]\\lmet: the worst case is 7"));
 }
 
 TEST(Pictures, ALongLabelIsWrapped) {
