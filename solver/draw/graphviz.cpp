@@ -143,7 +143,7 @@ Panel DotGraph::panel(const PictureOptions& options) const {
   const std::string svg = run_dot(source(), options);
   const auto points = [&](const std::string& name) { return std::stoi(svg.substr(svg.find(name) + name.size(), 12)); };
   const std::size_t start = svg.find("<g ");
-  return {svg.substr(start, svg.rfind("</svg>") - start), {points("<svg width=\""), points(" height=\"")}};
+  return {svg.substr(start, svg.rfind("</svg>") - start), {points("<svg width=\""), points(" height=\"")}, signs_};
 }
 
 }  // namespace taut::draw
