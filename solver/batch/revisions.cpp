@@ -54,14 +54,13 @@ Verdict RevisedFile::status() const {
 }
 
 Revisions::Revisions(const std::string& older, const std::string& newer, run::Request request)
-    : request_(std::move(request)) {
-  const bool has_folders = is_folder_of_revision(older);
-  if (has_folders != is_folder_of_revision(newer)) {
-    throw write::FileError(has_folders ? older : newer,
+    : request_(std::move(request)), has_folders_(is_folder_of_revision(older)) {
+  if (has_folders_ != is_folder_of_revision(newer)) {
+    throw write::FileError(has_folders_ ? older : newer,
                            InputError({}, fmt::format("this is a folder, but {} is a file; give two of one kind",
-                                                      has_folders ? newer : older)));
+                                                      has_folders_ ? newer : older)));
   }
-  if (has_folders) {
+  if (has_folders_) {
     add_folder(older, 0);
     add_folder(newer, 1);
     if (pairs_.empty()) throw write::FileError(newer, InputError({}, "there is no problem in it, nor in " + older));
@@ -94,6 +93,10 @@ void Revisions::compare(const std::function<void(const RevisedFile&)>& visit) co
   for (const auto& [name, sides] : pairs_) {
     RevisedFile file{write::with_bytes_spelled(name), solve(sides[0]), solve(sides[1])};
     if (request_.resources.interrupt != nullptr && *request_.resources.interrupt) return;
+    const auto has_problem = [](const std::optional<write::Report>& side) { return side && !side->has_no_problem; };
+    // Only a file that was named is refused for having no sequence diagram in either revision.
+    if (!has_problem(file.before) && !has_problem(file.now) && has_folders_) continue;
+    if (has_problem(file.before) != has_problem(file.now)) (has_problem(file.now) ? file.before : file.now).reset();
     file.changes = changes_in(file);
     visit(file);
   }

@@ -31,6 +31,7 @@ class Revisions {
   void add_folder(const std::string& folder, std::size_t side);
 
   run::Request request_;
+  bool has_folders_;
   std::vector<std::string> files_;
   // By name: the places of the older and the newer file in `files_`.
   std::map<std::string, std::array<std::optional<std::size_t>, 2>> pairs_;

@@ -117,6 +117,13 @@ TEST_F(Repository, AFileWithNothingToCheckIsRefusedUnlessItMayBePassedOver) {
   EXPECT_EQ(passed.out + passed.err, "");
 }
 
+TEST_F(Repository, IsComparedWithAnEarlierRevision) {
+  const Finished finished =
+      box.run("rm -r docs/node_modules; cp -r docs old; sed -i 's/0,3]/0,5]/' docs/sub/*; taut diff old docs");
+  EXPECT_EQ(finished.status, 1);
+  EXPECT_THAT(finished.out, AllOf(HasSubstr("setup"), Not(HasSubstr("classes"))));
+}
+
 TEST_F(Repository, StandardInputIsAFile) {
   EXPECT_THAT(box.run("cat docs/sub/*.puml | taut check --quiet -").out, testing::StartsWith("<stdin>:6:9: fails"));
   EXPECT_THAT(box.run("echo 'b - a in [1]' | taut check -").err, HasSubstr("--format"));

@@ -134,8 +134,8 @@ class Cutter {
       link_pair({msc::Link::Kind::constraint, written}, event, other);
     } else if (always_precedes(other, event)) {
       link_pair({msc::Link::Kind::constraint, written}, other, event);
-      document_.declarations.written[written].name =
-          sketch_.chart.events[other].name + " to " + sketch_.chart.events[event].name;
+      if (Written& item = document_.declarations.written[written]; !item.is_named)
+        item.name = sketch_.chart.events[other].name + " to " + sketch_.chart.events[event].name;
     } else {
       block(document_.declarations.written[written].position, Doubt::unordered_across_frame);
     }

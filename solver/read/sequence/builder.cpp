@@ -121,7 +121,7 @@ void Builder::add_operand(msg::FrameId frame, const text::Cursor& label) {
   draft_.last = {};
 }
 
-void Builder::open(Block block, text::Cursor label, Position position) {
+void Builder::open(Block block, text::Cursor label, Position position, std::string_view keyword) {
   using Operator = msg::Sketch::Operator;
   settle_row();
   limit("nesting").check(draft_.blocks.size() + 1, position);
@@ -130,6 +130,7 @@ void Builder::open(Block block, text::Cursor label, Position position) {
   land_until(SIZE_MAX);
   carry_pause_into_frame();
   msg::Sketch::Frame frame{Operator::alt, position, "", draft_.scope};
+  frame.keyword = keyword;
   if (block == Block::par) frame.op = Operator::par;
   if (block == Block::leave) frame.op = Operator::leave;
   if (block == Block::loop) {

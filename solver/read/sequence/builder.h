@@ -59,7 +59,8 @@ class Builder {
   // Declares it if it is new.
   msc::InstanceId party(std::string_view name, Position position, std::string_view shown = {});
 
-  void open(Block block, text::Cursor label, Position position);
+  // The keyword is for pictures, where the block has no name of its own.
+  void open(Block block, text::Cursor label, Position position, std::string_view keyword = {});
   void next_operand(const text::Cursor& label, Position position);
   void close(Position position);
   [[nodiscard]] bool has_operands() const;

@@ -176,7 +176,7 @@ class MermaidReader {
                                                                    {"break", Block::leave},
                                                                    {"rect box", Block::plain}}) {
       if (!line_.accept_any(words)) continue;
-      builder_.open(block, take_text(), position);
+      builder_.open(block, take_text(), position, block == Block::critical ? "critical" : "");
       return true;
     }
     if (line_.accept_any("else and option")) {
