@@ -16,6 +16,12 @@ using Constraints = std::vector<ConstraintId>;
 // Above this many points a trial goes to the decomposing solver, and is charged by size alone.
 constexpr std::size_t kSmallTrial = 512;
 
+// For each constraint. With unions, each window along a large network takes a search.
+Work cost_in_trial(const Network& network) {
+  constexpr Work kTimesForUnions = 16;
+  return cost::kConstraint * (network.points() > kSmallTrial && !network.is_simple() ? kTimesForUnions : 1);
+}
+
 class Shrinker {
  public:
   Shrinker(const Network& network, const std::vector<bool>& structural, Work budget, Control& control)
@@ -51,7 +57,7 @@ class Shrinker {
     tried.insert(tried.end(), background_.begin(), background_.end());
     const tcsp::Excerpt excerpt(network_, std::move(tried));
     if (excerpt.network.points() > kSmallTrial || excerpt.network.is_simple()) {
-      meter_.spend(excerpt.network.size() * cost::kConstraint);
+      meter_.spend(excerpt.network.size() * cost_in_trial(excerpt.network));
       return !tcsp::find_scenario(excerpt.network, control_);
     }
     const std::optional<bool> consistent = tcsp::consistent_within(excerpt.network, meter_, control_);
@@ -98,7 +104,7 @@ class Shrinker {
   bool drop_spare() {
     // Large networks may spend a fixed number of passes on top.
     constexpr Work kPasses = 64;
-    if (!meter_.is_spent()) meter_.grant(kPasses * cost::kConstraint * (suspects_.size() + background_.size()));
+    if (!meter_.is_spent()) meter_.grant(kPasses * cost_in_trial(network_) * (suspects_.size() + background_.size()));
     // Neighbours in time go together, so the first halvings home in on a local conflict.
     std::ranges::stable_sort(suspects_, {}, [&](ConstraintId constraint) -> std::uint32_t {
       return network_.terms(constraint).front().pair.to;

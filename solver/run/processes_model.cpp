@@ -26,8 +26,11 @@ class ProcessesModel final : public Model {
             attempt([&] { answers = csp::check_assertions(script_, options, job.control); }))
       answers.assign(script_.assertions.size(), evidence::ProcessesAnswer::unknown(*doubt));
     const auto describe = [&](const evidence::ProcessesEvidence& found) { return write::describe(script_, found); };
-    for (std::size_t index = 0; const csp::Assertion& assertion : script_.assertions)
-      add_property(write::assertion_name(assertion), write::describe_each(answers.at(index++), describe), report);
+    for (std::size_t index = 0; const csp::Assertion& assertion : script_.assertions) {
+      write::Answer answer = write::describe_each(answers.at(index++), describe);
+      if (answer.position.line == 0) answer.position = assertion.position;
+      add_property(write::assertion_name(assertion), std::move(answer), report);
+    }
   }
 
  private:

@@ -25,10 +25,11 @@ void add_answer(const std::string& rule, const Answer& answer, std::vector<Diagn
   for (const Finding& finding : answer.evidence) {
     const bool is_open = answer.verdict == Verdict::unknown || finding.kind == "undecided";
     if (is_fault(finding, answer))
-      all.push_back({is_open ? doubt : failure, rule, place_of(finding), whole_message(finding), finding.places});
+      all.push_back(
+          {is_open ? doubt : failure, rule, place_of(finding, answer), whole_message(finding), finding.places});
   }
   if (all.size() > before) return;
-  if (answer.verdict == Verdict::fails) all.push_back({failure, rule, {1, 1}, "it does not hold"});
+  if (answer.verdict == Verdict::fails) all.push_back({failure, rule, or_start(answer.position), "it does not hold"});
   if (answer.verdict == Verdict::unknown) all.push_back({doubt, rule, or_start(answer.position), answer.reason});
 }
 
@@ -38,11 +39,11 @@ bool is_fault(const Finding& finding, const Answer& answer) {
   return finding.role == Finding::Role::fault && (answer.verdict == Verdict::fails || finding.kind == "undecided");
 }
 
-Position place_of(const Finding& finding) {
+Position place_of(const Finding& finding, const Answer& answer) {
   for (const Remark& place : finding.places) {
     if (place.position.line != 0) return or_start(place.position);
   }
-  return {1, 1};
+  return or_start(answer.position);
 }
 
 std::string prefix_for(std::string_view file, Position position) {

@@ -17,8 +17,8 @@ struct Diagnosis {
 
 // Whether the finding is a reason why the answer is no `holds`.
 bool is_fault(const Finding& finding, const Answer& answer);
-// Its first place, or the start of the file.
-Position place_of(const Finding& finding);
+// Its first place, or else that of the answer, or else the start of the file.
+Position place_of(const Finding& finding, const Answer& answer);
 // `file:line:column: `
 std::string prefix_for(std::string_view file, Position position);
 

@@ -113,7 +113,7 @@ class TextWriter {
       // Editors and CI look for a place at the very start of a line.
       const bool is_placed = is_fault(evidence, answer);
       line(is_placed ? 0 : indent,
-           (is_placed ? prefix_for(file_, place_of(evidence)) : "") + evidence.message +
+           (is_placed ? prefix_for(file_, place_of(evidence, answer)) : "") + evidence.message +
                (evidence.irreducible == false ? " (some may be dispensable; --irreducible finds out)" : ""));
       if (!evidence.path.empty()) line(indent + 2, "path: " + evidence.path);
       short_table(indent + 2, evidence.places, [](const Remark& place) {

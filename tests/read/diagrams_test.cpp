@@ -71,7 +71,8 @@ TEST(Diagrams, PlantUmlArrowsAndStyling) {
                   "The user: in reply", "S: out log"));
   EXPECT_EQ(verdict_on(in_plantuml("a -> b\nref over a, b : login")), Verdict::holds);
   EXPECT_EQ(verdict_on(in_plantuml("!include https://example.org/more.puml\na -> b")), Verdict::unknown);
-  EXPECT_THAT(refusal_of(in_plantuml("a -> b\nclass Foo")), HasSubstr("3:1: expected a message"));
+  EXPECT_THAT(refusal_of(in_plantuml("a -> b\nclass Foo")), HasSubstr("1:1: this is a class diagram"));
+  EXPECT_THAT(refusal_of(in_plantuml("participant a\nclass Foo")), HasSubstr("3:1: expected a message"));
 }
 
 TEST(Diagrams, MermaidArrowsAndStyling) {

@@ -14,7 +14,9 @@ std::string drawn_by(std::string_view lines) { return outline(read::sequence::re
 
 std::string worst_in(const write::Report& report) {
   for (const write::Report::Property& property : report.properties) {
-    if (property.name == "requirements") return property.answer.evidence.at(0).figures.at("worst");
+    if (property.name != "requirements") continue;
+    const write::Finding& judged = property.answer.evidence.at(0);
+    return judged.figures.contains("worst") ? judged.figures.at("worst") : judged.message;
   }
   return write::to_diagnostics(report);
 }
@@ -65,7 +67,7 @@ TEST(Macros, LeaveTheVerdictOpenWhereTheyCannotBeFollowed) {
 TEST(Macros, ThatNeverEndAreRefused) {
   EXPECT_THAT(refusal_of(between_marks("!procedure $p()\n$p()\n!endprocedure\n$p()")), HasSubstr("nest at most"));
   EXPECT_THAT(refusal_of(between_marks("!$s = \"ab\"\n!while 1\n!$s = $s + $s\n!endwhile")),
-              HasSubstr("at most 2^28 bytes"));
+              HasSubstr("at most 268435456 bytes"));
 }
 
 class Includes : public testing::Test {
@@ -133,7 +135,7 @@ d -> a : done
                                                   takes))));
   };
   EXPECT_EQ(worst_with("' taut: takes [10,20]"), "26");
-  EXPECT_EQ(worst_with(""), "inf");
+  EXPECT_THAT(worst_with(""), HasSubstr("nothing bounds"));
   EXPECT_THAT(refusal_of(between_marks("a -> b\n' taut: takes [1]")), HasSubstr("directly below a `ref`"));
 }
 
