@@ -31,7 +31,8 @@ TEST(Macros, DrawWhatPlantUmlDraws) {
             "z\n!endif",
             "a!y b?y"},
            {"!$i = 0\n!while $i < 2\n!$i = $i + 1\na -> b : m$i\n!endwhile", "a!m1 b?m1 a!m2 b?m2"},
-           {"!$all = {\"to\": [\"b\",\n\"c\"]}\n!foreach $p in $all.to\na -> $p : x\n!endfor", "a!x b?x a!x c?x"},
+           {"!$all = {\n\"by\": {\n},\n\"to\": [\"b\",\n\"c\"]}\n!foreach $p in $all.to\na -> $p : x\n!endfor",
+            "a!x b?x a!x c?x"},
            {"!function $twice($n) !return $n * 2\n!procedure $say($to, $n=1)\na -> $to : m$twice($n)\n!end procedure\n"
             "$say(\"b\")\n$say($n=4, $to=\"c\")_late",
             "a!m2 b?m2 a!m8_late c?m8_late"},

@@ -15,11 +15,15 @@ taut generate planted --size 3000 --pieces 1 | beyond 'at most 2000 points' tcsp
 echo "msc m; $(repeat 'p: opt begin;' 100000)" | beyond '200 deep' mpr
 repeat 'mscdocument d;' 100000 | beyond '200 deep' mpr
 echo "msc m; initial connect A; A: reference $(repeat '(' 100000)" | beyond '(200|1000) deep' mpr
-echo 'msc m; p: loop <1000000000000> begin; action a; loop end; endmsc;' | beyond '500000 nodes' mpr
+echo 'msc m; p: loop <1000000000000> begin; action a; loop end; endmsc;' | beyond '500000 nodes' mpr check --property race-free
 for level in $(seq 60); do
   echo "msc g$level; p: reference g$((level + 1)) seq g$((level + 1)); endmsc;"
 done | cat - <(echo 'msc g61; p: action a; endmsc;') | beyond '500000 nodes' mpr
 echo "msc m; p: par begin; $(repeat 'p: opt begin; action a; opt end;' 60) par; action b; par end; endmsc;" | beyond 'unknown.*par' mpr check --property race-free
+printf '@startuml\n!while 1\na -> b\n!endwhile\n@enduml' | beyond '10000000 lines' puml
+printf '@startuml\n!$s = "ab"\n!while 1\n!$s = $s + $s\n!endwhile\n@enduml' | beyond '268435456 bytes' puml
+printf '@startuml\n%s\n@enduml' "$(repeat '!if 1\n' 100000)" | beyond '200 deep' puml
+printf '@startuml\n!$a = %s\n@enduml' "$(repeat '(' 1000000)" | beyond '200 deep' puml
 repeat '(' 5000000 | beyond '1000000 deep' smt2
 echo "(declare-const x Int) (assert (distinct $(repeat 'x ' 100000)))" | beyond '2000 operands' smt2
 echo 'a.tcsp --define A=1..9999 --define B=1..9999' | beyond '1000000 values' suite batch --out out

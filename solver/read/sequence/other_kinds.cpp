@@ -65,9 +65,11 @@ class FreeText {
  public:
   bool holds(text::Cursor line) {
     const std::string all = text::lower_case(line.text());
-    if (braces_ > 0 || ((all.starts_with("skinparam") || all.starts_with("sprite")) && all.ends_with('{')) ||
-        all.starts_with("{{")) {
-      braces_ += std::ranges::count(all, '{') - std::ranges::count(all, '}');
+    const bool opens_list = (all.ends_with('{') || all.ends_with('[')) &&
+                            (all.starts_with('!') || all.starts_with("skinparam") || all.starts_with("sprite"));
+    if (brackets_ > 0 || opens_list || all.starts_with("{{")) {
+      brackets_ += std::ranges::count(all, '{') + std::ranges::count(all, '[') - std::ranges::count(all, '}') -
+                   std::ranges::count(all, ']');
       return true;
     }
     const bool was_open = !closing_.empty();
@@ -92,7 +94,7 @@ class FreeText {
   }
 
   std::string_view closing_;
-  std::ptrdiff_t braces_ = 0;
+  std::ptrdiff_t brackets_ = 0;
 };
 
 }  // namespace
