@@ -7,7 +7,8 @@ namespace taut::read {
 
 // Behind `require`: a word or a quoted text, and a colon. Empty if there is none.
 inline std::string_view read_requirement_name(text::Scanner& scanner) {
-  if (scanner.peek() != '"' && !(scanner.sees_word() && scanner.peek_after_word() == ':')) return {};
+  const bool has_name = scanner.peek() == '"' || (scanner.sees_word() && scanner.peek_after_word() == ':');
+  if (!has_name) return {};
   const Position position = scanner.position();
   const std::string_view name = scanner.peek() == '"' ? text::trimmed(scanner.phrase()) : scanner.word("");
   if (name.empty()) throw InputError(position, "this name is empty");

@@ -62,14 +62,17 @@ TEST(Command, LimitsAndInterruptsEndARunWithUnknown) {
   const Sandbox box;
   box.write("hard.tcsp", generators::disjunctive_network({.size = 300}) + "x - p0 in [1,2]\n");
   for (const auto& [script, reason] :
-       {std::pair("taut tighten --json --time-limit 100ms hard.tcsp", "time limit"),
+       {std::pair("taut tighten --json --time-limit 2 hard.tcsp", "time limit"),
         std::pair("taut tighten --json --memory-limit 1 hard.tcsp", "memory limit"),
         std::pair("timeout --preserve-status -s INT 2 taut tighten --json hard.tcsp", "interrupted")}) {
     const Finished finished = box.run(script);
     EXPECT_EQ(finished.status, 3);
     const auto json = nlohmann::json::parse(finished.out);
     EXPECT_THAT(json["reason"].get<std::string>(), HasSubstr(reason));
-    EXPECT_EQ(json["constraints"][0]["tight"], "[1,2]");
+    // So little memory is passed at once, which may be while the file is read.
+    if (json.contains("constraints") || json["cause"] != "memory-limit") {
+      EXPECT_EQ(json.at("constraints").at(0).at("tight"), "[1,2]");
+    }
   }
 }
 

@@ -101,7 +101,7 @@ TEST(WriteBack, AnUnusedSetStaysAsGiven) {
 
 TEST(WriteBack, ALimitLeavesTheSetsAsGiven) {
   const std::string hard = generators::disjunctive_network({.size = 300}) + "x - p0 in [1,2]\nx - p0 in [0,9]\n";
-  EXPECT_EQ(written_back(hard, {.resources = {.time_limit = std::chrono::milliseconds(100)}}), hard);
+  EXPECT_EQ(written_back(hard, {.resources = {.time_limit = std::chrono::seconds(2)}}), hard);
 }
 
 TEST(WriteBack, WhatIsWrittenTightensToItself) {

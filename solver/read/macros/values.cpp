@@ -102,7 +102,7 @@ Value unknown_result(std::string_view function, std::span<const Value> arguments
   return fmt::format("{0}{1}{0}", kMark, spelt);
 }
 
-const Value& known(const Value& value, Position position) {
+Value known(const Value& value, Position position) {
   if (!is_unknown(value)) return value;
   const std::string all = text_of(value);
   const std::size_t start = all.find(kMark) + kMark.size();

@@ -15,7 +15,7 @@ std::string text_of(const Value& value);
 // Stands for a call such as `%date()` or `%darken(...)`, which Taut does not work out. As text it is harmless.
 Value unknown_result(std::string_view function, std::span<const Value> arguments);
 // Throws Undecided if the value holds such a result.
-const Value& known(const Value& value, Position position);
+Value known(const Value& value, Position position);
 bool is_true(const Value& value, Position position);
 
 // These throw InputError. The operator is spelt as in PlantUML.

@@ -27,31 +27,34 @@ bool is_delimiter(std::string_view line) {
          line.find_first_not_of(line.front()) == std::string_view::npos;
 }
 
+// Returns the last line of the block or paragraph that begins here, or this one if it is plain text.
+std::size_t read_block(Page& page, std::size_t index, std::string_view language) {
+  const std::string_view line = page.words(index).text();
+  const bool is_fence = line.starts_with("```");
+  if (is_fence && line.size() > 3) language = text::trimmed(line.substr(3));
+  const std::optional<Notation> notation = notation_named(language);
+  const bool is_delimited = is_fence || is_delimiter(line) || (line == "--" && notation);
+  if (!is_delimited && !notation) {
+    if (line.starts_with("//")) page.exempt(index, index + 1);
+    return index;
+  }
+  const std::string_view closing = is_delimited ? line.substr(0, is_fence ? 3 : line.size()) : "";
+  const std::size_t first = is_delimited ? index + 1 : index;
+  for (index = first; index < page.size() && page.words(index).text() != closing;) ++index;
+  if (!language.empty() || line.starts_with("//")) page.exempt(first, index);
+  if (notation) page.add_diagram(*notation, first, index);
+  return index;
+}
+
 void find_styled_blocks(Page& page) {
   std::string_view language;
   for (std::size_t index = 0; index < page.size(); ++index) {
     const std::string_view line = page.words(index).text();
-    const bool is_fence = line.starts_with("```");
-    if (line.starts_with('[') && line.ends_with(']') && !line.starts_with("[[") && !notation_named(language)) {
-      language = language_of_style(page.words(index));
-      continue;
+    if (line.starts_with('[') && line.ends_with(']')) {
+      if (!line.starts_with("[[") && !notation_named(language)) language = language_of_style(page.words(index));
+    } else if (const bool is_title = line.starts_with('.') && !is_delimiter(line); !line.empty() && !is_title) {
+      index = read_block(page, index, std::exchange(language, {}));
     }
-    const bool is_delimited = is_fence || is_delimiter(line) || (line == "--" && notation_named(language));
-    if (!is_delimited && (line.empty() || line.starts_with('.') || (line.starts_with('[') && line.ends_with(']'))))
-      continue;
-    if (is_fence && line.size() > 3) language = text::trimmed(line.substr(3));
-    const std::optional<Notation> notation = notation_named(language);
-    const bool is_example = !std::exchange(language, {}).empty() || line.starts_with("//");
-    if (!is_delimited && !notation) {
-      if (line.starts_with("//")) page.exempt(index, index + 1);
-      continue;
-    }
-    // Without delimiters, it is a paragraph.
-    const std::string_view closing = is_delimited ? line.substr(0, is_fence ? 3 : line.size()) : "";
-    const std::size_t first = is_delimited ? index + 1 : index;
-    for (index = first; index < page.size() && page.words(index).text() != closing;) ++index;
-    if (is_example) page.exempt(first, index);
-    if (notation) page.add_diagram(*notation, first, index);
   }
 }
 

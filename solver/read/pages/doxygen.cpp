@@ -99,7 +99,7 @@ class CommentWalker {
 msg::Document read_doxygen(text::Input input, const text::Defines& defines) {
   pages::Page page(input);
   pages::CommentWalker(page).walk();
-  return page.read(defines, "put it between `\\msc` and `\\endmsc`, or `\\startuml` and `\\enduml`");
+  return page.read(defines, R"(put it between `\msc` and `\endmsc`, or `\startuml` and `\enduml`)");
 }
 
 }  // namespace taut::read

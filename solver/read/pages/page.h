@@ -37,7 +37,7 @@ class Page {
   void add_loose_diagrams();
 
   // Refuses timing that stands in no diagram. `advice` says how a block is labelled. Throws InputError.
-  msg::Document read(const text::Defines& defines, std::string_view advice) const;
+  [[nodiscard]] msg::Document read(const text::Defines& defines, std::string_view advice) const;
 
  private:
   struct Block {

@@ -78,7 +78,11 @@ class Wording {
   static bool is_one_of(std::string_view word, std::string_view list) {
     return !text::first_listed(list, [&](std::string_view own) { return text::same_letters(own, word); }).empty();
   }
-  bool accept(std::string_view list) { return next_ < words_.size() && is_one_of(words_[next_], list) && ++next_ > 0; }
+  bool accept(std::string_view list) {
+    if (next_ == words_.size() || !is_one_of(words_[next_], list)) return false;
+    ++next_;
+    return true;
+  }
   bool accept_row(std::initializer_list<std::string_view> lists) {
     const std::size_t start = next_;
     if (std::ranges::all_of(lists, [&](std::string_view list) { return accept(list); })) return true;
