@@ -44,6 +44,7 @@ struct Resources {
   const std::atomic<bool>* interrupt = nullptr;
   std::function<void(const Progress&)> on_progress;  // called from another thread, after the first second
   Work budget = kUsualBudget;                        // of each search that may not end
+  bool verifies = false;  // whether answers go before their checkers, also where that is dear
 };
 
 // The process is a number, or "self".
@@ -68,6 +69,7 @@ class Control {
   // What a search may spend on a verdict. A better figure or a smaller conflict gets a share of kUsualBudget instead,
   // since nobody who allows more time wants it spent on those.
   [[nodiscard]] Work budget() const { return resources_.budget; }
+  [[nodiscard]] bool verifies() const { return resources_.verifies; }
 
   void count(const Statistics& more);
   [[nodiscard]] Statistics statistics() const;

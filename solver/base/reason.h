@@ -76,6 +76,7 @@ enum class Doubt : std::uint8_t {
   // Something went wrong. `name` is what the system or the failed check said.
   no_dot,
   internal_error,
+  rejected,
   worker_crashed,
   worker_ended,
   // A batch has not come to the problem.

@@ -42,7 +42,9 @@ write::Answer read_answer(const Json& json) {
           json.value("cause", ""),
           json.value("limit", ""),
           read_list(json, "evidence", read_evidence),
-          json.value("summary", "")};
+          json.value("summary", ""),
+          {},
+          json.value("verified", false)};
 }
 
 }  // namespace

@@ -33,6 +33,7 @@ std::string reply_to(const Suite& suite, Assignment assignment, Resources resour
   constexpr std::uint64_t kMostBytesKept = 8 << 20;
   const Suite::Member member = suite[assignment.problem];
   run::Request request = member.treatment.request;
+  resources.verifies = request.resources.verifies;
   request.resources = std::move(resources);
   request.resources.time_limit = assignment.limits.time;
   request.resources.memory_limit = assignment.limits.memory;

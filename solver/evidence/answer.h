@@ -13,11 +13,19 @@
 
 namespace taut::evidence {
 
+// Whether the worse of two verdicts is verified. One failure is enough, but `holds` rests on both parts.
+inline bool is_verified_with(Verdict own, bool is_own_verified, Verdict other, bool is_other_verified) {
+  if (worse(own, other) == Verdict::holds) return is_own_verified && is_other_verified;
+  return worse(own, other) == Verdict::fails &&
+         ((own == Verdict::fails && is_own_verified) || (other == Verdict::fails && is_other_verified));
+}
+
 template <class Evidence>
 struct Answer {
   Verdict verdict = Verdict::holds;
   std::optional<Reason> reason{};  // exactly if the verdict is `unknown`
   std::vector<Evidence> evidence{};
+  bool is_verified = false;  // a checker in verify/ has confirmed the verdict
 
   static Answer unknown(Reason reason) { return {Verdict::unknown, std::move(reason)}; }
   static Answer with(Verdict verdict, Evidence evidence) {
@@ -28,6 +36,7 @@ struct Answer {
 
   // Adds the answer for another part of the same file.
   void merge(Answer other) {
+    is_verified = is_verified_with(verdict, is_verified, other.verdict, other.is_verified);
     verdict = worse(verdict, other.verdict);
     if (!reason) reason = std::move(other.reason);
     if (verdict != Verdict::unknown) reason.reset();

@@ -239,6 +239,12 @@ constexpr auto kOptions = std::to_array<Option>({
          [](const Request& request) {
            return request.clocks.seed == 1 ? Texts() : if_set(std::to_string(request.clocks.seed));
          }},
+    {.name = "--verify",
+     .help = "Have each verdict confirmed by a checker that shares no code with the solver",
+     .commands = "check tighten batch",
+     .effect = answer,
+     .apply = [](Request& request, Value) { request.resources.verifies = true; },
+     .values_in = [](const Request& request) { return if_set(request.resources.verifies); }},
 
     // Effort.
     {.name = "--time-limit",

@@ -1,6 +1,9 @@
 #include "run/run.h"
 
 #include <fmt/format.h>
+
+#include <variant>
+
 #include "run/checking.h"
 #include "run/defines.h"
 #include "run/formats.h"
@@ -45,6 +48,19 @@ std::unique_ptr<Model> read_model(const Job& job, const Format& format, const te
   return model;
 }
 
+// Counterexamples are always replayed, but only those who ask are told what is verified.
+void sum_up_verification(const Job& job, write::Report& report) {
+  if (!job.control.verifies()) {
+    report.answer.is_verified = false;
+    for (write::Report::Property& property : report.properties) property.answer.is_verified = false;
+  } else if (!report.properties.empty()) {
+    evidence::Answer<std::monostate> all{.is_verified = true};
+    for (const auto& [name, answer] : report.properties)
+      all.merge({.verdict = answer.verdict, .is_verified = answer.is_verified});
+    report.answer.is_verified = all.is_verified && all.verdict == report.answer.verdict;
+  }
+}
+
 std::unique_ptr<Model> carry_out(const Job& job, write::Report& report) {
   const Request& request = job.request;
   const Format& format = format_of(job.name, request.format);
@@ -59,6 +75,7 @@ std::unique_ptr<Model> carry_out(const Job& job, write::Report& report) {
   report.in_seconds = model->has_units();
   require_on_menu(request, format.kind->menu());
   std::invoke(request.action->carry_out, *model, job, report);
+  sum_up_verification(job, report);
   return model;
 }
 

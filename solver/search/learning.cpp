@@ -102,6 +102,26 @@ std::uint32_t Search::glue() {
   return levels;
 }
 
+std::vector<Literal> Search::failed_assumptions() {
+  if (refuted_) return {};
+  std::vector<Literal> failed{assumptions_[level()]};
+  if (assignments_[failed.front().variable()].level == 0) return failed;
+  marks_[failed.front().variable()] = 1;
+  for (std::size_t index = trail_.size(); index-- > levels_.front().trail;) {
+    const Variable variable = trail_[index].variable();
+    if (marks_[variable] == 0) continue;
+    if (assignments_[variable].reason == kDecided) {
+      failed.push_back(trail_[index]);
+    } else {
+      for (const Literal cause : antecedents(variable)) {
+        if (assignments_[cause.variable()].level > 0) marks_[cause.variable()] = 1;
+      }
+    }
+    marks_[variable] = 0;
+  }
+  return failed;
+}
+
 void Search::learn() {
   ++conflicts_;
   ++statistics_.conflicts;

@@ -69,6 +69,8 @@ class Search {
   [[nodiscard]] std::size_t assigned() const { return trail_.size(); }
 
   [[nodiscard]] const std::vector<Literal>& assumptions() const { return assumptions_; }
+  // After `unsatisfiable`, and not for a query: those of the assumptions that the refutation rests on.
+  std::vector<Literal> failed_assumptions();
   // After `satisfiable`. A variable whose value does not matter has neither literal true.
   [[nodiscard]] bool is_true(Literal literal) const { return values_[literal.code()] > 0; }
   [[nodiscard]] Theory& theory() const { return *theory_.pointer; }

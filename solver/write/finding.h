@@ -47,6 +47,7 @@ struct Answer {
   std::vector<Finding> evidence{};
   std::string summary{};  // of the requirements: how many, and the least margin
   Position position{};    // of the reason
+  bool is_verified = false;
 
   static Answer unknown(const Reason& reason);
 
@@ -60,6 +61,7 @@ Answer describe_each(const evidence::Answer<Evidence>& answer, Describe describe
   TAUT_ASSERT(answer.reason.has_value() == (answer.verdict == Verdict::unknown));
   Answer words = answer.reason ? Answer::unknown(*answer.reason) : Answer{answer.verdict};
   for (const Evidence& own : answer.evidence) words.evidence.push_back(describe(own));
+  words.is_verified = answer.is_verified;
   return words;
 }
 

@@ -94,6 +94,7 @@ constexpr auto kWordings = std::to_array<Wording>({
      "hidden steps can keep time from passing for good; `divergence free` shows where"},
     {Doubt::no_dot, "system-error", "cannot start Graphviz's `dot`: {name}"},
     {Doubt::internal_error, "internal-error", "internal error: {name}"},
+    {Doubt::rejected, "rejected", "the checker REJECTED the answer, which is a fault in Taut: {name}"},
     {Doubt::worker_crashed, "internal-error", "the worker crashed: {name}"},
     {Doubt::worker_ended, "internal-error", "the worker ended with status {number}"},
     {Doubt::not_solved, "not-solved", "not solved yet"},

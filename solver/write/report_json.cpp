@@ -18,6 +18,7 @@ void write_remark(JsonWriter& json, const Remark& remark) {
 
 void write_answer(JsonWriter& json, const Answer& answer) {
   json.text("verdict", to_string(answer.verdict));
+  if (answer.is_verified) json.flag("verified", true);
   if (!answer.reason.empty()) json.text("reason", answer.reason);
   if (!answer.cause.empty()) json.text("cause", answer.cause);
   if (!answer.limit.empty()) json.text("limit", answer.limit);

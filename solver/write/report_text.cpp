@@ -47,6 +47,7 @@ class TextWriter {
     in_seconds_ = report.in_seconds;
     file_ = report.file;
     Answer headline{report.answer.verdict, report.answer.reason};
+    headline.is_verified = report.answer.is_verified;
     headline.reason += (headline.reason.empty() || report.answer.summary.empty() ? "" : "; ") + report.answer.summary;
     line(0, fmt::format("{}: {}", report.file, verdict_of(headline)));
     for (const auto& [name, answer] : report.properties) {
@@ -71,8 +72,8 @@ class TextWriter {
 
  private:
   static std::string verdict_of(const Answer& answer) {
-    return answer.reason.empty() ? std::string(to_string(answer.verdict))
-                                 : fmt::format("{} ({})", to_string(answer.verdict), answer.reason);
+    const std::string verdict = fmt::format("{}{}", to_string(answer.verdict), answer.is_verified ? ", verified" : "");
+    return answer.reason.empty() ? verdict : fmt::format("{} ({})", verdict, answer.reason);
   }
 
   [[nodiscard]] std::string times(const std::string& plain) const { return in_seconds_ ? with_units(plain) : plain; }
