@@ -6,6 +6,7 @@ target_include_directories(taut_solver PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_
 target_link_libraries(taut_solver PUBLIC fmt::fmt PRIVATE TBB::tbb taut::cmark-gfm)
 taut_use_headers(taut_solver Boost::headers hwy::hwy nlohmann_json::nlohmann_json)
 target_compile_definitions(taut_solver PUBLIC TAUT_VERSION="${PROJECT_VERSION}" PRIVATE BOOST_ALLOW_DEPRECATED_HEADERS)
+target_compile_options(taut_solver PRIVATE -ffunction-sections -fdata-sections)
 taut_group_sources(taut_solver)
 set_source_files_properties(dbm/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

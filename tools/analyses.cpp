@@ -37,7 +37,7 @@ void require_safe_outputs(std::span<const std::string> files, const run::Request
                           const std::optional<std::string>& sarif) {
   text::Outputs outputs;
   if (sarif) outputs.add(*sarif);
-  for (const auto& path : {request.output, request.chart, request.dump}) {
+  for (const auto& path : {request.output, request.proof, request.chart, request.dump}) {
     if (!path) continue;
     if (files.size() > 1) throw InputError({}, "writing a file takes one input file");
     outputs.add(*path);

@@ -43,6 +43,7 @@ inline constexpr auto kLimits = [] {
       {"whole-number", (kOne << 31) - 1, refused, "a whole number of automata, machines, clocks or CSP is at most {}"},
       {"sweep", 1'000'000, refused, "a sweep has at most {} values"},
       {"all-pairs", 2000, refused, "--all-pairs takes at most {} points"},
+      {"proof-digits", 100'000, refused, "a number in a proof has at most {} digits"},
       {"backtracking", 4096, unknown, "backtracking takes at most {} points"},
       {"path-consistency", 1024, unknown, "path consistency takes at most {} points"},
 

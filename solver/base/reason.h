@@ -75,6 +75,7 @@ enum class Doubt : std::uint8_t {
   time_stops,
   // Something went wrong. `name` is what the system or the failed check said.
   no_dot,
+  no_room_for_proof,
   internal_error,
   rejected,
   worker_crashed,

@@ -80,6 +80,23 @@ std::vector<std::optional<Int128>> Potential::distances_to(PointId to) {
   return distances;
 }
 
+std::vector<PointId> Potential::path_from(PointId from) const {
+  std::vector<PointId> path{from};
+  while (nodes_[path.back()].parent.valid()) path.push_back(arcs_[nodes_[path.back()].parent].to);
+  return path;
+}
+
+std::vector<PointId> negative_cycle(std::size_t points, std::span<const Edge> edges, Weights weights) {
+  Potential graph(points);
+  std::vector<PointId> cycle;
+  for (const std::uint32_t index : insertion_order(points, edges)) {
+    if (graph.add(edges[index].from, edges[index].to, weights.of(edges[index].bound), index)) continue;
+    for (const Potential::Label label : graph.cycle()) cycle.push_back(edges[label].from);
+    break;
+  }
+  return cycle;
+}
+
 std::vector<std::uint32_t> insertion_order(std::size_t points, std::span<const Edge> edges) {
   // An edge that is not positive puts its source after its target. Rank the points by a depth-first postorder.
   constexpr std::uint32_t kNone = UINT32_MAX;

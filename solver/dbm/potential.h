@@ -33,6 +33,8 @@ class Potential {
   [[nodiscard]] std::optional<Int128> distance(PointId from, PointId to);
   // The same from each point to this one.
   [[nodiscard]] std::vector<std::optional<Int128>> distances_to(PointId to);
+  // After that, a shortest path from a point that has a distance.
+  [[nodiscard]] std::vector<PointId> path_from(PointId from) const;
   // The points that the last `add` delayed, if it delayed any.
   [[nodiscard]] const std::vector<PointId>& moved() const { return reached_; }
 
@@ -62,6 +64,9 @@ class Potential {
   std::vector<std::pair<Int128, std::uint32_t>> queue_;
   std::vector<Label> cycle_;
 };
+
+// The points along a cycle that keeps the edges, which are finite, from having a solution. None if they have one.
+std::vector<PointId> negative_cycle(std::size_t points, std::span<const Edge> edges, Weights weights);
 
 // An order of the edges in which adding them moves few points. Points come after those that they must follow, and each
 // gets its lower bounds before its upper ones, so a chain costs linear time however its points are numbered.

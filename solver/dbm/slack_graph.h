@@ -85,6 +85,14 @@ class SlackGraph {
     }
   }
 
+  // The points along that cycle, from the refused edge's `to` to its `from`.
+  void list_cycle(std::vector<PointId>& points) const {
+    points.clear();
+    for (PointId point = meeting_; point.valid(); point = balls_[kOut].nodes[point].parent) points.push_back(point);
+    std::ranges::reverse(points);
+    for (PointId point = meeting_; (point = balls_[kIn].nodes[point].parent).valid();) points.push_back(point);
+  }
+
   [[nodiscard]] std::size_t edges() const { return added_.size() / 2; }
   // Removes the newest edges until `count` are left.
   void keep(std::size_t count) {
@@ -103,6 +111,20 @@ class SlackGraph {
   template <class More>
   [[nodiscard]] Word distance(Pair pair, const Word& most, Label ignored, More more) {
     return most - slack(pair, most) + search<false>(pair, slack(pair, most), more, ignored);
+  }
+
+  // Calls `visit(point, time)` for each point that has to move if `to - from` is to grow by `gain`, which `distance`
+  // must allow. Nothing changes.
+  template <class More, class Visit>
+  void stretch(Pair pair, const Word& gain, Label ignored, More more, Visit visit) {
+    search<true, true>(pair, gain, more, ignored);
+    const Word delay = std::min(balls_[kIn].radius(gain), gain);
+    for (const auto& [side, radius] : {std::pair(kIn, delay), std::pair(kOut, Word(gain - delay))}) {
+      for (const PointId point : balls_[side].reached) {
+        const Word length = radius - balls_[side].nodes[point].cost;
+        if (length > 0) visit(point, side == kIn ? times_[point] + length : times_[point] - length);
+      }
+    }
   }
 
  private:
@@ -171,7 +193,7 @@ class SlackGraph {
   }
 
   // The least slack of a path, or `budget` if that is less. With kAny, that of the first path below the budget.
-  template <bool kAny, class More>
+  template <bool kAny, bool kIgnores = !kAny, class More>
   Word search(Pair ends, const Word& budget, More more, Label ignored = 0) {
     least_ = budget;
     for (Ball& ball : balls_) ball.clear();
@@ -194,7 +216,7 @@ class SlackGraph {
       for (const auto& [weight, other] : std::span(*fixed_).subspan(node.first_fixed, node.fixed_count))
         follow(other, weight);
       for (std::uint32_t left = node.added_count, at = node.newest; left > 0; --left, at = added_[at].older) {
-        if (kAny || added_[at].label != ignored) follow(added_[at].other, added_[at].weight, added_[at].label);
+        if (!kIgnores || added_[at].label != ignored) follow(added_[at].other, added_[at].weight, added_[at].label);
       }
       more(entry.point, side, follow);
     }

@@ -2,6 +2,7 @@
 
 #include "base/items.h"
 #include "explain/sums.h"
+#include "tcsp/proofs.h"
 
 namespace taut::explain {
 namespace {
@@ -19,6 +20,30 @@ void add_all_pairs(const ShownPoints& points, tcsp::Targets& targets, std::vecto
 evidence::TimedAnswer refutation_of(const tcsp::Problem& problem, const Options& options, Control& control) {
   return evidence::TimedAnswer::with(Verdict::fails,
                                      evidence::Contradiction{explain_conflict(problem, options, control)});
+}
+
+// Only the usual method writes proofs. Another gives the answer, which the proof must then agree with.
+std::optional<Schedule> find_schedule(const Network& network, tcsp::Method method, proof::Text* proof,
+                                      Control& control) {
+  if (proof != nullptr) {
+    std::optional<Schedule> proved = tcsp::prove_consistency(network, *proof, control);
+    if (method == tcsp::Method::learning) return proved;
+  }
+  tcsp::require_room(network);
+  const std::optional<Scenario> scenario = tcsp::find_scenario(network, control, method);
+  return scenario ? std::optional(tcsp::checked_schedule(network, *scenario, control)) : std::nullopt;
+}
+
+bool cut_down(const Network& network, tcsp::Targets& targets, tcsp::Method method, proof::Text* proof,
+              Control& control) {
+  if (proof != nullptr && method == tcsp::Method::learning)
+    return tcsp::prove_values(network, targets, *proof, control);
+  if (proof != nullptr) {
+    tcsp::Targets copy = targets;
+    tcsp::prove_values(network, copy, *proof, control);
+  }
+  tcsp::require_room(network);
+  return tcsp::tighten(network, targets, control, method);
 }
 
 }  // namespace
@@ -68,20 +93,21 @@ evidence::Conflict explain_conflict(const tcsp::Problem& problem, const Options&
 }
 
 evidence::TimedAnswer check_problem(const tcsp::Problem& problem, const Source& source, const Options& options,
-                                    Control& control) {
+                                    Control& control, proof::Text* proof) {
   try {
-    tcsp::require_room(problem.network);
-    const std::optional<Scenario> scenario = tcsp::find_scenario(problem.network, control, options.method);
-    if (!scenario) return refutation_of(problem, options, control);
-    return evidence::TimedAnswer::with(Verdict::holds,
-                                       evidence::Witness{show_schedule(problem.network, *scenario, source, control)});
+    const std::optional<Schedule> schedule = find_schedule(problem.network, options.method, proof, control);
+    evidence::TimedAnswer answer =
+        schedule ? evidence::TimedAnswer::with(Verdict::holds, evidence::Witness{timing_in(*schedule, source.points())})
+                 : refutation_of(problem, options, control);
+    answer.is_verified = proof != nullptr && options.method == tcsp::Method::learning;
+    return answer;
   } catch (const Undecided& undecided) {
     return evidence::TimedAnswer::unknown(undecided.reason);
   }
 }
 
 evidence::Tightening tighten_problem(const tcsp::Problem& problem, const Source& source, const Options& options,
-                                     Control& control) {
+                                     Control& control, proof::Text* proof) {
   evidence::Tightening result{{}, std::vector<IntervalSet>(source.written.size())};
   tcsp::Targets targets{std::vector<Pair>(problem.uses.size()), std::vector<IntervalSet>(problem.uses.size())};
   for_each_item(&control, problem.uses.size(), [&](std::size_t index) {
@@ -90,8 +116,7 @@ evidence::Tightening tighten_problem(const tcsp::Problem& problem, const Source&
   });
   if (options.all_pairs) add_all_pairs(source.points(), targets, result.pairs);
   try {
-    tcsp::require_room(problem.network);
-    if (!tcsp::tighten(problem.network, targets, control, options.method)) {
+    if (!cut_down(problem.network, targets, options.method, proof, control)) {
       result.answer = refutation_of(problem, options, control);
       return result;
     }

@@ -29,11 +29,11 @@ Conflict conflict_in(const tcsp::Problem& problem, const Options& options, Contr
 evidence::Conflict conflict_among(std::vector<WrittenId> members, bool is_irreducible);
 evidence::Conflict explain_conflict(const tcsp::Problem& problem, const Options& options, Control& control);
 
-// These two turn Undecided into `unknown`.
+// These two turn Undecided into `unknown`. With a proof, their answer is verified once that has been checked.
 evidence::TimedAnswer check_problem(const tcsp::Problem& problem, const Source& source, const Options& options,
-                                    Control& control);
+                                    Control& control, proof::Text* proof = nullptr);
 // A written set gets the union of the values of all its uses.
 evidence::Tightening tighten_problem(const tcsp::Problem& problem, const Source& source, const Options& options,
-                                     Control& control);
+                                     Control& control, proof::Text* proof = nullptr);
 
 }  // namespace taut::explain

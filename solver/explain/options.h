@@ -4,6 +4,10 @@
 #include "explain/conflict.h"
 #include "tcsp/solve.h"
 
+namespace taut::proof {
+class Text;
+}  // namespace taut::proof
+
 namespace taut::explain {
 
 struct Options {
@@ -11,6 +15,7 @@ struct Options {
   bool all_pairs = false;
   Work conflict_budget = kUsualConflictBudget;
   bool shows_worst_cases = true;  // with their timings and terms
+  proof::Text* proof = nullptr;   // gets a section for a network, for each basic chart, and for each `check-sat`
 };
 
 }  // namespace taut::explain

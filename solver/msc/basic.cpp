@@ -1,5 +1,7 @@
 #include "msc/basic.h"
 
+#include "proof/text.h"
+
 namespace taut::msc {
 
 evidence::Contradiction show_cycle(const OrderedChart& ordered) {
@@ -23,10 +25,18 @@ std::vector<evidence::UnorderedEnds> improper_constraints(const OrderedChart& or
 
 evidence::TimedAnswer check_chart(const OrderedChart& ordered, const Rules& rules, const explain::Options& options,
                                   Control& control) {
-  if (!ordered.visual().dag.acyclic()) return evidence::TimedAnswer::with(Verdict::fails, show_cycle(ordered));
+  if (!ordered.visual().dag.acyclic()) {
+    evidence::TimedAnswer answer = evidence::TimedAnswer::with(Verdict::fails, show_cycle(ordered));
+    if (options.proof == nullptr) return answer;
+    // The network of such a chart has a constraint that nothing meets, so its refutation takes no step.
+    proof::Log none(0);
+    options.proof->add_section(false, none);
+    answer.is_verified = true;
+    return answer;
+  }
   Timing timing(rules);
   timing.add(ordered, ordered.visual());
-  return explain::check_problem(timing.problem, timing.source(), options, control);
+  return explain::check_problem(timing.problem, timing.source(), options, control, options.proof);
 }
 
 evidence::Tightening tighten_chart(const OrderedChart& ordered, const Rules& rules, const explain::Options& options,
@@ -36,7 +46,7 @@ evidence::Tightening tighten_chart(const OrderedChart& ordered, const Rules& rul
   }
   Timing timing(rules);
   timing.add(ordered, ordered.visual());
-  return explain::tighten_problem(timing.problem, timing.source(), options, control);
+  return explain::tighten_problem(timing.problem, timing.source(), options, control, options.proof);
 }
 
 }  // namespace taut::msc

@@ -1,5 +1,6 @@
 #include "requirements/charts.h"
 
+#include "msg/building/judging.h"
 #include "requirements/assumptions.h"
 #include "requirements/terms.h"
 
@@ -7,44 +8,6 @@ namespace taut::requirements {
 namespace {
 
 using Outcome = evidence::Judgement::Outcome;
-
-bool is_limit(const msg::Specification& specification, WrittenId id) {
-  const Written& item = specification.declarations().written[id];
-  const IntervalSet& set = specification.bounds().sets[id];
-  return item.role == Written::Role::limit && !item.requirement.valid() && !set.empty() && set.hull().high.finite();
-}
-
-msg::FlatGraph required_graph(const msg::Specification& specification, msg::DiagramId root, evidence::Folding folding,
-                              const Control& control) {
-  msg::FlatGraph graph(specification, root, msg::FlatGraph::Reading::required, control, folding);
-  if (graph.has_timeout_across_rounds()) return graph.unrolled(control);
-  return graph;
-}
-
-// The limits that some path comes to, apart from timers whose timeout another path draws.
-std::set<WrittenId> limits_on(const msg::FlatGraph& graph) {
-  const msg::Specification& specification = graph.specification();
-  std::set<WrittenId> limits;
-  const auto note = [&](WrittenId id) {
-    if (id.valid() && is_limit(specification, id)) limits.insert(id);
-  };
-  for (explore::Digraph::Vertex node = 0; node < graph.shape().size(); ++node) {
-    if (graph[node].chart == nullptr || !graph.shape().reachable(node)) continue;
-    const msc::Chart& chart = graph[node].chart->chart();
-    for (const msc::Chart::Constraint& constraint : chart.constraints) note(constraint.written);
-    for (const msc::Chart::LinkEnd& end : chart.links) note(specification.declarations().links[end.link].written);
-    std::map<msc::TimerId, WrittenId> running;
-    for (const msc::Dag::Vertex id : graph[node].chart->visual().dag.sequence()) {
-      if (id >= chart.events.size() || !chart.events[id].timer.valid()) continue;
-      const msc::Event& event = chart.events[id];
-      const WrittenId ended = std::exchange(running[event.timer], event.duration);
-      if (event.kind != msc::Event::Kind::timeout) note(ended);
-    }
-    for (const msc::TimerId timer : graph[node].may_time_out) running.erase(timer);
-    for (const auto& [timer, duration] : running) note(duration);
-  }
-  return limits;
-}
 
 template <class Test>
 std::vector<WrittenId> sets_that(const msg::Specification& specification, Test test) {
@@ -202,17 +165,8 @@ class Inquiry {
 
  private:
   [[nodiscard]] msc::Rules rules(msc::Semantics semantics, std::span<const WrittenId> watched) const {
-    const bool is_least = semantics == msc::Semantics::least;
-    msc::Rules rules{specification_.declarations(), is_least ? specification_.bounds() : bounds_};
-    rules.semantics = semantics;
-    rules.watched.resize(written_.size());
-    for (const WrittenId id : watched) rules.watched[id] = true;
-    for (const Written& item : written_) {
-      const bool is_left_out = item.kind == Written::Kind::absolute ||
-                               (item.kind == Written::Kind::relative && item.role == Written::Role::limit);
-      rules.ignored.push_back(item.is_measurement() || (is_least && is_left_out));
-    }
-    return rules;
+    const Bounds& bounds = semantics == msc::Semantics::least ? specification_.bounds() : bounds_;
+    return msg::judging_rules(specification_, bounds, semantics, watched);
   }
 
   Surveys& least() {

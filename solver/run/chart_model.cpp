@@ -72,6 +72,10 @@ class ChartModel final : public TimedModel {
   evidence::Tightening find_values(const Job& job) override {
     return msg::tighten_diagrams(specification, options_of(job), job.control);
   }
+  [[nodiscard]] std::optional<Position> first_graph() const override { return claims::first_graph_in(specification); }
+  void pose_requirements(const claims::Pose& pose, const Control& control) const override {
+    claims::pose_charts(specification, claims::Claim::requirements, pose, control);
+  }
   explain::FindRun find_runs(const Job& job) override {
     return msg::find_runs(specification, options_of(job), job.control);
   }

@@ -1,7 +1,7 @@
 // The problem of a part, read: its share can be solved, or be divided further. A whole file is the part that has all.
 #pragma once
 
-#include "read/part.h"
+#include "run/part_proof.h"
 #include "run/request.h"
 #include "search/cubes.h"
 
@@ -24,8 +24,8 @@ class Divisible {
   [[nodiscard]] virtual Scale scale() const { return {}; }
 
   // Fills in the report as `check` or `tighten` would, if the share's solutions were all that there are. Values outside
-  // the share's ranges stay as they are given.
-  virtual void solve(write::Report& report) = 0;
+  // the share's ranges stay as they are given. The proof may be null.
+  virtual void solve(write::Report& report, PartProof* proof) = 0;
 
   // Further conditions for one of the share's cubes. If that has a solution, so has one of the pieces, and in
   // tightening they have all of its solutions.

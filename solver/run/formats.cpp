@@ -4,9 +4,7 @@
 
 #include <ranges>
 
-#include "read/diagrams.h"
-#include "read/z120.h"
-#include "text/cursor.h"
+#include "read/chart_formats.h"
 
 namespace taut::run {
 namespace {
@@ -18,22 +16,7 @@ std::unique_ptr<Model> charts(text::Input input, const text::Defines& defines) {
   return chart_model(std::move(document), input.control);
 }
 
-msg::Document read_either_msc(text::Input input, const text::Defines& defines) {
-  return read::looks_like_mscgen(input.text) ? read::read_mscgen(input, defines) : read::read_z120(input, defines);
-}
-
-constexpr auto kFormats = std::to_array<Format>({
-    {"Message Sequence Charts in Z.120", "mpr z120", "charts", charts<read::read_z120>},
-    {"Z.120 or mscgen", "msc", "charts", charts<read_either_msc>},
-    {"mscgen and xu", "mscgen xu", "charts", charts<read::read_mscgen>},
-    {"PlantUML", "puml plantuml pu wsd", "charts", charts<read::read_plantuml>},
-    {"Mermaid", "mmd mermaid", "charts", charts<read::read_mermaid>},
-    {"diagrams in Markdown", "md markdown", "charts", charts<read::read_markdown>, true},
-    {"diagrams in MDX", "mdx", "charts", charts<read::read_mdx>, true},
-    {"diagrams in AsciiDoc", "adoc asciidoc", "charts", charts<read::read_asciidoc>, true},
-    {"diagrams in reStructuredText", "rst", "charts", charts<read::read_restructured_text>, true},
-    {"diagrams in Doxygen comments", "h hh hpp hxx c cc cpp cxx cs java dox", "charts", charts<read::read_doxygen>,
-     true},
+constexpr auto kOtherFormats = std::to_array<Format>({
     {"networks of time differences", "tcsp", "networks", network_model},
     {"SMT-LIB difference logic", "smt2", "scripts", script_model},
     {"timed automata", "tck", "automata", automata_model},
@@ -42,6 +25,14 @@ constexpr auto kFormats = std::to_array<Format>({
     {"CSP", "csp", "processes", processes_model},
     {"parts of a split problem", "tpart", "parts", part_model},
 });
+
+constexpr auto kFormats = []<std::size_t... kChart, std::size_t... kOther>(std::index_sequence<kChart...>,
+                                                                           std::index_sequence<kOther...>) {
+  using read::kChartFormats;
+  return std::array{Format{kChartFormats[kChart].title, kChartFormats[kChart].suffixes, "charts",
+                           charts<kChartFormats[kChart].read>, kChartFormats[kChart].is_document}...,
+                    kOtherFormats[kOther]...};
+}(std::make_index_sequence<read::kChartFormats.size()>(), std::make_index_sequence<kOtherFormats.size()>());
 
 }  // namespace
 
@@ -60,12 +51,9 @@ std::vector<std::string> all_suffixes() {
 }
 
 const Format* find_format(const std::filesystem::path& name, std::string_view chosen) {
-  std::string wanted = text::lower_case(chosen.empty() ? name.extension().string() : std::string(chosen));
-  if (wanted.starts_with('.')) wanted.erase(0, 1);
+  const std::string wanted = read::suffix_of(name, chosen);
   for (const Format& format : kFormats) {
-    for (const auto suffix : std::views::split(format.suffixes, ' ')) {
-      if (std::ranges::equal(suffix, wanted)) return &format;
-    }
+    if (read::is_among(format.suffixes, wanted)) return &format;
   }
   return nullptr;
 }

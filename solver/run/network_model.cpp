@@ -47,7 +47,10 @@ class NetworkModel final : public TimedModel {
   [[nodiscard]] Pair pair_named(const std::string& text) const;
 
   evidence::Tightening find_values(const Job& job) override {
-    return explain::tighten_problem(file.problem, source(), options_of(job), job.control);
+    return explain::tighten_problem(file.problem, source(), options_of(job), job.control, job.request.timing.proof);
+  }
+  void pose_requirements(const claims::Pose& pose, const Control& /*control*/) const override {
+    claims::pose_network(file, claims::Claim::requirements, pose);
   }
   explain::FindRun find_runs(const Job& job) override {
     return explain::find_in({file.problem, points()}, job.control);
@@ -64,14 +67,18 @@ class NetworkModel final : public TimedModel {
   write::Names names_;
 };
 
-template <auto kCheck>
-evidence::TimedAnswer of_network(NetworkModel& model, const Job& job, std::string_view /*argument*/) {
-  return kCheck(model.file.problem, model.source(), TimedModel::options_of(job), job.control);
+evidence::TimedAnswer has_solution(NetworkModel& model, const Job& job, std::string_view /*argument*/) {
+  return explain::check_problem(model.file.problem, model.source(), TimedModel::options_of(job), job.control,
+                                job.request.timing.proof);
+}
+
+evidence::TimedAnswer meets_requirements(NetworkModel& model, const Job& job, std::string_view /*argument*/) {
+  return explain::check_requirements(model.file.problem, model.source(), TimedModel::options_of(job), job.control);
 }
 
 constexpr auto kNetworkProperties = std::to_array<Property<NetworkModel, evidence::TimedAnswer>>({
-    {"consistent", of_network<explain::check_problem>, kAlways},
-    {"requirements", of_network<explain::check_requirements>,
+    {"consistent", has_solution, kAlways},
+    {"requirements", meets_requirements,
      [](const NetworkModel& model) { return !model.file.problem.required.empty(); }},
 });
 

@@ -6,7 +6,9 @@
 #include "run/checking.h"
 #include "run/divisible.h"
 #include "tcsp/encoding.h"
+#include "tcsp/proofs.h"
 #include "tcsp/slices.h"
+#include "tcsp/witnessing.h"
 #include "write/timed.h"
 
 namespace taut::run {
@@ -27,7 +29,8 @@ class DivisibleNetwork final : public Divisible {
   [[nodiscard]] bool has_requirements() const override { return !file_.problem.required.empty(); }
   [[nodiscard]] Scale scale() const override { return file_.bounds.scale; }
 
-  void solve(write::Report& report) override {
+  void solve(write::Report& report, PartProof* proof) override {
+    proof_ = proof;
     if (part_.origin.tightens) return tighten(report);
     add_property("consistent", describe(guarded([&] { return decide(); })), report);
     report.answer.summary = write::headline_of(report, has_requirements());
@@ -99,14 +102,25 @@ class DivisibleNetwork final : public Divisible {
     return candidates;
   }
 
+  [[nodiscard]] Edge edge_of(const read::Condition& condition) const {
+    const Ticks ticks = read::read_ticks(condition.limit, scale().exponent());
+    return {points_.at(condition.from), points_.at(condition.to),
+            Cut::beside(ticks, condition.kind == read::Condition::Kind::at_most)};
+  }
+
+  void add_to_proof(const read::Share::Cube& cube, bool is_solved, proof::Log& log) {
+    std::vector<std::string> conditions;
+    for (const read::Condition& condition : cube)
+      conditions.emplace_back(proof::Step("(").bound(edge_of(condition)).word(")").text());
+    proof_->add_cube(conditions, is_solved, log);
+  }
+
   [[nodiscard]] Network under(const read::Share::Cube& cube) const {
     Network network = file_.problem.network;
-    for (const auto& [kind, to, from, limit] : cube) {
-      const Ticks ticks = read::read_ticks(limit, scale().exponent());
-      network.add({points_.at(from), points_.at(to), Cut::beside(ticks, kind == read::Condition::Kind::at_most)});
-    }
-    // No solution outside a share's only range matters, and cubes must be chosen for what is hard inside it.
-    if (part_.share.ranges.size() == 1) {
+    for (const read::Condition& condition : cube) network.add(edge_of(condition));
+    // No solution outside a share's only range matters, and cubes must be chosen for what is hard inside it. A proof
+    // has no such condition.
+    if (part_.share.ranges.size() == 1 && proof_ == nullptr) {
       const std::uint32_t target = part_.share.ranges.front().target;
       network.add(asked_.pairs.at(target), asked_.values.at(target).pieces());
     }
@@ -124,15 +138,38 @@ class DivisibleNetwork final : public Divisible {
                                        evidence::Contradiction{explain::conflict_among(file_.problem.causes, false)});
   }
 
+  std::optional<Schedule> schedule_under(const read::Share::Cube& cube) {
+    const Network network = under(cube);
+    if (proof_ == nullptr) {
+      const std::optional<Scenario> scenario = tcsp::find_scenario(network, control_);
+      return scenario ? std::optional(tcsp::checked_schedule(network, *scenario, control_)) : std::nullopt;
+    }
+    proof::Log log(file_.problem.network.all_pieces().size());
+    std::optional<Schedule> schedule = tcsp::decide_into(network, log, control_);
+    add_to_proof(cube, schedule.has_value(), log);
+    return schedule;
+  }
+
+  // `numbers` are those of the targets among all.
+  bool tighten_under(const read::Share::Cube& cube, tcsp::Targets& targets, std::vector<std::uint32_t> numbers) {
+    const Network network = under(cube);
+    if (proof_ == nullptr) return tcsp::tighten(network, targets, control_);
+    proof::Log log(file_.problem.network.all_pieces().size());
+    tcsp::Proving proving(network, log);
+    proving.targets = std::move(numbers);
+    const bool has_solution =
+        tcsp::witness_ranges(network, targets, control_, search::Representation::automatic, &proving);
+    add_to_proof(cube, has_solution, log);
+    return has_solution;
+  }
+
   evidence::TimedAnswer decide() {
     for (const read::Share::Cube& cube : part_.share.cubes) {
-      const Network network = under(cube);
-      const std::optional<Scenario> scenario = tcsp::find_scenario(network, control_);
-      if (!scenario) continue;
+      const std::optional<Schedule> schedule = schedule_under(cube);
+      if (!schedule) continue;
       explain::ShownPoints shown;
       for (const tcsp::NamedPoint& named : file_.points) shown.emplace_back(named.point, evidence::Point{named.point});
-      const Schedule schedule = tcsp::checked_schedule(network, *scenario, control_);
-      return evidence::TimedAnswer::with(Verdict::holds, evidence::Witness{explain::timing_in(schedule, shown)});
+      return evidence::TimedAnswer::with(Verdict::holds, evidence::Witness{explain::timing_in(*schedule, shown)});
     }
     return refutation();
   }
@@ -141,7 +178,7 @@ class DivisibleNetwork final : public Divisible {
   // have. False if there is no solution.
   bool witness(const read::Share::Cube& cube, std::vector<IntervalSet>& unseen, std::optional<Reason>& doubt) {
     tcsp::Targets targets;
-    std::vector<std::size_t> numbers;
+    std::vector<std::uint32_t> numbers;
     for (std::size_t target = 0; target < unseen.size(); ++target) {
       if (unseen[target].empty()) continue;
       targets.add(asked_.pairs[target], unseen[target]);
@@ -149,7 +186,7 @@ class DivisibleNetwork final : public Divisible {
     }
     bool has_solution = true;
     try {
-      if (!doubt) has_solution = tcsp::tighten(under(cube), targets, control_);
+      if (!doubt) has_solution = tighten_under(cube, targets, numbers);
     } catch (const Undecided& undecided) {
       doubt = undecided.reason;
     }
@@ -181,6 +218,7 @@ class DivisibleNetwork final : public Divisible {
 
   const read::Part& part_;
   Control& control_;
+  PartProof* proof_ = nullptr;
   read::NetworkFile file_;
   write::Names names_;
   std::unordered_map<std::string_view, PointId> points_;

@@ -317,6 +317,12 @@ constexpr auto kOptions = std::to_array<Option>({
      .help = "Keep the best timing so far here, as JSON",
      .commands = "minimize maximize",
      .apply = set_output},
+    {.name = "--proof",
+     .value = "FILE",
+     .help = "Write a proof of the answer here, which `taut-verify` checks",
+     .commands = "check tighten",
+     .kinds = "charts networks scripts",
+     .apply = [](Request& request, Value value) { request.proof = value.text; }},
     {.name = "--chart",
      .value = "FILE",
      .help = "Write the first run or trace here, as Z.120",
@@ -383,6 +389,10 @@ constexpr auto kOptions = std::to_array<Option>({
     {.name = "--text", .value = "FILE", .help = "Write the summary", .commands = "report"},
     {.name = "--csv", .value = "FILE", .help = "Write a table; - is standard output", .commands = "report"},
     {.name = "--junit", .value = "FILE", .help = "Write JUnit XML", .commands = "report"},
+    {.name = "--proof",
+     .value = "FILE",
+     .help = "Write the one proof of a split problem whose parts ran with --verify",
+     .commands = "report"},
     {.name = "--html", .value = "FILE", .help = "Write one page, with the evidence", .commands = "report"},
 
     // Random problems.

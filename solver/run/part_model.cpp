@@ -20,7 +20,10 @@ class PartModel final : public Model {
     const std::unique_ptr<Divisible> problem = divisible(part_, job.control);
     report.warnings = problem->warnings();
     report.in_seconds = problem->scale().in_seconds();
-    problem->solve(report);
+    std::optional<PartProof> proof;
+    if (job.request.part_proofs && job.control.verifies()) proof.emplace(part_);
+    problem->solve(report, proof ? &*proof : nullptr);
+    if (proof && report.answer.verdict != Verdict::unknown) proof->write(*job.request.part_proofs);
   }
 
   void tighten(const Job& job, write::Report& report) override {

@@ -24,6 +24,9 @@ struct Request {
   std::vector<Remark> warnings{};  // about the request itself, for the report
   // Where `tighten` writes the input back, unless it has no behaviour, and where a picture or the best timing goes.
   std::optional<std::filesystem::path> output{};
+  std::optional<std::filesystem::path> proof{};
+  std::optional<std::filesystem::path>
+      part_proofs{};                   // the folder in which the part of a split problem keeps its steps
   std::vector<std::uint32_t> lines{};  // to explain; none: all that are tightened
   std::string varied{};                // NAME=VALUES, for a sweep
   std::string difference{};            // whose extreme is sought; empty: the one that the file names
@@ -45,8 +48,9 @@ struct Job {
   std::string_view text;
   const Request& request;
   Control& control;
+  proof::Text* proof = nullptr;  // gets the claims, if they are to be written or checked
 
-  [[nodiscard]] Job with(const Request& other) const { return {name, text, other, control}; }
+  [[nodiscard]] Job with(const Request& other) const { return {name, text, other, control, proof}; }
 };
 
 // Each limit multiplied, and with the budget of work that a user who gave such a time limit has the patience for.

@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <variant>
-
 #include "run/checking.h"
 #include "run/defines.h"
 #include "run/formats.h"
 #include "run/options.h"
+#include "run/proving.h"
 #include "text/files.h"
 #include "text/outputs.h"
 
@@ -40,25 +39,13 @@ std::unique_ptr<Model> read_model(const Job& job, const Format& format, const te
     throw;
   }
   report.other_diagrams = origin.other_diagrams;
-  if (job.request.output && !origin.included.empty()) {
+  for (const auto& path : {job.request.output, job.request.proof}) {
+    if (!path || origin.included.empty()) continue;
     text::Outputs outputs;
-    outputs.add(*job.request.output);
+    outputs.add(*path);
     for (const std::filesystem::path& file : origin.included) outputs.protect(file);
   }
   return model;
-}
-
-// Counterexamples are always replayed, but only those who ask are told what is verified.
-void sum_up_verification(const Job& job, write::Report& report) {
-  if (!job.control.verifies()) {
-    report.answer.is_verified = false;
-    for (write::Report::Property& property : report.properties) property.answer.is_verified = false;
-  } else if (!report.properties.empty()) {
-    evidence::Answer<std::monostate> all{.is_verified = true};
-    for (const auto& [name, answer] : report.properties)
-      all.merge({.verdict = answer.verdict, .is_verified = answer.is_verified});
-    report.answer.is_verified = all.is_verified && all.verdict == report.answer.verdict;
-  }
 }
 
 std::unique_ptr<Model> carry_out(const Job& job, write::Report& report) {
@@ -74,8 +61,11 @@ std::unique_ptr<Model> carry_out(const Job& job, write::Report& report) {
   if (report.other_diagrams > 0) report.counts["other_diagrams"] = std::to_string(report.other_diagrams);
   report.in_seconds = model->has_units();
   require_on_menu(request, format.kind->menu());
-  std::invoke(request.action->carry_out, *model, job, report);
-  sum_up_verification(job, report);
+  proof::Text claimed;
+  const bool proves = request.proof || job.control.verifies();
+  std::invoke(request.action->carry_out, *model,
+              Job{job.name, job.text, request, job.control, proves ? &claimed : nullptr}, report);
+  conclude_proof(job, std::move(claimed), report);
   return model;
 }
 

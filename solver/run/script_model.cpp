@@ -1,5 +1,6 @@
 // An SMT-LIB script, whose commands are carried out while it is checked.
 #include "run/checking.h"
+#include "run/proving.h"
 #include "run/smtlib.h"
 #include "write/scripts.h"
 
@@ -9,7 +10,8 @@ namespace {
 constexpr auto kScriptProperties = std::to_array<Property<Model, evidence::ScriptAnswer>>({
     {"consistent",
      [](Model& /*model*/, const Job& job, std::string_view /*argument*/) {
-       return check_smtlib(job.text, job.request.timing, job.control);
+       const auto ask = [](const Job& own) { return check_smtlib(own.text, own.request.timing, own.control); };
+       return ask_with_proof(job, claims::Claim::consistent, ask, std::mem_fn(&evidence::ScriptAnswer::verdict));
      },
      kAlways},
 });

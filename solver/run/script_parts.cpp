@@ -1,4 +1,7 @@
 // The parts of an SMT-LIB script with one question. A cube is a few more assertions.
+#include <fmt/format.h>
+
+#include "claims/questions.h"
 #include "run/checking.h"
 #include "run/divisible.h"
 #include "run/smtlib_questions.h"
@@ -46,10 +49,10 @@ class DivisibleScript final : public Divisible {
 
   [[nodiscard]] std::vector<Remark> warnings() const override { return warnings_; }
 
-  void solve(write::Report& report) override {
+  void solve(write::Report& report, PartProof* proof) override {
     evidence::ScriptAnswer answer;
     const Question ask = [&](AssertionStack& stack, const auto& asked, Position /*position*/) {
-      answer = decide(stack, asked);
+      answer = decide(stack, asked, proof);
     };
     if (const auto doubt = attempt([&] { for_each_question(part_.problem, ask, control_); }))
       answer = evidence::ScriptAnswer::unknown(*doubt);
@@ -119,11 +122,35 @@ class DivisibleScript final : public Divisible {
     return sides;
   }
 
-  evidence::ScriptAnswer decide(AssertionStack& stack, std::span<const read::smtlib::Assertion> asked) {
+  // Of the last so many terms, as they follow `case`.
+  static std::vector<std::string> conditions_among(const AssertionStack& stack, std::span<const smt::Truth> truths,
+                                                   std::size_t count) {
+    const verify::Question question = claims::question_of(stack.vocabulary().terms, truths, stack.domain());
+    std::vector<std::string> conditions;
+    for (const smt::Truth term : truths.last(count)) {
+      const std::optional<verify::Atom>& atom = question.variables[term.variable() + 1];
+      if (!atom) {
+        conditions.push_back(fmt::format("{}{}", term.is_negated() ? "-" : "", term.variable() + 1));
+      } else if (term.is_negated()) {
+        conditions.push_back(fmt::format("({} {} {})", atom->to, atom->from, (-*atom->high - 1).whole().str()));
+      } else {
+        conditions.push_back(fmt::format("({} {} {})", atom->from, atom->to, atom->high->whole().str()));
+      }
+    }
+    return conditions;
+  }
+
+  evidence::ScriptAnswer decide(AssertionStack& stack, std::span<const read::smtlib::Assertion> asked,
+                                PartProof* proof) {
+    // The cubes may add nodes, which the checker does not have.
+    const std::size_t nodes = stack.vocabulary().terms.size();
     for (const read::Share::Cube& cube : part_.share.cubes) {
       const std::vector<smt::Truth> truths = under(cube, stack, asked);
-      if (const auto model = smt::decide(stack.vocabulary().terms, truths, stack.domain(), control_))
-        return evidence::ScriptAnswer::with(Verdict::holds, show_model(stack.vocabulary(), *model));
+      proof::Log log(nodes);
+      const auto model =
+          smt::decide(stack.vocabulary().terms, truths, stack.domain(), control_, proof != nullptr ? &log : nullptr);
+      if (proof != nullptr) proof->add_cube(conditions_among(stack, truths, cube.size()), model.has_value(), log);
+      if (model) return evidence::ScriptAnswer::with(Verdict::holds, show_model(stack.vocabulary(), *model));
     }
     evidence::Core core;
     for (const read::smtlib::Assertion& assertion : asked) core.assertions.push_back(assertion.position);

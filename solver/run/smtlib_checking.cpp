@@ -28,8 +28,9 @@ evidence::ScriptAnswer refutation(const read::smtlib::AssertionStack& stack, std
 }
 
 evidence::ScriptAnswer answer_to(const read::smtlib::AssertionStack& stack, std::vector<read::smtlib::Assertion> asked,
-                                 Work budget, Control& control) {
-  const auto model = smt::decide(stack.vocabulary().terms, read::smtlib::truths_in(asked), stack.domain(), control);
+                                 Work budget, proof::Text* proof, Control& control) {
+  const auto model =
+      smt::decide(stack.vocabulary().terms, read::smtlib::truths_in(asked), stack.domain(), proof, control);
   return model ? evidence::ScriptAnswer::with(Verdict::holds, show_model(stack.vocabulary(), *model))
                : refutation(stack, std::move(asked), budget, control);
 }
@@ -85,7 +86,8 @@ void optimise_question(const Job& job, read::smtlib::AssertionStack& stack, std:
 evidence::ScriptAnswer check_smtlib(std::string_view text, const explain::Options& options, Control& control) {
   evidence::ScriptAnswer all;
   const Question ask = [&](const auto& stack, auto asked, Position /*position*/) {
-    add_answer(all, [&] { return answer_to(stack, std::move(asked), options.conflict_budget, control); });
+    add_answer(all,
+               [&] { return answer_to(stack, std::move(asked), options.conflict_budget, options.proof, control); });
   };
   // A limit may also be reached between two questions.
   add_answer(all, [&] {

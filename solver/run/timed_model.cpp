@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "base/items.h"
+#include "run/proving.h"
 #include "run/write_back.h"
+#include "tcsp/proofs.h"
 #include "write/timed.h"
 
 namespace taut::run {
@@ -36,7 +38,41 @@ write::Answer TimedModel::describe(const evidence::TimedAnswer& answer) {
   return words;
 }
 
+void TimedModel::require_provable(const Job& job, std::span<const std::string> properties) const {
+  if (!job.request.proof) return;
+  if (const std::optional<Position> graph = first_graph()) {
+    throw InputError(*graph,
+                     "--proof takes basic charts, and this has alternatives, loops or references; "
+                     "--verify checks the answer for such a graph");
+  }
+  for (const std::string& name : properties) {
+    if (!claims::claim_named(name))
+      throw InputError({}, name + " has no proof; consistent, weakly-consistent and requirements have");
+  }
+}
+
+// Requirements are judged by methods that write no proof, so theirs is found afterward.
+evidence::TimedAnswer TimedModel::ask_and_prove(const std::string& property, const Job& job) {
+  const std::optional<claims::Claim> claim = claims::claim_named(property);
+  if (!claim) return ask(property, job);
+  if (claim != claims::Claim::requirements)
+    return ask_with_proof(
+        job, *claim, [&](const Job& own) { return ask(property, own); }, std::mem_fn(&evidence::TimedAnswer::verdict));
+  evidence::TimedAnswer answer = ask(property, job);
+  if (job.proof == nullptr || first_graph() || answer.verdict == Verdict::unknown) return answer;
+  const std::optional<Reason> doubt = attempt([&] {
+    proof::Text sections;
+    const claims::Pose goes_on = [&](const claims::Posed& posed) {
+      return !tcsp::prove_violation(posed.network, posed.targets, sections, job.control);
+    };
+    pose_requirements(goes_on, job.control);
+    add_claim(*job.proof, *claim, std::move(sections), answer.verdict);
+  });
+  return doubt && job.request.proof ? evidence::TimedAnswer::unknown(*doubt) : answer;
+}
+
 TimedModel::Answers TimedModel::check_and_keep(const Job& job, write::Report& report) {
+  require_provable(job, job.request.properties);
   std::vector<std::string> asked;
   for (const std::string& name : job.request.properties.empty() ? usual_properties() : job.request.properties) {
     if (std::ranges::count(asked, name) == 0) asked.push_back(name);
@@ -47,7 +83,8 @@ TimedModel::Answers TimedModel::check_and_keep(const Job& job, write::Report& re
     request.timing.most_work = budget;
     for (std::size_t index = 0; index < asked.size(); ++index) {
       const std::optional<Reason>& reason = answers[index].reason;
-      if (reason && reason->doubt == Doubt::no_fixed_point) answers[index] = ask(asked[index], job.with(request));
+      if (reason && reason->doubt == Doubt::no_fixed_point)
+        answers[index] = ask_and_prove(asked[index], job.with(request));
     }
   }
   for (std::size_t index = 0; index < asked.size(); ++index)
@@ -64,7 +101,12 @@ evidence::Tightening TimedModel::values(const Job& job) {
 }
 
 void TimedModel::tighten(const Job& job, write::Report& report) {
-  evidence::Tightening found = values(job);
+  require_provable(job, {});
+  evidence::Tightening found = ask_with_proof(
+      job, job.request.timing.all_pairs ? claims::Claim::all_pairs : claims::Claim::values,
+      [&](const Job& own) { return values(own); }, [](const evidence::Tightening& own) { return own.answer.verdict; });
+  // Only a whole proof verifies values.
+  found.answer.is_verified = false;
   const Scale& scale = bounds().scale;
   if (found.answer.verdict != Verdict::fails) {
     for (const auto& [from, to, between] : found.pairs)

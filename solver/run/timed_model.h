@@ -1,6 +1,7 @@
 // What networks and charts share: sets of times, which can be tightened, explained and written back.
 #pragma once
 
+#include "claims/posing.h"
 #include "draw/marks.h"
 #include "explain/forcing.h"
 #include "run/checking.h"
@@ -42,6 +43,12 @@ class TimedModel : public Model {
   virtual std::string picture(const draw::Findings& findings, const draw::Marks& marks,
                               const draw::PictureOptions& options) = 0;
 
+  // Where the first thing stands that a proof cannot cover.
+  [[nodiscard]] virtual std::optional<Position> first_graph() const { return std::nullopt; }
+  virtual void pose_requirements(const claims::Pose& pose, const Control& control) const = 0;
+
+  void require_provable(const Job& job, std::span<const std::string> properties) const;
+  evidence::TimedAnswer ask_and_prove(const std::string& property, const Job& job);
   // Returns the answers in the order of the report's properties.
   Answers check_and_keep(const Job& job, write::Report& report);
   void explain_values(const Job& job, const evidence::Tightening& found, evidence::TimedAnswer& answer);

@@ -5,11 +5,12 @@
 
 namespace taut::search {
 
-ClauseId ClauseStore::add(std::span<const Literal> literals, std::uint32_t glue) {
+ClauseId ClauseStore::add(std::span<const Literal> literals, std::uint32_t glue, ProofTag tag) {
   const ClauseId clause(words_.size());
   words_.push_back(Literal::from_code(literals.size()));
   words_.push_back(Literal::from_code(glue << kGlueShift));
   words_.insert(words_.end(), literals.begin(), literals.end());
+  if (tag_words_ > 0) words_.push_back(Literal::from_code(tag));
   const std::uint32_t is_binary = literals.size() == 2 ? 1 : 0;
   watch(literals[0], {literals[1], clause, is_binary});
   watch(literals[1], {literals[0], clause, is_binary});
@@ -60,6 +61,7 @@ void ClauseStore::reduce(std::span<const std::int8_t> values) {
   condemn_half();
   ClauseStore old;
   old.words_.swap(words_);
+  old.tag_words_ = tag_words_;
   words_.reserve(old.words_.size());
   for (List& list : lists_) list.size = 0;
   std::vector<Literal> open;
@@ -69,7 +71,7 @@ void ClauseStore::reduce(std::span<const std::int8_t> values) {
     if (std::ranges::any_of(all, [&](Literal literal) { return values[literal.code()] > 0; })) continue;
     open.clear();
     std::ranges::copy_if(all, std::back_inserter(open), [&](Literal literal) { return values[literal.code()] == 0; });
-    add(open, old.flags(clause) >> kGlueShift);
+    add(open, old.flags(clause) >> kGlueShift, old.tag(clause));
   }
 }
 

@@ -10,6 +10,10 @@ namespace taut::search {
 
 using ClauseId = Id<struct ClauseTag>;
 
+// Where a proof has a clause: one of its lemmas if this is negative, and otherwise the formula's clause of this number,
+// counted from 1. A clause with the tag 0 is in no proof.
+using ProofTag = std::int32_t;
+
 class ClauseStore {
  public:
   // If `blocker` is true, the clause need not be looked at. For a binary clause it is the whole rest.
@@ -30,7 +34,12 @@ class ClauseStore {
   }
 
   // Watches the first two literals. The glue of a learned clause is the number of levels that it spans.
-  ClauseId add(std::span<const Literal> literals, std::uint32_t glue);
+  ClauseId add(std::span<const Literal> literals, std::uint32_t glue, ProofTag tag = 0);
+  // From now on each clause has its tag behind it. There must be no clause yet.
+  void keep_tags() { tag_words_ = 1; }
+  [[nodiscard]] ProofTag tag(ClauseId clause) const {
+    return tag_words_ == 0 ? 0 : static_cast<ProofTag>(words_[after(clause) - 1].code());
+  }
   void remove(ClauseId clause);
 
   [[nodiscard]] std::span<Literal> literals(ClauseId clause) {
@@ -62,7 +71,9 @@ class ClauseStore {
 
   [[nodiscard]] std::uint32_t flags(ClauseId clause) const { return words_[clause + 1].code(); }
   void set_flags(ClauseId clause, std::uint32_t flags) { words_[clause + 1] = Literal::from_code(flags); }
-  [[nodiscard]] ClauseId after(ClauseId clause) const { return ClauseId(clause + kHeader + words_[clause].code()); }
+  [[nodiscard]] ClauseId after(ClauseId clause) const {
+    return ClauseId(clause + kHeader + words_[clause].code() + tag_words_);
+  }
   void condemn_half();
 
   // The watches of one literal. A list that is full moves, with twice the room, so at most half of the pool is waste.
@@ -73,6 +84,7 @@ class ClauseStore {
   };
   void move_to_end(List& list);
 
+  std::uint32_t tag_words_ = 0;
   std::vector<Literal> words_;
   std::vector<Watch> watches_;
   std::vector<List> lists_;

@@ -69,7 +69,7 @@ class DenseTheory final : public Theory {
   }
 
   void explain_conflict(Marks marks, std::vector<Literal>& clause) override {
-    paths_.find(matrix_, {refused_.to, refused_.from}, -refused_.weight, paths_.size(), marks, clause);
+    paths_.find(matrix_, {refused_.to, refused_.from}, -refused_.weight, paths_.size(), marks, clause, new_walk());
     if (play_ > 0) clause.push_back(~kQuery);
   }
 
@@ -79,11 +79,17 @@ class DenseTheory final : public Theory {
     // one.
     const auto [ends, weight, literal] = paths_.edge(implication.edges - 1);
     const Ticks limit = -Ticks{arc.weight} - weight;
-    const Ticks first =
-        paths_.find(matrix_, {arc.to, ends.from}, limit - implication.rest, implication.edges - 1, marks, clause);
+    std::vector<PointId>* const points = new_walk();
+    const Ticks first = paths_.find(matrix_, {arc.to, ends.from}, limit - implication.rest, implication.edges - 1,
+                                    marks, clause, points);
     if (literal.valid()) clause.push_back(~literal);
-    paths_.find(matrix_, {ends.to, arc.from}, limit - first, implication.edges - 1, marks, clause);
+    paths_.find(matrix_, {ends.to, arc.from}, limit - first, implication.edges - 1, marks, clause, points);
     if (play_ > 0) clause.push_back(~kQuery);
+  }
+
+  void walk_at_root(Implication implication) override {
+    const Arc arc = arcs_[implication.place];
+    walk_among_facts({arc.to, arc.from}, -Ticks{arc.weight}, implication.edges);
   }
 
   [[nodiscard]] Literal roomier(Variable variable) const override {
@@ -111,6 +117,8 @@ class DenseTheory final : public Theory {
     }
   }
 
+  [[nodiscard]] bool has_play() const override { return play_ > 0; }
+
   void set_query(Pair pair, Interval range) override {
     play_ = 0;
     arcs_[first_place(kQuery)] = arc_of(Edge::upper(pair, range));
@@ -135,6 +143,17 @@ class DenseTheory final : public Theory {
     };
     for (std::size_t index = 0; const auto [from, to] : pairs) {
       values[index++] = {bound(to, from).mirror(), bound(from, to)};
+    }
+  }
+
+  [[nodiscard]] Int128 time_of(PointId point) const override { return minima_[point]; }
+
+  // The least of two solutions is one. Here the other is the row of `from`, with that point earlier by the gain.
+  void stretch(Pair pair, Int128 gain, Moves& moves) override {
+    for (std::size_t point = 0; point < scenario_.size(); ++point) {
+      const Lane distance = scenario_.row(pair.from)[point];
+      const Int128 latest = Int128{minima_[pair.from]} - gain + distance;
+      if (distance != kNoPath && latest < minima_[point]) moves.emplace_back(point, latest);
     }
   }
 
@@ -170,6 +189,18 @@ class DenseTheory final : public Theory {
   [[nodiscard]] Arc arc_of(Edge edge) const {
     if (!edge.bound.finite()) return {};
     return {edge.from, edge.to, static_cast<Lane>(std::clamp(weights_.of<Ticks>(edge.bound), -reach_ - 1, reach_ + 1))};
+  }
+
+  std::vector<PointId>* new_walk() {
+    if (!keeps_walks) return nullptr;
+    walk.clear();
+    return &walk;
+  }
+
+  // The edges of level 0 have no literals.
+  void walk_among_facts(Pair ends, Ticks limit, std::uint32_t edges) {
+    std::vector<Literal> none;
+    paths_.find(matrix_, ends, limit, edges, {}, none, new_walk());
   }
 
   [[nodiscard]] std::uint32_t cell(PointId from, PointId to) const { return (from * matrix_.stride()) + to; }
@@ -308,9 +339,12 @@ class DenseTheory final : public Theory {
       watches_[watch].alarm = static_cast<Lane>(-weight);
     }
     fire(at);
-    if (matrix_.row(pair.from)[pair.to] <= end && is_news(begin) && !insert(begin, Literal())) {
-      throw std::logic_error("a range with a solution was excluded");
+    if (matrix_.row(pair.from)[pair.to] > end || !is_news(begin)) return;
+    if (keeps_walks && end != kNoPath) {
+      walk_among_facts(pair, Ticks{end} + 1, paths_.size());
+      derived.emplace_back(Edge{pair.from, pair.to, range.low}, walk);
     }
+    if (!insert(begin, Literal())) throw std::logic_error("a range with a solution was excluded");
   }
 
   Control& control_;

@@ -75,7 +75,8 @@ Formula Formula::restricted(std::span<const PointId> places, std::size_t count) 
   return part;
 }
 
-void Formula::fuse_alternatives() {
+void Formula::fuse_alternatives(std::vector<Literal>* fused) {
+  if (fused != nullptr) fused->resize(clauses());
   std::vector<std::uint32_t> mentions(variables());
   for (const Literal literal : literals_) ++mentions[literal.variable()];
   const auto bound = [&](Literal literal) { return meanings_[first_place(literal)].bound; };
@@ -95,6 +96,7 @@ void Formula::fuse_alternatives() {
     meanings_[first_place(~looser) + 1] = meanings_[first_place(tighter)];
     meanings_[first_place(tighter)] = meanings_[first_place(~tighter)] = Edge();
     is_choice_[looser.variable()] = true;
+    if (fused != nullptr) (*fused)[index] = looser;
   }
   literals_ = std::move(rest.literals_);
   clause_starts_ = std::move(rest.clause_starts_);

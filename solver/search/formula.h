@@ -61,8 +61,9 @@ class Formula {
 
   // Where a clause offers two atoms that occur nowhere else, one variable takes over: the looser bound holds, or else
   // its negation and the tighter bound do. The times that are solutions stay the same. The literals of both atoms lose
-  // their meaning, and `atom` gives new ones from then on.
-  void fuse_alternatives();
+  // their meaning, and `atom` gives new ones from then on. `fused` gets, for each clause that there was, the literal
+  // that took it over, if any.
+  void fuse_alternatives(std::vector<Literal>* fused = nullptr);
 
   [[nodiscard]] std::size_t points() const { return points_; }
   [[nodiscard]] std::size_t variables() const { return is_choice_.size(); }

@@ -19,6 +19,10 @@ std::span<const Literal> Search::antecedents(Variable variable) {
     if (explanations_.size() <= variable) explanations_.resize(variable + 1);
     explanations_[variable].clear();
     theory().explain(assignments_[variable].implication, marks_, explanations_[variable]);
+    if (tracing_) {
+      tracing_->walks.resize(explanations_.size());
+      keep_walk(tracing_->walks[variable]);
+    }
     reason = kExplained;
   }
   if (reason == kExplained) return explanations_[variable];
@@ -131,8 +135,9 @@ void Search::learn() {
   bump_reasons();
   order_.decay();
 
+  const ProofTag tag = tracing_ ? trace_lemma(learned_) : 0;
   const bool about_query = std::ranges::count(learned_, ~kQuery) > 0;
-  if (exchange_ && !about_query && levels <= kSharedGlue) exchange_->write({this, levels, learned_});
+  if (exchange_ && !about_query && levels <= kSharedGlue) exchange_->write({this, levels, learned_, tag});
   if (learned_.size() == 1) {
     backtrack(0);
     assign(learned_.front(), kDecided);
@@ -141,7 +146,7 @@ void Search::learn() {
   const auto level_of = [&](Literal literal) { return assignments_[literal.variable()].level; };
   std::swap(learned_[1], *std::ranges::max_element(learned_.begin() + 1, learned_.end(), {}, level_of));
   backtrack(level_of(learned_[1]));
-  const ClauseId clause = clauses_.add(learned_, levels);
+  const ClauseId clause = clauses_.add(learned_, levels, tag);
   clauses_.mark_used(clause);
   if (about_query) query_clauses_.push_back(clause);
   assign(learned_.front(), clause);

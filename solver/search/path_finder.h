@@ -36,10 +36,11 @@ class PathFinder {
   }
 
   // Appends the negated literals of a path that weighs less than `limit`, among the first `count` edges. One exists.
-  // Returns its weight.
+  // Returns its weight. `walk` gets its points.
   template <class Lane>
   Ticks find(const dbm::Matrix<Lane>& matrix, Pair ends, Ticks limit, std::uint32_t count, Theory::Marks marks,
-             std::vector<Literal>& clause) {
+             std::vector<Literal>& clause, std::vector<PointId>* walk) {
+    if (walk != nullptr) walk->push_back(ends.from);
     if (ends.from == ends.to) return 0;
     steps_.assign(1, {0, ends.from, Literal(), 0});
     layer_.assign(1, 0);
@@ -57,6 +58,7 @@ class PathFinder {
     for (std::uint32_t index = steps_.size() - 1; index != 0; index = steps_[index].parent) {
       if (steps_[index].literal.valid()) clause.push_back(~steps_[index].literal);
     }
+    if (walk != nullptr) append_points(*walk);
     for (const Step& step : steps_) best_[step.point] = kUnreached;
     return steps_.back().length;
   }
@@ -86,6 +88,13 @@ class PathFinder {
     std::uint32_t edges;
     Theory::Marks marks;
   };
+
+  void append_points(std::vector<PointId>& walk) const {
+    const std::size_t before = walk.size();
+    for (std::uint32_t index = steps_.size() - 1; index != 0; index = steps_[index].parent)
+      walk.push_back(steps_[index].point);
+    std::ranges::reverse(std::span(walk).subspan(before));
+  }
 
   // Stops at a step that reaches the goal. A layer holds the steps with one number of new literals.
   template <class Lane>

@@ -1,6 +1,7 @@
 #include "search/presolve.h"
 
 #include <queue>
+#include <unordered_map>
 
 #include "search/choices.h"
 
@@ -43,15 +44,27 @@ class Cliques {
     return members;
   }
 
+  // For each rival, the side of a choice that puts it after the point.
+  [[nodiscard]] std::unordered_map<std::uint32_t, Literal> sides_before(PointId point) const {
+    std::unordered_map<std::uint32_t, Literal> sides;
+    for (const Literal side : choices_[point]) {
+      if (is_rivalry(point, side)) sides.emplace(formula_.demand_of(side).from, side);
+    }
+    return sides;
+  }
+
  private:
   // A rival comes either so long after the point, or some time before it.
+  [[nodiscard]] bool is_rivalry(PointId point, Literal side) const {
+    const Edge own = formula_.demand_of(side);
+    const Edge other = formula_.demand_of(~side);
+    return other.to == own.from && other.from == point && own.from != point && own.bound < kZero && other.bound < kZero;
+  }
+
   template <class Visit>
   void for_each_rival(PointId point, Visit visit) const {
     for (const Literal side : choices_[point]) {
-      const Edge own = formula_.demand_of(side);
-      const Edge other = formula_.demand_of(~side);
-      if (other.to == own.from && other.from == point && own.from != point && own.bound < kZero && other.bound < kZero)
-        visit(own.from, -weights_.of(own.bound));
+      if (is_rivalry(point, side)) visit(formula_.demand_of(side).from, -weights_.of(formula_.demand_of(side).bound));
     }
   }
 
@@ -66,9 +79,11 @@ struct Task {
   Int128 release;
   Int128 deadline;
   Int128 length;
+  PointId point;
 };
 
-// For each deadline, the tasks that are due by then, from the latest release back.
+// For each deadline, the tasks that are due by then, from the latest release back. Keeps only those that overflow,
+// if any do.
 bool overflow(std::vector<Task>& tasks) {
   std::ranges::sort(tasks, std::greater(), &Task::release);
   for (const Task& last : tasks) {
@@ -76,10 +91,42 @@ bool overflow(std::vector<Task>& tasks) {
     for (const Task& task : tasks) {
       if (task.deadline > last.deadline) continue;
       load += task.length;
-      if (task.release + load > last.deadline) return true;
+      if (task.release + load <= last.deadline) continue;
+      const Int128 due = last.deadline;
+      tasks.resize(&task - tasks.data() + 1);
+      std::erase_if(tasks, [&](const Task& own) { return own.deadline > due; });
+      return true;
     }
   }
   return false;
+}
+
+// The weights may add up to less than their bounds do, by their strictness. False if that is all that overflows.
+bool trace_overload(std::span<const Task> tasks, PointId origin, const Cliques& cliques, const Facts& facts,
+                    dbm::Weights weights, Trace trace) {
+  const auto back_from = [&](const Task& task) { return weights.cut(-task.release); };
+  const auto ahead_to = [&](const Task& task) { return weights.cut(task.deadline - task.length); };
+  for (const Task& last : tasks) {
+    Cut length = ahead_to(last) + back_from(tasks.back());
+    for (const Task& task : tasks) length = &task == &last ? length : length + weights.cut(-task.length);
+    if (length >= kZero) return false;
+  }
+  proof::Step step("overload");
+  step.number(trace.point(origin));
+  for (const Task& task : tasks) {
+    step.number(trace.point(task.point)).cell(weights.cut(-task.length));
+    trace.add_bound({task.point, origin, back_from(task)}, facts.forward.path_from(task.point));
+    std::vector<PointId> path = facts.mirrored.path_from(task.point);
+    std::ranges::reverse(path);
+    trace.add_bound({origin, task.point, ahead_to(task)}, path);
+  }
+  step.word(" :");
+  for (std::size_t one = 0; one < tasks.size(); ++one) {
+    const auto sides = cliques.sides_before(tasks[one].point);
+    for (const Task& other : tasks.subspan(one + 1)) step.number(trace.dictionary->literal(sides.at(other.point)));
+  }
+  trace.dictionary->log().add(step);
+  return true;
 }
 
 class Dispatcher {
@@ -166,7 +213,7 @@ std::optional<Facts> Facts::of(const Formula& formula, dbm::Weights weights, con
   return Facts{std::move(*forward), dbm::Potential::of(formula.points(), edges, weights, control).value()};
 }
 
-bool is_overloaded(const Formula& formula, dbm::Weights weights, Facts& facts, const Control& control) {
+bool is_overloaded(const Formula& formula, dbm::Weights weights, Facts& facts, const Control& control, Trace trace) {
   const ChoicesByPoint choices(formula, &Edge::to);
   const PointId origin = formula.origin();
   const auto before = facts.forward.distances_to(origin);
@@ -176,9 +223,9 @@ bool is_overloaded(const Formula& formula, dbm::Weights weights, Facts& facts, c
     control.check();
     std::vector<Task> tasks;
     for (const auto& [point, length] : cliques.around(PointId(seed))) {
-      if (before[point] && after[point]) tasks.push_back({-*before[point], *after[point] + length, length});
+      if (before[point] && after[point]) tasks.push_back({-*before[point], *after[point] + length, length, point});
     }
-    if (overflow(tasks)) return true;
+    if (overflow(tasks) && (!trace || trace_overload(tasks, origin, cliques, facts, weights, trace))) return true;
   }
   return false;
 }

@@ -8,7 +8,7 @@
 
 #include "base/control.h"
 #include "dbm/potential.h"
-#include "search/formula.h"
+#include "search/dictionary.h"
 
 namespace taut::search {
 
@@ -24,7 +24,8 @@ struct Facts {
 // Whether some points exclude each other pairwise, each for a length of its own, and need more time than their window
 // has. Then there is no solution: in any order of these points, their lengths and the bounds of the window close a
 // negative cycle. This is the overload check of scheduling, on cliques that are found greedily.
-bool is_overloaded(const Formula& formula, dbm::Weights weights, Facts& facts, const Control& control);
+bool is_overloaded(const Formula& formula, dbm::Weights weights, Facts& facts, const Control& control,
+                   Trace trace = {});
 
 // Times that meet a formula which has only choices, if they are found without backtracking.
 //

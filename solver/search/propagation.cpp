@@ -35,6 +35,7 @@ bool Search::propagate_clauses(Literal falsified) {
     if (values[other.code()] < 0) {
       clauses_.mark_used(id);
       conflict_.assign(clauses_.literals(id).begin(), clauses_.literals(id).end());
+      if (tracing_) tracing_->conflict = clauses_.tag(id);
       consistent = false;
       break;
     }
@@ -45,6 +46,21 @@ bool Search::propagate_clauses(Literal falsified) {
   return consistent;
 }
 
+// Of an implied literal that is false or, without one, of the literal that the theory has just refused.
+void Search::explain_conflict(const Theory::Implication* implication) {
+  if (is_past_learning() && (!tracing_ || (level() > 0 && theory().has_play()))) return;
+  if (implication == nullptr) {
+    theory().explain_conflict(marks_, conflict_);
+  } else if (level() > 0) {
+    theory().explain(*implication, marks_, conflict_);
+  } else {
+    theory().walk_at_root(*implication);
+  }
+  if (!tracing_) return;
+  tracing_->conflict = 0;
+  keep_walk(tracing_->cycle);
+}
+
 bool Search::take_implied() {
   std::vector<Theory::Implication>& implied = theory().implied;
   bool consistent = true;
@@ -53,7 +69,7 @@ bool Search::take_implied() {
     if (is_true(literal)) continue;
     if (is_false(literal)) {
       conflict_.assign(1, literal);
-      if (!is_past_learning()) theory().explain(implication, marks_, conflict_);
+      explain_conflict(&implication);
       consistent = false;
       break;
     }
@@ -75,7 +91,7 @@ bool Search::propagate() {
     if (!theory().assume(literal)) {
       theory().implied.clear();
       conflict_.assign(1, ~literal);
-      if (!is_past_learning()) theory().explain_conflict(marks_, conflict_);
+      explain_conflict(nullptr);
       return false;
     }
     if (!take_implied()) return false;

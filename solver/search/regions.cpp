@@ -7,9 +7,10 @@
 
 namespace taut::search {
 
-Regions::Regions(const Formula& formula, dbm::Weights weights, const Control& control)
+Regions::Regions(const Formula& formula, dbm::Weights weights, Trace trace, const Control& control)
     : formula_(formula),
       weights_(weights),
+      trace_(trace),
       control_(control),
       origin_(formula.origin()),
       times_(dbm::Potential::of(formula.points(), formula.facts(), weights, control).value().times()),
@@ -71,6 +72,7 @@ std::vector<PointId> Regions::grow(std::size_t size) const {
 void Regions::add_paths(PointId start, std::span<const PointId> places, Formula& part) const {
   control_.check();
   std::unordered_map<std::uint32_t, Int128> slacks;
+  std::unordered_map<std::uint32_t, PointId> parents;  // only for a proof
   using Entry = std::pair<Int128, std::uint32_t>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
   for (queue.emplace(slacks[start] = 0, start); !queue.empty();) {
@@ -78,19 +80,28 @@ void Regions::add_paths(PointId start, std::span<const PointId> places, Formula&
     queue.pop();
     if (slack != slacks[point]) continue;
     if (point != start && places[point].valid()) {
-      part.add_fact({places[start], places[point], weights_.cut(slack + times_[point] - times_[start])});
+      const Cut bound = weights_.cut(slack + times_[point] - times_[start]);
+      part.add_fact({places[start], places[point], bound});
+      if (trace_ && parents[point] != start) {
+        std::vector<PointId> path{PointId(point)};
+        while (path.back() != start) path.push_back(parents[path.back()]);
+        std::ranges::reverse(path);
+        trace_.add_bound({start, PointId(point), bound}, path);
+      }
       continue;
     }
     for (const Edge fact : facts_[point]) {
       const Int128 total = slack + weights_.of(fact.bound) - (times_[fact.to] - times_[point]);
       const auto [known, is_new] = slacks.try_emplace(fact.to, total);
-      if (is_new || total < known->second) queue.emplace(known->second = total, fact.to);
+      if (!is_new && total >= known->second) continue;
+      queue.emplace(known->second = total, fact.to);
+      if (trace_) parents[fact.to] = fact.from;
     }
   }
 }
 
 Formula Regions::around_hottest(std::size_t size) {
-  const std::vector<PointId> members = grow(size);
+  const std::vector<PointId>& members = members_ = grow(size);
   std::vector<PointId> places(formula_.points());
   for (std::size_t place = 0; const PointId member : members) {
     places[member] = PointId(place++);

@@ -22,11 +22,12 @@ std::uint64_t luby(std::uint64_t index) {
 }  // namespace
 
 Search::Search(const Formula& formula, const TheoryOptions& options, Control& control)
-    : Search(formula, make_theory(formula, options, control)) {
+    : Search(formula, make_theory(formula, options, control), options.trace) {
+  if (options.trace && theory_.pointer == nullptr) options.trace.refute_facts(formula, options.weights);
   if (options.query_extent && !refuted_ && !is_lazy_) guide_.emplace(formula, options.weights);
 }
 
-Search::Search(const Formula& formula, std::unique_ptr<Theory> theory)
+Search::Search(const Formula& formula, std::unique_ptr<Theory> theory, Trace trace)
     : formula_(&formula),
       theory_(std::move(theory)),
       refuted_(theory_.pointer == nullptr),
@@ -34,15 +35,20 @@ Search::Search(const Formula& formula, std::unique_ptr<Theory> theory)
       next_reduction_(kFirstReduction) {
   if (refuted_) return;
   is_lazy_ = theory_.pointer->is_lazy();
+  if (trace) {
+    tracing_ = Tracing{trace};
+    clauses_.keep_tags();
+    theory_.pointer->keeps_walks = true;
+  }
   make_room();
   list_occurrences();
   clauses_.reserve(formula.clauses(), occurrences_->clauses.size());
   for (; clauses_taken_ < formula.clauses(); ++clauses_taken_)
-    add_at_root(formula.clause(clauses_taken_), ClauseStore::kOriginal);
+    add_at_root(formula.clause(clauses_taken_), ClauseStore::kOriginal, static_cast<ProofTag>(clauses_taken_ + 1));
   for (std::size_t variable = 1; variable < formula.variables(); ++variable) {
     if (needs_[variable] != Need::never) order_.insert(Variable(variable));
   }
-  if (!take_implied()) refuted_ = true;
+  if (!take_implied()) refute();
 }
 
 void Search::make_room() {
@@ -55,6 +61,9 @@ void Search::make_room() {
   phases_.resize(variables);
   marks_.resize(variables);
   essential_.resize(variables);
+  if (!tracing_) return;
+  tracing_->units.resize(variables);
+  tracing_->is_seen.resize(variables);
 }
 
 void Search::list_occurrences() {
@@ -87,11 +96,11 @@ void Search::grow() {
       needs_[literal.variable()] = Need::always;
       order_.insert(literal.variable());
     }
-    add_at_root(formula_->clause(clauses_taken_), ClauseStore::kOriginal);
+    add_at_root(formula_->clause(clauses_taken_), ClauseStore::kOriginal, 0);
   }
 }
 
-void Search::add_at_root(std::span<const Literal> literals, std::uint32_t glue) {
+void Search::add_at_root(std::span<const Literal> literals, std::uint32_t glue, ProofTag tag) {
   learned_.clear();
   for (const Literal literal : literals) {
     if (is_true(literal)) return;
@@ -101,11 +110,14 @@ void Search::add_at_root(std::span<const Literal> literals, std::uint32_t glue) 
   learned_.erase(std::unique(learned_.begin(), learned_.end()), learned_.end());
   if (std::ranges::adjacent_find(learned_, [](Literal a, Literal b) { return a == ~b; }) != learned_.end()) return;
   if (learned_.empty()) {
-    refuted_ = true;
+    conflict_.clear();
+    if (tracing_) tracing_->conflict = tag;
+    refute();
   } else if (learned_.size() == 1) {
     assign(learned_.front(), kDecided);
+    if (tracing_) tracing_->units[learned_.front().variable()] = tag;
   } else {
-    clauses_.add(learned_, glue);
+    clauses_.add(learned_, glue, tag);
   }
 }
 
@@ -141,6 +153,7 @@ void Search::retire_query() {
   const auto index = static_cast<std::size_t>(place - trail_.begin());
   propagated_ -= index < propagated_ ? 1 : 0;
   assumed_ -= index < assumed_ ? 1 : 0;
+  if (tracing_ && index < tracing_->logged) --tracing_->logged;
   trail_.erase(place);
   values_[kQuery.code()] = values_[(~kQuery).code()] = 0;
 }
@@ -153,6 +166,10 @@ void Search::ask(Pair pair, Interval range) {
 void Search::narrow(Pair pair, Interval range) {
   backtrack(0);
   theory().set_query(pair, range);
+  if (tracing_) {
+    tracing_->asked = {pair, range};
+    tracing_->query = 0;
+  }
   first_ = {};
   assumptions_.assign(1, kQuery);
   restarts_ = 0;
@@ -161,8 +178,10 @@ void Search::narrow(Pair pair, Interval range) {
 
 void Search::exclude(Pair pair, Interval range) {
   retire_query();
+  if (tracing_) trace_root();
   theory().exclude(pair, range);
-  if (!take_implied()) refuted_ = true;
+  for (const auto& [edge, path] : std::exchange(theory().derived, {})) tracing_->trace.add_bound(edge, path);
+  if (!take_implied()) refute();
 }
 
 void Search::open_level() {
@@ -192,14 +211,16 @@ void Search::restart() {
   backtrack(exchange_ && !exchange_->at_end() ? 0 : assumptions_.size());
   if (!exchange_ || level() > 0) return;
   while (const SharedClause* clause = exchange_->read()) {
-    if (clause->author != this) add_at_root(clause->literals, clause->glue);
+    if (clause->author != this) add_at_root(clause->literals, clause->glue, clause->tag);
   }
 }
 
 Outcome Search::run(std::uint64_t steps) {
   for (; !refuted_; steps -= steps > 0 ? 1 : 0) {
-    if (!propagate()) {
-      refuted_ = level() == 0;
+    const bool is_consistent = propagate();
+    if (tracing_) tracing_->has_conflict = !is_consistent;
+    if (!is_consistent) {
+      if (level() == 0) refute();
       if (is_past_learning()) break;
       learn();
       continue;
@@ -210,13 +231,15 @@ Outcome Search::run(std::uint64_t steps) {
     }
     if (conflicts_ >= next_reduction_) {
       backtrack(0);
+      // The reasons of level 0 are about to go.
+      if (tracing_) trace_root();
       clauses_.reduce(values_);
       query_clauses_ = clauses_.containing(~kQuery);
       next_reduction_ = conflicts_ + kFirstReduction + (kReductionGrowth * ++reductions_);
     }
     if (level() < assumptions_.size()) {
       const Literal assumption = assumptions_[level()];
-      if (is_false(assumption)) return Outcome::unsatisfiable;
+      if (is_false(assumption)) break;
       open_level();
       if (!is_true(assumption)) assign(assumption, kDecided);
       continue;

@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/network.h"
 #include "base/shared_log.h"
 #include "search/clause_store.h"
 #include "search/guide.h"
@@ -21,6 +22,7 @@ struct SharedClause {
   const void* author = nullptr;
   std::uint32_t glue = 0;
   std::vector<Literal> literals;
+  ProofTag tag = 0;
 };
 using ClauseExchange = SharedLog<SharedClause>;
 
@@ -30,7 +32,7 @@ class Search {
  public:
   // The formula and the control must outlive the search and its copies.
   Search(const Formula& formula, const TheoryOptions& options, Control& control);
-  Search(const Formula& formula, std::unique_ptr<Theory> theory);
+  Search(const Formula& formula, std::unique_ptr<Theory> theory, Trace trace = {});
 
   // Takes in the points, atoms and clauses that the formula has got since. The theory must be lazy.
   void grow();
@@ -79,6 +81,16 @@ class Search {
   // What was counted since the last call.
   Statistics take_statistics() { return std::exchange(statistics_, {}); }
 
+  // These three are for a proof, and the first two do nothing without one. A refutation of the formula itself is logged
+  // without being asked for.
+  // Before copies are made that work on the same query.
+  void prepare_copies();
+  // Right after `unsatisfiable`: logs that the assumptions cannot all hold.
+  ProofTag trace_failure();
+  // Logs the same of a cube, given that of its two halves.
+  ProofTag trace_both_sides(std::span<const Literal> cube, ProofTag one, ProofTag other);
+  [[nodiscard]] bool is_tracing() const { return tracing_.has_value(); }
+
  private:
   // A reason is a clause or one of these. The theory's explanation is searched on first use, and then kept.
   static constexpr ClauseId kDecided = ClauseId(UINT32_MAX);
@@ -109,6 +121,25 @@ class Search {
     std::unique_ptr<Theory> pointer;
   };
 
+  struct Tracing {
+    Trace trace;
+    proof::Step step{};
+    std::size_t logged = 0;                     // how much of the trail of level 0
+    std::vector<ProofTag> units{};              // by variable: the clause that level 0 has shrunk to it
+    std::vector<std::vector<PointId>> walks{};  // by variable, beside its explanation
+    bool has_conflict = false;                  // in the last propagation: with this clause, or else on this cycle
+    ProofTag conflict = 0;
+    std::vector<PointId> cycle{};
+    ProofTag refutation = 0;
+    Choice asked{};
+    proof::Literal query = 0;  // until it is needed
+    std::vector<std::uint8_t> is_seen{};
+    std::vector<Variable> seen{};
+    std::vector<std::pair<Variable, std::span<const Literal>>> stack{};
+
+    [[nodiscard]] proof::Log& log() const { return trace.dictionary->log(); }
+  };
+
   [[nodiscard]] std::uint32_t level() const { return levels_.size(); }
   [[nodiscard]] bool is_false(Literal literal) const { return values_[literal.code()] < 0; }
   void assign(Literal literal, ClauseId reason) {
@@ -122,7 +153,7 @@ class Search {
   // search.cpp
   void make_room();
   void list_occurrences();
-  void add_at_root(std::span<const Literal> literals, std::uint32_t glue);
+  void add_at_root(std::span<const Literal> literals, std::uint32_t glue, ProofTag tag);
   void retire_query();
   void open_level();
   void backtrack(std::uint32_t target);
@@ -138,7 +169,8 @@ class Search {
   bool propagate();
   bool propagate_clauses(Literal falsified);
   bool take_implied();
-  // Such a conflict ends the run, so it is not explained.
+  void explain_conflict(const Theory::Implication* implication);
+  // Such a conflict ends the run, so only a proof needs it explained.
   [[nodiscard]] bool is_past_learning() const { return level() == 0 || (level() == 1 && is_true(kQuery)); }
 
   // learning.cpp
@@ -149,6 +181,16 @@ class Search {
   bool is_redundant(Variable variable, unsigned depth);
   std::span<const Literal> antecedents(Variable variable);
   std::uint32_t glue();
+
+  // tracing.cpp
+  void refute();
+  void keep_walk(std::vector<PointId>& walk);
+  proof::Literal name_of(Literal literal);
+  void begin_lemma(std::span<const Literal> lemma);
+  void add_hint(ProofTag tag);
+  void add_reasons(Variable start);
+  void trace_root();
+  ProofTag trace_lemma(std::span<const Literal> lemma, Literal failed = {});
 
   const Formula* formula_;
   OwnedTheory theory_;
@@ -191,6 +233,7 @@ class Search {
   std::uint64_t reductions_ = 0;
   std::uint64_t next_reduction_ = 0;
   Statistics statistics_;
+  std::optional<Tracing> tracing_;
 };
 
 }  // namespace taut::search

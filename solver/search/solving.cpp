@@ -26,9 +26,9 @@ std::optional<Solution> solve_plainly(const Formula& formula, const TheoryOption
   return finish_search(formula, search, control);
 }
 
-std::optional<Solution> solve_by_regions(const Formula& formula, dbm::Weights weights, Control& control) {
-  const TheoryOptions dense{.weights = weights, .representation = Representation::dense};
-  Search lazy(formula, {.weights = weights, .representation = Representation::sparse}, control);
+std::optional<Solution> solve_by_regions(const Formula& formula, dbm::Weights weights, Trace trace, Control& control) {
+  const TheoryOptions dense{.weights = weights, .representation = Representation::dense, .trace = trace};
+  Search lazy(formula, {.weights = weights, .representation = Representation::sparse, .trace = trace}, control);
   std::optional<Regions> regions;
   for (std::size_t size = std::min(formula.points(), 2 * kFirstRegion);;) {
     const std::uint64_t conflicts = (size * size / 1024) + ((formula.points() + formula.variables()) / 32);
@@ -39,12 +39,14 @@ std::optional<Solution> solve_by_regions(const Formula& formula, dbm::Weights we
     const Outcome outcome = lazy.run_for(conflicts, control);
     if (outcome == Outcome::unsatisfiable) return std::nullopt;
     if (outcome == Outcome::satisfiable) return Solution::of(formula, lazy);
-    if (!regions) regions.emplace(formula, weights, control);
+    if (!regions) regions.emplace(formula, weights, trace, control);
     size = std::max(kFirstRegion, 2 * regions->heat_up(lazy));
     if (formula.points() <= std::min(2 * size, kMostDensePoints)) return solve_plainly(formula, dense, control);
     if (size > kMostDensePoints) return finish_search(formula, lazy, control);
     const Formula part = regions->around_hottest(size);
-    const std::optional<Solution> found = solve_plainly(part, dense, control);
+    TheoryOptions inside = dense;
+    inside.trace.members = regions->members();
+    const std::optional<Solution> found = solve_plainly(part, inside, control);
     if (!found) return std::nullopt;
     std::vector<Literal> literals = found->literals(part, weights);
     std::erase_if(literals,
@@ -60,12 +62,13 @@ std::optional<Solution> solve_formula(const Formula& formula, const TheoryOption
   if (options.representation != Representation::automatic) return solve_plainly(formula, options, control);
   if (is_worth_presolving(formula)) {
     std::optional<Facts> facts = Facts::of(formula, options.weights, control);
-    if (!facts || is_overloaded(formula, options.weights, *facts, control)) return std::nullopt;
+    if (!facts && options.trace) options.trace.refute_facts(formula, options.weights);
+    if (!facts || is_overloaded(formula, options.weights, *facts, control, options.trace)) return std::nullopt;
     auto times = formula.clauses() == 0 ? dispatch(formula, options.weights, std::move(*facts), control) : std::nullopt;
     if (times) return Solution{std::move(*times), std::vector<bool>(formula.variables())};
   }
   return formula.points() < kFirstRegion ? solve_plainly(formula, options, control)
-                                         : solve_by_regions(formula, options.weights, control);
+                                         : solve_by_regions(formula, options.weights, options.trace, control);
 }
 
 std::optional<bool> solve_within(const Formula& formula, dbm::Weights weights, Meter& meter, Control& control) {

@@ -37,6 +37,7 @@ class SparseTheory final : public Theory {
     graph_.for_each_on_cycle([&](Graph::Label label) {
       if (const Literal literal = Literal::from_code(label); literal.valid()) clause.push_back(~literal);
     });
+    if (keeps_walks) graph_.list_cycle(walk);
   }
 
   // The side that moves the solution less.
@@ -84,6 +85,14 @@ class SparseTheory final : public Theory {
 
   void set_query(Pair pair, Interval range) override { query_ = {Edge::upper(pair, range), Edge::lower(pair, range)}; }
 
+  [[nodiscard]] Int128 time_of(PointId point) const override { return graph_.times()[point]; }
+  [[nodiscard]] std::span<const PointId> away() const override { return away_; }
+
+  void stretch(Pair pair, Int128 gain, Moves& moves) override {
+    graph_.stretch(pair, gain, kQuery.code(), SidesTaken{*this},
+                   [&](PointId point, Int128 time) { moves.emplace_back(point, time); });
+  }
+
  private:
   using Graph = dbm::SlackGraph<Int128>;
   using Choices = std::array<ChoicesByPoint, 2>;  // by Graph::Side
@@ -102,16 +111,22 @@ class SparseTheory final : public Theory {
     return !edge.bound.finite() || graph_.add({edge.from, edge.to}, weights_.of(edge.bound), literal.code(), moved);
   }
 
-  Cut bound_near(Pair pair, Cut most) {
-    const auto sides_taken = [&](PointId point, Graph::Side side, auto visit) {
-      for (const Literal own : (*choices_)[side][point]) {
-        if (slack(own) < 0 || (own.is_negated() && slack(~own) >= 0)) continue;
-        const Edge edge = formula_.demand_of(own);
-        visit(side == Graph::kOut ? edge.to : edge.from, weights_.of(edge.bound));
+  // The edges of the solution's side of each choice, which the graph has only where a decision has added them.
+  struct SidesTaken {
+    const SparseTheory& theory;
+
+    void operator()(PointId point, Graph::Side side, auto visit) const {
+      for (const Literal own : (*theory.choices_)[side][point]) {
+        if (theory.slack(own) < 0 || (own.is_negated() && theory.slack(~own) >= 0)) continue;
+        const Edge edge = theory.formula_.demand_of(own);
+        visit(side == Graph::kOut ? edge.to : edge.from, theory.weights_.of(edge.bound));
       }
-    };
+    }
+  };
+
+  Cut bound_near(Pair pair, Cut most) {
     const Int128 limit = weights_.of(most);
-    const Int128 distance = graph_.distance(pair, limit, kQuery.code(), sides_taken);
+    const Int128 distance = graph_.distance(pair, limit, kQuery.code(), SidesTaken{*this});
     return distance < limit ? weights_.cut(distance) : most;
   }
 

@@ -1,6 +1,7 @@
 #include "search/stealing.h"
 
 #include <atomic>
+#include <map>
 
 namespace taut::search {
 namespace {
@@ -28,6 +29,24 @@ class Team {
     }
     control_.count(search.take_statistics());
     if (outcome == Outcome::satisfiable && !solved_.exchange(true)) found_(search);
+    if (outcome != Outcome::unsatisfiable || !search.is_tracing()) return;
+    const ProofTag lemma = search.trace_failure();
+    const std::scoped_lock lock(mutex_);
+    refuted_[search.assumptions()] = lemma;
+  }
+
+  // All cubes are refuted. They are the leaves of a tree, and in their order each comes right before its sibling's.
+  void join_refutations(Search& search) {
+    std::vector<std::pair<std::vector<Literal>, ProofTag>> stack;
+    for (const auto& leaf : refuted_) {
+      for (stack.emplace_back(leaf); stack.size() > 1 && stack.back().first.size() == stack.end()[-2].first.size();) {
+        const ProofTag second = stack.back().second;
+        stack.pop_back();
+        auto& [cube, first] = stack.back();
+        cube.pop_back();
+        first = search.trace_both_sides(cube, first, second);
+      }
+    }
   }
 
  private:
@@ -45,6 +64,8 @@ class Team {
   Control& control_;
   const std::function<void(Search&)>& found_;
   std::atomic<bool> solved_ = false;
+  std::mutex mutex_;
+  std::map<std::vector<Literal>, ProofTag> refuted_;  // only for a proof
 };
 
 }  // namespace
@@ -53,9 +74,12 @@ bool solve_by_stealing(Search& search, Control& control, const std::function<voi
   Outcome outcome = run_slice(search, control);
   while (outcome == Outcome::paused && !control.workers().hungry()) outcome = run_slice(search, control);
   if (outcome == Outcome::satisfiable) found(search);
+  if (outcome == Outcome::unsatisfiable) search.trace_failure();
   if (outcome != Outcome::paused) return outcome == Outcome::satisfiable;
+  search.prepare_copies();
   Team team(control, found);
   control.workers().fork([&](const Workers::Spawn& spawn) { team.work(search, spawn); });
+  if (!team.solved()) team.join_refutations(search);
   return team.solved();
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/control.h"
-#include "search/formula.h"
+#include "search/dictionary.h"
 
 namespace taut::search {
 
@@ -42,6 +42,14 @@ class Theory {
     unsupported();
   }
 
+  // For a proof. Each explanation then leaves the points of its negative cycle in `walk`.
+  bool keeps_walks = false;
+  std::vector<PointId> walk;
+  // Does the same for a literal that followed at level 0, however long ago.
+  virtual void walk_at_root(Implication /*implication*/) { unsupported(); }
+  // The edges that `exclude` has added, each with a path along which its difference cannot pass the excluded range.
+  std::vector<std::pair<Edge, std::vector<PointId>>> derived;
+
   // The one of a variable's two literals that leaves more freedom.
   [[nodiscard]] virtual Literal roomier(Variable variable) const = 0;
   // One weight per point, meeting every edge assumed.
@@ -66,6 +74,7 @@ class Theory {
   virtual void set_play(PointId /*point*/, bool /*is_later*/, Ticks /*play*/, std::span<const Edge> /*edges*/) {
     unsupported();
   }
+  [[nodiscard]] virtual bool has_play() const { return false; }
   // The formula has solutions, and none has this difference in this range.
   virtual void exclude(Pair /*pair*/, Interval /*range*/) {}
   // Of a matrix: the values of each pair under the facts and these edges, which have a solution. Later solutions are
@@ -74,6 +83,15 @@ class Theory {
                        std::span<Interval> /*values*/) {
     unsupported();
   }
+
+  // For the witnesses of a proof, after `values_near` or `project`.
+  using Moves = std::vector<std::pair<PointId, Int128>>;
+  [[nodiscard]] virtual Int128 time_of(PointId /*point*/) const { unsupported(); }
+  // Of a lazy theory: the points that may not be at home.
+  [[nodiscard]] virtual std::span<const PointId> away() const { unsupported(); }
+  // Appends the new times under which the difference is longer by `gain`, and every choice stays. A matrix lengthens
+  // each difference from the pair's `from` by that, or by as much as it can.
+  virtual void stretch(Pair /*pair*/, Int128 /*gain*/, Moves& /*moves*/) { unsupported(); }
 
  private:
   [[noreturn]] static void unsupported() { throw std::logic_error("this theory cannot do that"); }
@@ -90,6 +108,7 @@ struct TheoryOptions {
   // Set if queries will be made: no end of a queried range is larger, unless `project` gave it.
   std::optional<Ticks> query_extent = std::nullopt;
   Representation representation = Representation::automatic;
+  Trace trace{};
 };
 
 // A closed matrix in the narrowest safe lanes or, for many points or huge numbers, a lazy sparse graph. Null if the

@@ -2,12 +2,19 @@
 #pragma once
 
 #include "base/control.h"
+#include "proof/text.h"
 #include "smt/terms.h"
 
 namespace taut::smt {
 
-// A model that the checker has passed, if there is one. Throws Undecided.
-std::optional<Valuation> decide(const Terms& terms, std::span<const Truth> asserted, Domain domain, Control& control);
+// A model that the checker has passed, if there is one. The log then has only its times, and otherwise a
+// refutation. Throws Undecided.
+std::optional<Valuation> decide(const Terms& terms, std::span<const Truth> asserted, Domain domain, Control& control,
+                                proof::Log* log = nullptr);
+
+// The same, which adds a section to the proof if there is one.
+std::optional<Valuation> decide(const Terms& terms, std::span<const Truth> asserted, Domain domain, proof::Text* proof,
+                                Control& control);
 
 // Returns the model, unless the checker rejects it.
 Valuation checked(const Terms& terms, std::span<const Truth> asserted, Valuation model);

@@ -8,9 +8,10 @@
 namespace taut::smt {
 
 Encoding::Encoding(const Terms& terms, std::span<const Truth> asserted, Domain domain, std::size_t spare,
-                   std::span<const Truth> later)
+                   std::span<const Truth> later, Proving* proving)
     : terms_(terms),
       domain_(domain),
+      proving_(proving),
       points_(terms.points()),
       longest_(terms.points()),
       literals_(terms.size()),
@@ -24,7 +25,7 @@ Encoding::Encoding(const Terms& terms, std::span<const Truth> asserted, Domain d
   add_conjuncts(asserted, conjuncts);
   // A clause excludes that all of its terms hold.
   std::vector<Truth> excluded;
-  std::vector<std::size_t> ends;
+  std::vector<std::pair<Truth, std::size_t>> ends;
   for (const Truth term : conjuncts) {
     if (terms[term.variable()].is_bound() && !is_large_) {
       formula_.add_fact(edge_of(term));
@@ -38,20 +39,21 @@ Encoding::Encoding(const Terms& terms, std::span<const Truth> asserted, Domain d
     } else {
       add_conjuncts(std::array{~term}, excluded);
     }
-    ends.push_back(excluded.size());
+    ends.emplace_back(term, excluded.size());
   }
   const std::vector<std::uint32_t> defined = terms.nodes_under(excluded);
   formula_.reserve(defined.size(), excluded.size());
   for (const std::uint32_t id : defined) define(id);
-  for (std::size_t begin = 0; const std::size_t end : ends) {
+  for (std::size_t begin = 0; const auto& [whole, end] : ends) {
     const std::span<const Truth> own(excluded.data() + std::exchange(begin, end), excluded.data() + end);
     clause_.clear();
     for (const Truth term : own) clause_.push_back(literal_of(~term));
     formula_.add_clause(clause_);
+    if (proving_ != nullptr) proving_->note_clause(whole);
     if (!is_large_) add_common_bounds(own);
   }
   if (is_large_) return;
-  formula_.fuse_alternatives();
+  formula_.fuse_alternatives(proving_ != nullptr ? &proving_->origins.fused : nullptr);
   for (const std::uint32_t id : nodes) {
     if (terms[id].is_bound()) literals_[id] = search::Literal();
   }
@@ -78,8 +80,9 @@ std::optional<search::Literal> Encoding::add(Truth term) {
 }
 
 PointId Encoding::point_of(std::uint32_t number) {
-  if (!points_[number].valid()) points_[number] = formula_.add_point();
-  return points_[number];
+  if (points_[number].valid()) return points_[number];
+  if (proving_ != nullptr) proving_->note_point(number);
+  return points_[number] = formula_.add_point();
 }
 
 Valuation Encoding::valuation(const search::Solution& solution) const {
@@ -176,8 +179,10 @@ void Encoding::add_common_bounds(std::span<const Truth> excluded) {
     for (const Edge edge : edges) zone.restrict(edge);
     if (zone.close_plainly()) hull = hull ? dbm::hull_of(*hull, zone) : zone;
   }
-  for (const Edge edge : hull ? hull->essential_edges() : std::vector<Edge>())
+  for (const Edge edge : hull ? hull->essential_edges() : std::vector<Edge>()) {
     formula_.add_fact({points[edge.from], points[edge.to], edge.bound});
+    if (proving_ != nullptr) proving_->add_common_bound(edge, excluded, alternatives, points, weights());
+  }
 }
 
 void Encoding::define(std::uint32_t id) {
@@ -185,6 +190,7 @@ void Encoding::define(std::uint32_t id) {
   const search::Literal self = literals_[id] = node.is_bound() && !is_large_
                                                    ? formula_.atom(edge_of(Truth::positive(search::Variable(id))))
                                                    : formula_.boolean();
+  if (proving_ != nullptr && (is_large_ || !node.is_bound())) proving_->note_gate(id, self);
   std::vector<search::Literal>& nots = clause_;
   nots.clear();
   for (const Truth operand : terms_.operands(id)) nots.push_back(literal_of(~operand));

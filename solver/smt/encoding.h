@@ -5,7 +5,7 @@
 #pragma once
 
 #include "search/solution.h"
-#include "smt/terms.h"
+#include "smt/proving.h"
 
 namespace taut::smt {
 
@@ -13,7 +13,7 @@ class Encoding {
  public:
   // There is room for `spare` points that the terms do not mention, and for the fractions of the `later` terms.
   Encoding(const Terms& terms, std::span<const Truth> asserted, Domain domain, std::size_t spare = 0,
-           std::span<const Truth> later = {});
+           std::span<const Truth> later = {}, Proving* proving = nullptr);
 
   // Whether sums of the bounds could overflow. Then each bound is a plain Boolean, which large.h gives its meaning.
   [[nodiscard]] bool is_large() const { return is_large_; }
@@ -48,6 +48,7 @@ class Encoding {
 
   const Terms& terms_;
   Domain domain_;
+  Proving* proving_;
   search::Formula formula_;
   bool is_large_ = false;
   Ticks scale_ = 1;

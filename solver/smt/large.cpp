@@ -53,6 +53,7 @@ class LargeTheory final : public search::Theory {
 
   void explain_conflict(Marks /*marks*/, std::vector<search::Literal>& clause) override {
     graph_.for_each_on_cycle([&](std::uint32_t code) { clause.push_back(~search::Literal::from_code(code)); });
+    if (keeps_walks) graph_.list_cycle(walk);
   }
 
   [[nodiscard]] search::Literal roomier(search::Variable variable) const override {
@@ -82,8 +83,9 @@ class LargeTheory final : public search::Theory {
 
 }  // namespace
 
-std::optional<Valuation> solve_large(const Terms& terms, const Encoding& encoding, Domain domain, Control& control) {
-  search::Search search(encoding.formula(), std::make_unique<LargeTheory>(terms, encoding, domain, control));
+std::optional<Valuation> solve_large(const Terms& terms, const Encoding& encoding, Domain domain, Control& control,
+                                     search::Trace trace) {
+  search::Search search(encoding.formula(), std::make_unique<LargeTheory>(terms, encoding, domain, control), trace);
   std::optional<Valuation> model;
   search::solve_by_stealing(search, control, [&](search::Search& finder) {
     model = Valuation{{}, {}, 1, dynamic_cast<LargeTheory&>(finder.theory()).values()};

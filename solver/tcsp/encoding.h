@@ -4,12 +4,28 @@
 // clause with one literal per interval.
 #pragma once
 
-#include "search/formula.h"
-#include "tcsp/targets.h"
+#include "search/dictionary.h"
+#include "tcsp/proving.h"
 
 namespace taut::tcsp {
 
 search::Formula encode(const Network& network);
+
+// The same, together with its names in a proof if there is one.
+class Encoded {
+ public:
+  Encoded(const Network& network, const Proving* proving);
+
+  [[nodiscard]] search::Trace trace() { return {dictionary_ ? &*dictionary_ : nullptr}; }
+
+  search::Formula formula;
+
+ private:
+  std::optional<search::Dictionary> dictionary_;
+};
+
+// Whether the difference lies in the range at these times, which are in weights.
+bool holds_at(Pair pair, Interval range, dbm::Weights weights, std::span<const Int128> times);
 
 // The first interval of the constraint that holds at these times, which are in weights and meet the network.
 Choice choice_at(const Network& network, ConstraintId constraint, dbm::Weights weights, std::span<const Int128> times);

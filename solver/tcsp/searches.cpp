@@ -4,7 +4,7 @@
 #include "search/solving.h"
 #include "search/sparse_theory.h"
 #include "search/stealing.h"
-#include "tcsp/encoding.h"
+#include "tcsp/showing.h"
 
 namespace taut::tcsp {
 namespace {
@@ -22,10 +22,11 @@ dbm::Weights weights_to_tighten(const Network& network, const Targets& targets) 
 
 }  // namespace
 
-Searches::Searches(const Network& network, const Targets& targets, Control& control)
+Searches::Searches(const Network& network, const Targets& targets, const Proving* proving, Control& control)
     : network_(network),
       control_(control),
-      formula_(encode(network)),
+      proving_(proving),
+      encoded_(network, proving),
       dense_weights_(weights_to_tighten(network, targets)) {
   for (const IntervalSet& set : targets.values) extent_ = std::max(extent_, largest_end(set.pieces()));
 }
@@ -35,7 +36,10 @@ bool Searches::start(search::Representation representation) {
   has_dense_ = representation != search::Representation::sparse && points <= search::kMostDensePoints;
   if (has_dense_ && (representation == search::Representation::dense || points < kFewestLazyPoints)) {
     make_dense();
-    const bool consistent = search::solve_by_stealing(*dense_, control_, [](search::Search& /*finder*/) {});
+    const bool consistent = search::solve_by_stealing(*dense_, control_, [&](search::Search& finder) {
+      if (proving_ != nullptr)
+        Showing::add_base(*proving_, search::Solution::of(formula(), finder).times, dense_weights_);
+    });
     control_.count(dense_->take_statistics());
     if (consistent) dense_->assume({});
     return consistent;
@@ -46,18 +50,27 @@ bool Searches::start(search::Representation representation) {
   };
   // Choices that lie near the middle of the hulls leave the most slack.
   std::optional<std::vector<Int128>> middle = central(network_.hulls());
-  if (!middle) return false;
-  search::Search first(formula_, search::make_sparse_theory(formula_, fine, std::move(*middle)));
-  const search::Outcome outcome = first.run_for(100 + (formula_.variables() / 4), control_);
+  if (!middle) {
+    TAUT_ASSERT(proving_ == nullptr || proving_->refute_hulls(network_));
+    return false;
+  }
+  search::Search first(formula(), search::make_sparse_theory(formula(), fine, std::move(*middle)), encoded_.trace());
+  const search::Outcome outcome = first.run_for(100 + (formula().variables() / 4), control_);
   if (outcome == search::Outcome::unsatisfiable) return false;
+  // What holds only in whole ticks has no place in a proof about all values.
+  const dbm::Weights coarse = proving_ != nullptr ? dense_weights_ : weights_to_decide(network_);
   std::optional<Scenario> scenario;
   if (outcome == search::Outcome::satisfiable) {
-    scenario = scenario_at(network_, fine, search::Solution::of(formula_, first).times);
-  } else if (const auto found = search::solve_formula(formula_, {weights_to_decide(network_)}, control_)) {
-    scenario = scenario_at(network_, weights_to_decide(network_), found->times);
+    scenario = scenario_at(network_, fine, search::Solution::of(formula(), first).times);
+  } else if (const auto found =
+                 search::solve_formula(formula(), {.weights = coarse, .trace = encoded_.trace()}, control_)) {
+    scenario = scenario_at(network_, coarse, found->times);
   }
-  if (scenario) lazy_.emplace(formula_, search::make_sparse_theory(formula_, fine, central(*scenario).value()));
-  return scenario.has_value();
+  if (!scenario) return false;
+  std::vector<Int128> home = central(*scenario).value();
+  if (proving_ != nullptr) Showing::add_base(*proving_, home, fine);
+  lazy_.emplace(formula(), search::make_sparse_theory(formula(), fine, std::move(home)), encoded_.trace());
+  return true;
 }
 
 // Setting up may wait for nested tasks, but those never come here.
@@ -68,7 +81,9 @@ const search::Search& Searches::dense() {
 }
 
 void Searches::make_dense() {
-  dense_.emplace(formula_, search::TheoryOptions{dense_weights_, extent_, search::Representation::dense}, control_);
+  dense_.emplace(formula(),
+                 search::TheoryOptions{dense_weights_, extent_, search::Representation::dense, encoded_.trace()},
+                 control_);
   if (control_.workers().size() > 1) dense_->connect(exchange_);
 }
 

@@ -7,18 +7,18 @@
 #include <mutex>
 
 #include "search/search.h"
-#include "tcsp/targets.h"
+#include "tcsp/encoding.h"
 
 namespace taut::tcsp {
 
 class Searches {
  public:
-  Searches(const Network& network, const Targets& targets, Control& control);
+  Searches(const Network& network, const Targets& targets, const Proving* proving, Control& control);
 
   // False if there is no solution.
   bool start(search::Representation representation);
 
-  [[nodiscard]] const search::Formula& formula() const { return formula_; }
+  [[nodiscard]] const search::Formula& formula() const { return encoded_.formula; }
   [[nodiscard]] const std::optional<search::Search>& lazy() const { return lazy_; }
   [[nodiscard]] bool has_dense() const { return has_dense_; }
   // It is set up at the first call, from any thread. For huge numbers its theory is a lazy one too.
@@ -30,7 +30,8 @@ class Searches {
 
   const Network& network_;
   Control& control_;
-  search::Formula formula_;
+  const Proving* proving_;
+  Encoded encoded_;
   dbm::Weights dense_weights_;
   Ticks extent_ = 0;
   bool has_dense_ = false;

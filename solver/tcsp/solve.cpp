@@ -38,9 +38,30 @@ std::optional<Strip> as_unbroken_strip(const Network& network, std::span<const P
   return strip;
 }
 
-std::optional<Scenario> scenario_of_block(const Network& network, Control& control) {
+std::vector<ConstraintId> constraints_in(const Strip& strip, Window window) {
+  std::vector<ConstraintId> constraints;
+  for (std::size_t index = window.first; index < window.last; ++index)
+    std::ranges::copy(strip.segment(index).constraints, std::back_inserter(constraints));
+  return constraints;
+}
+
+// The messages between windows are in no proof. So a proof searches ever more around the dead end, without them.
+std::optional<Scenario> scenario_of_strip(const Strip& strip, Control& control, const Proving* proving) {
+  std::optional<Scenario> scenario = slide_to_scenario(strip, control);
+  if (scenario || proving == nullptr || proving->refute_hulls(strip.network())) return scenario;
+  const Window centre = dead_end(strip, control);
+  for (std::size_t margin = 0;; margin = (2 * margin) + 1) {
+    const Excerpt excerpt(strip.network(), constraints_in(strip, strip.around(centre, margin)));
+    const Proving inner = proving->within(excerpt);
+    if (!search_scenario(excerpt.network, control, search::Representation::automatic, &inner)) return std::nullopt;
+    TAUT_ASSERT(margin < strip.size());
+  }
+}
+
+std::optional<Scenario> scenario_of_block(const Network& network, Control& control, const Proving* proving = nullptr) {
   const std::optional<Strip> strip = as_strip(network, {});
-  return strip ? slide_to_scenario(*strip, control) : search_scenario(network, control);
+  return strip ? scenario_of_strip(*strip, control, proving)
+               : search_scenario(network, control, search::Representation::automatic, proving);
 }
 
 bool tighten_by_closure(const Network& network, Targets& targets, Control& control) {
@@ -122,16 +143,18 @@ bool tighten_in_blocks(const Network& network, Targets& targets, Control& contro
   return consistent;
 }
 
-std::optional<Scenario> scenario_in_blocks(const Network& network, Control& control) {
-  if (const std::optional<Strip> strip = as_unbroken_strip(network, {})) return slide_to_scenario(*strip, control);
+std::optional<Scenario> scenario_in_blocks(const Network& network, Control& control, const Proving* proving) {
+  if (const std::optional<Strip> strip = as_unbroken_strip(network, {}))
+    return scenario_of_strip(*strip, control, proving);
   const std::vector<Block> blocks = split_into_blocks(network, {});
-  if (blocks.size() == 1) return scenario_of_block(network, control);
+  if (blocks.size() == 1) return scenario_of_block(network, control, proving);
   Scenario scenario(network.size());
   std::atomic<bool> consistent = true;
   control.workers().for_each(blocks.size(), [&](std::size_t index) {
     if (!consistent) return;
     const Excerpt excerpt(network, blocks[index].constraints);
-    const std::optional<Scenario> found = scenario_of_block(excerpt.network, control);
+    const std::optional<Proving> inner = proving != nullptr ? std::optional(proving->within(excerpt)) : std::nullopt;
+    const std::optional<Scenario> found = scenario_of_block(excerpt.network, control, inner ? &*inner : nullptr);
     if (!found) {
       consistent = false;
       return;
@@ -153,12 +176,20 @@ std::optional<Refutation> refute(const Network& network, std::vector<ConstraintI
 Refutation refute_stretch(const Strip& strip, Control& control) {
   const Window centre = dead_end(strip, control);
   for (std::size_t margin = 0;; margin = (2 * margin) + 1) {
-    const Window window = strip.around(centre, margin);
-    std::vector<ConstraintId> constraints;
-    for (std::size_t index = window.first; index < window.last; ++index)
-      std::ranges::copy(strip.segment(index).constraints, std::back_inserter(constraints));
-    if (auto found = refute(strip.network(), std::move(constraints), control)) return std::move(*found);
+    if (auto found = refute(strip.network(), constraints_in(strip, strip.around(centre, margin)), control))
+      return std::move(*found);
   }
+}
+
+std::optional<Scenario> scenario_by_learning(const Network& network, Control& control, const Proving* proving) {
+  if (network.is_simple()) {
+    Scenario only = network.hulls();
+    if (std::holds_alternative<Schedule>(schedule_scenario(network.points(), only, control))) return only;
+    TAUT_ASSERT(proving == nullptr || proving->refute_hulls(network));
+    return std::nullopt;
+  }
+  return network.points() > kSplitAbove ? scenario_in_blocks(network, control, proving)
+                                        : search_scenario(network, control, search::Representation::automatic, proving);
 }
 
 }  // namespace
@@ -183,12 +214,11 @@ std::optional<Refutation> locate_failure(const Network& network, Control& contro
 std::optional<Scenario> find_scenario(const Network& network, Control& control, Method method) {
   if (method == Method::backtracking) return backtrack_to_scenario(network, control);
   if (method == Method::path_consistency) return scenario_by_path_consistency(network, control);
-  if (network.is_simple()) {
-    Scenario only = network.hulls();
-    if (std::holds_alternative<NegativeCycle>(schedule_scenario(network.points(), only, control))) return std::nullopt;
-    return only;
-  }
-  return network.points() > kSplitAbove ? scenario_in_blocks(network, control) : search_scenario(network, control);
+  return scenario_by_learning(network, control, nullptr);
+}
+
+std::optional<Scenario> prove_scenario(const Network& network, const Proving& proving, Control& control) {
+  return scenario_by_learning(network, control, &proving);
 }
 
 bool tighten(const Network& network, Targets& targets, Control& control, Method method) {

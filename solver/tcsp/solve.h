@@ -12,10 +12,15 @@
 
 namespace taut::tcsp {
 
+struct Proving;
+
 enum class Method : std::uint8_t { learning, backtracking, path_consistency };
 
 // The network's extent must be below kMaxTicks.
 std::optional<Scenario> find_scenario(const Network& network, Control& control, Method method = Method::learning);
+
+// The same by the usual method, which logs a refutation if there is no solution.
+std::optional<Scenario> prove_scenario(const Network& network, const Proving& proving, Control& control);
 
 struct Refutation {
   std::vector<ConstraintId> constraints;

@@ -6,6 +6,7 @@
 #include "search/stealing.h"
 #include "tcsp/encoding.h"
 #include "tcsp/searches.h"
+#include "tcsp/showing.h"
 #include "tcsp/wide_queries.h"
 
 namespace taut::tcsp {
@@ -46,6 +47,7 @@ struct Task {
 struct Job {
   const Network& network;
   const Targets& targets;
+  const Proving* proving;
   Control& control;
   Searches searches;
   std::vector<ConstraintId> disjunctive;
@@ -55,7 +57,9 @@ struct Job {
 class Witness {
  public:
   Witness(Job& job, Findings& findings)
-      : job_(job), lazy_(job.searches.lazy()), cursor_(findings), unseen_(job.targets.values), gaps_(job.gaps) {}
+      : job_(job), lazy_(job.searches.lazy()), cursor_(findings), unseen_(job.targets.values), gaps_(job.gaps) {
+    if (job.proving != nullptr) showing_.emplace(*job.proving, job.targets);
+  }
 
   void settle(Task& task) {
     if (lazy_) {
@@ -81,7 +85,7 @@ class Witness {
   std::optional<bool> witness_lazily(const Task& task, Interval range) {
     constexpr std::size_t kLongestWait = 64;
     if (!lazy_ || ++waited_ <= wait_) return std::nullopt;
-    const auto found = [&](search::Search& finder) { record(finder, task); };
+    const auto found = [&](search::Search& finder) { record(finder, task, true); };
     const std::size_t points = job_.network.points();
     lazy_->ask(job_.targets.pairs[task.target], range);
     if (!job_.searches.has_dense()) {
@@ -94,6 +98,7 @@ class Witness {
     wait_ = outcome == search::Outcome::paused ? std::min(kLongestWait, (2 * wait_) + 1) : wait_ / 4;
     if (outcome == search::Outcome::paused) return std::nullopt;
     if (outcome == search::Outcome::satisfiable) found(*lazy_);
+    if (outcome == search::Outcome::unsatisfiable) lazy_->trace_failure();
     return outcome == search::Outcome::satisfiable;
   }
 
@@ -109,11 +114,12 @@ class Witness {
     }
     if (points > 8 && (earlier + 1) * points * points >= kWideAtOnce * kWideAtOnce && !dense_->theory().is_lazy()) {
       if (!wide_) wide_.emplace(job_.searches.formula());
-      if (wide_->find(*dense_, pair, range, job_.control)) record(*dense_, task);
+      if (wide_->find(*dense_, pair, range, job_.control)) record(*dense_, task, false);
       if (!unseen_[task.target].covers(range)) return true;
     }
     dense_->ask(pair, range);
-    return search::solve_by_stealing(*dense_, job_.control, [&](search::Search& finder) { record(finder, task); });
+    return search::solve_by_stealing(*dense_, job_.control,
+                                     [&](search::Search& finder) { record(finder, task, false); });
   }
 
   // Returns the whole gap that the range is now part of.
@@ -128,29 +134,36 @@ class Witness {
     return gap;
   }
 
-  void record(search::Search& finder, const Task& task) {
+  void record(search::Search& finder, const Task& task, bool is_first_search) {
+    const dbm::Weights weights =
+        is_first_search ? dbm::Weights::dense(job_.network.points()) : job_.searches.dense_weights();
     if (finder.theory().is_lazy()) {
       IntervalSet& unseen = unseen_[task.target];
       const Interval open{unseen.first_beyond(task.piece.low).low, task.piece.high};
-      unseen.remove(finder.theory().values_near(job_.targets.pairs[task.target], open));
+      const Showing::Shown near{task.target, finder.theory().values_near(job_.targets.pairs[task.target], open)};
+      unseen.remove(near.values);
+      if (showing_) showing_->add(finder.theory(), weights, is_first_search, std::span(&near, 1));
       return;
     }
     job_.control.count({.closures = 1});
     finder.theory().solution(times_);
     edges_.clear();
     for (const ConstraintId constraint : job_.disjunctive) {
-      const auto [pair, values] = choice_at(job_.network, constraint, job_.searches.dense_weights(), times_);
+      const auto [pair, values] = choice_at(job_.network, constraint, weights, times_);
       edges_.push_back(Edge::upper(pair, values));
       edges_.push_back(Edge::lower(pair, values));
     }
     shown_.resize(unseen_.size());
     finder.theory().project(edges_, job_.targets.pairs, shown_);
     std::vector<Finding> news;
+    fresh_.clear();
     for (std::uint32_t target = 0; target < unseen_.size(); ++target) {
       if (unseen_[target].empty() || !unseen_[target].meets(shown_[target])) continue;
+      if (showing_) fresh_.push_back({target, (unseen_[target] & shown_[target]).hull()});
       unseen_[target].remove(shown_[target]);
       news.push_back({target, true, shown_[target]});
     }
+    if (showing_) showing_->add(finder.theory(), weights, false, fresh_);
     publish(std::move(news));
   }
 
@@ -180,15 +193,18 @@ class Witness {
   std::vector<Interval> shown_;
   std::vector<Int128> times_;
   std::vector<Edge> edges_;
+  std::optional<Showing> showing_;
+  std::vector<Showing::Shown> fresh_;
 };
 
 }  // namespace
 
-std::optional<Scenario> search_scenario(const Network& network, Control& control,
-                                        search::Representation representation) {
-  const dbm::Weights weights = weights_to_decide(network);
-  const auto solution =
-      search::solve_formula(encode(network), {.weights = weights, .representation = representation}, control);
+std::optional<Scenario> search_scenario(const Network& network, Control& control, search::Representation representation,
+                                        const Proving* proving) {
+  const dbm::Weights weights = proving != nullptr ? proving->weights : weights_to_decide(network);
+  Encoded encoded(network, proving);
+  const auto solution = search::solve_formula(
+      encoded.formula, {.weights = weights, .representation = representation, .trace = encoded.trace()}, control);
   return solution ? std::optional(scenario_at(network, weights, solution->times)) : std::nullopt;
 }
 
@@ -196,8 +212,15 @@ std::optional<bool> consistent_within(const Network& network, Meter& meter, Cont
   return search::solve_within(encode(network), weights_to_decide(network), meter, control);
 }
 
-bool witness_ranges(const Network& network, Targets& targets, Control& control, search::Representation representation) {
-  Job job{network, targets, control, {network, targets, control}, {}, written_gaps(network, targets.pairs)};
+bool witness_ranges(const Network& network, Targets& targets, Control& control, search::Representation representation,
+                    const Proving* proving) {
+  Job job{network,
+          targets,
+          proving,
+          control,
+          {network, targets, proving, control},
+          {},
+          written_gaps(network, targets.pairs)};
   if (!job.searches.start(representation)) return false;
   for (std::size_t index = 0; index < network.size(); ++index) {
     if (!network.is_simple(ConstraintId(index))) job.disjunctive.emplace_back(index);

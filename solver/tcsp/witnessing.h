@@ -10,12 +10,13 @@
 
 #include "base/control.h"
 #include "search/theory.h"
-#include "tcsp/targets.h"
+#include "tcsp/proving.h"
 
 namespace taut::tcsp {
 
 std::optional<Scenario> search_scenario(const Network& network, Control& control,
-                                        search::Representation representation = search::Representation::automatic);
+                                        search::Representation representation = search::Representation::automatic,
+                                        const Proving* proving = nullptr);
 
 // Whether the network has a solution, as far as solve_within can tell.
 std::optional<bool> consistent_within(const Network& network, Meter& meter, Control& control);
@@ -23,6 +24,7 @@ std::optional<bool> consistent_within(const Network& network, Meter& meter, Cont
 // Cuts each target down to the values that solutions give it. False if there is no solution.
 // If it throws Stopped, the targets hold what was proved so far.
 bool witness_ranges(const Network& network, Targets& targets, Control& control,
-                    search::Representation representation = search::Representation::automatic);
+                    search::Representation representation = search::Representation::automatic,
+                    const Proving* proving = nullptr);
 
 }  // namespace taut::tcsp

@@ -93,6 +93,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {Doubt::time_stops, "unsupported",
      "hidden steps can keep time from passing for good; `divergence free` shows where"},
     {Doubt::no_dot, "system-error", "cannot start Graphviz's `dot`: {name}"},
+    {Doubt::no_room_for_proof, "system-error", "cannot keep the proof in the folder for temporary files: {name}"},
     {Doubt::internal_error, "internal-error", "internal error: {name}"},
     {Doubt::rejected, "rejected", "the checker REJECTED the answer, which is a fault in Taut: {name}"},
     {Doubt::worker_crashed, "internal-error", "the worker crashed: {name}"},

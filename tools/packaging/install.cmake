@@ -3,7 +3,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/taut)
-install(TARGETS taut)
+install(TARGETS taut taut-verify)
 install(TARGETS taut_api taut_solver EXPORT taut-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY solver/include/taut TYPE INCLUDE)
 install(EXPORT taut-targets NAMESPACE taut:: DESTINATION ${package_folder})

@@ -1,0 +1,41 @@
+#include "run/part_proof.h"
+
+#include <fmt/format.h>
+
+#include "run/proving.h"
+#include "text/files.h"
+
+namespace taut::run {
+
+PartProof::PartProof(const read::Part& part) : name_(file_name(part.origin)) {
+  using enum claims::Claim;
+  const claims::Claim of_tightening = part.all_pairs ? all_pairs : values;
+  text_.add_line(heading_of_proof(part.is_script ? "smt2" : "tcsp", part.defines));
+  text_.add_line(fmt::format("claim {}", claims::name_of(part.origin.tightens ? of_tightening : consistent)));
+}
+
+std::string PartProof::file_name(const read::Origin& origin) {
+  std::string place;
+  for (const read::Origin::Step& step : origin.place) place += fmt::format("{} {} ", step.split, step.number);
+  return read::digest_of({origin.whole, place}) + ".steps";
+}
+
+void PartProof::add_cube(std::span<const std::string> conditions, bool is_solved, proof::Log& log) {
+  proof::Spool steps = log.take();
+  std::string line = fmt::format("{} {}", is_solved ? "solved" : "refuted", steps.size());
+  for (const std::string& condition : conditions) line += ';' + condition;
+  text_.add_line(line);
+  text_.add(std::move(steps));
+}
+
+void PartProof::write(const std::filesystem::path& folder) {
+  text_.add_line("done");
+  // If this fails, so does the writing, which says why.
+  std::error_code ignored;
+  std::filesystem::create_directories(folder, ignored);
+  text::replace_file(folder / name_, [&](const text::Append& append) {
+    for (std::string piece; !(piece = text_.take()).empty();) append(piece);
+  });
+}
+
+}  // namespace taut::run
