@@ -3,6 +3,7 @@
 #include "automata/configurations.h"
 #include "automata/groups.h"
 #include "automata/timed_run.h"
+#include "automata/verifying.h"
 #include "base/assert.h"
 
 namespace taut::automata {
@@ -85,7 +86,8 @@ Reached search_unfolding(const Tables& whole, const Labels& labels, Control& con
 evidence::AutomataRun checked_run(const Tables& tables, Path path, bool is_local,
                                   const std::vector<std::string>& labels, Control& control) {
   TimedRun run = find_dates(tables, std::move(path), is_local, control);
-  TAUT_ASSERT(is_run_to(tables.system, run, labels, tables.budget));
+  if (!is_run_to(tables.system, run, labels, tables.budget))
+    throw Undecided(Reason{Doubt::rejected, {}, "the run is none of the network's, or lacks a label"});
   return evidence_of(std::move(run));
 }
 
@@ -112,6 +114,10 @@ evidence::AutomataAnswer check_never(const System& system, const std::vector<std
   if (reached.path) {
     answer.evidence.emplace_back(evidence::RunToLabels{
         checked_run(tables, std::move(*reached.path), method.is_unfolding, labels, control), labels});
+    answer.is_verified = true;
+  } else if (control.verifies()) {
+    answer.is_verified = method.is_unfolding ? verify_unfolding(tables, labels, control)
+                                             : verify_zones(system, reached, labels, control);
   }
   answer.evidence.emplace_back(method);
   return answer;
@@ -120,11 +126,14 @@ evidence::AutomataAnswer check_never(const System& system, const std::vector<std
 evidence::AutomataAnswer check_error_free(const System& system, Control& control) {
   const StaticLimits limits(system);
   const Tables tables(system, limits, control.budget());
-  Reached reached = search_zones(tables, Labels(system, {}), control);
-  if (!reached.fault) return {};
-  return evidence::AutomataAnswer::with(
+  const Labels none(system, {});
+  const Reached reached = search_zones(tables, none, control);
+  if (!reached.fault) return {.is_verified = control.verifies() && verify_zones(system, reached, {}, control)};
+  auto answer = evidence::AutomataAnswer::with(
       Verdict::fails,
-      evidence::RunToFault{checked_run(tables, std::move(*reached.path_to_fault), false, {}, control), *reached.fault});
+      evidence::RunToFault{checked_run(tables, *reached.path_to_fault, false, {}, control), *reached.fault});
+  answer.is_verified = control.verifies() && verify_fault(system, *reached.path_to_fault, *reached.fault, control);
+  return answer;
 }
 
 std::uint64_t count_states(const System& system, Control& control) {

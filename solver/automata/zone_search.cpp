@@ -93,10 +93,11 @@ class ZoneSearch {
   using Node = ZoneStore<Lane>::Node;
 
  public:
-  ZoneSearch(const Tables& tables, const Labels& labels, bool is_shared, Control& control)
+  ZoneSearch(const Tables& tables, const Labels& labels, bool is_shared, Work budget, Control& control)
       : tables_(tables),
         labels_(labels),
         is_shared_(is_shared),
+        meter_(budget),
         control_(control),
         store_(tables.width()),
         workers_(control.workers().size()) {}
@@ -131,7 +132,53 @@ class ZoneSearch {
     return reached;
   }
 
+  [[nodiscard]] checker::FixedPoint zones() const {
+    checker::FixedPoint all{tables_.members, {}};
+    ActiveClocks active(tables_);
+    // To pass the limit would stop the whole run, and take the verdicts of the later questions.
+    control_.check_room(bytes_of_copy(active));
+    all.states.reserve(store_.states());
+    dbm::ClockZone<Lane> zone;
+    store_.for_each_state([&](const Node& first) {
+      control_.check();
+      checker::FixedPoint::State& state = all.states.emplace_back();
+      tables_.unpack(first.state(), state.discrete);
+      active.find(state.discrete);
+      state.clocks.assign(active.clocks.begin() + 1, active.clocks.end());
+      for (const Node* node = &first; node != nullptr; node = node->older) {
+        zone.load(active.clocks.size(), node->cells);
+        append(zone, state.matrices);
+      }
+    });
+    return all;
+  }
+
  private:
+  [[nodiscard]] std::uint64_t bytes_of_copy(ActiveClocks& active) const {
+    std::uint64_t bytes = 0;
+    Values state;
+    store_.for_each_state([&](const Node& first) {
+      tables_.unpack(first.state(), state);
+      active.find(state);
+      const std::size_t size = active.clocks.size();
+      bytes += sizeof(checker::FixedPoint::State) + ((state.size() + size) * sizeof(std::int32_t));
+      for (const Node* node = &first; node != nullptr; node = node->older)
+        bytes += size * size * sizeof(checker::Bound);
+    });
+    return bytes;
+  }
+
+  static void append(const dbm::ClockZone<Lane>& zone, std::vector<checker::Bound>& matrices) {
+    std::size_t index = matrices.size();
+    matrices.resize(index + (zone.size() * zone.size()));
+    for (std::size_t row = 0; row < zone.size(); ++row) {
+      for (std::size_t column = 0; column < zone.size(); ++column) {
+        const Lane cell = zone.at(row, column);
+        matrices[index++] = cell == dbm::ClockZone<Lane>::kNone ? checker::kNoBound : cell;
+      }
+    }
+  }
+
   struct alignas(64) Worker {
     explicit Worker(const Tables& tables) : successor(tables), packed(tables.width()) {}
 
@@ -166,6 +213,7 @@ class ZoneSearch {
     Successor<Lane>& successor = own.successor;
     successor.load(node.state(), node.cells);
     ++own.expanded;
+    if (!is_shared_) spend_on(successor.source);
     std::uint32_t choice = 0;
     successor.stepper.for_each_transition(successor.state, [&](const Transition& transition) {
       try {
@@ -176,6 +224,11 @@ class ZoneSearch {
       }
       ++choice;
     });
+  }
+
+  void spend_on(const dbm::ClockZone<Lane>& zone) {
+    meter_.spend(cost::kState + (zone.size() * zone.size()));
+    if (meter_.is_spent()) throw Undecided({.doubt = Doubt::states_left, .number = store_.states()});
   }
 
   void admit(Worker& own, const Node* parent, std::uint32_t choice, std::uint32_t progress) {
@@ -206,6 +259,7 @@ class ZoneSearch {
   const Tables& tables_;
   const Labels& labels_;
   bool is_shared_;  // among the threads
+  Meter meter_;     // of a search that is not
   Control& control_;
   ZoneStore<Lane> store_;
   std::vector<std::unique_ptr<Worker>> workers_;
@@ -215,14 +269,23 @@ class ZoneSearch {
   std::optional<std::pair<evidence::StepFault, const Node*>> fault_;
 };
 
-Reached search_in_lanes(const Tables& tables, const Labels& labels, bool is_shared, Control& control) {
+template <class Lane>
+Reached search_in(const Tables& tables, const Labels& labels, bool is_shared, Work budget, Control& control) {
+  const auto search = std::make_shared<ZoneSearch<Lane>>(tables, labels, is_shared, budget, control);
+  Reached reached = search->run();
+  if (!reached.path) reached.zones = [search] { return search->zones(); };
+  return reached;
+}
+
+Reached search_in_lanes(const Tables& tables, const Labels& labels, bool is_shared, Control& control,
+                        Work budget = kEndlessBudget) {
   const std::size_t clocks = System::elements_of(tables.system.clocks);
   const std::int64_t largest = tables.limits.largest + 1;
   if (dbm::ClockZone<std::int16_t>::fits(clocks, largest))
-    return ZoneSearch<std::int16_t>(tables, labels, is_shared, control).run();
+    return search_in<std::int16_t>(tables, labels, is_shared, budget, control);
   if (dbm::ClockZone<std::int32_t>::fits(clocks, largest))
-    return ZoneSearch<std::int32_t>(tables, labels, is_shared, control).run();
-  return ZoneSearch<std::int64_t>(tables, labels, is_shared, control).run();
+    return search_in<std::int32_t>(tables, labels, is_shared, budget, control);
+  return search_in<std::int64_t>(tables, labels, is_shared, budget, control);
 }
 
 bool has_while(const std::vector<Statement>& statements) {
@@ -247,6 +310,11 @@ Reached search_zones(const Tables& tables, const Labels& labels, Control& contro
     return search_in_lanes(tables, labels, false, control);
   }
   return search_in_lanes(tables, labels, false, control);
+}
+
+checker::FixedPoint find_fixed_point(const Tables& tables, Control& control) {
+  const Labels none(tables.system, {});
+  return search_in_lanes(tables, none, false, control, control.budget()).zones();
 }
 
 }  // namespace taut::automata

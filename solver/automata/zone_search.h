@@ -14,6 +14,7 @@
 
 #include <optional>
 
+#include "automata/checker/fixed_point.h"
 #include "automata/stepper.h"
 #include "base/control.h"
 
@@ -29,9 +30,15 @@ struct Reached {
   std::optional<evidence::StepFault> fault;  // the first in the file, of the steps that can be reached
   std::optional<Path> path_to_fault;         // and to the state in which that step begins
   std::uint64_t discrete_states = 0;
+  // Copies the zones for the checker. It is set unless there is a path, and needs the tables.
+  std::function<checker::FixedPoint()> zones{};
 };
 
 // With no labels, the whole space is searched.
 Reached search_zones(const Tables& tables, const Labels& labels, Control& control);
+
+// The zones of the whole space, for a verdict that was found in another way. That is not worth any price, so this
+// search throws Undecided beyond the budget. It takes one thread, since the work of several depends on chance.
+checker::FixedPoint find_fixed_point(const Tables& tables, Control& control);
 
 }  // namespace taut::automata

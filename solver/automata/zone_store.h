@@ -72,6 +72,13 @@ class ZoneStore {
     return count;
   }
 
+  // Calls `visit` with the newest node of each state. No thread may be adding any.
+  void for_each_state(const auto& visit) const {
+    for (const auto& shard : shards_) {
+      for (const Node* first : shard->firsts) visit(*first);
+    }
+  }
+
   // The new node, or none if a known zone includes this one, and whether it is the first of its state.
   std::pair<const Node*, bool> add(const explore::StateWord* state, const dbm::ClockZone<Lane>& zone,
                                    const Node* parent, std::uint32_t choice, Heap& heap) {

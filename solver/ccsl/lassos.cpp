@@ -8,6 +8,7 @@
 
 #include "base/assert.h"
 #include "ccsl/analyses.h"
+#include "ccsl/checker/replay.h"
 #include "ccsl/scheduling.h"
 #include "ccsl/tableau.h"
 #include "explore/lasso.h"
@@ -239,7 +240,8 @@ bool has_endless_schedule(const Specification& specification, const Options& opt
     return check_periodic(specification, options, budget, control).verdict == Verdict::holds;
   } catch (const Stopped&) {
     throw;
-  } catch (const Undecided&) {
+  } catch (const Undecided& undecided) {
+    if (undecided.reason.doubt == Doubt::rejected) throw;
     // Without a deadlock every schedule goes on, even if none is seen to repeat.
     if (check_deadlock_free(specification, options, budget, control).verdict == Verdict::holds) return true;
     throw Undecided(Doubt::maybe_not_endless);
@@ -255,7 +257,10 @@ evidence::ClocksAnswer check_periodic(const Specification& specification, const 
   std::optional<Lasso> lasso = follow_largest_steps(specification, control);
   if (!lasso) lasso = search_lasso(specification, never, options, budget, control).lasso;
   if (!lasso) return evidence::ClocksAnswer::with(Verdict::fails, evidence::NoEndlessSchedule{});
-  return evidence::ClocksAnswer::with(Verdict::holds, evidence::PeriodicSchedule{schedule_of(std::move(*lasso))});
+  const evidence::ClockSchedule schedule = schedule_of(std::move(*lasso));
+  auto answer = evidence::ClocksAnswer::with(Verdict::holds, evidence::PeriodicSchedule{schedule});
+  answer.is_verified = checker::confirm_endless(specification, schedule, control);
+  return answer;
 }
 
 evidence::ClocksAnswer check_ltl(const Specification& specification, const explore::TemporalFormula& formula,
@@ -264,8 +269,12 @@ evidence::ClocksAnswer check_ltl(const Specification& specification, const explo
   if (!outcome.lasso && !has_endless_schedule(specification, options, budget, control))
     return evidence::ClocksAnswer::with(Verdict::fails, evidence::NoEndlessSchedule{.is_about_formula = true});
   evidence::ClocksAnswer answer{outcome.lasso ? Verdict::fails : Verdict::holds};
-  if (outcome.lasso)
-    answer.evidence.emplace_back(evidence::PeriodicSchedule{schedule_of(std::move(*outcome.lasso)), true});
+  if (outcome.lasso) {
+    evidence::ClockSchedule schedule = schedule_of(std::move(*outcome.lasso));
+    answer.is_verified = checker::confirm_endless(specification, schedule, control);
+    checker::confirm_broken(formula, schedule);
+    answer.evidence.emplace_back(evidence::PeriodicSchedule{std::move(schedule), true});
+  }
   if (outcome.meets_deadlock) answer.evidence.emplace_back(evidence::UnjudgedDeadlocks{});
   return answer;
 }

@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <numeric>
+
 #include "base/assert.h"
+#include "ccsl/checker/replay.h"
 
 namespace taut::ccsl {
 
@@ -81,6 +83,11 @@ std::vector<Step> make_schedule(const Specification& specification, std::size_t 
     std::optional<Step> step = pick_step(counters, state, policies, random, control);
     if (!step) break;
     state = counters.after(std::move(state), steps.emplace_back(std::move(*step)));
+  }
+  if (steps.size() < length) {
+    checker::confirm_deadlock(specification, steps, control);
+  } else {
+    checker::confirm_steps(specification, steps);
   }
   return steps;
 }

@@ -17,7 +17,7 @@ struct Policy {
 std::optional<Step> pick_step(const Counters& counters, const State& state, std::span<const Policy> policies,
                               Random& random, Control& control);
 
-// It is shorter if it ends in a deadlock.
+// It is shorter if it ends in a deadlock. The checker has replayed it.
 std::vector<Step> make_schedule(const Specification& specification, std::size_t length,
                                 std::span<const Policy> policies, std::uint64_t seed, Control& control);
 

@@ -1,6 +1,7 @@
 // The reachable states, breadth first: their number, and the nearest deadlock.
 #include "base/assert.h"
 #include "ccsl/analyses.h"
+#include "ccsl/checker/replay.h"
 #include "explore/breadth_first.h"
 
 namespace taut::ccsl {
@@ -109,7 +110,10 @@ evidence::ClocksAnswer check_deadlock_free(const Specification& specification, c
   search.run(budget, options.depth, true);
   if (!is_decided()) throw search.unfinished();
   if (!search.deadlock.valid()) return {};
-  return evidence::ClocksAnswer::with(Verdict::fails, evidence::ClockDeadlock{{search.steps_to(search.deadlock)}});
+  const std::vector<Step> steps = search.steps_to(search.deadlock);
+  auto answer = evidence::ClocksAnswer::with(Verdict::fails, evidence::ClockDeadlock{{steps}});
+  answer.is_verified = checker::confirm_deadlock(specification, steps, control);
+  return answer;
 }
 
 }  // namespace taut::ccsl

@@ -12,6 +12,10 @@ namespace {
 
 using Answer = evidence::ProcessesAnswer;
 
+bool is_rejected(const Answer& answer) { return answer.reason && answer.reason->doubt == Doubt::rejected; }
+// A second try must not bury that the first was wrong.
+bool is_worth_another_try(const Answer& answer) { return answer.verdict == Verdict::unknown && !is_rejected(answer); }
+
 // An assertion with values for its `forall`.
 struct Instance {
   std::size_t assertion;
@@ -54,13 +58,20 @@ class Prover {
     for (const Work budget : budgets_in_turn(control_.budget())) {
       for (auto& [level, open] : levels) {
         decide_all(open, budget);
-        std::erase_if(open, [](const Instance* instance) { return instance->answer.verdict != Verdict::unknown; });
+        std::erase_if(open, [](const Instance* instance) { return !is_worth_another_try(instance->answer); });
       }
     }
     for (Instance& instance : instances_) {
       for (evidence::ProcessesEvidence& found : instance.answer.evidence)
         std::visit([&](auto& own) { own.instance = instance.values; }, found);
-      answers_[instance.assertion].merge(std::move(instance.answer));
+      // The failure of another instance must not bury a rejection.
+      Answer& all = answers_[instance.assertion];
+      if (is_rejected(all)) continue;
+      if (instance.index == 0 || is_rejected(instance.answer)) {
+        all = std::move(instance.answer);
+      } else {
+        all.merge(std::move(instance.answer));
+      }
     }
     return std::move(answers_);
   }
@@ -159,7 +170,7 @@ class Prover {
     std::vector<std::int64_t> caps(
         script_.is_timed || assertion_of(instance).kind == Assertion::Kind::formula ? script_.ages : 0);
     Answer answer = decide_within(budget, instance, caps);
-    if (answer.verdict != Verdict::unknown || std::exchange(instance.lemmas, {}).empty()) return answer;
+    if (!is_worth_another_try(answer) || std::exchange(instance.lemmas, {}).empty()) return answer;
     return decide_within(budget, instance, caps);
   }
 
@@ -214,24 +225,38 @@ class Prover {
     return {replaced(processes.store, process, stand_ins, lines), lines};
   }
 
+  std::optional<checker::Counterexample> refute(Processes& processes, const Assertion& assertion, Value process,
+                                                Value specification) {
+    return find_counterexample(processes, assertion.kind, assertion.semantics, processes.start(process),
+                               processes.start(specification), control_);
+  }
+
+  Answer decide_whole(Processes& processes, const Assertion& assertion, const Values& subjects) {
+    checker::Rules rules(processes.evaluator, processes.caps(), control_);
+    Answer answer;
+    if (assertion.kind == Assertion::Kind::formula) {
+      if (const auto violation = find_violation(processes, assertion, subjects, control_)) {
+        answer = Answer::with(Verdict::fails, evidence_of(processes, *violation));
+        answer.is_verified = checker::confirm_violation(rules, subjects.front(), *violation);
+      }
+    } else if (const auto found = refute(processes, assertion, subjects.front(), subjects.back())) {
+      answer = Answer::with(Verdict::fails, evidence_of(processes, *found));
+      answer.is_verified = checker::confirm_counterexample(rules, assertion, subjects.front(), subjects.back(), *found);
+    }
+    return answer;
+  }
+
   Answer decide_in(Processes& processes, const Instance& instance) {
     const Assertion& assertion = assertion_of(instance);
     const Values subjects = subjects_of(processes.evaluator, assertion)[instance.index];
-    const auto refute = [&](Value process) -> std::optional<evidence::ProcessesEvidence> {
-      if (assertion.kind == Assertion::Kind::formula) return find_violation(processes, assertion, subjects, control_);
-      return find_counterexample(processes, assertion.kind, assertion.semantics, processes.start(process),
-                                 processes.start(subjects.back()), control_);
-    };
     using How = evidence::CspMethod::Kind;
     const auto [smaller, used] = abstracted(processes, instance, subjects.front());
     const std::vector<std::uint32_t> lines(used.begin(), used.end());
     if (!lines.empty() && assertion.kind == Assertion::Kind::refinement && smaller == subjects.back())
       return Answer::with(Verdict::holds, evidence::CspMethod{How::identity, lines});
-    if (!lines.empty() && !refute(smaller))
+    if (!lines.empty() && !refute(processes, assertion, smaller, subjects.back()))
       return Answer::with(Verdict::holds, evidence::CspMethod{How::search, lines});
-    Answer answer;
-    if (std::optional<evidence::ProcessesEvidence> fault = refute(subjects.front()))
-      answer = Answer::with(Verdict::fails, std::move(*fault));
+    Answer answer = decide_whole(processes, assertion, subjects);
     const Type kind = processes.store[subjects.front()].kind;
     if (!lines.empty() || (instance.values.empty() && (kind == Type::parallel || kind == Type::hide)))
       answer.evidence.emplace_back(evidence::CspMethod{How::whole, lines});

@@ -29,15 +29,18 @@ class Labelling {
   }
 
   // An outermost temporal operator also ranges over the ways in which time 0 can go. Atoms beside it must hold in each.
-  std::optional<evidence::CspViolation> find_violation(Nodes& path) {
+  // The path is empty if no single run shows the failure.
+  std::optional<Nodes> find_violation() {
     for (const std::uint32_t at : instants_.first()) {
       if (holds_at_start(formula_.root, at)) continue;
-      path = {at};
-      if (!show(formula_.root, false, path, true)) path.clear();
-      return evidence::CspViolation{.loop = path.empty() ? std::nullopt : loop_};
+      Nodes path{at};
+      // The run of an operator may begin in another way than `at`, one in which the atoms beside it save the formula.
+      if (!show(formula_.root, false, path, true) || holds_at_start(formula_.root, path.front())) path.clear();
+      return path;
     }
     return std::nullopt;
   }
+  [[nodiscard]] std::optional<std::size_t> loop() const { return loop_; }
 
  private:
   static bool onward(const Truths& truths, const Nodes& nodes, bool all) {
@@ -151,8 +154,8 @@ class Labelling {
 
 }  // namespace
 
-std::optional<evidence::CspViolation> find_violation(Processes& processes, const Assertion& assertion,
-                                                     std::span<const Value> subjects, Control& control) {
+std::optional<checker::Violation> find_violation(Processes& processes, const Assertion& assertion,
+                                                 std::span<const Value> subjects, Control& control) {
   Evaluator& evaluator = processes.evaluator;
   const std::vector<ExprId>& places = evaluator.script[evaluator.script[assertion.instances].parts.back()].parts;
   const auto bound = [&](std::uint32_t index) {
@@ -179,12 +182,22 @@ std::optional<evidence::CspViolation> find_violation(Processes& processes, const
     if (node.left == atoms.size()) atoms.push_back(atom);
     limit("cctl-atoms").check(atoms.size(), position);
   }
-  Instants instants(processes, processes.start(subjects.front()), std::move(atoms), control);
-  Instants::Nodes path;
-  std::optional<evidence::CspViolation> violation =
-      Labelling(instants, std::move(formula), control).find_violation(path);
-  if (!path.empty()) violation->run = processes.trace_of(instants.labels_along(path));
-  return violation;
+  Instants instants(processes, processes.start(subjects.front()), atoms, control);
+  Labelling labelling(instants, formula, control);
+  const std::optional<Instants::Nodes> path = labelling.find_violation();
+  if (!path) return std::nullopt;
+  return checker::Violation{std::move(formula), std::move(atoms), instants.steps_along(*path),
+                            path->empty() ? std::nullopt : labelling.loop()};
+}
+
+evidence::CspViolation evidence_of(const Processes& processes, const checker::Violation& found) {
+  if (found.run.empty()) return {};
+  Values labels;
+  for (const Step& step : std::span(found.run).first(found.run.size() - 1)) {
+    const Value label = step.label >= Step::kEnd ? step.hidden : step.label;
+    if (label != Store::kNone) labels.push_back(label);
+  }
+  return {processes.trace_of(labels), found.loop};
 }
 
 }  // namespace taut::csp

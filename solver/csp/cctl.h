@@ -4,12 +4,15 @@
 // stretch are skipped, which also ends an `until` without an upper bound.
 #pragma once
 
+#include "csp/checker/replay.h"
 #include "csp/semantics.h"
 
 namespace taut::csp {
 
 // Nothing if it holds. `subjects` are the values that the formula's numbers stand for, and the first is the process.
-std::optional<evidence::CspViolation> find_violation(Processes& processes, const Assertion& assertion,
-                                                     std::span<const Value> subjects, Control& control);
+std::optional<checker::Violation> find_violation(Processes& processes, const Assertion& assertion,
+                                                 std::span<const Value> subjects, Control& control);
+
+evidence::CspViolation evidence_of(const Processes& processes, const checker::Violation& found);
 
 }  // namespace taut::csp

@@ -44,7 +44,7 @@ explore::StateWord Instants::bits_of(Value value, bool is_state) {
 }
 
 std::vector<Instants::Visit> Instants::instant_from(Value start) {
-  std::vector<Visit> visits{{start, 0, 0, Store::kNone}};
+  std::vector<Visit> visits{{start, 0, 0, {}}};
   explore::StateSet seen(2);
   seen.insert(std::array<explore::StateWord, 2>{start, 0}.data());
   std::vector<explore::Digraph::Arc> arcs;
@@ -63,7 +63,7 @@ std::vector<Instants::Visit> Instants::instant_from(Value start) {
       const Value event = step.label >= Step::kEnd ? step.hidden : step.label;
       const explore::StateWord happened = visit.happened | (event == Store::kNone ? 0 : bits_of(event, false));
       const auto [number, is_new] = seen.insert(std::array<explore::StateWord, 2>{step.to, happened}.data());
-      if (is_new) visits.push_back({step.to, happened, index, event});
+      if (is_new) visits.push_back({step.to, happened, index, step});
       arcs.push_back({index, number});
     }
   }
@@ -76,21 +76,19 @@ std::vector<Instants::Visit> Instants::instant_from(Value start) {
   return visits;
 }
 
-Values Instants::labels_along(const Nodes& path) {
-  Values labels;
+std::vector<Step> Instants::steps_along(const Nodes& path) {
+  std::vector<Step> run;
   for (Value state = start_; const std::uint32_t node : path) {
     const std::vector<Visit> visits = instant_from(state);
-    Values events;
+    std::vector<Step> own;
     for (std::size_t index = std::ranges::find(visits, node, &Visit::node) - visits.begin(); index > 0;
-         index = visits[index].parent) {
-      if (visits[index].event != Store::kNone) events.push_back(visits[index].event);
-    }
-    labels.insert(labels.end(), events.rbegin(), events.rend());
-    labels.push_back(Step::kTime);
+         index = visits[index].parent)
+      own.push_back(visits[index].step);
+    run.insert(run.end(), own.rbegin(), own.rend());
     state = successor_of(node);
+    run.push_back({Step::kTime, state});
   }
-  labels.pop_back();
-  return labels;
+  return run;
 }
 
 }  // namespace taut::csp

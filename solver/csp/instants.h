@@ -22,15 +22,15 @@ class Instants {
   // Those of time 0.
   [[nodiscard]] const Nodes& first() const { return first_; }
   [[nodiscard]] const Nodes& after(std::uint32_t node) const { return ends_[next_[node]]; }
-  // The events and units of time along a path from time 0.
-  Values labels_along(const Nodes& path);
+  // Along a path from time 0. Each instant ends with the passing of time.
+  std::vector<Step> steps_along(const Nodes& path);
 
  private:
   struct Visit {
     Value state;
     explore::StateWord happened;
     std::size_t parent;
-    Value event;
+    Step step;                            // from the parent
     std::optional<std::uint32_t> node{};  // if time can pass here
   };
 

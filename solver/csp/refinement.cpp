@@ -113,20 +113,20 @@ class TraceSearch {
         normal_(processes, divergence_),
         quota_(processes.budget, cost::kPair) {}
 
-  std::optional<evidence::CspCounterexample> run(Value state, Value specification) {
+  std::optional<checker::Counterexample> run(Value state, Value specification) {
     visit(state, is_normalised() ? normal_.number_of({kind_ == Kind::refinement ? specification : state}) : 0, 0,
           Step::kHidden);
     for (std::size_t first = 0; first < pairs_.size();) {
       for (std::size_t index = first; index < pairs_.size(); ++index) {
         control_.check();
         if (allows_anything(index)) continue;
-        if (std::optional<evidence::CspCounterexample> fault = fault_at(index)) return fault;
+        if (std::optional<checker::Counterexample> fault = fault_at(index)) return fault;
         for (const Step& step : hidden_steps(processes_, state_at(index)))
           visit(step.to, set_at(index), index, Step::kHidden);
       }
       control_.count({.states = pairs_.size() - first});
       for (const std::size_t end = pairs_.size(); first < end; ++first) {
-        if (std::optional<evidence::CspCounterexample> fault =
+        if (std::optional<checker::Counterexample> fault =
                 allows_anything(first) ? std::nullopt : take_visible_steps(first))
           return fault;
       }
@@ -148,14 +148,14 @@ class TraceSearch {
     quota_.check(pairs_.size());
   }
 
-  std::optional<evidence::CspCounterexample> take_visible_steps(std::size_t index) {
+  std::optional<checker::Counterexample> take_visible_steps(std::size_t index) {
     control_.check();
     for (const Step& step : processes_.steps(state_at(index))) {
       if (step.label == Step::kHidden) break;
       std::uint32_t set = 0;
       if (is_normalised()) {
         const auto& after = normal_[set_at(index)].after;
-        if (!after.contains(step.label)) return counterexample(Fault::trace, index, {}, step.label);
+        if (!after.contains(step.label)) return counterexample(Fault::trace, index, {}, step);
         set = after.at(step.label);
       }
       if (step.label != Step::kEnd) visit(step.to, set, index, step.label);
@@ -163,7 +163,7 @@ class TraceSearch {
     return std::nullopt;
   }
 
-  std::optional<evidence::CspCounterexample> fault_at(std::size_t index) {
+  std::optional<checker::Counterexample> fault_at(std::size_t index) {
     const Value state = state_at(index);
     if (semantics_ == Semantics::divergences && divergence_(state)) return counterexample(Fault::divergence, index);
     if (semantics_ == Semantics::traces || kind_ == Kind::divergence_free) return std::nullopt;
@@ -186,13 +186,17 @@ class TraceSearch {
     return std::nullopt;
   }
 
-  [[nodiscard]] evidence::CspCounterexample counterexample(Fault fault, std::size_t index, const Values& named = {},
-                                                           Value last = Step::kHidden) const {
-    Values labels{last};
-    for (; index > 0; index = origins_[index].first) labels.push_back(origins_[index].second);
-    std::erase(labels, Step::kHidden);
-    std::ranges::reverse(labels);
-    return {fault, processes_.trace_of(labels), processes_.trace_of(named).labels};
+  checker::Counterexample counterexample(Fault fault, std::size_t index, Values named = {},
+                                         std::optional<Step> last = {}) {
+    std::vector<Step> run;
+    if (last) run.push_back(*last);
+    for (; index > 0; index = origins_[index].first) {
+      const auto [parent, label] = origins_[index];
+      // Only the label is kept for each pair, and not which event a hidden step is.
+      run.push_back(*std::ranges::lower_bound(processes_.steps(state_at(parent)), Step{label, state_at(index)}));
+    }
+    std::ranges::reverse(run);
+    return {fault, std::move(run), std::move(named)};
   }
 
   Processes& processes_;
@@ -208,10 +212,18 @@ class TraceSearch {
 
 }  // namespace
 
-std::optional<evidence::CspCounterexample> find_counterexample(Processes& processes, Assertion::Kind kind,
-                                                               Semantics semantics, Value state, Value specification,
-                                                               Control& control) {
+std::optional<checker::Counterexample> find_counterexample(Processes& processes, Assertion::Kind kind,
+                                                           Semantics semantics, Value state, Value specification,
+                                                           Control& control) {
   return TraceSearch(processes, kind, semantics, control).run(state, specification);
+}
+
+evidence::CspCounterexample evidence_of(const Processes& processes, const checker::Counterexample& found) {
+  Values labels;
+  for (const Step& step : found.run) {
+    if (step.label != Step::kHidden) labels.push_back(step.label);
+  }
+  return {found.kind, processes.trace_of(labels), processes.trace_of(found.labels).labels};
 }
 
 bool can_end(Processes& processes, Value state) {

@@ -9,14 +9,17 @@
 // "Model-checking CSP", 1994).
 #pragma once
 
+#include "csp/checker/replay.h"
 #include "csp/semantics.h"
 
 namespace taut::csp {
 
 // Nothing if it holds. Both are states; only a refinement has a specification.
-std::optional<evidence::CspCounterexample> find_counterexample(Processes& processes, Assertion::Kind kind,
-                                                               Semantics semantics, Value state, Value specification,
-                                                               Control& control);
+std::optional<checker::Counterexample> find_counterexample(Processes& processes, Assertion::Kind kind,
+                                                           Semantics semantics, Value state, Value specification,
+                                                           Control& control);
+
+evidence::CspCounterexample evidence_of(const Processes& processes, const checker::Counterexample& found);
 
 bool can_end(Processes& processes, Value state);
 

@@ -10,21 +10,9 @@
 #pragma once
 
 #include "csp/evaluator.h"
+#include "csp/step.h"
 
 namespace taut::csp {
-
-struct Step {
-  // An event's label is its value.
-  static constexpr Value kHidden = UINT32_MAX;
-  static constexpr Value kEnd = UINT32_MAX - 1;
-  static constexpr Value kTime = UINT32_MAX - 2;
-
-  Value label;
-  Value to;
-  Value hidden = Store::kNone;  // the event that a hidden step is, if it is one
-
-  friend auto operator<=>(const Step&, const Step&) = default;
-};
 
 // An age was compared with a constant beyond its cap. All must begin again with this one.
 struct CapTooLow : std::exception {
@@ -41,6 +29,7 @@ class Processes {
   Processes(const Script& script, std::vector<std::int64_t> caps, Work work, Control& control);
 
   [[nodiscard]] bool is_timed() const { return !caps_.empty(); }
+  [[nodiscard]] std::span<const std::int64_t> caps() const { return caps_; }
   // The state in which a process begins.
   Value start(Value process);
   // Sorted, so hidden steps come last. They stay valid.

@@ -2,6 +2,7 @@
 
 #include "base/assert.h"
 #include "explore/lasso.h"
+#include "machines/checker/replay.h"
 
 namespace taut::machines {
 namespace {
@@ -132,11 +133,18 @@ Answer Checker::noting_blocked_sends(Answer answer, const Reachability& found) c
   return answer;
 }
 
+Answer Checker::replayed(Answer answer, const Reachability& found) const {
+  const Options options{is_bounded_ ? std::optional(found.space().capacity()) : std::nullopt};
+  answer.is_verified = checker::confirm_counterexample(system_, options, answer.evidence);
+  return answer;
+}
+
 Answer Checker::decide(Verdict certain, const std::function<Answer(const Reachability&)>& judge) {
   for (Reachability* found = searches_.front().get();; found = &larger_than(*found)) {
     search(*found, [] { return false; });
     Answer answer = judge(*found);
-    if (answer.verdict == certain || !is_too_small(*found)) return noting_blocked_sends(std::move(answer), *found);
+    if (answer.verdict == certain || !is_too_small(*found))
+      return noting_blocked_sends(replayed(std::move(answer), *found), *found);
   }
 }
 
@@ -150,6 +158,7 @@ Answer Checker::check_free_of(Flaw flaw) {
     if (is_refuted()) {
       answer = Answer::with(Verdict::fails,
                             evidence::FlawedState{flaw, found->trace_along(found->states().path_to(flawed))});
+      answer = replayed(std::move(answer), *found);
     } else if (is_too_small(*found)) {
       continue;
     }

@@ -60,6 +60,8 @@ class Checker {
   [[nodiscard]] bool is_too_small(const Reachability& found) const;
   // The search at twice the capacity. Throws Undecided if that is beyond the budget.
   Reachability& larger_than(const Reachability& found);
+  // Puts its counterexample before the checker, if it has one.
+  [[nodiscard]] evidence::MachinesAnswer replayed(evidence::MachinesAnswer answer, const Reachability& found) const;
   [[nodiscard]] evidence::MachinesAnswer noting_blocked_sends(evidence::MachinesAnswer answer,
                                                               const Reachability& found) const;
 

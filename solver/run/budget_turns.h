@@ -16,7 +16,8 @@ auto check_with_rising_budget(const auto& properties, auto& model, const Job& jo
     report.answer = {};
     for (std::size_t index = 0; write::Report::Property & property : std::exchange(report.properties, {})) {
       auto& answer = answers.at(index++);
-      if (answer.verdict == Verdict::unknown) {
+      // A second try must not bury that the first was wrong.
+      if (answer.verdict == Verdict::unknown && answer.reason->doubt != Doubt::rejected) {
         answer = ask_of(properties, model, job, property.name);
         property.answer = write::describe_each(answer, describe);
       }

@@ -8,6 +8,7 @@ namespace taut::test {
 namespace {
 
 std::vector<write::Answer> answers_of(const std::string& script, run::Request request = {}) {
+  request.resources.verifies = true;
   const write::Report report = ask(script, std::move(request));
   EXPECT_EQ(write::to_diagnostics(report), "");
   std::vector<write::Answer> answers;
@@ -18,12 +19,13 @@ std::vector<write::Answer> answers_of(const std::string& script, run::Request re
 // The length of the shortest counterexample, or SIZE_MAX.
 std::size_t shortest_in(const write::Answer& answer) {
   EXPECT_EQ(answer.reason, "");
+  EXPECT_EQ(answer.is_verified, answer.verdict == Verdict::fails);
   return answer.verdict == Verdict::holds ? SIZE_MAX : answer.evidence.at(0).trace.size();
 }
 
 TEST(Processes, TheOperatorsAgreeWithTheirDenotations) {
   std::set<std::pair<std::size_t, bool>> seen;
-  for (std::uint64_t seed = 0; seed < 600; ++seed) {
+  for (std::uint64_t seed = 0; seed < seeds(600); ++seed) {
     Random random(seed);
     const Denotation p = Denotation::random(random, 3);
     const Denotation s = Denotation::random(random, 1 + static_cast<int>(seed % 3));

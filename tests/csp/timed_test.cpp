@@ -126,7 +126,7 @@ class Structure {
 
 TEST(Cctl, AgreesWithItsDefinitionOnListedRuns) {
   std::set<Verdict> verdicts;
-  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+  for (std::uint64_t seed = 0; seed < seeds(300); ++seed) {
     Structure structure(seed);
     const auto [formula, holds] = structure.formula(1 + static_cast<int>(seed % 2));
     const write::Answer answer = asserted(structure.text, "S(0) \\ {a} |= " + formula);

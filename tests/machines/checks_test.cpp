@@ -122,14 +122,16 @@ class PlainSearch {
 
 TEST(Machines, AgreeWithAPlainSearch) {
   std::set<std::pair<std::string, Verdict>> seen;
-  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+  for (std::uint64_t seed = 0; seed < seeds(200); ++seed) {
     const std::string text = random_machines(seed);
     SCOPED_TRACE(text);
     const PlainSearch plain(read::read_fsm(text), 1 + (seed % 2));
     run::Request request = at_capacity(1 + (seed % 2));
     request.properties = run::machines_menu().properties;
+    request.resources.verifies = true;
     for (const auto& [name, answer] : ask(text, request).properties) {
       ASSERT_EQ(answer.verdict, plain.failures.contains(name) ? Verdict::fails : Verdict::holds) << name;
+      ASSERT_EQ(answer.is_verified, answer.verdict == Verdict::fails && name != "all-executable") << name;
       if (answer.verdict == Verdict::fails && plain.failures.at(name)) {
         ASSERT_EQ(answer.evidence.at(0).trace.size(), plain.failures.at(name));
       }

@@ -1,0 +1,22 @@
+// Brings the verdicts of the searches before the checkers in checker/.
+//
+// Each function says whether the verdict is confirmed. It is not if a limit is reached first, which takes nothing from
+// the verdict. They throw Undecided, with `rejected`, only if the checker refutes it.
+#pragma once
+
+#include "automata/zone_search.h"
+
+namespace taut::automata {
+
+// No step is in error, and no state has all the labels. `reached` is from a search of the whole network by zones.
+bool verify_zones(const System& system, const Reached& reached, const std::vector<std::string>& labels,
+                  Control& control);
+
+// The same, after an unfolding. Its states have a time for each process, so to check them would be to trust the theory
+// of unfoldings. Zones are searched instead, within the budget of work: those of each group, or else of the whole.
+bool verify_unfolding(const Tables& whole, const std::vector<std::string>& labels, Control& control);
+
+// The fault can follow the path.
+bool verify_fault(const System& system, const Path& path, const evidence::StepFault& fault, Control& control);
+
+}  // namespace taut::automata
