@@ -135,36 +135,38 @@ class ZoneSearch {
   [[nodiscard]] checker::FixedPoint zones() const {
     checker::FixedPoint all{tables_.members, {}};
     ActiveClocks active(tables_);
+    // Addresses rise as the search goes on, so in their order the checker finds a state's successors near each other.
+    std::vector<const Node*> firsts = store_.firsts();
+    std::ranges::sort(firsts);
     // To pass the limit would stop the whole run, and take the verdicts of the later questions.
-    control_.check_room(bytes_of_copy(active));
-    all.states.reserve(store_.states());
+    control_.check_room(bytes_of_copy(firsts, active));
+    all.states.reserve(firsts.size());
     dbm::ClockZone<Lane> zone;
-    store_.for_each_state([&](const Node& first) {
+    for (const Node* first : firsts) {
       control_.check();
       checker::FixedPoint::State& state = all.states.emplace_back();
-      tables_.unpack(first.state(), state.discrete);
+      tables_.unpack(first->state(), state.discrete);
       active.find(state.discrete);
       state.clocks.assign(active.clocks.begin() + 1, active.clocks.end());
-      for (const Node* node = &first; node != nullptr; node = node->older) {
+      for (const Node* node = first; node != nullptr; node = node->older) {
         zone.load(active.clocks.size(), node->cells);
         append(zone, state.matrices);
       }
-    });
+    }
     return all;
   }
 
  private:
-  [[nodiscard]] std::uint64_t bytes_of_copy(ActiveClocks& active) const {
+  [[nodiscard]] std::uint64_t bytes_of_copy(std::span<const Node* const> firsts, ActiveClocks& active) const {
     std::uint64_t bytes = 0;
     Values state;
-    store_.for_each_state([&](const Node& first) {
-      tables_.unpack(first.state(), state);
+    for (const Node* first : firsts) {
+      tables_.unpack(first->state(), state);
       active.find(state);
       const std::size_t size = active.clocks.size();
       bytes += sizeof(checker::FixedPoint::State) + ((state.size() + size) * sizeof(std::int32_t));
-      for (const Node* node = &first; node != nullptr; node = node->older)
-        bytes += size * size * sizeof(checker::Bound);
-    });
+      for (const Node* node = first; node != nullptr; node = node->older) bytes += size * size * sizeof(checker::Bound);
+    }
     return bytes;
   }
 

@@ -72,11 +72,11 @@ class ZoneStore {
     return count;
   }
 
-  // Calls `visit` with the newest node of each state. No thread may be adding any.
-  void for_each_state(const auto& visit) const {
-    for (const auto& shard : shards_) {
-      for (const Node* first : shard->firsts) visit(*first);
-    }
+  // The newest node of each state. No thread may be adding any.
+  [[nodiscard]] std::vector<const Node*> firsts() const {
+    std::vector<const Node*> all;
+    for (const auto& shard : shards_) all.insert(all.end(), shard->firsts.begin(), shard->firsts.end());
+    return all;
   }
 
   // The new node, or none if a known zone includes this one, and whether it is the first of its state.

@@ -108,7 +108,8 @@ void require_closed(const System& system, const FixedPoint& part, Control& contr
     try {
       Closure closure(system, part, index, control);
       if (task == 0) closure.check_starts();
-      for (std::size_t number = task; number < part.states.size(); number += tasks)
+      const std::size_t end = part.states.size() * (task + 1) / tasks;
+      for (std::size_t number = part.states.size() * task / tasks; number < end; ++number)
         closure.check_steps_from(part.states[number]);
     } catch (const StepError&) {
       require(false, "the fixed point has a step in error");
