@@ -72,6 +72,13 @@ class ZoneStore {
     return count;
   }
 
+  // The newest node of each state. No thread may be adding any.
+  [[nodiscard]] std::vector<const Node*> firsts() const {
+    std::vector<const Node*> all;
+    for (const auto& shard : shards_) all.insert(all.end(), shard->firsts.begin(), shard->firsts.end());
+    return all;
+  }
+
   // The new node, or none if a known zone includes this one, and whether it is the first of its state.
   std::pair<const Node*, bool> add(const explore::StateWord* state, const dbm::ClockZone<Lane>& zone,
                                    const Node* parent, std::uint32_t choice, Heap& heap) {
