@@ -28,9 +28,15 @@ std::string state_of(const batch::BatchProgress& progress) {
   return fmt::format("{}/{}{}: {}", tally.solved(), tally.solved() + tally.unsolved, left, tally.text());
 }
 
+std::string rejection_of(const std::string& name) {
+  return write::printable(name) + ": the checker REJECTED an answer, which is a fault in Taut; `taut report` says more";
+}
+
 std::string text_of(const batch::BatchProgress& end) {
-  std::string text = fmt::format("solved {} in {} s, and {} before: {}\n", end.tally.solved() - end.resumed,
-                                 decimal_text(end.elapsed.count() / 10, -2), end.resumed, end.tally.text());
+  std::string text;
+  for (const std::string& name : end.rejected) text += fmt::format("ERROR: {}\n", rejection_of(name));
+  text += fmt::format("solved {} in {} s, and {} before: {}\n", end.tally.solved() - end.resumed,
+                      decimal_text(end.elapsed.count() / 10, -2), end.resumed, end.tally.text());
   for (const auto& [file, verdict] : end.wholes) {
     text += fmt::format(
         "{}: {}{}\n", write::printable(file), to_string(verdict),
@@ -53,6 +59,11 @@ std::string json_of(const batch::BatchProgress& end) {
       json.text("resumed", std::to_string(end.resumed));
       json.text("warned", std::to_string(end.tally.warned));
       if (end.tally.parts > 0) json.text("parts", std::to_string(end.tally.parts));
+      if (end.tally.verifies) {
+        json.text("verified", std::to_string(end.tally.verified));
+        json.text("unverified", std::to_string(end.tally.unverified));
+      }
+      if (end.tally.verifies || end.tally.rejected > 0) json.text("rejected", std::to_string(end.tally.rejected));
       json.text("unsolved", std::to_string(end.tally.unsolved));
     });
   });
@@ -92,6 +103,8 @@ void protect_problems(const text::Outputs& outputs, const batch::Results& result
 
 // What a format for programs has no line for, or what its reader might overlook.
 void complain_of_gaps(const batch::Results& results) {
+  for (const std::string& rejection : results.rejections)
+    complain(fmt::format("ERROR: {}\n", write::printable(rejection)));
   for (const std::string& gap : results.gaps) complain(fmt::format("INCOMPLETE: {}\n", gap));
   if (!results.comparison) return;
   for (const std::string& doubt : results.comparison->doubts) complain(write::printable(doubt) + '\n');
@@ -126,6 +139,9 @@ int solve_suite(const Arguments& arguments) {
   batch.interrupt = catch_interrupts();
   batch.on_progress = BatchDisplay();
   const batch::BatchProgress end = batch::run_batch(batch);
+  if (arguments.has("--json")) {
+    for (const std::string& name : end.rejected) complain(fmt::format("ERROR: {}\n", rejection_of(name)));
+  }
   print(arguments.has("--json") ? json_of(end) : text_of(end));
   return static_cast<int>(end.tally.status());
 }

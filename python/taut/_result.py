@@ -71,6 +71,8 @@ class Result:
         self.summary: str | None = self.json.get("summary")
         self.reason: str | None = self.json.get("reason")
         self.cause: str | None = self.json.get("cause")
+        self.rejected = any(own.get("cause") == "rejected" for own in (self.json, *self.json["properties"].values()))
+        self.verified: bool = self.json.get("verified", False) and not self.rejected
         self.in_seconds: bool = self.json.get("unit") == "s"
         self.properties = {name: Verdict(own["verdict"]) for name, own in self.json["properties"].items()}
 

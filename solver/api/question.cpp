@@ -71,11 +71,13 @@ void Question::take_members(const Options& options) {
   constexpr unsigned kMostThreads = 1024;
   if (options.capacity == 0U || options.capacity > limit("capacity").most)
     throw InputError({}, limit("capacity").message());
+  if (options.verify) require_offered(request_.action, {"--verify"});
   request_.defines = options.constants;
   request_.machines.capacity = options.capacity;
   request_.resources = {.threads = std::min(options.threads, kMostThreads),
                         .memory_limit = options.memory_limit,
-                        .interrupt = &is_cancelled_};
+                        .interrupt = &is_cancelled_,
+                        .verifies = options.verify};
   if (options.time_limit) request_.resources.time_limit = std::min(*options.time_limit, kLongestTimeLimit);
 }
 

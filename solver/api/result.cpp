@@ -1,5 +1,7 @@
 #include "api/result.h"
 
+#include "write/diagnoses.h"
+
 namespace taut::inline v1::api {
 namespace {
 
@@ -22,6 +24,8 @@ Result result_of(write::Report report, write::TextOptions text_options) {
   result.verdict = report.answer.verdict;
   result.reason = place_of(report.refusal ? report.refusal->remark : Remark{{}, report.answer.reason});
   result.cause = report.answer.cause;
+  result.rejected = !write::rejections_in(report).empty();
+  result.verified = report.answer.is_verified && !result.rejected;
   std::ranges::transform(report.warnings, std::back_inserter(result.warnings), place_of);
   add_evidence("", report.answer, result);
   for (const auto& [name, answer] : report.properties) {

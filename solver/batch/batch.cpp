@@ -70,6 +70,7 @@ class BatchRun {
                 is_settled});
     journal_.flush(true);
     join_parts();
+    std::ranges::sort(progress_.rejected);
     progress_.elapsed = elapsed();
     return progress_;
   }
@@ -77,7 +78,7 @@ class BatchRun {
  private:
   struct Known {
     Verdict verdict;
-    bool has_warnings;
+    Marks marks;
   };
 
   [[nodiscard]] bool is_interrupted() const { return batch_.interrupt != nullptr && *batch_.interrupt; }
@@ -86,16 +87,20 @@ class BatchRun {
   }
 
   void count(std::size_t problem, Known known) {
+    const Suite::Member member = suite_[problem];
+    if (known.marks.is_rejected) progress_.rejected.push_back(write::with_bytes_spelled(member.name()));
     if (plan_.parts.contains(problem)) {
       ++progress_.tally.parts;
+      if (known.marks.is_rejected) progress_.tally.add_rejection();
     } else {
-      progress_.tally.add(known.verdict, suite_[problem].treatment.expected, known.has_warnings);
+      progress_.tally.add(known.verdict, member.treatment.expected, known.marks,
+                          member.treatment.request.resources.verifies);
     }
   }
 
   void record(std::size_t problem, Verdict verdict, std::string_view line) {
     journal_.append(line);
-    count(problem, known_[problem].emplace(Known{verdict, has_warnings(line)}));
+    count(problem, known_[problem].emplace(Known{verdict, marks_of(result_in(line))}));
     --progress_.tally.unsolved;
   }
 
@@ -167,7 +172,7 @@ class BatchRun {
     const auto take_own = [&](const JournalLine& line) {
       for (const std::uint32_t problem : problems_of(line.record)) {
         known_[problem].reset();
-        if (still_counts(line.record, problem)) known_[problem] = Known{line.record.verdict, has_warnings(line.result)};
+        if (still_counts(line.record, problem)) known_[problem] = Known{line.record.verdict, marks_of(line.result)};
         share_solution(problem, line.record.verdict, line.result);
       }
     };
@@ -180,7 +185,7 @@ class BatchRun {
         for (const std::uint32_t problem : problems_of(line.record)) {
           if (known_[problem] || !still_counts(line.record, problem)) continue;
           journal_.append(std::string(line.whole) + '\n');
-          known_[problem] = Known{line.record.verdict, has_warnings(line.result)};
+          known_[problem] = Known{line.record.verdict, marks_of(line.result)};
         }
       });
     }

@@ -15,6 +15,7 @@ struct BatchProgress {
   std::chrono::milliseconds elapsed{};
   // At the end: each split problem's file, and its verdict by the parts of this shard alone.
   std::vector<std::pair<std::string, Verdict>> wholes{};
+  std::vector<std::string> rejected{};  // the names of those problems and parts
 };
 
 struct Batch {

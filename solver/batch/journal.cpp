@@ -53,8 +53,10 @@ std::optional<JournalLine> parse_journal_line(std::string_view line, std::uint64
   }
 }
 
-// Within a string of JSON, the quotes would have backslashes.
-bool has_warnings(std::string_view line) { return line.find(R"("warnings":[)") != std::string_view::npos; }
+std::string_view result_in(std::string_view line) {
+  const std::size_t start = line.find(kResult) + kResult.size();
+  return line.substr(start, line.rfind('}') - start);
+}
 
 std::string journal_line(const Record& record, std::string_view result) {
   const std::string rest = fmt::format(

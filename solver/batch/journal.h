@@ -27,8 +27,8 @@ struct Record {
 // `result` is the JSON of a report, with the end of its line.
 std::string journal_line(const Record& record, std::string_view result);
 
-// Of a line, or of its result, without parsing it.
-bool has_warnings(std::string_view line);
+// The JSON of the report in a line that `journal_line` has made, without checking the line.
+std::string_view result_in(std::string_view line);
 
 struct JournalLine {
   Record record;

@@ -97,6 +97,8 @@ void write_suite(write::JsonWriter& json, const Results& results, const std::vec
   json.text("started", results.run.started);
   json.text("tally", tally_of(results));
   json.texts("gaps", results.gaps);
+  if (!results.rejections.empty()) json.texts("rejections", results.rejections);
+  if (results.verifies()) json.flag("verifies", true);
   if (results.comparison) json.object("against", [&] { write_comparison(json, *results.comparison); });
   json.objects("margins", margins, [&](const NearMiss& near) {
     json.text("problem", near.result->name());
@@ -123,6 +125,7 @@ void write_problem(write::JsonWriter& json, const Result& result, write::Report 
   json.text("name", result.name());
   json.text("verdict", result.record ? to_string(result.verdict()) : "unsolved");
   json.text("outcome", to_string(result.outcome()));
+  if (!result.verification().empty()) json.text("verified", result.verification());
   json.number("microseconds", result.microseconds());
   json.text("gist", gist_of(result, report));
   if (report.refusal && report.refusal->remark.position.line != 0) {

@@ -25,6 +25,8 @@ const FILTERS = new Map([
   ["attention", problem => problem.outcome !== "holds"],
   ["changed", problem => problem.changes.length > 0],
   ["warned", problem => problem.warnings.length > 0],
+  ...suite.verifies ? [["verified", problem => problem.verified === "yes"], ["unverified", problem => problem.verified === "no"]] : [],
+  ...suite.rejections ? [["rejected", problem => problem.verified === "rejected"]] : [],
   ...["fails", "refused", "unknown", "unsolved", "holds"].map(verdict => [verdict, problem => problem.verdict === verdict]),
 ]);
 const order = (a, b) => (a > b) - (a < b);
@@ -103,6 +105,7 @@ function linkTo(name) {
 
 // ---- The table
 
+const VERIFICATIONS = {yes: ["verified", "quiet"], no: ["not verified", "unknown"], rejected: ["REJECTED", "fails"]};
 const rowButtons = () => [...byId("rows").querySelectorAll(".problem button")];
 
 function revealOpen() {
@@ -124,7 +127,8 @@ function showEvidence(problem) {
 function showRow(problem, page) {
   const isOpen = problem === byName.get(view.open);
   const row = add(byId("rows"), "tr", "", isOpen ? "problem open" : "problem");
-  add(row, "td", problem.verdict, "verdict " + problem.outcome);
+  const verdict = add(row, "td", problem.verdict, "verdict " + problem.outcome);
+  if (problem.verified) add(verdict, "small", ...VERIFICATIONS[problem.verified]);
   Object.assign(add(add(row, "td", "", "name"), "button", problem.name, "link"), {ariaExpanded: isOpen, tabIndex: -1});
   add(row, "td", problem.margin?.text, "margin");
   add(row, "td", problem.verdict === "unsolved" ? "" : secondsOf(problem), "time");
@@ -270,6 +274,8 @@ function followAddress() {
 document.title = `${suite.run}, ${suite.started} · Taut report`;
 byId("run").textContent = "Taut report: " + suite.run;
 byId("started").textContent = "Started " + suite.started;
+for (const rejection of suite.rejections ?? []) add(byId("gaps"), "p", "Error: " + rejection, "alarm");
+for (const option of [...byId("filter").options]) if (!FILTERS.has(option.value)) option.remove();
 for (const gap of suite.gaps) add(byId("gaps"), "p", "Incomplete: " + gap, "alarm");
 byId("tally").textContent = suite.tally + ".";
 showChanges(byId("changes"), suite.against);

@@ -31,6 +31,7 @@ PlannedProblem read_problem(const nlohmann::json& line) {
   PlannedProblem problem{name("file"), name("label"), name("below_root"), Key::parse(line.at("key").get<std::string>()),
                          verdict_named(line.value("expect", ""))};
   problem.has_lost_bytes = has_lost_bytes;
+  problem.verifies = line.value("verify", false);
   if (line.contains("part")) problem.origin = std::make_shared<read::Origin>(read::read_origin(line["part"].dump()));
   return problem;
 }
@@ -73,6 +74,7 @@ WrittenPlan write_plan(const std::filesystem::path& path, const Suite& suite, Sh
         write_name(json, "below_root", member.below_root);
         json.text("key", plan.keys.emplace_back(member.key(content)).text());
         if (member.treatment.expected) json.text("expect", to_string(*member.treatment.expected));
+        if (member.treatment.request.resources.verifies) json.flag("verify", true);
         if (const std::optional<read::Origin> origin = origin_of(member, content))
           json.object("part", [&] { write::write_origin(json, plan.parts[index] = *origin); });
       });

@@ -26,6 +26,7 @@ struct PlannedProblem {
   // The plan has U+FFFD in the name, and not the bytes that it stands for. Another problem may then be spelled alike.
   bool has_lost_bytes = false;
   std::shared_ptr<const read::Origin> origin{};  // of a part of a split problem
+  bool verifies = false;
 };
 
 struct WrittenPlan {

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "text/files.h"
+#include "write/diagnoses.h"
 #include "write/file_error.h"
 
 namespace taut::batch {
@@ -94,6 +95,12 @@ RunName name_of_run(std::span<const std::string> folders, std::span<const FoundP
 
 }  // namespace
 
+std::string_view Result::verification() const {
+  if (is_rejected) return "rejected";
+  if (!problem.verifies || !is_decided(verdict())) return "";
+  return is_verified ? "yes" : "no";
+}
+
 Results::Results(std::span<const std::string> folders) {
   std::vector<FoundPlan> plans;
   for (const std::string& folder : folders) std::ranges::move(current_plans(folder), std::back_inserter(plans));
@@ -109,6 +116,8 @@ Results::Results(std::span<const std::string> folders) {
 
   // Once a split problem is decided, nothing is missing for want of its other parts.
   const std::set<std::string> decided = join_parts();
+  mark_wholes();
+  list_rejections();
   for (const auto& [path, heading] : plans) {
     if (decided.contains(heading.whole)) continue;
     std::vector<bool>& present = divisions_[{heading.suite, heading.shard.count}];
@@ -145,15 +154,52 @@ void Results::add_shard(const fs::path& plan) {
       result.record = line.record;
       result.offset = line.result_offset;
       result.length = line.result.size();
-      result.has_warnings = has_warnings(line.result);
+      const Marks marks = marks_of(line.result);
+      result.has_warnings = marks.has_warnings;
+      result.is_verified = marks.is_verified;
+      result.is_rejected = marks.is_rejected;
     }
   });
+}
+
+// A whole's JSON is mostly that of one part. So it counts as verified only if no other part's verdict lacks that.
+void Results::mark_wholes() {
+  std::map<Key, Result*> wholes;
+  for (Result& result : problems) {
+    if (result.joined.empty()) continue;
+    wholes[result.problem.key] = &result;
+    result.is_verified = marks_of(result.joined).is_verified;
+  }
+  for (const Result& part : problems) {
+    if (!part.problem.origin) continue;
+    Result& whole = *wholes.at(Key::of({part.problem.origin->whole}));
+    whole.problem.verifies = whole.problem.verifies || part.problem.verifies;
+    whole.is_rejected = whole.is_rejected || part.is_rejected;
+    whole.is_verified = whole.is_verified && !part.is_rejected && (part.is_verified || !is_decided(part.verdict()));
+  }
+  constexpr std::string_view kVerified = R"(,"verified":true)";
+  for (const auto& [key, whole] : wholes) {
+    for (std::size_t at = 0; !whole->is_verified && (at = whole->joined.find(kVerified, at)) != std::string::npos;)
+      whole->joined.erase(at, kVerified.size());
+  }
+}
+
+void Results::list_rejections() {
+  for (const Result& result : problems) {
+    if (!result.is_rejected || !result.joined.empty()) continue;
+    for (const Remark& rejection : write::rejections_in(report_of(result)))
+      rejections.push_back(fmt::format("{}: {}", result.name(), rejection.text));
+  }
+}
+
+bool Results::verifies() const {
+  return std::ranges::any_of(problems, [](const Result& result) { return result.problem.verifies; });
 }
 
 Tally Results::tally() const {
   Tally tally;
   for (const Result& result : problems) {
-    if (result.record) tally.add(result.verdict(), result.problem.expected, result.has_warnings);
+    if (result.record) tally.add(result.verdict(), result.problem.expected, result.marks(), result.problem.verifies);
   }
   tally.unsolved = problems.size() - tally.solved();
   return tally;
@@ -166,6 +212,7 @@ std::vector<const Result*> Results::worst_first() const {
       if (result.outcome() == outcome) order.push_back(&result);
     }
   }
+  std::ranges::stable_partition(order, &Result::is_rejected);
   return order;
 }
 

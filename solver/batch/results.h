@@ -36,6 +36,8 @@ struct Result {
   std::uint64_t offset = 0;
   std::size_t length = 0;
   bool has_warnings = false;
+  bool is_verified = false;
+  bool is_rejected = false;
   std::string joined{};  // the JSON of a split problem, which no journal has
 
   [[nodiscard]] std::string name() const { return write::with_bytes_spelled(problem.file + problem.label); }
@@ -44,7 +46,12 @@ struct Result {
     return {problem.file, problem.label, problem.has_lost_bytes ? problem.key : Key()};
   }
   [[nodiscard]] Verdict verdict() const { return record ? record->verdict : Verdict::unknown; }
-  [[nodiscard]] Verdict outcome() const { return record ? outcome_of(verdict(), problem.expected) : Verdict::unknown; }
+  [[nodiscard]] Marks marks() const { return {has_warnings, is_verified, is_rejected}; }
+  [[nodiscard]] Verdict outcome() const {
+    return record ? outcome_of(verdict(), problem.expected, marks()) : Verdict::unknown;
+  }
+  // "yes", "no" or "rejected". Empty if there is no verdict to verify, or nobody asked for that.
+  [[nodiscard]] std::string_view verification() const;
   [[nodiscard]] std::uint64_t microseconds() const { return record ? record->microseconds : 0; }
   [[nodiscard]] std::string seconds() const { return decimal_text(microseconds(), -6); }
 };
@@ -59,6 +66,8 @@ class Results {
   std::vector<std::string> open_parts;
   // Why the suite is not complete: shards that are missing or unfinished.
   std::vector<std::string> gaps;
+  // Each answer that a checker has rejected, with the name of its problem or part.
+  std::vector<std::string> rejections;
   RunName run;
   std::optional<Comparison> comparison;
 
@@ -66,7 +75,9 @@ class Results {
   [[nodiscard]] Verdict status() const {
     return gaps.empty() ? tally().status() : worse(tally().status(), Verdict::unknown);
   }
-  // Failures, then refused, then unknown, and then the rest.
+  // Whether any problem has `--verify`.
+  [[nodiscard]] bool verifies() const;
+  // Rejections, then failures, then refused, then unknown, and then the rest.
   [[nodiscard]] std::vector<const Result*> worst_first() const;
   // Whether this problem of another run would be in a shard that is missing here.
   [[nodiscard]] bool may_lack(const Result& other) const;
@@ -83,6 +94,9 @@ class Results {
   void add_shard(const std::filesystem::path& plan);
   // Adds a problem for each that was split, and returns the digests of those that are decided.
   std::set<std::string> join_parts();
+  // After that, and while the parts are still there.
+  void mark_wholes();
+  void list_rejections();
 
   std::vector<std::filesystem::path> journals_;
   std::vector<std::vector<std::filesystem::path>> homes_;  // by journal

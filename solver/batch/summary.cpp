@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "batch/presenting.h"
+#include "write/diagnoses.h"
 
 namespace taut::batch {
 namespace {
@@ -48,9 +49,22 @@ std::vector<std::string> all_warnings(const Results& results) {
   return lines;
 }
 
+std::vector<std::string> verdicts_with(const Results& results, std::string_view verification) {
+  std::vector<std::string> lines;
+  for (const Result& result : results.problems) {
+    if (result.verification() == verification)
+      lines.push_back(fmt::format("{}: {}", result.name(), to_string(result.verdict())));
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::string gist_of(const Result& result, const write::Report& report) {
+  if (result.is_rejected) {
+    const std::vector<Remark> rejections = write::rejections_in(report);
+    return rejections.empty() ? "the checker REJECTED the answer of one of its parts" : rejections.front().text;
+  }
   std::string gist = gist_of(report.answer);
   for (const auto& [name, answer] : report.properties) {
     if (answer.verdict == report.answer.verdict && gist.empty() && answer.verdict == Verdict::fails)
@@ -103,6 +117,8 @@ std::string text_of_changes(std::span<const ChangedProblem> problems, bool whole
 
 std::string summary_of(const Results& results, bool whole) {
   std::string text;
+  for (const std::string& rejection : results.rejections)
+    text += fmt::format("ERROR: {}\n", write::printable(rejection));
   for (const std::string& gap : results.gaps) text += fmt::format("INCOMPLETE: {}\n", gap);
   text += tally_of(results) + '\n';
   for (const auto& [outcome, heading] : {std::pair(Verdict::fails, "Failures"), std::pair(Verdict::refused, "Refused"),
@@ -113,6 +129,9 @@ std::string summary_of(const Results& results, bool whole) {
       return fmt::format("{}: {}", result->name(), gist_of(*result, results.report_of(*result)));
     });
   }
+  add_list(text, "Not verified", verdicts_with(results, "no"), whole, std::identity());
+  // These are all the others, so a short summary can do without them.
+  if (whole) add_list(text, "Verified", verdicts_with(results, "yes"), whole, std::identity());
   const auto as_it_is = [](const std::string& line) { return line; };
   add_list(text, "Open parts", results.open_parts, whole, as_it_is);
   add_list(text, "Warnings", all_warnings(results), whole, as_it_is);

@@ -44,6 +44,12 @@ void add_warnings(pugi::xml_node test, const write::Report& report) {
   test.append_child("system-err").text() = text.c_str();
 }
 
+void add_property(pugi::xml_node test, const char* name, std::string_view value) {
+  pugi::xml_node property = test.append_child("properties").append_child("property");
+  property.append_attribute("name") = name;
+  property.append_attribute("value") = std::string(value).c_str();
+}
+
 void add_fault(pugi::xml_node test, const char* kind, std::string_view type, std::string_view message,
                const std::string& details) {
   pugi::xml_node fault = test.append_child(kind);
@@ -60,6 +66,9 @@ void write_json(const Results& results, const text::Append& write) {
     more.object("", [&] {
       more.text("name", result.name());
       if (result.problem.expected) more.text("expected", to_string(*result.problem.expected));
+      // A verified result has its own key already.
+      if (result.verification() == "no") more.flag("verified", false);
+      if (result.is_rejected) more.flag("rejected", true);
       if (results.comparison) write_changes(more, result.changes);
     });
     std::string line = results.json_of(result);
@@ -69,17 +78,19 @@ void write_json(const Results& results, const text::Append& write) {
 }
 
 void write_csv(const Results& results, const text::Append& write) {
-  write("name,file,verdict,expected,seconds,detail,changes,warnings\r\n");
-  for (const std::string& gap : results.gaps) write(fmt::format(",,incomplete,,,{},,\r\n", csv_cell(gap)));
+  const bool has_verification = results.verifies() || !results.rejections.empty();
+  const auto end_with = [&](std::string_view cell) { return has_verification ? fmt::format(",{}\r\n", cell) : "\r\n"; };
+  write("name,file,verdict,expected,seconds,detail,changes,warnings" + end_with("verified"));
+  for (const std::string& gap : results.gaps) write(fmt::format(",,incomplete,,,{},,{}", csv_cell(gap), end_with("")));
   for (const Result& result : results.problems) {
     const write::Report report = results.report_of(result);
     std::vector<std::string_view> changes;
     for (const Change& change : result.changes) changes.emplace_back(change.text);
-    write(fmt::format("{},{},{},{},{},{},{},{}\r\n", csv_cell(result.name()), csv_cell(result.problem.file),
+    write(fmt::format("{},{},{},{},{},{},{},{}{}", csv_cell(result.name()), csv_cell(result.problem.file),
                       to_string(result.verdict()), result.problem.expected ? to_string(*result.problem.expected) : "",
                       result.seconds(), csv_cell(gist_of(result, report)),
                       csv_cell(fmt::to_string(fmt::join(changes, "; "))),
-                      csv_cell(fmt::to_string(fmt::join(warnings_of(report), "; ")))));
+                      csv_cell(fmt::to_string(fmt::join(warnings_of(report), "; "))), end_with(result.verification())));
   }
 }
 
@@ -100,12 +111,13 @@ void write_junit(const Results& results, const text::Append& write) {
   for (const Result& result : results.problems) {
     const pugi::xml_node test = add_test(result.name(), result.seconds());
     microseconds += result.microseconds();
+    if (!result.verification().empty()) add_property(test, "verified", result.verification());
     if (result.outcome() == Verdict::holds && !result.has_warnings) continue;
     const write::Report report = results.report_of(result);
     if (result.outcome() != Verdict::holds) {
-      const bool fails = result.outcome() == Verdict::fails;
-      add_fault(test, fails ? "failure" : "error", to_string(result.verdict()), gist_of(result, report),
-                details_of(report));
+      const bool fails = result.outcome() == Verdict::fails && !result.is_rejected;
+      add_fault(test, fails ? "failure" : "error", result.is_rejected ? "rejected" : to_string(result.verdict()),
+                gist_of(result, report), details_of(report));
       ++(fails ? failures : errors);
     }
     if (result.has_warnings) add_warnings(test, report);

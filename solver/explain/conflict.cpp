@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/shrinking.h"
+#include "explain/selectors.h"
 #include "tcsp/blocks.h"
 #include "tcsp/schedule.h"
 #include "tcsp/solve.h"
@@ -40,10 +41,11 @@ class Shrinker {
         irreducible =
             background_.empty() && std::ranges::all_of(suspects_, [&](auto id) { return network_.is_simple(id); });
       } else {
-        start_from_part(conflicts_so_far);
+        irreducible = start_from_part(conflicts_so_far);
       }
       irreducible = irreducible || drop_spare();
-    } catch (const Undecided&) {
+    } catch (const Undecided& undecided) {
+      if (undecided.reason.doubt == Doubt::rejected) throw;
       irreducible = false;
     }
     std::ranges::sort(suspects_, std::less<std::uint32_t>());
@@ -73,32 +75,52 @@ class Shrinker {
     const auto outcome = tcsp::schedule_scenario(network_.points(), hulls, control_);
     const auto* cycle = std::get_if<tcsp::NegativeCycle>(&outcome);
     if (cycle == nullptr) return false;
+    std::vector<verify::CitedEdge> edges = cycle->cited();
     Constraints on_cycle;
-    for (const ConstraintId index : cycle->constraints) {
-      if (index < suspects_.size()) on_cycle.push_back(all[index]);
+    for (verify::CitedEdge& cited : edges) {
+      if (cited.constraint < suspects_.size()) on_cycle.push_back(all[cited.constraint]);
+      cited.constraint = all[cited.constraint];
     }
+    verify::confirm_cycle(network_, edges, verify::Ends::outermost);
     suspects_ = std::move(on_cycle);
     return true;
   }
 
   // Shrinks the conflict within the part that fails, where trials are cheap, before all the background counts again.
-  void start_from_part(std::uint64_t conflicts_so_far) {
+  // Returns whether it is known to be irreducible.
+  bool start_from_part(std::uint64_t conflicts_so_far) {
     std::optional<tcsp::Refutation> part = tcsp::locate_failure(network_, control_);
-    meter_ = Meter(part ? budget_for_conflict(part->constraints.size(), part->conflicts, meter_.left())
-                        : budget_for_conflict(network_.size(), conflicts_so_far, meter_.left()));
-    if (!part) return;
+    const std::size_t size = part ? part->constraints.size() : network_.size();
+    const std::uint64_t conflicts = part ? part->conflicts : conflicts_so_far;
+    const std::uint64_t allowance =
+        is_hard_to_repeat(size, conflicts) ? allowance_for_core(conflicts, meter_.left()) : 0;
+    meter_ = Meter(budget_for_conflict(size, conflicts, meter_.left()));
+    if (!part) return trim(allowance);
     std::vector<bool> is_inside(network_.size());
     for (const ConstraintId constraint : part->constraints) is_inside[constraint] = true;
     const auto is_outside = [&](ConstraintId constraint) { return !is_inside[constraint]; };
     Constraints near = suspects_;
     std::erase_if(near, is_outside);
     // The background may be what fails, and then `suspects_` holds nothing else.
-    if (near.size() + std::ranges::count_if(background_, std::not_fn(is_outside)) < part->constraints.size()) return;
+    if (near.size() + std::ranges::count_if(background_, std::not_fn(is_outside)) < part->constraints.size())
+      return false;
     suspects_ = std::move(near);
     Constraints all_background = background_;
     std::erase_if(background_, is_outside);
-    drop_spare();
+    const bool is_trimmed = trim(allowance);
+    if (!is_trimmed) drop_spare();
+    const bool had_all = background_.size() == all_background.size();
     background_ = std::move(all_background);
+    return is_trimmed && had_all;
+  }
+
+  // Keeps the suspects that refutations under assumptions use, and returns whether each is needed.
+  bool trim(std::uint64_t allowance) {
+    if (allowance == 0 || suspects_.size() > search::kMostSelectors) return false;
+    Constraints all = suspects_;
+    all.insert(all.end(), background_.begin(), background_.end());
+    const tcsp::Excerpt excerpt(network_, std::move(all));
+    return search::keep_core(suspects_, core_by_selectors(excerpt.network, suspects_.size(), allowance, control_));
   }
 
   bool drop_spare() {
@@ -121,11 +143,24 @@ class Shrinker {
 
 }  // namespace
 
-Work budget_for_conflict(std::size_t constraints, std::uint64_t conflicts, Work budget) {
+bool is_hard_to_repeat(std::size_t constraints, std::uint64_t conflicts) {
   constexpr std::uint64_t kEasySearch = 20;
   constexpr std::size_t kUsualFormula = 1900;
-  return conflicts > kEasySearch && Int128{conflicts} * constraints * cost::decision(kUsualFormula) > budget ? 0
-                                                                                                             : budget;
+  return conflicts > kEasySearch &&
+         Int128{conflicts} * constraints * cost::decision(kUsualFormula) > kUsualConflictBudget;
+}
+
+Work budget_for_conflict(std::size_t constraints, std::uint64_t conflicts, Work budget) {
+  return budget != kEndlessBudget && is_hard_to_repeat(constraints, conflicts) ? 0 : budget;
+}
+
+std::uint64_t allowance_for_core(std::uint64_t conflicts, Work budget) {
+  // Selectors make each conflict dearer, so this takes about three times as long as the refutation did.
+  constexpr std::uint64_t kRefutations = 2;
+  constexpr std::uint64_t kLeast = 1000;
+  // Even without a budget it ends, since only the searches from scratch have the presolve, which can count.
+  constexpr std::uint64_t kTimesIfEndless = 100;
+  return budget == 0 ? 0 : (kLeast + (kRefutations * conflicts)) * (budget == kEndlessBudget ? kTimesIfEndless : 1);
 }
 
 Conflict find_conflict(const Network& network, const std::vector<bool>& structural, Work budget, Control& control) {

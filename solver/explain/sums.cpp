@@ -32,13 +32,15 @@ Core core_of(const tcsp::Problem& problem, const Conflict& conflict) {
   return core;
 }
 
-Sum sum_around(const Core& core, const tcsp::NegativeCycle& cycle) {
+Sum sum_around(const Core& core, const tcsp::NegativeCycle& cycle, verify::Ends ends) {
+  verify::confirm_cycle(core.network, cycle.cited(), ends);
   std::map<std::pair<std::uint32_t, Cut>, std::uint64_t> counts;
   for (std::size_t index = 0; const ConstraintId constraint : cycle.constraints) {
     const Cut bound = cycle.bounds[index++];
     if (core.causes[constraint].valid()) ++counts[{core.causes[constraint], bound}];
   }
   Sum sum;
+  sum.is_closest_choice = ends == verify::Ends::of_one_choice;
   for (const auto& [term, times] : counts) sum.terms.push_back({WrittenId(term.first), term.second, times});
   return sum;
 }
@@ -82,9 +84,7 @@ std::optional<Sum> sum_of_closest_choice(const Core& core, Control& control) {
       return tcsp::schedule_scenario(network.points(), scenario, control);
     };
     bound = std::holds_alternative<Schedule>(outcome_above()) ? piece.high : piece.low.mirror();
-    Sum sum = sum_around(core, cycle);
-    sum.is_closest_choice = true;
-    return sum;
+    return sum_around(core, cycle, verify::Ends::of_one_choice);
   }
   return std::nullopt;
 }
@@ -99,7 +99,8 @@ std::optional<Sum> sum_of(const tcsp::Problem& problem, const Conflict& conflict
   if (conflict.constraints.empty() || std::ranges::any_of(hulls, &Interval::empty, &Choice::values))
     return std::nullopt;
   const auto outcome = tcsp::schedule_scenario(core.network.points(), hulls, control);
-  if (const auto* cycle = std::get_if<tcsp::NegativeCycle>(&outcome)) return sum_around(core, *cycle);
+  if (const auto* cycle = std::get_if<tcsp::NegativeCycle>(&outcome))
+    return sum_around(core, *cycle, verify::Ends::outermost);
   const bool is_cheap = core.network.size() <= kMostConstraintsWidened || options.conflict_budget == kEndlessBudget;
   return conflict.irreducible && is_cheap ? sum_of_closest_choice(core, control) : std::nullopt;
 }

@@ -9,6 +9,7 @@
 namespace taut::explain {
 
 // Nothing if the conflict has only `or` lines, or rests on gaps and is large or not irreducible.
+// The checker has added the cycle up again; if it rejects that, this throws Undecided.
 std::optional<evidence::Sum> sum_of(const tcsp::Problem& problem, const Conflict& conflict, const Options& options,
                                     Control& control);
 

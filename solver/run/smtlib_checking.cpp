@@ -1,7 +1,7 @@
 // An SMT-LIB file as a problem like any other: one verdict, with a model or a conflict as its evidence.
-#include "base/shrinking.h"
 #include "run/extremes.h"
 #include "run/smtlib.h"
+#include "run/smtlib_cores.h"
 #include "run/smtlib_questions.h"
 #include "smt/decision.h"
 #include "write/scripts.h"
@@ -10,28 +10,20 @@ namespace taut::run {
 namespace {
 
 evidence::ScriptAnswer refutation(const read::smtlib::AssertionStack& stack, std::vector<read::smtlib::Assertion> asked,
-                                  Work budget, Control& control) {
-  const smt::Terms& terms = stack.vocabulary().terms;
-  Meter meter(explain::budget_for_conflict(asked.size(), control.statistics().conflicts, budget));
+                                  CoreEffort effort, Control& control) {
   evidence::Core core;
-  core.is_irreducible = shrink(asked, [&](const std::vector<read::smtlib::Assertion>& rest) -> std::optional<bool> {
-    try {
-      const std::optional<bool> possible =
-          smt::decide_within(terms, read::smtlib::truths_in(rest), stack.domain(), meter, control);
-      return possible ? std::optional(!*possible) : std::nullopt;
-    } catch (const Undecided&) {
-      return std::nullopt;
-    }
-  });
+  core.is_irreducible =
+      search::keep_core(asked, core_among(stack, {}, read::smtlib::truths_in(asked), effort, control));
   for (const read::smtlib::Assertion& assertion : asked) core.assertions.push_back(assertion.position);
   return evidence::ScriptAnswer::with(Verdict::fails, std::move(core));
 }
 
 evidence::ScriptAnswer answer_to(const read::smtlib::AssertionStack& stack, std::vector<read::smtlib::Assertion> asked,
                                  Work budget, Control& control) {
+  const std::uint64_t before = control.statistics().conflicts;
   const auto model = smt::decide(stack.vocabulary().terms, read::smtlib::truths_in(asked), stack.domain(), control);
   return model ? evidence::ScriptAnswer::with(Verdict::holds, show_model(stack.vocabulary(), *model))
-               : refutation(stack, std::move(asked), budget, control);
+               : refutation(stack, std::move(asked), {control.statistics().conflicts - before, budget}, control);
 }
 
 // One question that stays open hides nothing that the others refute, whether they come before it or after.
@@ -75,9 +67,9 @@ void optimise_question(const Job& job, read::smtlib::AssertionStack& stack, std:
                   best, improved, job.control);
   });
   if (doubt || best.model) return shown.finish(best.extremes.at(0), doubt);
-  report.answer =
-      write::describe_each(refutation(stack, std::move(asked), job.request.timing.conflict_budget, job.control),
-                           [](const evidence::OfScript& own) { return write::describe(own); });
+  const CoreEffort effort{job.control.statistics().conflicts, job.request.timing.conflict_budget};
+  report.answer = write::describe_each(refutation(stack, std::move(asked), effort, job.control),
+                                       [](const evidence::OfScript& own) { return write::describe(own); });
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include "read/smtlib/assertions.h"
 #include "run/checking.h"
 #include "run/smtlib.h"
+#include "run/smtlib_cores.h"
+#include "run/smtlib_options.h"
 #include "smt/incremental.h"
 #include "write/reasons.h"
 
@@ -58,7 +60,7 @@ class Session {
         response = fmt::format(
             "(error {})", read::smtlib::spell_string(fmt::format("line {} column {}: {}", line, column, error.what())));
       }
-      if (!response.empty() || prints_success_) dialogue_.answer((response.empty() ? "success" : response) + '\n');
+      if (!response.empty() || prints_success()) dialogue_.answer((response.empty() ? "success" : response) + '\n');
     }
   }
 
@@ -69,13 +71,11 @@ class Session {
     if (stack_.execute(expression)) {
       model_.reset();
       extremes_.clear();
-      return {};
+      unsatisfied_.reset();
+      return name == "reset" ? reset_options() : "";
     }
-    if (const auto asked = stack_.question(command)) return check(read::smtlib::truths_in(*asked));
-    if (name == "get-model") return get_model(command);
-    if (name == "get-value") return get_value(command);
-    if (name == "get-objectives") return get_objectives(command);
-    if (name == "get-info") return get_info(command);
+    if (const auto asked = stack_.question(command)) return check(expression, read::smtlib::truths_in(*asked));
+    if (name.starts_with("get-")) return get(name, command);
     if (name == "set-option") return set_option(command);
     if (name == "echo") {
       command.require_parts(2, "(echo STRING)");
@@ -83,12 +83,31 @@ class Session {
     }
     has_ended_ = name == "exit";
     if (has_ended_ || name == "set-info" || name == "set-logic") return {};
-    if (name.starts_with("get-")) return "unsupported";
     throw InputError(command.position, fmt::format("`{}` is no command of difference logic", name));
   }
 
-  std::string check(const std::vector<smt::Truth>& asserted) {
+  std::string get(std::string_view name, const read::smtlib::Expression::Item& command) {
+    if (name == "get-model") return get_model(command);
+    if (name == "get-value") return get_value(command);
+    if (name == "get-assignment") return get_assignment(command);
+    if (name == "get-objectives") return get_objectives(command);
+    if (name == "get-unsat-core") return get_unsat(command, ":produce-unsat-cores", &Unsatisfied::names);
+    if (name == "get-unsat-assumptions")
+      return get_unsat(command, ":produce-unsat-assumptions", &Unsatisfied::assumptions);
+    if (name == "get-info") return get_info(command);
+    if (name == "get-option") {
+      command.require_parts(2, "(get-option KEYWORD)");
+      return options_.get(*command.parts[1]);
+    }
+    if (name != "get-assertions") return "unsupported";
+    command.require_parts(1, "(get-assertions)");
+    options_.require(":produce-assertions", command);
+    return fmt::format("({})", fmt::join(stack_.texts(), "\n "));
+  }
+
+  std::string check(const std::shared_ptr<const read::smtlib::Expression>& command, std::vector<smt::Truth> asserted) {
     Control control(dialogue_.resources);
+    unsatisfied_.reset();
     model_.reset();
     extremes_.clear();
     const std::optional<Reason> doubt = attempt([&] {
@@ -100,6 +119,7 @@ class Session {
       if (model_ && stack_.is_incomplete()) throw Undecided(Doubt::command_refused);
     });
     statistics_ += control.statistics();
+    if (!doubt && !model_) unsatisfied_.emplace(stack_, command, std::move(asserted), control.statistics().conflicts);
     if (stack_.is_incomplete()) {
       model_.reset();
       extremes_.clear();
@@ -165,6 +185,36 @@ class Session {
     return fmt::format("({})", fmt::join(pairs, "\n "));
   }
 
+  [[nodiscard]] std::string get_assignment(const read::smtlib::Expression::Item& command) const {
+    command.require_parts(1, "(get-assignment)");
+    options_.require(":produce-assignments", command);
+    require_model(command);
+    std::vector<std::string> pairs;
+    std::vector<smt::Truth> truths;
+    for (const read::smtlib::Definition& known : stack_.vocabulary().definitions()) {
+      if (!known.is_label || !read::smtlib::is_boolean(known.value)) continue;
+      pairs.push_back(read::smtlib::spell_symbol(known.name));
+      truths.push_back(read::smtlib::as_truth(known.value));
+    }
+    const std::vector<bool> values = stack_.vocabulary().terms.evaluate(truths, *model_);
+    for (std::size_t index = 0; index < pairs.size(); ++index)
+      pairs[index] = fmt::format("({} {})", pairs[index], values[index] ? "true" : "false");
+    return fmt::format("({})", fmt::join(pairs, " "));
+  }
+
+  std::string get_unsat(const read::smtlib::Expression::Item& command, std::string_view option,
+                        std::string (Unsatisfied::*respond)(Control&)) {
+    command.require_parts(1, fmt::format("({})", read::smtlib::name_of(command)));
+    options_.require(option, command);
+    if (!unsatisfied_)
+      throw InputError(command.position, "there is no core: it lasts from `unsat` until the assertions change");
+    Control control(dialogue_.resources);
+    std::string response;
+    if (const std::optional<Reason> doubt = attempt([&] { response = std::invoke(respond, *unsatisfied_, control); }))
+      throw InputError(command.position, write::words_of(*doubt));
+    return response;
+  }
+
   [[nodiscard]] std::string get_info(const read::smtlib::Expression::Item& command) const {
     command.require_parts(2, "(get-info KEYWORD)");
     const std::string_view key = command.parts[1]->symbol();
@@ -182,24 +232,31 @@ class Session {
   // Benchmarks set the options of other solvers, and expect the first line of output to be their answer.
   std::string set_option(const read::smtlib::Expression::Item& command) {
     command.require_parts(3, "(set-option KEYWORD VALUE)");
-    const std::string_view key = command.parts[1]->symbol();
-    if (key == ":print-success") prints_success_ = command.parts[2]->is("true");
-    if (key == ":print-success" || key == ":produce-models" || key == ":incremental") return {};
+    if (options_.set(*command.parts[1], *command.parts[2])) return {};
     // Any other priority would change the answers.
-    if (key == ":opt.priority") return command.parts[2]->is("lex") ? "" : "unsupported";
-    if (prints_success_) return "unsupported";
+    if (prints_success() || command.parts[1]->is(":opt.priority")) return "unsupported";
     dialogue_.remark(fmt::format("; line {}: this option has no effect\n", command.position.line));
     return {};
   }
 
+  // A client that has asked for `success` waits for it, although this is the end of that option.
+  std::string reset_options() {
+    const bool is_awaited = prints_success();
+    options_.reset();
+    return is_awaited ? "success" : "";
+  }
+
+  [[nodiscard]] bool prints_success() const { return options_.is_on(":print-success"); }
+
   const Dialogue& dialogue_;
   read::smtlib::AssertionStack stack_;
   smt::IncrementalSolver solver_{stack_.vocabulary().terms};
+  SmtlibOptions options_{stack_};
   std::optional<smt::Valuation> model_;
+  std::optional<Unsatisfied> unsatisfied_;
   std::vector<evidence::Extreme> extremes_;  // by objective
   std::string reason_;
   Statistics statistics_;
-  bool prints_success_ = false;
   bool has_ended_ = false;
 };
 

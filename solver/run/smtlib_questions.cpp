@@ -20,6 +20,9 @@ void for_each_question(std::string_view text, const Question& ask, const Control
     const read::smtlib::Expression::Item& command = expression->root();
     const std::string_view name = read::smtlib::name_of(command);
     if (name == "exit") break;
+    // The one option that changes what a script means.
+    if (name == "set-option" && command.parts.size() == 3 && command.parts[1]->is(":global-declarations"))
+      stack.make_declarations_global(read::smtlib::switch_in(*command.parts[2]), command.parts[1]->position);
     if (stack.execute(expression) || name.starts_with("set-") || name.starts_with("get-") || name == "echo") continue;
     auto asked = stack.question(command);
     if (!asked) throw InputError(command.position, fmt::format("`{}` is no command of difference logic", name));

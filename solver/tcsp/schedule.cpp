@@ -5,6 +5,13 @@
 
 namespace taut::tcsp {
 
+std::vector<verify::CitedEdge> NegativeCycle::cited() const {
+  std::vector<verify::CitedEdge> edges;
+  for (std::size_t index = 0; index < constraints.size(); ++index)
+    edges.push_back({constraints[index], {pairs[index].from, pairs[index].to, bounds[index]}});
+  return edges;
+}
+
 std::variant<Schedule, NegativeCycle> schedule_scenario(std::size_t points, const Scenario& scenario,
                                                         Control& control) {
   std::vector<Edge> edges;
@@ -40,8 +47,9 @@ std::variant<Schedule, NegativeCycle> schedule_scenario(std::size_t points, cons
       for (const dbm::Potential::Label index : graph.cycle()) {
         cycle.constraints.push_back(owners[index]);
         cycle.bounds.push_back(edges[index].bound);
+        cycle.pairs.push_back({edges[index].from, edges[index].to});
       }
-      TAUT_ASSERT(!cycle.constraints.empty());
+      verify::confirm_cycle(scenario, cycle.cited());
       return cycle;
     }
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "write/reasons.h"
+
 namespace taut::write {
 namespace {
 
@@ -50,10 +52,25 @@ std::string prefix_for(std::string_view file, Position position) {
   return fmt::format("{}:{}:{}: ", file, position.line, position.column);
 }
 
+std::vector<Remark> rejections_in(const Report& report) {
+  const std::string_view cause = cause_of({Doubt::rejected});
+  std::vector<Remark> all;
+  bool has_overall = report.answer.cause == cause;
+  for (const auto& [name, answer] : report.properties) {
+    if (answer.cause != cause) continue;
+    all.push_back({answer.position, fmt::format("{}: {}", name, answer.reason)});
+    has_overall = has_overall && answer.reason != report.answer.reason;
+  }
+  if (has_overall) all.push_back({report.answer.position, report.answer.reason});
+  return all;
+}
+
 std::vector<Diagnosis> diagnoses_of(const Report& report) {
   std::vector<Diagnosis> all;
   for (const Remark& warning : report.warnings)
     all.push_back({Diagnosis::Kind::warning, "warning", or_start(warning.position), warning.text});
+  for (const Remark& rejection : rejections_in(report))
+    all.push_back({Diagnosis::Kind::rejection, "rejected", or_start(rejection.position), rejection.text});
   if (report.refusal) {
     const Remark& cause = report.refusal->remark;
     all.push_back({Diagnosis::Kind::refusal, "refused", or_start(cause.position), cause.text});

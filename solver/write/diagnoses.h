@@ -6,7 +6,7 @@
 namespace taut::write {
 
 struct Diagnosis {
-  enum class Kind : std::uint8_t { warning, refusal, failure, doubt };
+  enum class Kind : std::uint8_t { warning, refusal, rejection, failure, doubt };
 
   Kind kind;
   std::string rule;  // the property, or what else it is about
@@ -21,6 +21,9 @@ bool is_fault(const Finding& finding, const Answer& answer);
 Position place_of(const Finding& finding, const Answer& answer);
 // `file:line:column: `
 std::string prefix_for(std::string_view file, Position position);
+
+// What the checkers say of each answer that they have rejected. Another property may well decide the verdict.
+std::vector<Remark> rejections_in(const Report& report);
 
 std::vector<Diagnosis> diagnoses_of(const Report& report);
 // One line for each failure and each `unknown`.

@@ -188,6 +188,7 @@ std::string to_diagnostics(const Report& report) {
     text += diagnostic(report.file, "warning",
                        {{}, fmt::format("{} more, which --json lists", report.warnings.size() - shown)});
   }
+  for (const Remark& rejection : rejections_in(report)) text += diagnostic(report.file, "error", rejection);
   if (report.refusal) text += diagnostic(report.file, "error", report.refusal->remark) + report.refusal->excerpt;
   return text;
 }

@@ -76,6 +76,7 @@ void write_tool(JsonWriter& json, const std::set<std::string>& rules) {
     static const std::map<std::string_view, std::string_view> kOthers{
         {"warning", "Something may not mean what it seems to"},
         {"refused", "The file cannot be read"},
+        {"rejected", "A checker has rejected an answer, which is a fault in Taut"},
         {"unknown", "A property is undecided"}};
     const auto other = kOthers.find(rule);
     json.text("id", rule);

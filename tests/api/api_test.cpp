@@ -3,6 +3,7 @@
 
 #include <thread>
 
+#include "api/result.h"
 #include "generators/generators.h"
 
 namespace {
@@ -21,6 +22,24 @@ TEST(Api, BuildsChecksAndTightensANetwork) {
   EXPECT_EQ(result.evidence.at(0).places.back().line, 4);
   EXPECT_THROW(problem.constrain("a - b in [1] or c", "d", "[1]"), std::invalid_argument);
   EXPECT_THROW(problem.constrain("a", "b", "[1]\nc - d in [2]"), std::invalid_argument);
+}
+
+TEST(Api, VerifyIsAnOptionOfCheckAndTighten) {
+  const Problem problem = Problem::parse("b - a in [1,2]", "tcsp");
+  EXPECT_THAT(problem.check({.verify = true}).json, testing::HasSubstr(R"("options":"--verify")"));
+  EXPECT_THAT(problem.tighten({.verify = true}).json, testing::HasSubstr("--verify"));
+  EXPECT_FALSE(problem.check().verified);
+  EXPECT_EQ(problem.explain({.verify = true}).verdict, Verdict::refused);
+}
+
+TEST(Api, AResultSaysWhatTheCheckersFound) {
+  taut::write::Report report;
+  report.answer.is_verified = true;
+  EXPECT_TRUE(taut::api::result_of(report, {}).verified);
+  EXPECT_FALSE(taut::api::result_of(report, {}).rejected);
+  report.properties.push_back({"consistent", taut::write::Answer::unknown({taut::Doubt::rejected})});
+  EXPECT_FALSE(taut::api::result_of(report, {}).verified);
+  EXPECT_TRUE(taut::api::result_of(report, {}).rejected);
 }
 
 TEST(Api, LoadsFilesAndRefusesBadOnes) {

@@ -33,6 +33,7 @@ struct Options {
   std::map<std::string, std::string> constants{};  // as `--define` gives them; one that is not mentioned is refused
   std::optional<std::uint32_t> capacity{};         // of the queues between machines
   std::vector<Argument> arguments{};               // any that `commands()` lists; they overrule the members above
+  bool verify = false;  // as `--verify`, for `check` and `tighten`; other questions are refused with it
 };
 
 // Lines and columns count from 1, and line 0 stands for the whole problem.
@@ -80,6 +81,8 @@ struct Result {
   std::string product{};    // of `draw`, `project` and `export`; empty if there is none, or if it went to a file
   std::map<std::string, std::string> counts{};  // such as "states"
   std::vector<Pair> pairs{};                    // after `tighten` with `--all-pairs`
+  bool verified = false;                        // with `verify`: a checker has confirmed the verdict
+  bool rejected = false;  // a checker has rejected the answer for some property, which is a fault in Taut
 };
 
 class Problem {

@@ -18,6 +18,16 @@ std::uint32_t levels_in(const Expression::Item& command) {
   return count;
 }
 
+// The first name that the annotations around a term give it. The term has been read, so they are well formed.
+const Expression::Item* label_on(const Expression::Item& term) {
+  for (const Expression::Item* own = &term; own->is_list() && own->parts[0]->is("!"); own = own->parts[1]) {
+    for (std::size_t index = 2; index + 1 < own->parts.size(); ++index) {
+      if (own->parts[index]->is(":named")) return own->parts[index + 1];
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 std::string_view name_of(const Expression::Item& command) {
@@ -33,11 +43,22 @@ std::vector<smt::Truth> truths_in(std::span<const Assertion> assertions) {
   return truths;
 }
 
-bool AssertionStack::is_boolean_sort(const Expression::Item& sort) {
-  const std::string_view name = sort.is_list() ? "" : sort.symbol();
-  if (name != "Bool" && name != "Int" && name != "Real")
-    throw InputError(sort.position, "expected the sort Bool, Int or Real");
-  return name == "Bool";
+bool switch_in(const Expression::Item& value) {
+  if (!value.is("true") && !value.is("false")) throw InputError(value.position, "expected `true` or `false`");
+  return value.is("true");
+}
+
+void AssertionStack::keep_texts(bool keeps, Position position) {
+  if (keeps && !keeps_texts_ && !assertions_.empty())
+    throw InputError(position, "this option must be set before the first assertion");
+  keeps_texts_ = keeps;
+  if (!keeps) texts_.clear();
+}
+
+void AssertionStack::make_declarations_global(bool are_global, Position position) {
+  if (are_global != are_declarations_global_ && (!vocabulary_.definitions().empty() || sorts_.size() > 0))
+    throw InputError(position, "this option must be set before the first declaration or definition");
+  are_declarations_global_ = are_global;
 }
 
 void AssertionStack::declare(const Expression::Item& name, const Expression::Item& sort) {
@@ -46,7 +67,7 @@ void AssertionStack::declare(const Expression::Item& name, const Expression::Ite
     vocabulary_.define(name, {.value = terms.new_boolean(), .is_declared = true});
     return;
   }
-  const smt::Domain domain = sort.symbol() == "Int" ? smt::Domain::integers : smt::Domain::reals;
+  const smt::Domain domain = sorts_.read(sort) == Sort::integer ? smt::Domain::integers : smt::Domain::reals;
   const auto is_variable = [](const Definition& known) { return known.is_declared && !is_boolean(known.value); };
   if (domain_ != domain && std::ranges::any_of(vocabulary_.definitions(), is_variable))
     throw InputError(sort.position, "variables must be all Int or all Real");
@@ -88,12 +109,35 @@ void AssertionStack::add_objective(const Expression::Item& command, bool is_maxi
   objectives_.push_back({{*multiple, is_maximum}, spell(term)});
 }
 
+void AssertionStack::add_assertion(const Expression::Item& term) {
+  assertions_.push_back(read_assertion(term));
+  if (const Expression::Item* name = label_on(term))
+    labels_.push_back({assertions_.size() - 1, std::string(name->text)});
+  if (keeps_texts_) texts_.push_back(spell(term));
+}
+
+void AssertionStack::go_back_to(Mark mark) {
+  assertions_.resize(mark.assertions);
+  while (!labels_.empty() && labels_.back().assertion >= mark.assertions) labels_.pop_back();
+  if (keeps_texts_) texts_.resize(mark.assertions);
+  objectives_.resize(mark.objectives);
+  if (are_declarations_global_) return;
+  vocabulary_.keep(mark.definitions);
+  sorts_.keep(mark.sorts);
+}
+
+void AssertionStack::reset(bool also_options) {
+  if (also_options) are_declarations_global_ = false;
+  pop_to(0);
+  go_back_to({});
+  if (also_options) keeps_texts_ = false;
+  incomplete_from_ = UINT64_MAX;
+}
+
 void AssertionStack::pop_to(std::uint64_t depth) {
   if (depth == depth_) return;
   while (marks_.back().depth > depth) marks_.pop_back();
-  assertions_.resize(marks_.back().assertions);
-  objectives_.resize(marks_.back().objectives);
-  vocabulary_.keep(marks_.back().definitions);
+  go_back_to(marks_.back());
   if (marks_.back().depth == depth) marks_.pop_back();
   depth_ = depth;
   if (incomplete_from_ > depth) incomplete_from_ = UINT64_MAX;
@@ -105,7 +149,7 @@ bool AssertionStack::execute(const std::shared_ptr<const Expression>& expression
   const std::span<const Expression::Item* const> parts = command.parts;
   if (command.parts[0]->is("assert")) {
     command.require_parts(2, "(assert TERM)");
-    assertions_.push_back(read_assertion(*parts[1]));
+    add_assertion(*parts[1]);
   } else if (name == "declare-const") {
     command.require_parts(3, "(declare-const NAME SORT)");
     declare(*parts[1], *parts[2]);
@@ -119,21 +163,22 @@ bool AssertionStack::execute(const std::shared_ptr<const Expression>& expression
   } else if (name == "define-const") {
     command.require_parts(4, "(define-const NAME SORT TERM)");
     define(expression, {});
+  } else if (name == "define-sort") {
+    command.require_parts(4, "(define-sort NAME (PARAMETER...) SORT)");
+    sorts_.define(*parts[1], parts[2]->list(), *parts[3]);
   } else if (name == "minimize" || name == "maximize") {
     add_objective(command, name == "maximize");
   } else if (name == "push") {
     const std::uint32_t count = levels_in(command);
-    if (count > 0) marks_.push_back({depth_, assertions_.size(), vocabulary_.definitions().size(), objectives_.size()});
+    if (count > 0)
+      marks_.push_back(
+          {depth_, assertions_.size(), vocabulary_.definitions().size(), objectives_.size(), sorts_.size()});
     depth_ += count;
   } else if (name == "pop") {
     if (levels_in(command) > depth_) throw InputError(command.position, "this pops more levels than were pushed");
     pop_to(depth_ - levels_in(command));
   } else if (name == "reset" || name == "reset-assertions") {
-    pop_to(0);
-    assertions_.clear();
-    objectives_.clear();
-    vocabulary_.keep(0);
-    incomplete_from_ = UINT64_MAX;
+    reset(name == "reset");
   } else {
     return false;
   }

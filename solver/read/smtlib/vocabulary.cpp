@@ -144,7 +144,7 @@ class Vocabulary::Reader {
     }
     for (std::size_t index = 2; index + 1 < item.parts.size(); ++index) {
       const Item& name = *item.parts[index + 1];
-      if (item.parts[index]->is(":named")) vocabulary_.define(name, {.value = values_.back()});
+      if (item.parts[index]->is(":named")) vocabulary_.define(name, {.value = values_.back(), .is_label = true});
     }
     leave(values_.back());
   }

@@ -24,6 +24,7 @@ struct Definition {
   Value value{};                         // of a constant
   std::unique_ptr<Function> function{};  // or else
   bool is_declared = false;
+  bool is_label = false;  // made by `:named`
 };
 
 class Vocabulary {
