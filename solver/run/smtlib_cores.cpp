@@ -12,6 +12,9 @@
 namespace taut::run {
 namespace {
 
+// A script that asks for a core has more use for a small one than a check has, which is mostly run for its verdict.
+constexpr unsigned kStretchOnRequest = 5;
+
 class ScriptShrinker {
  public:
   ScriptShrinker(const read::smtlib::AssertionStack& stack, std::span<const smt::Truth> given,
@@ -23,7 +26,7 @@ class ScriptShrinker {
   // Searches from scratch have the presolve and exact large numbers, but only easy ones can be repeated often.
   search::Core run(CoreEffort effort) && {
     const Work budget = explain::budget_for_conflict(members_.size(), effort.conflicts, effort.budget);
-    const std::uint64_t allowance = explain::allowance_for_core(effort.conflicts, effort.budget);
+    const std::uint64_t allowance = effort.stretch * explain::allowance_for_core(effort.conflicts, effort.budget);
     const bool is_irreducible = members_.empty() || (explain::is_hard_to_repeat(members_.size(), effort.conflicts)
                                                          ? trim(allowance) || drop_spare(budget)
                                                          : drop_spare(budget) || trim(allowance));
@@ -83,7 +86,7 @@ Unsatisfied::Unsatisfied(const read::smtlib::AssertionStack& stack,
     : stack_(stack),
       command_(std::move(command)),
       asked_(std::move(asked)),
-      effort_{conflicts, explain::kUsualConflictBudget} {}
+      effort_{conflicts, explain::kUsualConflictBudget, kStretchOnRequest} {}
 
 const std::vector<std::uint32_t>& Unsatisfied::failed_assumptions(Control& control) {
   const std::span<const smt::Truth> all = asked_;

@@ -11,6 +11,7 @@ namespace taut::run {
 struct CoreEffort {
   std::uint64_t conflicts;  // that the refutation met
   Work budget;              // as that of explain::find_conflict
+  unsigned stretch = 1;     // multiplies the allowance for trials under assumptions
 };
 
 // The suspects have no model beside the given terms. A limit does not throw here; it only leaves the core larger.

@@ -78,7 +78,7 @@ class CoreFinder {
   // Whether it got to the end. Throws Stopped.
   bool shrink(dbm::Weights weights) {
     Search search(formula_, {.weights = weights}, control_);
-    const Outcome first = try_without(search, 0);
+    const Outcome first = refute_all(search);
     TAUT_ASSERT(first != Outcome::satisfiable);
     if (first == Outcome::paused) return false;
     for (std::size_t chunk = open_.size() / kFirstChunks; !open_.empty();) {
@@ -108,6 +108,20 @@ class CoreFinder {
   static constexpr std::size_t kFirstChunks = 8;
   // A trial without any conflict still has to take its assumptions.
   static constexpr std::size_t kAssumptionsPerConflict = 16;
+
+  // If a part of the refutation already draws on nearly all members, so will the whole, and each smaller core takes a
+  // far longer one. Random problems are often so. Then this gives up early, with `paused`.
+  Outcome refute_all(Search& search) {
+    constexpr std::int64_t kShortestProbe = 1000;
+    const std::int64_t held_back = std::max<std::int64_t>(0, allowance_ - std::max(kShortestProbe, allowance_ / 8));
+    allowance_ -= held_back;
+    const Outcome probed = try_without(search, 0);
+    allowance_ += held_back;
+    if (probed != Outcome::paused) return probed;
+    const std::size_t idle =
+        std::ranges::count_if(selectors_, [&](Literal selector) { return search.activity(selector.variable()) == 0; });
+    return 10 * idle < selectors_.size() ? probed : try_without(search, 0);
+  }
 
   // Leaves out so many of the last open members. After a refutation, only the open members that it used stay.
   Outcome try_without(Search& search, std::size_t count) {

@@ -19,7 +19,7 @@ struct Core {
 inline constexpr std::size_t kMostSelectors = 100'000;
 
 // The selectors are distinct Booleans that occur only negated, and no solution makes them all true. The trials end
-// after about so many conflicts, or at a limit of the run, and the core is sound wherever they end.
+// after at most about so many conflicts, or at a limit of the run, and the core is sound wherever they end.
 // They are not added to the run's statistics, by which the allowance of a later core is measured.
 Core find_core(const Formula& formula, dbm::Weights weights, std::span<const Literal> selectors,
                std::uint64_t conflicts, Control& control);

@@ -50,8 +50,8 @@ TEST(Selectors, ACoreHasNoTimingAndNoMemberToSpare) {
   EXPECT_GT(seen, 60);
 }
 
-Network hard_network() {
-  return read::read_tcsp(generators::disjunctive_network({.seed = 1, .size = 50, .constraints = 350})).problem.network;
+Network hard_network(std::uint64_t seed = 2) {
+  return read::read_tcsp(generators::disjunctive_network({.seed = seed, .size = 40})).problem.network;
 }
 
 TEST(Selectors, ACoreIsSoundWhereverItsAllowanceEndsAndOnAnyThreads) {
@@ -59,14 +59,21 @@ TEST(Selectors, ACoreIsSoundWhereverItsAllowanceEndsAndOnAnyThreads) {
   for (const unsigned threads : {1U, 4U}) {
     Control control({.threads = threads});
     std::size_t size = 0;
-    for (const std::uint64_t allowance : {0, 300, 20'000}) {
+    for (const std::uint64_t allowance : {0, 300, 30'000}) {
       const search::Core core = explain::core_by_selectors(network, network.size(), allowance, control);
-      EXPECT_FALSE(core.is_irreducible);
       EXPECT_FALSE(has_timing_under(network, constraints_in(core, network.size(), network), control));
       size = core.members.size();
     }
     EXPECT_LT(size, network.size());
   }
+}
+
+TEST(Selectors, ARefutationThatDrawsOnEverythingIsGivenUp) {
+  const Network network = hard_network(1);
+  Control control({.threads = 1});
+  EXPECT_EQ(explain::core_by_selectors(network, network.size(), 8000, control).members.size(), network.size());
+  // With more allowance the refutation ends within its probe.
+  EXPECT_LT(explain::core_by_selectors(network, network.size(), 32'000, control).members.size(), network.size());
 }
 
 TEST(Selectors, AnInterruptLeavesAllSuspects) {

@@ -1,4 +1,4 @@
-"""Uses small.html and large.html of the working folder as a reader would. page_test.sh makes them."""
+"""Uses the pages of the working folder as a reader would. page_test.sh makes them."""
 # Selenium has few annotations.
 # mypy: allow-untyped-calls
 import os
@@ -61,6 +61,16 @@ class Page(unittest.TestCase):
     def view(self) -> tuple[list[str], str, list[str], list[str]]:
         return (self.texts(".open .name"), self.find("#search").get_attribute("value"), self.texts("th[aria-sort]"),
                 self.texts("td.name"))
+
+    def test_verified_verdicts_have_marks_and_filters_and_a_rejection_comes_first(self) -> None:
+        self.visit("verified.html")
+        self.assertEqual(self.texts("header .alarm"), ["Error: specs/late.mmd: a bad step"])
+        for wanted, count in (("verified", 1), ("not verified", 2), ("rejected", 1)):
+            Select(self.find("#filter")).select_by_visible_text(wanted)
+            self.assertEqual([mark.lower() for mark in self.texts("td.verdict small")], [wanted] * count)
+        self.visit("small.html", "#show=verified")
+        self.assertEqual(len(self.texts("td.name")), 5)
+        self.assertFalse({"verified", "not verified", "rejected"} & set(self.texts("#filter option")))
 
     def test_it_opens_with_its_run_what_changed_and_the_smallest_margins(self) -> None:
         self.visit("small.html")

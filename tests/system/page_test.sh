@@ -25,6 +25,13 @@ printf 'b - a in [1,2]\nc - b in </script><script>document.title = "taken"</scri
 expect '3 hold, 1 fails, 1 refused' taut batch specs --out tuesday
 (cd pages && expect '5 problems' taut report ../tuesday --against ../monday --html small.html)
 
+# A sound solver gives no rejection, so the marks are put into the page's data.
+expect ' of 4 verified' taut batch specs --out wednesday --verify
+expect '5 problems' taut report wednesday --html pages/verified.html
+sed -i -E -e 's|"verified":"yes"|"verified":"no"|' -e '\|^\{"name":"specs/call|s|"verified":"no"|"verified":"yes"|' \
+  -e '\|^\{"name":"specs/late|s|"verified":"no"|"verified":"rejected"|' \
+  -e 's|"verifies":true|&,"rejections":["specs/late.mmd: a bad step"]|' pages/verified.html
+
 printf 'const T = 1\nb - a in [0,T]\nb - a in [3,9]\n' >sweep.tcsp
 printf 'sweep.tcsp --define T=1..49999\n"%s"\n' "$source_folder/data/polling.mpr" >all.suite
 expect '49997 hold, 3 fail' taut batch all.suite --out night
