@@ -54,7 +54,7 @@ TEST(Stages, HaveTheValuesAndVerdictsOfTheWholeGraph) {
                                  control, seed % 5 == 0 ? evidence::Folding::all : evidence::Folding::none);
       const std::vector<msg::Stage> stages = msg::find_stages(graph, 1);
       if (stages.empty()) continue;
-      if (msg::is_consistent_in_stages(graph, stages, options, control)) {
+      if (msg::check_all_paths_in_stages(graph, stages, options, control)) {
         ASSERT_NE(msg::check_all_paths(graph, options, control).verdict, Verdict::fails);
         ++seen["consistent"];
       }

@@ -19,6 +19,7 @@ class Automaton {
   Automaton(const FlatGraph& graph, const msc::Rules& rules, Moves::Options options, bool fairness, Control& control);
 
   [[nodiscard]] const FlatGraph& graph() const { return moves_.graph(); }
+  [[nodiscard]] checking::Easing easing() const { return moves_.easing(); }
   [[nodiscard]] const explore::Digraph& shape() const { return shape_; }
   [[nodiscard]] explore::Digraph::Vertex node(Location location) const { return places_[location]->node; }
   [[nodiscard]] const Slots& slots(Location location) const { return places_[location]->slots; }

@@ -153,9 +153,51 @@ bool may_diverge(const Automaton& automaton) {
 struct BlockOutcome {
   std::optional<std::uint32_t> unfinished_after{};
   std::optional<std::pair<Automaton::Location, Route>> failure{};
+  // The fixed point, if there is one and it is wanted.
+  std::vector<std::pair<Automaton::Location, checking::FixedPoint::Set>> states{};
 };
 
-BlockOutcome search_block(WorstCases space, std::span<const Automaton::Location> renewals, explore::Effort effort) {
+checking::FixedPoint::Set bounds_of(const dbm::Federation& zones, bool is_abstract) {
+  checking::FixedPoint::Set set;
+  for (const dbm::Zone& zone : zones) {
+    std::vector<Edge>& edges = set.emplace_back();
+    for (std::size_t cell = 0; cell < zone.size() * zone.size(); ++cell) {
+      const PointId from(cell / zone.size());
+      const PointId to(cell % zone.size());
+      const Cut bound = zone.bound(from, to);
+      if (from == to || !bound.finite()) continue;
+      edges.push_back({from, to, is_abstract && bound == Cut::above(kMinusInfinity) ? Cut::minus_infinity() : bound});
+    }
+  }
+  return set;
+}
+
+BlockOutcome fixed_point_of(const WorstCases::Search& search) {
+  BlockOutcome outcome;
+  for (std::size_t id = 0; id < search.size(); ++id) {
+    const auto& state = search[explore::StateId(id)];
+    if (!state.covered)
+      outcome.states.emplace_back(state.location, bounds_of(state.value.zones, state.value.trail.is_abstract));
+  }
+  return outcome;
+}
+
+checking::FixedPoint proof_from(const Automaton& automaton, const Safety& safety, std::vector<BlockOutcome> outcomes) {
+  checking::FixedPoint proof{.easing = automaton.easing()};
+  const explore::Digraph& shape = automaton.shape();
+  for (Automaton::Location location = 0; location < shape.size(); ++location) {
+    proof.entries.push_back({{automaton.node(location), automaton.slots(location)}});
+    proof.entries.back().safe = bounds_of(safety.safe_at(location), false);
+    for (const auto arc : shape.leaving(location)) proof.entries.back().next.push_back(shape.arcs()[arc].to);
+  }
+  for (BlockOutcome& outcome : outcomes) {
+    for (auto& [location, set] : outcome.states) proof.entries[location].states.push_back(std::move(set));
+  }
+  return proof;
+}
+
+BlockOutcome search_block(WorstCases space, std::span<const Automaton::Location> renewals, explore::Effort effort,
+                          bool keeps_states) {
   constexpr std::uint64_t kShareOfDiverging = 64;
   const bool diverges = space.shortcut == WorstCases::Shortcut::diverge;
   WorstCases::Search search(space, space.control);
@@ -163,21 +205,20 @@ BlockOutcome search_block(WorstCases space, std::span<const Automaton::Location>
     if (!space.safety.is_proved(renewal)) search.seed(renewal, {dbm::Federation(dbm::Zone())});
   }
   const explore::StateId goal = search.run({diverges ? effort.work / kShareOfDiverging : effort.work, effort.depth});
-  if (search.complete()) return {};
+  if (search.complete()) return keeps_states ? fixed_point_of(search) : BlockOutcome();
   if (goal.valid() && !search[goal].value.trail.is_abstract) {
     return {.failure = {{search[seed_of(search, goal)].location, route_to(search, space.automaton, goal)}}};
   }
   if (!diverges) return {.unfinished_after = search.depth()};
   space.shortcut = WorstCases::Shortcut::square;
-  return search_block(space, renewals, effort);
+  return search_block(space, renewals, effort, keeps_states);
 }
 
 // The search takes a fold for an endless loop, so the failure that it finds may have a count that no path has.
 std::optional<evidence::TimedAnswer> failure_among(std::span<const Route> routes, const FlatGraph& graph,
                                                    const Options& options, Control& control) {
   for (const Route& route : routes) {
-    if (has_timing(graph, route, control) == false)
-      return evidence::TimedAnswer::with(Verdict::fails, explain_route(graph, {}, route, options, control));
+    if (has_timing(graph, route, control) == false) return explain_route(graph, {}, route, options, control);
   }
   return std::nullopt;
 }
@@ -186,8 +227,7 @@ evidence::TimedAnswer answer_for(const Automaton& automaton, Automaton::Location
                                  const Options& options, Control& control) {
   const FlatGraph& graph = automaton.graph();
   Route route(nodes_along(automaton, automaton.shape().arcs_to(renewal)));
-  if (graph.folds().empty())
-    return evidence::TimedAnswer::with(Verdict::fails, explain_route(graph, route, std::move(rest), options, control));
+  if (graph.folds().empty()) return explain_route(graph, route, std::move(rest), options, control);
   route.append(rest);
   std::vector<Route> suspects;
   if (const std::optional<Route::Nodes> nodes = route.spelled_out(graph)) {
@@ -207,6 +247,15 @@ evidence::TimedAnswer check_all_paths(const FlatGraph& graph, const Options& opt
 }
 
 evidence::TimedAnswer check_all_paths(const Automaton& automaton, const Options& options, Control& control) {
+  checking::FixedPoint proof;
+  evidence::TimedAnswer answer = search_all_paths(automaton, options, control, control.verifies() ? &proof : nullptr);
+  if (answer.verdict == Verdict::holds && control.verifies())
+    answer.is_verified = checking::confirm_fixed_point(automaton.graph(), proof, control);
+  return answer;
+}
+
+evidence::TimedAnswer search_all_paths(const Automaton& automaton, const Options& options, Control& control,
+                                       checking::FixedPoint* proof) {
   const FlatGraph& graph = automaton.graph();
   const Safety safety(automaton, control);
   auto blocks = renewals_by_block(automaton);
@@ -223,15 +272,16 @@ evidence::TimedAnswer check_all_paths(const Automaton& automaton, const Options&
   std::atomic<std::size_t> failing = SIZE_MAX;
   control.workers().for_each(blocks.size(), [&](std::size_t index) {
     if (index > failing) return;
-    outcomes[index] = search_block(space, blocks[index], effort_for(options, control));
+    outcomes[index] = search_block(space, blocks[index], effort_for(options, control), proof != nullptr);
     if (outcomes[index].failure) failing = index;
   });
-  for (auto& [depth, failure] : outcomes) {
+  for (auto& [depth, failure, states] : outcomes) {
     if (failure) return answer_for(automaton, failure->first, std::move(failure->second), options, control);
   }
-  for (const auto& [depth, failure] : outcomes) {
+  for (const auto& [depth, failure, states] : outcomes) {
     if (depth) return evidence::TimedAnswer::unknown(unfinished_after(*depth));
   }
+  if (proof != nullptr) *proof = proof_from(automaton, safety, std::move(outcomes));
   return evidence::TimedAnswer::with(Verdict::holds, evidence::FixedPoint{graph.root_id()});
 }
 

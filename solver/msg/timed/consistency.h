@@ -15,13 +15,17 @@
 // path, so it finds failures that lie very deep, and never a false one.
 #pragma once
 
+#include "msg/checking/fixed_point.h"
 #include "msg/timed/automaton.h"
 
 namespace taut::msg {
 
 // Throws Undecided, also if the counts of folds decide in a way that only unrolling would show.
 evidence::TimedAnswer check_all_paths(const FlatGraph& graph, const Options& options, Control& control);
-// The automaton is for yes or no, and has no fairness.
+// The automaton is for yes or no, and has no fairness. If the control verifies, `holds` goes before its checker.
 evidence::TimedAnswer check_all_paths(const Automaton& automaton, const Options& options, Control& control);
+// The same with no checker. For `holds` it fills in the proof, if one is wanted. The automaton must outlive that.
+evidence::TimedAnswer search_all_paths(const Automaton& automaton, const Options& options, Control& control,
+                                       checking::FixedPoint* proof);
 
 }  // namespace taut::msg

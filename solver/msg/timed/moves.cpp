@@ -126,6 +126,14 @@ Interval Moves::slack(msc::Slot slot) const {
   return options_.extreme == Extreme::greatest ? Interval::at_least(0) : Interval::up_to(kZero);
 }
 
+checking::Easing Moves::easing() const {
+  return [this](msc::Slot slot) {
+    const Interval allowed = slack(slot);
+    if (!allowed.high.finite()) return checking::Ease::later;
+    return allowed.low.finite() ? checking::Ease::none : checking::Ease::earlier;
+  };
+}
+
 void Moves::choose_outputs(Move& move) const {
   msc::Timing& timing = move.timing;
   for (const auto& [slot, point] : timing.frontier) {

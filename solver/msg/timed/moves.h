@@ -9,7 +9,7 @@
 #include <deque>
 
 #include "dbm/relation.h"
-#include "msg/building/flat.h"
+#include "msg/checking/steps.h"
 
 namespace taut::msg {
 
@@ -58,6 +58,10 @@ class Moves {
   Move& at(explore::Digraph::Vertex node, const Slots& before);
   // Relates all moves so far, in parallel.
   void relate_all(Control& control);
+  // How the point of an output may differ from the one that it stands for.
+  [[nodiscard]] Interval slack(msc::Slot slot) const;
+  // The same for a checker. This must outlive it.
+  [[nodiscard]] checking::Easing easing() const;
 
  private:
   // The first and the last component of the graph that use a passive slot, or read an instance's last event.
@@ -71,8 +75,6 @@ class Moves {
   void find_initiators();
   [[nodiscard]] bool is_needed(Lifetime life, explore::Digraph::Vertex node) const;
   [[nodiscard]] bool is_needed(msc::Slot slot, const Move& move) const;
-  // How the point of an output may differ from the one that it stands for.
-  [[nodiscard]] Interval slack(msc::Slot slot) const;
   [[nodiscard]] std::optional<Interval> slack_for_yes_or_no(msc::Slot slot) const;
   void choose_outputs(Move& move) const;
 

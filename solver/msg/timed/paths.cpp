@@ -56,16 +56,14 @@ evidence::TimedAnswer check_all_paths_in_turn(const FlatGraph& graph, const Opti
   PathList list(graph, options);
   std::optional<Route> route = find_path(graph, list, false, options, control);
   if (!route) return list.doubt().value_or(evidence::TimedAnswer());
-  return evidence::TimedAnswer::with(Verdict::fails, explain_route(graph, {}, std::move(*route), options, control));
+  return explain_route(graph, {}, std::move(*route), options, control);
 }
 
 evidence::TimedAnswer check_some_run_in_turn(const FlatGraph& graph, const Options& options, Control& control) {
   PathList list(graph, options);
-  if (const std::optional<Route> route = find_path(graph, list, true, options, control)) {
-    return evidence::TimedAnswer::with(Verdict::holds, show_run(graph, *route, options, control));
-  }
-  return list.doubt() ? *list.doubt()
-                      : evidence::TimedAnswer::with(Verdict::fails, explain_no_run(graph, options, control));
+  if (const std::optional<Route> route = find_path(graph, list, true, options, control))
+    return show_run(graph, *route, options, control);
+  return list.doubt() ? *list.doubt() : explain_no_run(graph, options, control);
 }
 
 evidence::Tightening tighten_runs_in_turn(const FlatGraph& graph, const Options& options, Control& control) {
@@ -95,7 +93,7 @@ evidence::Tightening tighten_runs_in_turn(const FlatGraph& graph, const Options&
   if (list.doubt()) {
     result.answer = *list.doubt();
   } else if (!has_run) {
-    result.answer = evidence::TimedAnswer::with(Verdict::fails, explain_no_run(graph, options, control));
+    result.answer = explain_no_run(graph, options, control);
   }
   return result;
 }

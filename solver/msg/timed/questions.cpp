@@ -26,8 +26,8 @@ auto ask_of_graph(const Specification& specification, DiagramId root, const Opti
   try {
     auto result = ask(graph);
     if (verdict_in(result) != Verdict::unknown || !graph.can_unroll()) return result;
-  } catch (const Undecided&) {
-    if (!graph.can_unroll()) throw;
+  } catch (const Undecided& undecided) {
+    if (!graph.can_unroll() || undecided.reason.doubt == Doubt::rejected) throw;
   }
   return ask(graph.unrolled(control));
 }
@@ -43,9 +43,9 @@ std::vector<evidence::TimedAnswer> ask_about_timings(const Specification& specif
 }
 
 evidence::TimedAnswer check_staged_or_whole(const FlatGraph& graph, const Options& options, Control& control) {
-  if (!is_consistent_in_stages(graph, stages_for_threads(graph), options, control))
-    return check_all_paths(graph, options, control);
-  return evidence::TimedAnswer::with(Verdict::holds, evidence::FixedPoint{graph.root_id()});
+  std::optional<evidence::TimedAnswer> staged =
+      check_all_paths_in_stages(graph, stages_for_threads(graph), options, control);
+  return staged ? std::move(*staged) : check_all_paths(graph, options, control);
 }
 
 // The answers that have the first of these verdicts that occurs.
@@ -56,6 +56,19 @@ evidence::TimedAnswer merged_by_rank(std::vector<evidence::TimedAnswer> answers,
     std::erase_if(answers, [&](const evidence::TimedAnswer& answer) { return answer.verdict != verdict; });
   }
   return merged(std::move(answers));
+}
+
+// One root with this verdict decides, and the opposite verdict rests on all roots. A rejection is never outranked.
+evidence::TimedAnswer decided_by(Verdict deciding, std::vector<evidence::TimedAnswer> answers) {
+  bool is_any_verified = false;
+  for (const evidence::TimedAnswer& answer : answers) {
+    if (answer.reason && answer.reason->doubt == Doubt::rejected) return answer;
+    is_any_verified = is_any_verified || (answer.verdict == deciding && answer.is_verified);
+  }
+  const bool are_all_verified = std::ranges::all_of(answers, &evidence::TimedAnswer::is_verified);
+  evidence::TimedAnswer all = merged_by_rank(std::move(answers), {deciding, Verdict::unknown});
+  all.is_verified = all.verdict == deciding ? is_any_verified : are_all_verified;
+  return all;
 }
 
 void name_unused(const Specification& specification, const std::set<Position>* used, evidence::Tightening& result) {
@@ -112,15 +125,13 @@ evidence::Tightening tighten_root(const Specification& specification, DiagramId 
 
 evidence::TimedAnswer check_consistent(const Specification& specification, const Options& options, Control& control) {
   const GraphQuestion question = options.lists_paths ? check_all_paths_in_turn : check_staged_or_whole;
-  return merged_by_rank(ask_about_timings(specification, question, options, control),
-                        {Verdict::fails, Verdict::unknown});
+  return decided_by(Verdict::fails, ask_about_timings(specification, question, options, control));
 }
 
 evidence::TimedAnswer check_weakly_consistent(const Specification& specification, const Options& options,
                                               Control& control) {
   const GraphQuestion question = options.lists_paths ? check_some_run_in_turn : check_some_run;
-  return merged_by_rank(ask_about_timings(specification, question, options, control),
-                        {Verdict::holds, Verdict::unknown});
+  return decided_by(Verdict::holds, ask_about_timings(specification, question, options, control));
 }
 
 evidence::TimedAnswer check_race_free(const Specification& specification, const Options& options, Control& control) {

@@ -1,5 +1,6 @@
 #include "msg/timed/runs.h"
 
+#include "msg/checking/invariant.h"
 #include "msg/timed/leaps.h"
 #include "msg/timed/suspects.h"
 #include "msg/timed/witness.h"
@@ -86,15 +87,17 @@ void Runs::add_infinite_runs() {
   }
 }
 
-evidence::Timed explain_no_run(const FlatGraph& graph, const Options& options, Control& control) {
+evidence::TimedAnswer explain_no_run(const FlatGraph& graph, const Options& options, Control& control) {
   const auto path = graph.shape().seek(0, explore::Direction::forward, [&](explore::Digraph::Vertex node) {
     return graph[node].is_final ? explore::Digraph::Meeting::find : explore::Digraph::Meeting::pass;
   });
-  if (!path) return evidence::NoRun{graph.root_id()};
-  evidence::Contradiction contradiction =
+  if (!path) return evidence::TimedAnswer::with(Verdict::fails, evidence::NoRun{graph.root_id()});
+  evidence::TimedAnswer answer =
       explain_route(graph, {}, with_rounds(*path, &Fold::least, graph).value(), options, control);
-  contradiction.is_shortest_run = true;
-  return contradiction;
+  std::get<evidence::Contradiction>(answer.evidence.front()).is_shortest_run = true;
+  // The replay speaks for this run only.
+  answer.is_verified = false;
+  return answer;
 }
 
 evidence::TimedAnswer check_some_run(const FlatGraph& graph, const Options& options, Control& control) {
@@ -104,8 +107,7 @@ evidence::TimedAnswer check_some_run(const FlatGraph& graph, const Options& opti
   constexpr std::size_t kMostNodesToSearch = 1'000;
   const bool is_large = !graph.folds().empty() || graph.shape().size() > kMostNodesToSearch;
   for (const Route& run : is_large ? extreme_runs(automaton) : std::vector<Route>()) {
-    if (has_timing(graph, run, control) == true)
-      return evidence::TimedAnswer::with(Verdict::holds, show_run(graph, run, options, control));
+    if (has_timing(graph, run, control) == true) return show_run(graph, run, options, control);
   }
   const Leaps leaps(automaton, control);
   const Hulls guards = completable(automaton, control);
@@ -116,11 +118,12 @@ evidence::TimedAnswer check_some_run(const FlatGraph& graph, const Options& opti
     // A leap does not say which rounds it stands for.
     if (!graph.folds().empty() && graph.can_unroll()) return check_some_run(graph.unrolled(control), options, control);
     if (!graph.folds().empty()) return {};
-    return evidence::TimedAnswer::with(Verdict::holds,
-                                       show_run(graph, route_to(search, automaton, goal), options, control));
+    return show_run(graph, route_to(search, automaton, goal), options, control);
   }
   if (!search.complete()) return evidence::TimedAnswer::unknown(unfinished_after(search.depth()));
-  return evidence::TimedAnswer::with(Verdict::fails, explain_no_run(graph, options, control));
+  evidence::TimedAnswer answer = explain_no_run(graph, options, control);
+  answer.is_verified = control.verifies() && checking::confirm_no_run(graph, control);
+  return answer;
 }
 
 }  // namespace taut::msg

@@ -54,7 +54,7 @@ class Runs {
 
 // Whether a run from the start to a final node has a timing.
 evidence::TimedAnswer check_some_run(const FlatGraph& graph, const Options& options, Control& control);
-// No run has a timing.
-evidence::Timed explain_no_run(const FlatGraph& graph, const Options& options, Control& control);
+// No run has a timing. The answer is `fails`.
+evidence::TimedAnswer explain_no_run(const FlatGraph& graph, const Options& options, Control& control);
 
 }  // namespace taut::msg

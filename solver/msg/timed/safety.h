@@ -21,6 +21,10 @@ class Safety {
   [[nodiscard]] bool is_proved(Automaton::Location renewal) const { return !is_doubtful_[renewal]; }
   // Whether one of these timings is safe at a location, whatever the count of any fold.
   [[nodiscard]] bool has_safe(Automaton::Location location, const dbm::Federation& zones) const;
+  // The timings that `has_safe` looks for.
+  [[nodiscard]] dbm::Federation safe_at(Automaton::Location location) const {
+    return graph_[automaton_.node(location)].on_round ? dbm::Federation() : safe_[location];
+  }
 
  private:
   using Sets = std::vector<dbm::Federation>;  // by the locations of a fold's tail

@@ -21,7 +21,8 @@ bool in_all_stages(const FlatGraph& graph, std::span<const Stage> stages, Option
       if (!solve(index, FlatGraph(graph, nodes, entry, exit), options)) has_failed = true;
     } catch (const Stopped&) {
       throw;
-    } catch (const Undecided&) {
+    } catch (const Undecided& undecided) {
+      if (undecided.reason.doubt == Doubt::rejected) throw;
       has_failed = true;
     }
   });
@@ -101,15 +102,21 @@ std::optional<evidence::Tightening> tighten_in_stages(const FlatGraph& graph, st
   return result;
 }
 
-bool is_consistent_in_stages(const FlatGraph& graph, std::span<const Stage> stages, const Options& options,
-                             Control& control) {
-  return in_all_stages(graph, stages, options, control,
-                       [&](std::size_t index, const FlatGraph& stage, const Options& own) {
-                         const msc::Rules rules = stage.specification().rules();
-                         const Automaton automaton(stage, rules, {.is_yes_or_no = true}, false, control);
-                         return (!stages[index].exit || !exits_of(automaton).empty()) &&
-                                check_all_paths(automaton, own, control).verdict == Verdict::holds;
-                       });
+std::optional<evidence::TimedAnswer> check_all_paths_in_stages(const FlatGraph& graph, std::span<const Stage> stages,
+                                                               const Options& options, Control& control) {
+  std::atomic<bool> is_verified = true;
+  const auto check = [&](std::size_t index, const FlatGraph& stage, const Options& own) {
+    const msc::Rules rules = stage.specification().rules();
+    const Automaton automaton(stage, rules, {.is_yes_or_no = true}, false, control);
+    if (stages[index].exit && exits_of(automaton).empty()) return false;
+    const evidence::TimedAnswer answer = check_all_paths(automaton, own, control);
+    if (!answer.is_verified) is_verified = false;
+    return answer.verdict == Verdict::holds;
+  };
+  if (!in_all_stages(graph, stages, options, control, check)) return std::nullopt;
+  evidence::TimedAnswer answer = evidence::TimedAnswer::with(Verdict::holds, evidence::FixedPoint{graph.root_id()});
+  answer.is_verified = is_verified;
+  return answer;
 }
 
 }  // namespace taut::msg

@@ -17,8 +17,8 @@ std::optional<evidence::Tightening> tighten_in_stages(const FlatGraph& graph, st
                                                       const Options& options, std::set<Position>& used,
                                                       Control& control);
 
-// Whether that shows every path to have a timing.
-bool is_consistent_in_stages(const FlatGraph& graph, std::span<const Stage> stages, const Options& options,
-                             Control& control);
+// `holds`, if that shows every path to have a timing. It is verified if it is so in each stage.
+std::optional<evidence::TimedAnswer> check_all_paths_in_stages(const FlatGraph& graph, std::span<const Stage> stages,
+                                                               const Options& options, Control& control);
 
 }  // namespace taut::msg

@@ -186,7 +186,7 @@ evidence::Tightening tighten_graph(const FlatGraph& graph, const Options& option
   const Runs runs(automaton, Reachable::Shortcut::limit, effort_for(options, control), control);
   evidence::Tightening result{{}, std::vector<IntervalSet>(rules.bounds.sets.size())};
   if (runs.future().possible.front().empty()) {
-    result.answer = evidence::TimedAnswer::with(Verdict::fails, explain_no_run(graph, options, control));
+    result.answer = explain_no_run(graph, options, control);
     return result;
   }
   auto [values, passed, uses, surroundings] = values_on_runs(runs, leaps, &tcsp::Problem::uses, control);

@@ -4,12 +4,18 @@
 
 #include "explain/sums.h"
 #include "msc/basic.h"
+#include "msg/checking/replay.h"
+#include "msg/checking/walk.h"
 #include "msg/timed/moves.h"
 
 namespace taut::msg {
 namespace {
 
 constexpr std::size_t kMostTrials = 256;
+constexpr Work kWorkOfShortReplay = kUsualBudget / 100;
+
+// The replay is plainer than the search, and must not lose what that has found.
+Work work_of_replay(const Control& control) { return std::max(control.budget(), 4 * kUsualBudget); }
 
 class Replay {
  public:
@@ -24,6 +30,7 @@ class Replay {
   }
 
   [[nodiscard]] const std::set<std::uint32_t>& causes() const { return causes_; }
+  [[nodiscard]] checking::Easing easing() const { return moves_.easing(); }
 
  private:
   using Leg = evidence::Leg<explore::Digraph::Vertex>;
@@ -190,27 +197,50 @@ std::optional<bool> has_timing(const FlatGraph& graph, const Route& route, Contr
   return Replay(graph, graph.specification().rules(), control).has_timing(route);
 }
 
-evidence::Contradiction explain_route(const FlatGraph& graph, const Route& start, Route rest, const Options& options,
-                                      Control& control) {
+evidence::TimedAnswer explain_route(const FlatGraph& graph, const Route& start, Route rest, const Options& options,
+                                    Control& control) {
   Replay replay(graph, graph.specification().rules(), control);
   const bool is_sharp = lower_repetitions(replay, rest, graph);
   Route whole = start;
   whole.append(rest);
-  return {conflict_on(graph, rest, options, control).cause, whole.path(graph), is_sharp};
+  checking::require_path(graph, whole);
+  evidence::Contradiction contradiction{conflict_on(graph, rest, options, control).cause, whole.path(graph), is_sharp};
+
+  // A short route has been solved again as a network, so it keeps its verdict where the replay would be dear.
+  const bool is_long = !rest.spelled_out(graph);
+  const bool repeats = std::ranges::any_of(rest.legs(), [](const auto& leg) { return leg.times > 1; });
+  bool is_replayed = false;
+  if (repeats || control.verifies()) {
+    const auto* conflict = std::get_if<evidence::Conflict>(&contradiction.cause);
+    const msc::Rules rules = graph.specification().rules();
+    const Work work = is_long || control.verifies() ? work_of_replay(control) : kWorkOfShortReplay;
+    is_replayed = checking::confirm_no_timing(
+        graph, whole, (conflict != nullptr ? only(*conflict, rules) : rules).ignored, replay.easing(), work, control);
+  }
+  if (is_long && !is_replayed) throw Undecided(Doubt::no_fixed_point, graph.root().position);
+  evidence::TimedAnswer answer = evidence::TimedAnswer::with(Verdict::fails, std::move(contradiction));
+  answer.is_verified = is_replayed;
+  return answer;
 }
 
-evidence::Witness show_run(const FlatGraph& graph, const Route& route, const Options& options, Control& control) {
+evidence::TimedAnswer show_run(const FlatGraph& graph, const Route& route, const Options& options, Control& control) {
+  if (!graph[checking::require_path(graph, route)].is_final) checking::reject("its run does not end in a final node");
   const msc::Rules rules = graph.specification().rules();
-  const std::optional<Route::Nodes> nodes = route.spelled_out(graph);
-  if (!nodes) {
-    if (Replay(graph, rules, control).has_timing(route) == false) throw std::logic_error("a run has no timing");
-    return {std::nullopt, route.path(graph)};
+  evidence::Witness witness{std::nullopt, route.path(graph)};
+  if (const std::optional<Route::Nodes> nodes = route.spelled_out(graph)) {
+    const msc::Timing timing = timing_of(graph, rules, *nodes);
+    tcsp::require_room(timing.problem.network);
+    const std::optional<Scenario> scenario = tcsp::find_scenario(timing.problem.network, control, options.method);
+    if (!scenario) throw std::logic_error("a run has no timing");
+    // This checks the schedule against every constraint.
+    witness.timing = explain::show_schedule(timing.problem.network, *scenario, timing.source(), control);
+  } else if (!checking::confirm_timing(graph, route, Replay(graph, rules, control).easing(), work_of_replay(control),
+                                       control)) {
+    throw Undecided(Doubt::no_fixed_point, graph.root().position);
   }
-  const msc::Timing timing = timing_of(graph, rules, *nodes);
-  tcsp::require_room(timing.problem.network);
-  const std::optional<Scenario> scenario = tcsp::find_scenario(timing.problem.network, control, options.method);
-  if (!scenario) throw std::logic_error("a run has no timing");
-  return {explain::show_schedule(timing.problem.network, *scenario, timing.source(), control), route.path(graph)};
+  evidence::TimedAnswer answer = evidence::TimedAnswer::with(Verdict::holds, std::move(witness));
+  answer.is_verified = true;
+  return answer;
 }
 
 }  // namespace taut::msg

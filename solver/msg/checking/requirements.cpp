@@ -1,0 +1,153 @@
+#include "msg/checking/requirements.h"
+
+#include "msg/checking/invariant.h"
+#include "msg/checking/replay.h"
+
+namespace taut::msg::checking {
+namespace {
+
+// Requirements are judged where events wait. Limits are judged with unstated steps at their least, and without the
+// absolute times and the `time` clauses that are limits themselves.
+msc::Rules rules_for(const Specification& specification, msc::Semantics semantics) {
+  const bool is_least = semantics == msc::Semantics::least;
+  msc::Rules rules = specification.rules();
+  rules.semantics = semantics;
+  for (std::size_t id = 0; const Written& item : rules.declarations.written) {
+    const IntervalSet& set = rules.bounds.sets[id++];
+    const bool is_limit = item.role == Written::Role::limit;
+    const bool is_left_out = item.kind == Written::Kind::absolute || (item.kind == Written::Kind::relative && is_limit);
+    rules.ignored.push_back(item.is_measurement() || (is_least && is_left_out));
+    rules.watched.push_back(is_least ? is_limit && !item.requirement.valid() && !set.empty() && set.hull().high.finite()
+                                     : item.is_requirement());
+  }
+  return rules;
+}
+
+IntervalSet violations_of(WrittenId written, const msc::Rules& rules) {
+  const Written& item = rules.declarations.written[written];
+  const IntervalSet& set = rules.bounds.sets[written];
+  if (item.is_requirement()) return set.complement();
+  return Interval{(item.kind == Written::Kind::timer ? msc::until_expiry(set) : set).hull().high, Cut::infinity()};
+}
+
+class Audit {
+ public:
+  Audit(const FlatGraph& graph, const msc::Rules& rules, const Control& control)
+      : graph_(graph), rules_(rules), budget_(control.budget(), control), steps_(graph, rules, {}, budget_) {
+    budget_.allow_for_nodes(graph.shape().size());
+  }
+
+  bool passes() {
+    try {
+      steps_.make_all();
+      return (has_no_violation(Precision::wider) || has_no_violation(Precision::exact)) && has_timings();
+    } catch (const GaveUp&) {
+      return false;
+    }
+  }
+
+ private:
+  // By the level of a place's node, and the place.
+  using Violating = std::map<std::pair<std::uint32_t, std::size_t>, Zones>;
+
+  [[nodiscard]] bool is_end(Vertex node) const { return graph_[node].is_final || graph_.shape().leaving(node).empty(); }
+
+  void add(Violating& violating, std::size_t place, Zones zones, Precision precision) {
+    for (Zone& zone : zones)
+      unite(violating[{graph_.shape().level(steps_.place(place).node), place}], std::move(zone), precision, budget_);
+  }
+
+  bool has_no_violation(Precision precision) {
+    Violating violating;
+    const Watcher watcher = [&](const Step& step, const Zones& zones) {
+      if (!step.problem.missed.empty()) add(violating, step.to, step.after(zones, 0, precision, budget_), precision);
+      for (const auto& use : step.problem.required) {
+        // One side at a time, since a zone around too short and too long would hold all that is allowed.
+        const IntervalSet wrong = violations_of(use.written, rules_);
+        for (const Interval piece : wrong.pieces()) {
+          Network network = step.problem.network;
+          network.add(use.pair, piece);
+          add(violating, step.to, solutions(network, zones, 0, step.outputs, precision, budget_), precision);
+        }
+      }
+    };
+    const bool is_exact = show_all_frontiers(steps_, precision, watcher, budget_);
+    while (!violating.empty()) {
+      const auto entry = violating.extract(violating.begin());
+      const auto [level, place] = entry.key();
+      if (is_exact && is_end(steps_.place(place).node)) reject("a run violates a requirement");
+      if (is_end(steps_.place(place).node)) return false;
+      for (const Step* step : steps_.leaving(place)) {
+        Zones zones = step->after(entry.mapped(), 0, precision, budget_);
+        if (!zones.empty() && graph_.shape().level(steps_.place(step->to).node) <= level) return false;
+        add(violating, step->to, std::move(zones), precision);
+      }
+    }
+    return true;
+  }
+
+  // A short run that takes this step. `arrivals` has the step by which each place is reached soonest.
+  [[nodiscard]] std::optional<Route> run_through(const Step& step, const std::vector<const Step*>& arrivals) const {
+    Route::Nodes nodes;
+    for (const Step* own = &step; own != nullptr; own = arrivals[own->from])
+      nodes.push_back(steps_.place(own->to).node);
+    std::ranges::reverse(nodes);
+    if (!is_end(nodes.back())) {
+      const auto rest = graph_.shape().seek(nodes.back(), explore::Direction::forward, [&](Vertex node) {
+        return is_end(node) ? explore::Digraph::Meeting::find : explore::Digraph::Meeting::pass;
+      });
+      if (!rest) return std::nullopt;
+      nodes.insert(nodes.end(), rest->begin() + 1, rest->end());
+    }
+    return with_rounds(nodes, &Fold::least, graph_);
+  }
+
+  bool has_timings() {
+    constexpr std::size_t kMostRuns = 8;  // that are tried for one set
+    std::map<std::uint32_t, std::vector<const Step*>> uses;
+    std::vector<const Step*> arrivals(steps_.places());
+    bool can_discard = false;
+    for (std::size_t place = 0; place < steps_.places(); ++place) {
+      for (const Step* step : steps_.leaving(place)) {
+        if (step->to > place && arrivals[step->to] == nullptr) arrivals[step->to] = step;
+        can_discard = can_discard || step->is_void || !step->problem.assumed.empty();
+        for (const auto& use : step->problem.required) uses[use.written].push_back(step);
+        // A deadline that is on a path needs a timing even if no path has its second event.
+        for (const auto& use : step->problem.missed) uses.try_emplace(use.written);
+      }
+    }
+    std::map<const Step*, bool> tried;
+    const auto is_on_timed_run = [&](const Step* step) {
+      if (const auto known = tried.find(step); known != tried.end()) return known->second;
+      const std::optional<Route> run = run_through(*step, arrivals);
+      return tried[step] = run && finds_timing(graph_, rules_, *run, budget_);
+    };
+    return !can_discard || std::ranges::all_of(uses, [&](const auto& entry) {
+      return std::ranges::any_of(std::span(entry.second).first(std::min(kMostRuns, entry.second.size())),
+                                 is_on_timed_run);
+    });
+  }
+
+  const FlatGraph& graph_;
+  const msc::Rules& rules_;
+  Budget budget_;
+  Steps steps_;
+};
+
+bool passes_audits(const FlatGraph& graph, const Control& control) {
+  return std::ranges::all_of(std::array{msc::Semantics::waiting, msc::Semantics::least}, [&](msc::Semantics semantics) {
+    const msc::Rules rules = rules_for(graph.specification(), semantics);
+    return std::ranges::count(rules.watched, true) == 0 || Audit(graph, rules, control).passes();
+  });
+}
+
+}  // namespace
+
+bool confirm_requirements(const Specification& specification, DiagramId root, evidence::Folding folding,
+                          const Control& control) {
+  const FlatGraph graph(specification, root, FlatGraph::Reading::required, control, folding);
+  if (!graph.has_timeout_across_rounds() && passes_audits(graph, control)) return true;
+  return !graph.folds().empty() && graph.can_unroll() && passes_audits(graph.unrolled(control), control);
+}
+
+}  // namespace taut::msg::checking

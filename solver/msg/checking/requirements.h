@@ -1,0 +1,19 @@
+// Checks that the requirements of a root are met, and that its stated times fit into its limits.
+//
+// The solver follows chains of causes, which leave no fixed point behind. So the checker finds an invariant of its own
+// (invariant.h), and shows that no step takes a frontier within it to a violation. A timing with a violation is let
+// pass only if later assumptions discard it before its path ends or closes a loop.
+//
+// Nothing is met for want of a timing. So either no step assumes anything, or a run through each requirement is
+// replayed.
+#pragma once
+
+#include "msg/building/flat.h"
+
+namespace taut::msg::checking {
+
+// Whether that was confirmed within the budget. Rejects the claim if it is sure of a run with a violation.
+[[nodiscard]] bool confirm_requirements(const Specification& specification, DiagramId root, evidence::Folding folding,
+                                        const Control& control);
+
+}  // namespace taut::msg::checking
