@@ -4,12 +4,14 @@
 
 #include "generators/generators.h"
 #include "msg/checking/invariant.h"
+#include "msg/checking/races.h"
 #include "msg/checking/replay.h"
 #include "msg/checking/requirements.h"
 #include "msg/checking/walk.h"
 #include "msg/timed/consistency.h"
 #include "msg/timed/questions.h"
 #include "msg/timed/staged.h"
+#include "msg/timed/witness.h"
 #include "read/diagrams.h"
 #include "read/z120.h"
 #include "requirements/charts.h"
@@ -65,9 +67,9 @@ struct Subject {
     }
     return route;
   }
-  std::string check_no_timing(const msg::Route& route, Work work = kUsualBudget) const {
+  std::string check_no_timing(const msg::Route& route) const {
     return outcome_of_check(
-        [&] { return checking::confirm_no_timing(graph, route, {}, automaton.easing(), work, control); });
+        [&] { return checking::confirm_no_timing(graph, route, {}, automaton.easing(), kUsualBudget, control); });
   }
   std::string check_timing(const msg::Route& route) const {
     return outcome_of_check(
@@ -94,7 +96,7 @@ std::string with_counts(const std::string& text, std::uint64_t seed) {
                             fmt::format("loop {}..{}", 1 + (seed % 3), 3 + (seed % 5)));
 }
 
-// Every other one has folds. Any verdict may come out.
+// Some have counted loops. Any verdict may come out.
 msg::Document graph_to_check(std::uint64_t seed) {
   if (seed % 3 == 0) {
     const std::string text = Protocol(seed, {seed % 4 == 0, seed % 5 == 0, seed % 7 == 0}).text();
@@ -174,6 +176,19 @@ TEST(Replay, VerifiesADeepFailureWithoutBeingAsked) {
   EXPECT_TRUE(answer.is_verified);
 }
 
+// The rounds add up to 5,001 separate times, and the span's one value lies between two of them.
+TEST(Replay, ThatCannotDecideGivesNoVerdict) {
+  const Subject subject(graph_of("A: reference edge top bottom Z [5000001]; bottom top L [0]; connect L;\n"
+                                 "L: reference body bottom top L [0], top Z [0]; connect L, Z;\n"
+                                 "Z: reference edge connect F;") +
+                        round_trip("edge", "[0]") + round_trip("body", "[1000]+[1003]"));
+  const msg::Route route = subject.run_with(4'999);
+  Control control({.threads = 1, .budget = 10'000});
+  EXPECT_EQ(outcome_of_check([&] { return (msg::explain_route(subject.graph, {}, route, {}, control), true); }),
+            "open");
+  EXPECT_EQ(outcome_of_check([&] { return (msg::show_run(subject.graph, route, {}, control), true); }), "open");
+}
+
 TEST(FixedPoint, IsRejectedOnceAPartIsMissing) {
   Subject subject(loop_under("[0,30]", "[0,4]"));
   const checking::FixedPoint proof = subject.proof();
@@ -198,18 +213,18 @@ TEST(FixedPoint, IsRejectedOnceAPartIsMissing) {
 
 TEST(FixedPoint, DoesNotBelieveAnEasingThatHelps) {
   Subject subject(loop_under("[0,30]", "[3,4]"));
-  // If the span could begin as late as one likes, every timing would be safe.
-  checking::FixedPoint proof = Subject(loop_under("[0,inf)", "[3,4]")).proof();
+  // If the span could begin anew after each round, the proof for rounds without a least time would fit.
+  checking::FixedPoint proof = Subject(loop_under("[0,30]", "[0,4]")).proof();
   proof.easing = [](msc::Slot /*slot*/) { return checking::Ease::later; };
   EXPECT_EQ(subject.check(proof), "open");
 }
 
 TEST(FixedPoint, CountsTheRoundsOfAFold) {
-  Subject subject(counted_stream("1..1000000", "time first to last [0,2000001]"));
+  Subject subject(counted_stream("1..1000000", "time first to last [0,2000002]"));
   const checking::FixedPoint proof = subject.proof();
   EXPECT_EQ(subject.check(proof), "confirmed");
-  EXPECT_NE(Subject(counted_stream("1..1000001", "time first to last [0,2000001]")).check(proof), "confirmed");
-  EXPECT_NE(Subject(counted_stream("1..1000000", "time first to last [0,2000000]")).check(proof), "confirmed");
+  EXPECT_NE(Subject(counted_stream("1..1000001", "time first to last [0,2000002]")).check(proof), "confirmed");
+  EXPECT_NE(Subject(counted_stream("1..1000000", "time first to last [0,2000001]")).check(proof), "confirmed");
 }
 
 // The proof for one graph is offered for the same graph with one set narrowed, so that it may fail.
@@ -280,8 +295,27 @@ TEST(Checkers, SeeARunThatHasATiming) {
   };
   EXPECT_EQ(check(Subject(loop_under("[0,2]", "[3,4]"))), "confirmed");
   EXPECT_NE(check(Subject(loop_under("[0,3]", "[3,4]"))), "confirmed");
-  EXPECT_EQ(check(Subject(counted_stream("2..3", "time first to last [0,4]"))), "confirmed");
-  EXPECT_EQ(check(Subject(counted_stream("2..3", "time first to last [0,5]"))), "rejected: a run has a timing");
+  EXPECT_EQ(check(Subject(counted_stream("2..3", "time first to last [0,5]"))), "confirmed");
+  EXPECT_EQ(check(Subject(counted_stream("2..3", "time first to last [0,6]"))), "rejected: a run has a timing");
+}
+
+TEST(Checkers, ConfirmRaceFreedomOnlyWhereTheSolverAgrees) {
+  std::map<Verdict, std::map<std::string, std::uint64_t>> seen;
+  for (std::uint64_t seed = 0; seed < seeds(100); ++seed) {
+    const msg::Specification specification(graph_to_check(seed));
+    Control control({.threads = 1});
+    const Verdict verdict = msg::check_race_free(specification, {.depth = 6}, control).verdict;
+    if (verdict == Verdict::unknown) continue;
+    const msg::FlatGraph graph(specification.interleaved(), specification.document().roots.front(),
+                               msg::FlatGraph::Reading::causal, control);
+    ++seen[verdict][outcome_of_check([&] { return checking::confirm_race_free(graph, control); })];
+  }
+  RecordProperty("confirmed",
+                 fmt::format("{}, and {} open", seen[Verdict::holds]["confirmed"], seen[Verdict::holds]["open"]));
+  EXPECT_GT(seen[Verdict::holds]["confirmed"], 2 * seen[Verdict::holds]["open"]);
+  EXPECT_EQ(seen[Verdict::holds]["rejected: a run has a race"], 0);
+  EXPECT_EQ(seen[Verdict::fails]["confirmed"], 0);
+  EXPECT_GT(seen[Verdict::fails]["rejected: a run has a race"], 0);
 }
 
 std::string check_of_requirements(const msg::Specification& specification,

@@ -104,7 +104,9 @@ class Elimination {
 
 Zones solutions(const Network& network, Zones zones, std::size_t carried, std::span<const PointId> kept,
                 Precision precision, Budget& budget) {
+  constexpr std::size_t kCellsPerConstraint = 40;
   if (zones.empty()) return {};
+  budget.spend(kCellsPerConstraint * network.size());
   return Elimination(network, std::move(zones), carried, precision, budget).keeping(kept);
 }
 

@@ -81,9 +81,10 @@ class Induction {
     return steps_.graph()[node].on_round || steps_.graph().fold_ended_by(node) != nullptr;
   }
 
-  // Where a step must lead.
+  // Where a step must lead. Without slots there is only one timing, and the place's own check shows it to be safe.
   Sets goal_at(std::size_t place) {
-    if (steps_.place(place).slots.empty() && !is_in_fold(place)) return {{Zone()}};
+    if (steps_.place(place).slots.empty() && (!is_in_fold(place) || !reached_[place]->states.empty()))
+      return {{Zone()}};
     return sets_of(*reached_[place], kLower);
   }
 

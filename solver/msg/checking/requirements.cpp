@@ -1,7 +1,9 @@
 #include "msg/checking/requirements.h"
 
-#include "msg/checking/invariant.h"
+#include <numeric>
+
 #include "msg/checking/replay.h"
+#include "msg/checking/violations.h"
 
 namespace taut::msg::checking {
 namespace {
@@ -40,51 +42,17 @@ class Audit {
   bool passes() {
     try {
       steps_.make_all();
-      return (has_no_violation(Precision::wider) || has_no_violation(Precision::exact)) && has_timings();
+      const Violation violation =
+          find_violation(steps_, [&](WrittenId written) { return violations_of(written, rules_); }, budget_);
+      if (violation == Violation::certain) reject("a run violates a requirement");
+      return violation == Violation::none && has_timings();
     } catch (const GaveUp&) {
       return false;
     }
   }
 
  private:
-  // By the level of a place's node, and the place.
-  using Violating = std::map<std::pair<std::uint32_t, std::size_t>, Zones>;
-
   [[nodiscard]] bool is_end(Vertex node) const { return graph_[node].is_final || graph_.shape().leaving(node).empty(); }
-
-  void add(Violating& violating, std::size_t place, Zones zones, Precision precision) {
-    for (Zone& zone : zones)
-      unite(violating[{graph_.shape().level(steps_.place(place).node), place}], std::move(zone), precision, budget_);
-  }
-
-  bool has_no_violation(Precision precision) {
-    Violating violating;
-    const Watcher watcher = [&](const Step& step, const Zones& zones) {
-      if (!step.problem.missed.empty()) add(violating, step.to, step.after(zones, 0, precision, budget_), precision);
-      for (const auto& use : step.problem.required) {
-        // One side at a time, since a zone around too short and too long would hold all that is allowed.
-        const IntervalSet wrong = violations_of(use.written, rules_);
-        for (const Interval piece : wrong.pieces()) {
-          Network network = step.problem.network;
-          network.add(use.pair, piece);
-          add(violating, step.to, solutions(network, zones, 0, step.outputs, precision, budget_), precision);
-        }
-      }
-    };
-    const bool is_exact = show_all_frontiers(steps_, precision, watcher, budget_);
-    while (!violating.empty()) {
-      const auto entry = violating.extract(violating.begin());
-      const auto [level, place] = entry.key();
-      if (is_exact && is_end(steps_.place(place).node)) reject("a run violates a requirement");
-      if (is_end(steps_.place(place).node)) return false;
-      for (const Step* step : steps_.leaving(place)) {
-        Zones zones = step->after(entry.mapped(), 0, precision, budget_);
-        if (!zones.empty() && graph_.shape().level(steps_.place(step->to).node) <= level) return false;
-        add(violating, step->to, std::move(zones), precision);
-      }
-    }
-    return true;
-  }
 
   // A short run that takes this step. `arrivals` has the step by which each place is reached soonest.
   [[nodiscard]] std::optional<Route> run_through(const Step& step, const std::vector<const Step*>& arrivals) const {
@@ -134,6 +102,18 @@ class Audit {
   Steps steps_;
 };
 
+// The solver may not have needed the unrolled graph, so the checker must not fill the memory with it.
+bool is_worth_unrolling(const FlatGraph& graph) {
+  constexpr Int128 kMostNodes = 50'000;
+  std::vector<Int128> copies(graph.shape().size(), 1);
+  for (const Fold& fold : graph.folds()) {
+    for (Vertex node = fold.gate + 1; node <= fold.tail; ++node)
+      copies[node] = std::min(kMostNodes, copies[node] * fold.most);
+  }
+  return !graph.folds().empty() && graph.can_unroll() &&
+         std::accumulate(copies.begin(), copies.end(), Int128{0}) < kMostNodes;
+}
+
 bool passes_audits(const FlatGraph& graph, const Control& control) {
   return std::ranges::all_of(std::array{msc::Semantics::waiting, msc::Semantics::least}, [&](msc::Semantics semantics) {
     const msc::Rules rules = rules_for(graph.specification(), semantics);
@@ -147,7 +127,7 @@ bool confirm_requirements(const Specification& specification, DiagramId root, ev
                           const Control& control) {
   const FlatGraph graph(specification, root, FlatGraph::Reading::required, control, folding);
   if (!graph.has_timeout_across_rounds() && passes_audits(graph, control)) return true;
-  return !graph.folds().empty() && graph.can_unroll() && passes_audits(graph.unrolled(control), control);
+  return is_worth_unrolling(graph) && passes_audits(graph.unrolled(control), control);
 }
 
 }  // namespace taut::msg::checking

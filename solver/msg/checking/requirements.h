@@ -1,8 +1,7 @@
 // Checks that the requirements of a root are met, and that its stated times fit into its limits.
 //
-// The solver follows chains of causes, which leave no fixed point behind. So the checker finds an invariant of its own
-// (invariant.h), and shows that no step takes a frontier within it to a violation. A timing with a violation is let
-// pass only if later assumptions discard it before its path ends or closes a loop.
+// The solver follows chains of causes, which leave no fixed point behind. So the checker finds an invariant of its own,
+// which must rule out every violation (violations.h).
 //
 // Nothing is met for want of a timing. So either no step assumes anything, or a run through each requirement is
 // replayed.

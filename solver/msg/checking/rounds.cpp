@@ -83,6 +83,7 @@ class Rounds {
     if (round == nullptr) return picked(beyond_(place));
     if (!round->fold->contains(node)) return safe_at(place, round->outer);
     if (const auto known = round->known.find(place); known != round->known.end()) return known->second;
+    if (steps_.place(place).slots.empty() && !beyond_(place).empty()) return {Zone()};
     if (++depth_ > kDeepest) throw GaveUp();
     Zones zones = graph_.fold_begun_by(node) != nullptr
                       ? before_fold(place, round)

@@ -12,8 +12,8 @@
 
 namespace taut::msg::checking {
 
-// Whether all these timings at the gate's place are seen to be safe. `safe_at` is asked about places beyond the loop.
-// All steps that can follow the gate have been made.
+// Whether all these timings at the gate's place are seen to be safe. `safe_at` is asked about places beyond the loop,
+// and about those within it that have no slots. All steps that can follow the gate have been made.
 [[nodiscard]] bool is_safe_at_gate(const Steps& steps, std::size_t gate, const Zones& zones,
                                    const std::function<Zones(std::size_t)>& safe_at, Budget& budget);
 

@@ -24,13 +24,19 @@ Zone order_in(const Zone& zone, Budget& budget) {
 
 }  // namespace
 
-Steps::Steps(const FlatGraph& graph, const msc::Rules& rules, Easing easing, Budget& budget)
-    : graph_(graph), rules_(rules), easing_(std::move(easing)), budget_(budget), numbers_{{Place(), 0}} {
+Steps::Steps(const FlatGraph& graph, const msc::Rules& rules, Easing easing, Budget& budget, Addition addition)
+    : graph_(graph),
+      rules_(rules),
+      easing_(std::move(easing)),
+      addition_(std::move(addition)),
+      budget_(budget),
+      numbers_{{Place(), 0}} {
   places_.push_back(&numbers_.begin()->first);
   for (Vertex node = 0; node < graph.shape().size(); ++node) {
     const msc::OrderedChart* ordered = graph[node].chart;
     if (ordered == nullptr || !graph.shape().reachable(node)) continue;
     const auto note = [&](std::uint32_t& last) { last = std::max(last, graph.shape().component(node)); };
+    for (const msc::Seam& seam : ordered->visual().seams) note(last_event_[seam.instance]);
     for (const msc::Seam& seam : graph[node].order->seams) note(last_event_[seam.instance]);
     for (const auto& [event, above] : ordered->reactions()) {
       if (above.empty()) note(last_reading_[ordered->chart().events[event].instance]);
@@ -43,7 +49,7 @@ bool Steps::is_read_after(Vertex node, msc::Slot slot) const {
   const bool is_of_instance = slot.kind == Kind::seam || slot.kind == Kind::last ||
                               (slot.kind == Kind::start && slot.id != msc::Slot::kEveryone);
   if (!is_of_instance) return true;
-  const auto& lasts = slot.kind == Kind::seam || rules_.waits() ? last_event_ : last_reading_;
+  const auto& lasts = slot.kind == Kind::seam || rules_.waits() || addition_ ? last_event_ : last_reading_;
   const auto last = lasts.find(slot.id);
   const std::uint32_t here = graph_.shape().component(node);
   return last != lasts.end() && (here < last->second || (here == last->second && graph_.shape().on_cycle(node)));
@@ -63,6 +69,7 @@ const Step& Steps::to(Vertex node, std::size_t from, const Slots* wanted) {
   msc::Timing timing(rules_);
   for (const msc::Slot slot : place(from).slots) timing.frontier[slot] = timing.add_point();
   visit(timing, graph_[node]);
+  if (addition_) addition_(timing);
   // A step stays in memory, so its price is also what keeps their number down.
   constexpr std::size_t kCellsPerStep = 2'000;
   budget_.spend(kCellsPerStep + (50 * timing.problem.network.size()));

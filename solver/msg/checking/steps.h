@@ -45,8 +45,11 @@ struct Step {
 
 class Steps {
  public:
-  // All but the easing must outlive this. Place 0 is the start.
-  Steps(const FlatGraph& graph, const msc::Rules& rules, Easing easing, Budget& budget);
+  // It may watch more differences in the network of a node, and keep more last events of instances for that.
+  using Addition = std::function<void(msc::Timing&)>;
+
+  // The graph, the rules and the budget must outlive this. Place 0 is the start.
+  Steps(const FlatGraph& graph, const msc::Rules& rules, Easing easing, Budget& budget, Addition addition = {});
 
   [[nodiscard]] const FlatGraph& graph() const { return graph_; }
   [[nodiscard]] std::size_t places() const { return places_.size(); }
@@ -76,6 +79,7 @@ class Steps {
   const FlatGraph& graph_;
   const msc::Rules& rules_;
   Easing easing_;
+  Addition addition_;
   Budget& budget_;
   // By instance: the last component of the graph with an event of it, and with one that reads its previous event.
   std::map<std::uint32_t, std::uint32_t> last_event_;

@@ -2,6 +2,7 @@
 
 #include "msc/basic.h"
 #include "msg/building/roots.h"
+#include "msg/checking/races.h"
 #include "msg/timed/consistency.h"
 #include "msg/timed/paths.h"
 #include "msg/timed/races.h"
@@ -58,11 +59,15 @@ evidence::TimedAnswer merged_by_rank(std::vector<evidence::TimedAnswer> answers,
   return merged(std::move(answers));
 }
 
+bool is_rejected(const evidence::TimedAnswer& answer) {
+  return answer.reason && answer.reason->doubt == Doubt::rejected;
+}
+
 // One root with this verdict decides, and the opposite verdict rests on all roots. A rejection is never outranked.
 evidence::TimedAnswer decided_by(Verdict deciding, std::vector<evidence::TimedAnswer> answers) {
   bool is_any_verified = false;
   for (const evidence::TimedAnswer& answer : answers) {
-    if (answer.reason && answer.reason->doubt == Doubt::rejected) return answer;
+    if (is_rejected(answer)) return answer;
     is_any_verified = is_any_verified || (answer.verdict == deciding && answer.is_verified);
   }
   const bool are_all_verified = std::ranges::all_of(answers, &evidence::TimedAnswer::is_verified);
@@ -135,10 +140,18 @@ evidence::TimedAnswer check_weakly_consistent(const Specification& specification
 }
 
 evidence::TimedAnswer check_race_free(const Specification& specification, const Options& options, Control& control) {
-  return merged(ask_each_root(specification, [&](DiagramId root) {
-    return check_races(FlatGraph(specification.interleaved(), root, FlatGraph::Reading::causal, control), options,
-                       control);
-  }));
+  std::vector<evidence::TimedAnswer> answers = ask_each_root(specification, [&](DiagramId root) {
+    const FlatGraph graph(specification.interleaved(), root, FlatGraph::Reading::causal, control);
+    evidence::TimedAnswer answer = check_races(graph, options, control);
+    if (answer.verdict == Verdict::holds && control.verifies())
+      answer.is_verified = checking::confirm_race_free(graph, control);
+    return answer;
+  });
+  if (const auto rejected = std::ranges::find_if(answers, is_rejected); rejected != answers.end()) return *rejected;
+  const bool is_verified = std::ranges::all_of(answers, &evidence::TimedAnswer::is_verified);
+  evidence::TimedAnswer all = merged(std::move(answers));
+  all.is_verified = is_verified;
+  return all;
 }
 
 evidence::Tightening tighten_diagrams(const Specification& specification, const Options& options, Control& control) {

@@ -15,7 +15,7 @@ constexpr std::size_t kMostTrials = 256;
 constexpr Work kWorkOfShortReplay = kUsualBudget / 100;
 
 // The replay is plainer than the search, and must not lose what that has found.
-Work work_of_replay(const Control& control) { return std::max(control.budget(), 4 * kUsualBudget); }
+Work work_of_replay(const Control& control) { return 4 * std::min(control.budget(), kEndlessBudget / 4); }
 
 class Replay {
  public:
