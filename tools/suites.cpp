@@ -7,6 +7,7 @@
 
 #include "batch/batch.h"
 #include "batch/presenting.h"
+#include "batch/whole_proof.h"
 #include "run/values.h"
 #include "terminal.h"
 #include "text/outputs.h"
@@ -155,6 +156,7 @@ int report_on_suite(const Arguments& arguments) {
   const std::vector<std::pair<std::string, Writer>> wanted{{arguments.text("--text"), write_summary},
                                                            {arguments.text("--csv"), batch::write_csv},
                                                            {arguments.text("--junit"), batch::write_junit},
+                                                           {arguments.text("--proof"), batch::write_whole_proof},
                                                            {arguments.text("--html"), batch::write_html}};
   text::Outputs outputs;
   for (const auto& [path, writer] : wanted) {

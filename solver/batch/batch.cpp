@@ -66,8 +66,8 @@ class BatchRun {
     };
     const auto is_settled = [&](std::size_t problem) { return takes_solution(problem); };
     if (go_on())
-      run_pool({suite_, plan_.keys, Workers(batch_.threads).size(), next_problem, finish, [&] { return go_on(); },
-                is_settled});
+      run_pool({suite_, batch_.out, plan_.keys, Workers(batch_.threads).size(), next_problem, finish,
+                [&] { return go_on(); }, is_settled});
     journal_.flush(true);
     join_parts();
     std::ranges::sort(progress_.rejected);

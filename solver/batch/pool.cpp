@@ -56,7 +56,7 @@ class Pool {
       seat.worker.reset();
       return;
     }
-    if (!seat.worker) seat.worker = std::make_unique<Worker>(job_.suite, job_.threads);
+    if (!seat.worker) seat.worker = std::make_unique<Worker>(job_.suite, job_.out, job_.threads);
     seat.started = Clock::now();
     seat.worker->assign(*seat.task);
   }

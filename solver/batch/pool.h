@@ -9,6 +9,7 @@ namespace taut::batch {
 
 struct PoolJob {
   const Suite& suite;
+  std::filesystem::path out;  // the folder of results
   std::span<const Key> keys;  // by problem
   unsigned threads;
   std::function<std::optional<Assignment>()> next;

@@ -56,6 +56,12 @@ struct Result {
   [[nodiscard]] std::string seconds() const { return decimal_text(microseconds(), -6); }
 };
 
+// Where a part of a split problem has kept its steps of the proof, if it has.
+struct PartSteps {
+  std::shared_ptr<const read::Origin> origin;
+  std::filesystem::path file;
+};
+
 class Results {
  public:
   // Throws FileError.
@@ -64,6 +70,7 @@ class Results {
   std::vector<Result> problems;  // by name; a split problem stands for all its parts
   // Those that keep a split problem from being decided, each with the reason.
   std::vector<std::string> open_parts;
+  std::vector<PartSteps> part_steps;
   // Why the suite is not complete: shards that are missing or unfinished.
   std::vector<std::string> gaps;
   // Each answer that a checker has rejected, with the name of its problem or part.

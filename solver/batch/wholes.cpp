@@ -5,6 +5,7 @@
 
 #include "batch/joining.h"
 #include "batch/results.h"
+#include "run/part_proof.h"
 
 namespace taut::batch {
 namespace {
@@ -31,6 +32,8 @@ std::set<std::string> Results::join_parts() {
       names.emplace(result.problem.file, result.problem.label);
       continue;
     }
+    part_steps.push_back({result.problem.origin, journals_[result.journal].parent_path() / run::PartProof::kFolder /
+                                                     run::PartProof::file_name(*result.problem.origin)});
     Group& group = groups[result.problem.origin->whole];
     group.joint.add(*result.problem.origin,
                     {result.problem.file, result.record ? std::optional(result.verdict()) : std::nullopt,

@@ -10,6 +10,8 @@
 #include <csignal>
 #include <fstream>
 
+#include "run/part_proof.h"
+
 namespace taut::batch {
 namespace {
 
@@ -29,10 +31,12 @@ std::uint64_t peak_bytes() {
 }
 
 // A reply is the verdict's digit, `+` or `.` for whether more may follow, and the line.
-std::string reply_to(const Suite& suite, Assignment assignment, Resources resources, std::uint64_t bytes_at_start) {
+std::string reply_to(const Suite& suite, const std::filesystem::path& out, Assignment assignment, Resources resources,
+                     std::uint64_t bytes_at_start) {
   constexpr std::uint64_t kMostBytesKept = 8 << 20;
   const Suite::Member member = suite[assignment.problem];
   run::Request request = member.treatment.request;
+  request.part_proofs = out / run::PartProof::kFolder;
   resources.verifies = request.resources.verifies;
   request.resources = std::move(resources);
   request.resources.time_limit = assignment.limits.time;
@@ -47,7 +51,8 @@ std::string reply_to(const Suite& suite, Assignment assignment, Resources resour
          (peak_bytes() > bytes_at_start + kMostBytesKept ? '.' : '+') + line;
 }
 
-[[noreturn]] void serve(const Suite& suite, int socket, pid_t parent, const Resources& resources) noexcept {
+[[noreturn]] void serve(const Suite& suite, const std::filesystem::path& out, int socket, pid_t parent,
+                        const Resources& resources) noexcept {
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(1);
   // Terminals and schedulers signal the whole group, but stopping is the parent's business.
   for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, SIG_IGN));
@@ -60,14 +65,14 @@ std::string reply_to(const Suite& suite, Assignment assignment, Resources resour
   const std::uint64_t bytes_at_start = peak_bytes();
   Assignment assignment{};
   while (recv(kOwnSocket, &assignment, sizeof assignment, MSG_WAITALL) == sizeof assignment) {
-    if (!send_all(kOwnSocket, reply_to(suite, assignment, resources, bytes_at_start))) break;
+    if (!send_all(kOwnSocket, reply_to(suite, out, assignment, resources, bytes_at_start))) break;
   }
   _exit(0);
 }
 
 }  // namespace
 
-Worker::Worker(const Suite& suite, unsigned threads) {
+Worker::Worker(const Suite& suite, const std::filesystem::path& out, unsigned threads) {
   void* const shared = mmap(nullptr, sizeof *allowance_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   std::array<int, 2> ends{};
   const auto require = [](bool has_worked) {
@@ -78,7 +83,7 @@ Worker::Worker(const Suite& suite, unsigned threads) {
   const pid_t parent = getpid();
   process_ = fork();
   require(process_ >= 0);
-  if (process_ == 0) serve(suite, ends[1], parent, {.threads = threads, .allowance = allowance_});
+  if (process_ == 0) serve(suite, out, ends[1], parent, {.threads = threads, .allowance = allowance_});
   close(ends[1]);
   socket_ = ends[0];
 }

@@ -43,7 +43,7 @@ class Worker {
   };
 
   // It may come to use this many threads. Throws std::system_error.
-  Worker(const Suite& suite, unsigned threads);
+  Worker(const Suite& suite, const std::filesystem::path& out, unsigned threads);
   // Kills the process.
   ~Worker();
   Worker(const Worker&) = delete;

@@ -34,8 +34,16 @@ struct Answer {
     return answer;
   }
 
+  [[nodiscard]] bool is_rejected() const { return reason && reason->doubt == Doubt::rejected; }
+
   // Adds the answer for another part of the same file.
   void merge(Answer other) {
+    // No verdict may hide that a checker has rejected one.
+    if (is_rejected()) return;
+    if (other.is_rejected()) {
+      *this = unknown(*other.reason);
+      return;
+    }
     is_verified = is_verified_with(verdict, is_verified, other.verdict, other.is_verified);
     verdict = worse(verdict, other.verdict);
     if (!reason) reason = std::move(other.reason);

@@ -86,7 +86,8 @@ evidence::Conflict explain_conflict(const tcsp::Problem& problem, const Options&
   evidence::Conflict explained = conflict_among(std::move(members), conflict.irreducible);
   try {
     explained.sum = sum_of(problem, conflict, options, control);
-  } catch (const Undecided&) {
+  } catch (const Undecided& undecided) {
+    if (undecided.reason.doubt == Doubt::rejected) throw;
     explained.is_sum_cut_off = true;
   }
   return explained;

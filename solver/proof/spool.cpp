@@ -20,8 +20,10 @@ void require_room_for_proof(bool has_worked) {
 void Spool::spill() {
   if (!file_) {
     // `tmpfile` would ignore TMPDIR, by which clusters name the disk that has room.
-    std::error_code ignored;
-    std::string name = std::filesystem::temp_directory_path(ignored) / "taut-proof-XXXXXX";
+    std::error_code error;
+    const std::filesystem::path folder = std::filesystem::temp_directory_path(error);
+    if (error) throw Undecided(Reason{Doubt::no_room_for_proof, {}, error.message()});
+    std::string name = folder / "taut-proof-XXXXXX";
     const int descriptor = mkstemp(name.data());
     require_room_for_proof(descriptor >= 0);
     unlink(name.c_str());

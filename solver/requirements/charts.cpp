@@ -190,7 +190,7 @@ class Inquiry {
 
   void judge_limits() {
     for (const WrittenId id : limits_) {
-      const IntervalSet required = required_of(id, specification_.rules());
+      const IntervalSet required = msg::required_of(id, specification_.rules());
       evidence::Judgement judgement = least().judge(id, required);
       if (judgement.outcome == Outcome::no_path) continue;
       if (judgement.outcome == Outcome::no_timing) {

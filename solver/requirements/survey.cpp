@@ -1,5 +1,6 @@
 #include "requirements/survey.h"
 
+#include "msg/building/judging.h"
 #include "requirements/extremes.h"
 
 namespace taut::requirements {
@@ -22,13 +23,6 @@ Survey::Sites Survey::sites_of(tcsp::Uses uses) const {
       sites[use.written].push_back({arc, uses, index++});
   }
   return sites;
-}
-
-IntervalSet required_of(WrittenId written, const msc::Rules& rules) {
-  const Written& item = rules.declarations.written[written];
-  const IntervalSet& set = rules.bounds.sets[written];
-  if (item.is_requirement()) return set;
-  return Interval::up_to((item.kind == Written::Kind::timer ? msc::until_expiry(set) : set).hull().high);
 }
 
 std::vector<WrittenId> Survey::assumptions() const {
@@ -59,7 +53,7 @@ bool Survey::is_open_at(WrittenId written, msg::Extreme extreme) const {
 
 bool Survey::is_decided(WrittenId written) const {
   const Finding finding = finding_of(written);
-  const evidence::Judgement judgement = explain::judge(written, required_of(written, rules_), finding.values);
+  const evidence::Judgement judgement = explain::judge(written, msg::required_of(written, rules_), finding.values);
   return finding.is_missed || judgement.fails() ||
          (judgement.outcome == evidence::Judgement::Outcome::met && !finding.may_be_missed);
 }

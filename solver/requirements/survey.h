@@ -15,9 +15,6 @@ namespace taut::requirements {
 // For comparing the methods: one of the slow ones alone. `paths` takes graphs without cycles.
 enum class SurveyMethod : std::uint8_t { all, paths, zones };
 
-// Of a requirement its set, and of a limit all up to its upper end.
-IntervalSet required_of(WrittenId written, const msc::Rules& rules);
-
 class Survey {
  public:
   struct Finding {

@@ -13,6 +13,8 @@ namespace taut::run {
 
 class PartProof {
  public:
+  static constexpr std::string_view kFolder = "steps";  // within that of a batch's results
+
   explicit PartProof(const read::Part& part);
 
   // The same in every batch.

@@ -109,18 +109,21 @@ class CoreFinder {
   // A trial without any conflict still has to take its assumptions.
   static constexpr std::size_t kAssumptionsPerConflict = 16;
 
-  // If a part of the refutation already draws on nearly all members, so will the whole, and each smaller core takes a
+  // If the beginning of the refutation already draws on most members, so will the whole, and each smaller core takes a
   // far longer one. Random problems are often so. Then this gives up early, with `paused`.
   Outcome refute_all(Search& search) {
-    constexpr std::int64_t kShortestProbe = 1000;
-    const std::int64_t held_back = std::max<std::int64_t>(0, allowance_ - std::max(kShortestProbe, allowance_ / 8));
-    allowance_ -= held_back;
-    const Outcome probed = try_without(search, 0);
-    allowance_ += held_back;
-    if (probed != Outcome::paused) return probed;
-    const std::size_t idle =
-        std::ranges::count_if(selectors_, [&](Literal selector) { return search.activity(selector.variable()) == 0; });
-    return 10 * idle < selectors_.size() ? probed : try_without(search, 0);
+    constexpr std::int64_t kFirstProbe = 32;
+    constexpr std::int64_t kLastProbe = 512;
+    const auto is_idle = [&](Literal selector) { return search.activity(selector.variable()) == 0; };
+    for (std::int64_t probe = kFirstProbe; probe <= std::max(kLastProbe, allowance_ / 16); probe *= 2) {
+      const std::int64_t held_back = std::max<std::int64_t>(0, allowance_ - probe);
+      allowance_ -= held_back;
+      const Outcome probed = try_without(search, 0);
+      allowance_ += held_back;
+      if (probed != Outcome::paused || 4 * std::ranges::count_if(selectors_, is_idle) < std::ssize(selectors_))
+        return probed;
+    }
+    return try_without(search, 0);
   }
 
   // Leaves out so many of the last open members. After a refutation, only the open members that it used stay.

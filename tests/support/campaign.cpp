@@ -66,9 +66,9 @@ struct Share {
 };
 
 constexpr auto kShares = std::to_array<Share>({
-    {"planted", 12, 9, 24},    {"scattered", 12, 12, 40}, {"dtp", 12, 10, 32},      {"job-shop", 4, 3, 7},
+    {"planted", 12, 9, 24},    {"scattered", 12, 12, 60}, {"dtp", 12, 10, 44},      {"job-shop", 4, 3, 7},
     {"roads", 2, 16, 200},     {"hubs", 2, 12, 120},      {"sparse", 4, 14, 300},   {"roomy-shop", 1, 3, 5},
-    {"full-shop", 3, 5, 10},   {"project", 1, 5, 14},     {"colouring", 4, 10, 45}, {"diamonds", 3, 5, 30},
+    {"full-shop", 3, 5, 10},   {"project", 1, 5, 14},     {"colouring", 4, 10, 70}, {"diamonds", 3, 5, 30},
     {"rounds", 2, 8, 60},      {"chart", 12, 8, 160},     {"protocol", 1, 5, 20},   {"tangle", 1, 3, 3},
     {"deadlines", 10, 7, 100}, {"required", 6, 7, 30},    {"terms", 8, 3, 3},
 });
@@ -85,6 +85,8 @@ Trial trial_for(std::uint64_t seed, unsigned scale) {
   recipe.instances = 2 + random.below(3);
   recipe.noise = random.percent(40) ? 15 : 0;
   recipe.open_ends = random.percent(40);
+  // Few of these have a solution at the usual number of constraints, unless they are large.
+  if (share->family == "dtp" && !is_large) recipe.constraints = recipe.size * (2 + random.below(4));
   if (share->family == "rounds") recipe.constraints = 1 + random.below(5);
 
   Trial trial{std::string(share->family)};
@@ -92,7 +94,8 @@ Trial trial_for(std::uint64_t seed, unsigned scale) {
   if (family != generators::families().end()) {
     trial.name = fmt::format("trial.{}", family->suffix);
     trial.text = family->write(recipe);
-    const bool has_values = family->suffix == "tcsp" || share->family == "chart";
+    const bool is_hard = recipe.size > 20 && (share->family == "dtp" || share->family == "scattered");
+    const bool has_values = !is_hard && (family->suffix == "tcsp" || share->family == "chart");
     if (has_values && random.percent(45)) trial.request.action = "tighten";
     trial.request.timing.all_pairs = trial.request.action == "tighten" && recipe.size <= 5 && random.percent(30);
   } else if (share->family == "terms") {

@@ -2,6 +2,7 @@
 
 #include "msc/basic.h"
 #include "msg/building/roots.h"
+#include "msg/checking/races.h"
 #include "msg/timed/consistency.h"
 #include "msg/timed/paths.h"
 #include "msg/timed/races.h"
@@ -26,8 +27,8 @@ auto ask_of_graph(const Specification& specification, DiagramId root, const Opti
   try {
     auto result = ask(graph);
     if (verdict_in(result) != Verdict::unknown || !graph.can_unroll()) return result;
-  } catch (const Undecided&) {
-    if (!graph.can_unroll()) throw;
+  } catch (const Undecided& undecided) {
+    if (!graph.can_unroll() || undecided.reason.doubt == Doubt::rejected) throw;
   }
   return ask(graph.unrolled(control));
 }
@@ -43,9 +44,9 @@ std::vector<evidence::TimedAnswer> ask_about_timings(const Specification& specif
 }
 
 evidence::TimedAnswer check_staged_or_whole(const FlatGraph& graph, const Options& options, Control& control) {
-  if (!is_consistent_in_stages(graph, stages_for_threads(graph), options, control))
-    return check_all_paths(graph, options, control);
-  return evidence::TimedAnswer::with(Verdict::holds, evidence::FixedPoint{graph.root_id()});
+  std::optional<evidence::TimedAnswer> staged =
+      check_all_paths_in_stages(graph, stages_for_threads(graph), options, control);
+  return staged ? std::move(*staged) : check_all_paths(graph, options, control);
 }
 
 // The answers that have the first of these verdicts that occurs.
@@ -56,6 +57,23 @@ evidence::TimedAnswer merged_by_rank(std::vector<evidence::TimedAnswer> answers,
     std::erase_if(answers, [&](const evidence::TimedAnswer& answer) { return answer.verdict != verdict; });
   }
   return merged(std::move(answers));
+}
+
+bool is_rejected(const evidence::TimedAnswer& answer) {
+  return answer.reason && answer.reason->doubt == Doubt::rejected;
+}
+
+// One root with this verdict decides, and the opposite verdict rests on all roots. A rejection is never outranked.
+evidence::TimedAnswer decided_by(Verdict deciding, std::vector<evidence::TimedAnswer> answers) {
+  bool is_any_verified = false;
+  for (const evidence::TimedAnswer& answer : answers) {
+    if (is_rejected(answer)) return answer;
+    is_any_verified = is_any_verified || (answer.verdict == deciding && answer.is_verified);
+  }
+  const bool are_all_verified = std::ranges::all_of(answers, &evidence::TimedAnswer::is_verified);
+  evidence::TimedAnswer all = merged_by_rank(std::move(answers), {deciding, Verdict::unknown});
+  all.is_verified = all.verdict == deciding ? is_any_verified : are_all_verified;
+  return all;
 }
 
 void name_unused(const Specification& specification, const std::set<Position>* used, evidence::Tightening& result) {
@@ -112,22 +130,28 @@ evidence::Tightening tighten_root(const Specification& specification, DiagramId 
 
 evidence::TimedAnswer check_consistent(const Specification& specification, const Options& options, Control& control) {
   const GraphQuestion question = options.lists_paths ? check_all_paths_in_turn : check_staged_or_whole;
-  return merged_by_rank(ask_about_timings(specification, question, options, control),
-                        {Verdict::fails, Verdict::unknown});
+  return decided_by(Verdict::fails, ask_about_timings(specification, question, options, control));
 }
 
 evidence::TimedAnswer check_weakly_consistent(const Specification& specification, const Options& options,
                                               Control& control) {
   const GraphQuestion question = options.lists_paths ? check_some_run_in_turn : check_some_run;
-  return merged_by_rank(ask_about_timings(specification, question, options, control),
-                        {Verdict::holds, Verdict::unknown});
+  return decided_by(Verdict::holds, ask_about_timings(specification, question, options, control));
 }
 
 evidence::TimedAnswer check_race_free(const Specification& specification, const Options& options, Control& control) {
-  return merged(ask_each_root(specification, [&](DiagramId root) {
-    return check_races(FlatGraph(specification.interleaved(), root, FlatGraph::Reading::causal, control), options,
-                       control);
-  }));
+  std::vector<evidence::TimedAnswer> answers = ask_each_root(specification, [&](DiagramId root) {
+    const FlatGraph graph(specification.interleaved(), root, FlatGraph::Reading::causal, control);
+    evidence::TimedAnswer answer = check_races(graph, options, control);
+    if (answer.verdict == Verdict::holds && control.verifies())
+      answer.is_verified = checking::confirm_race_free(graph, control);
+    return answer;
+  });
+  if (const auto rejected = std::ranges::find_if(answers, is_rejected); rejected != answers.end()) return *rejected;
+  const bool is_verified = std::ranges::all_of(answers, &evidence::TimedAnswer::is_verified);
+  evidence::TimedAnswer all = merged(std::move(answers));
+  all.is_verified = is_verified;
+  return all;
 }
 
 evidence::Tightening tighten_diagrams(const Specification& specification, const Options& options, Control& control) {
