@@ -37,7 +37,7 @@ setup(
     package_data={"taut": ["py.typed", "*.pyi"]},
     ext_modules=[Extension("taut._native", sources=[])],
     # As `scripts` they would have to be text. A launcher in Python would slow down each start.
-    data_files=[("bin", [f"{BUILD}/taut", "tools/taut-slurm"])],
+    data_files=[("bin", [f"{BUILD}/taut", f"{BUILD}/taut-verify", "tools/taut-slurm"])],
     cmdclass={"build_ext": BuildWithCMake},
     options={"build": {"build_base": BUILD}},
 )

@@ -2,11 +2,8 @@
 #pragma once
 
 #include "explain/conflict.h"
+#include "proof/text.h"
 #include "tcsp/solve.h"
-
-namespace taut::proof {
-class Text;
-}  // namespace taut::proof
 
 namespace taut::explain {
 

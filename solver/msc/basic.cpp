@@ -1,7 +1,5 @@
 #include "msc/basic.h"
 
-#include "proof/text.h"
-
 namespace taut::msc {
 
 evidence::Contradiction show_cycle(const OrderedChart& ordered) {

@@ -19,6 +19,7 @@ rm -rf repository
 PATH=$work/venv/bin:/usr/bin:/bin
 expect "^$work/venv/bin/taut$" command -v taut
 expect '^usage: taut-slurm' taut-slurm --help
+expect '^Usage: taut-verify' taut-verify --help
 expect "^$(taut --version)$" python -c 'import importlib.metadata as m; print("taut", m.version("taut"))'
 PYTHONPATH=$(python -c 'import site; print(site.getsitepackages()[0])') \
   /usr/bin/python3 -B -m pytest -q -p no:cacheprovider "$source_folder/tests/python"

@@ -15,7 +15,7 @@ FlatGraph required_graph(const Specification& specification, DiagramId root, evi
 // The bounds must outlive the result.
 msc::Rules judging_rules(const Specification& specification, const Bounds& bounds, msc::Semantics semantics,
                          std::span<const WrittenId> watched);
-// The values that meet a requirement or a limit.
+// Of a requirement its set, and of a limit all up to its upper end.
 IntervalSet required_of(WrittenId written, const msc::Rules& rules);
 
 }  // namespace taut::msg
