@@ -20,6 +20,7 @@ enum class Doubt : std::uint8_t {
   // A search used up its work, or its depth. `number` says how far it came.
   no_fixed_point,
   paths_cut,
+  not_replayed,
   too_many_waits,
   queue_grows,
   states_left,

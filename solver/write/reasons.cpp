@@ -26,6 +26,8 @@ constexpr auto kWordings = std::to_array<Wording>({
     {Doubt::no_fixed_point, "work-limit",
      "the loops reach no fixed point within {number} rounds; --stretch or --depth looks further"},
     {Doubt::paths_cut, "work-limit", "only paths with up to {number} rounds of loops were listed"},
+    {Doubt::not_replayed, "work-limit",
+     "the answer rests on a long path that the checker could not replay; --stretch gives it more work"},
     {Doubt::too_many_waits, "work-limit", "the events of one chart can wait for each other in too many ways"},
     {Doubt::queue_grows, "work-limit",
      "a queue grows beyond {number} messages; --stretch looks further, and --capacity asks about the system whose "

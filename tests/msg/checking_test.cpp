@@ -24,11 +24,12 @@ namespace {
 
 namespace checking = msg::checking;
 
-// "confirmed", "open", or why it is rejected.
+// "confirmed", "open", "not replayed", or why it is rejected.
 std::string outcome_of_check(const std::function<bool()>& check) {
   try {
     return check() ? "confirmed" : "open";
   } catch (const Undecided& undecided) {
+    if (undecided.reason.doubt == Doubt::not_replayed) return "not replayed";
     return undecided.reason.doubt == Doubt::rejected ? "rejected: " + undecided.reason.name : "open";
   }
 }
@@ -184,9 +185,10 @@ TEST(Replay, ThatCannotDecideGivesNoVerdict) {
                         round_trip("edge", "[0]") + round_trip("body", "[1000]+[1003]"));
   const msg::Route route = subject.run_with(4'999);
   Control control({.threads = 1, .budget = 10'000});
-  EXPECT_EQ(outcome_of_check([&] { return (msg::explain_route(subject.graph, {}, route, {}, control), true); }),
-            "open");
-  EXPECT_EQ(outcome_of_check([&] { return (msg::show_run(subject.graph, route, {}, control), true); }), "open");
+  EXPECT_EQ(outcome_of_check([&] { return msg::explain_route(subject.graph, {}, route, {}, control).is_verified; }),
+            "not replayed");
+  EXPECT_EQ(outcome_of_check([&] { return msg::show_run(subject.graph, route, {}, control).is_verified; }),
+            "not replayed");
 }
 
 TEST(FixedPoint, IsRejectedOnceAPartIsMissing) {

@@ -217,7 +217,7 @@ evidence::TimedAnswer explain_route(const FlatGraph& graph, const Route& start, 
     is_replayed = checking::confirm_no_timing(
         graph, whole, (conflict != nullptr ? only(*conflict, rules) : rules).ignored, replay.easing(), work, control);
   }
-  if (is_long && !is_replayed) throw Undecided(Doubt::no_fixed_point, graph.root().position);
+  if (is_long && !is_replayed) throw Undecided(Doubt::not_replayed, graph.root().position);
   evidence::TimedAnswer answer = evidence::TimedAnswer::with(Verdict::fails, std::move(contradiction));
   answer.is_verified = is_replayed;
   return answer;
@@ -236,7 +236,7 @@ evidence::TimedAnswer show_run(const FlatGraph& graph, const Route& route, const
     witness.timing = explain::show_schedule(timing.problem.network, *scenario, timing.source(), control);
   } else if (!checking::confirm_timing(graph, route, Replay(graph, rules, control).easing(), work_of_replay(control),
                                        control)) {
-    throw Undecided(Doubt::no_fixed_point, graph.root().position);
+    throw Undecided(Doubt::not_replayed, graph.root().position);
   }
   evidence::TimedAnswer answer = evidence::TimedAnswer::with(Verdict::holds, std::move(witness));
   answer.is_verified = true;
