@@ -213,6 +213,44 @@ TEST(FixedPoint, IsRejectedOnceAPartIsMissing) {
             "rejected: a frontier lacks a time that a later node reads");
 }
 
+// Where safe timings do not settle a graph, the search adds states.
+TEST(FixedPoint, IsRejectedWithoutItsStates) {
+  std::map<std::string, std::uint64_t> seen;
+  for (std::uint64_t seed = 0; seed < seeds(400); ++seed) {
+    SCOPED_TRACE(seed);
+    Subject subject(read::read_z120(generators::tangled_graph({.seed = seed, .size = 5, .pieces = 1})));
+    checking::FixedPoint proof;
+    if (msg::search_all_paths(subject.automaton, {.depth = 8}, subject.control, &proof).verdict != Verdict::holds)
+      continue;
+    ASSERT_EQ(subject.check(proof), "confirmed");
+    std::size_t removed = 0;
+    for (checking::FixedPoint::Entry& entry : proof.entries)
+      removed += entry.place.slots.empty() ? 0 : std::exchange(entry.states, {}).size();
+    if (removed > 0) ++seen[subject.check(proof)];
+  }
+  EXPECT_THAT(seen, ElementsAre(testing::Key("rejected: a step leads out of its fixed point")));
+}
+
+// No timing of the two starts fits both branches, so none is safe. The loop leaves them ever further behind.
+TEST(FixedPoint, TellsMinusInfinityFromALowNumber) {
+  Subject subject(graph_of("A: reference begins connect L;\nL: reference body connect L, X, Y;\n"
+                           "X: reference near connect F;\nY: reference far connect F;") +
+                  round_trip("body", "[3,4]") +
+                  "msc begins; r: starttimer T [10]; starttimer U [10]; out go to p; p: in go from r; endmsc;\n"
+                  "msc near; r: label t; timeout T; timeout U; time t [0]; endmsc;\n"
+                  "msc far; r: label t; timeout T; timeout U; time t [5]; endmsc;\n");
+  checking::FixedPoint proof = subject.proof();
+  EXPECT_EQ(subject.check(proof), "confirmed");
+  for (checking::FixedPoint::Entry& entry : proof.entries) {
+    for (checking::FixedPoint::Set& state : entry.states) {
+      for (std::vector<Edge>& edges : state) {
+        for (Edge& edge : edges) edge.bound = std::max(edge.bound, Cut::above(-1'000'000'000));
+      }
+    }
+  }
+  EXPECT_EQ(subject.check(proof), "rejected: a step leads out of its fixed point");
+}
+
 TEST(FixedPoint, DoesNotBelieveAnEasingThatHelps) {
   Subject subject(loop_under("[0,30]", "[3,4]"));
   // If the span could begin anew after each round, the proof for rounds without a least time would fit.
