@@ -24,11 +24,12 @@ namespace {
 
 namespace checking = msg::checking;
 
-// "confirmed", "open", or why it is rejected.
+// "confirmed", "open", "not replayed", or why it is rejected.
 std::string outcome_of_check(const std::function<bool()>& check) {
   try {
     return check() ? "confirmed" : "open";
   } catch (const Undecided& undecided) {
+    if (undecided.reason.doubt == Doubt::not_replayed) return "not replayed";
     return undecided.reason.doubt == Doubt::rejected ? "rejected: " + undecided.reason.name : "open";
   }
 }
@@ -184,9 +185,10 @@ TEST(Replay, ThatCannotDecideGivesNoVerdict) {
                         round_trip("edge", "[0]") + round_trip("body", "[1000]+[1003]"));
   const msg::Route route = subject.run_with(4'999);
   Control control({.threads = 1, .budget = 10'000});
-  EXPECT_EQ(outcome_of_check([&] { return (msg::explain_route(subject.graph, {}, route, {}, control), true); }),
-            "open");
-  EXPECT_EQ(outcome_of_check([&] { return (msg::show_run(subject.graph, route, {}, control), true); }), "open");
+  EXPECT_EQ(outcome_of_check([&] { return msg::explain_route(subject.graph, {}, route, {}, control).is_verified; }),
+            "not replayed");
+  EXPECT_EQ(outcome_of_check([&] { return msg::show_run(subject.graph, route, {}, control).is_verified; }),
+            "not replayed");
 }
 
 TEST(FixedPoint, IsRejectedOnceAPartIsMissing) {
@@ -209,6 +211,44 @@ TEST(FixedPoint, IsRejectedOnceAPartIsMissing) {
             "rejected: its fixed point leaves out an arc of the graph");
   EXPECT_EQ(changed([](auto& entry) { entry.place.slots.clear(); }),
             "rejected: a frontier lacks a time that a later node reads");
+}
+
+// Where safe timings do not settle a graph, the search adds states.
+TEST(FixedPoint, IsRejectedWithoutItsStates) {
+  std::map<std::string, std::uint64_t> seen;
+  for (std::uint64_t seed = 0; seed < seeds(400); ++seed) {
+    SCOPED_TRACE(seed);
+    Subject subject(read::read_z120(generators::tangled_graph({.seed = seed, .size = 5, .pieces = 1})));
+    checking::FixedPoint proof;
+    if (msg::search_all_paths(subject.automaton, {.depth = 8}, subject.control, &proof).verdict != Verdict::holds)
+      continue;
+    ASSERT_EQ(subject.check(proof), "confirmed");
+    std::size_t removed = 0;
+    for (checking::FixedPoint::Entry& entry : proof.entries)
+      removed += entry.place.slots.empty() ? 0 : std::exchange(entry.states, {}).size();
+    if (removed > 0) ++seen[subject.check(proof)];
+  }
+  EXPECT_THAT(seen, ElementsAre(testing::Key("rejected: a step leads out of its fixed point")));
+}
+
+// No timing of the two starts fits both branches, so none is safe. The loop leaves them ever further behind.
+TEST(FixedPoint, TellsMinusInfinityFromALowNumber) {
+  Subject subject(graph_of("A: reference begins connect L;\nL: reference body connect L, X, Y;\n"
+                           "X: reference near connect F;\nY: reference far connect F;") +
+                  round_trip("body", "[3,4]") +
+                  "msc begins; r: starttimer T [10]; starttimer U [10]; out go to p; p: in go from r; endmsc;\n"
+                  "msc near; r: label t; timeout T; timeout U; time t [0]; endmsc;\n"
+                  "msc far; r: label t; timeout T; timeout U; time t [5]; endmsc;\n");
+  checking::FixedPoint proof = subject.proof();
+  EXPECT_EQ(subject.check(proof), "confirmed");
+  for (checking::FixedPoint::Entry& entry : proof.entries) {
+    for (checking::FixedPoint::Set& state : entry.states) {
+      for (std::vector<Edge>& edges : state) {
+        for (Edge& edge : edges) edge.bound = std::max(edge.bound, Cut::above(-1'000'000'000));
+      }
+    }
+  }
+  EXPECT_EQ(subject.check(proof), "rejected: a step leads out of its fixed point");
 }
 
 TEST(FixedPoint, DoesNotBelieveAnEasingThatHelps) {
