@@ -1,6 +1,7 @@
 #include "requirements/charts.h"
 
 #include "msg/building/judging.h"
+#include "msg/checking/requirements.h"
 #include "requirements/assumptions.h"
 #include "requirements/terms.h"
 
@@ -159,6 +160,7 @@ class Inquiry {
     }
     evidence::TimedAnswer answer = explain::answer_for(std::move(judgements_), written_);
     if (doubt_ && answer.verdict == Verdict::holds) answer = evidence::TimedAnswer::unknown(*doubt_);
+    if (answer.verdict == Verdict::holds && control_.verifies()) answer.is_verified = confirm_graphs();
     std::ranges::move(assumptions, std::back_inserter(answer.evidence));
     return answer;
   }
@@ -167,6 +169,15 @@ class Inquiry {
   [[nodiscard]] msc::Rules rules(msc::Semantics semantics, std::span<const WrittenId> watched) const {
     const Bounds& bounds = semantics == msc::Semantics::least ? specification_.bounds() : bounds_;
     return msg::judging_rules(specification_, bounds, semantics, watched);
+  }
+
+  // A file that has only basic charts gets a proof instead.
+  [[nodiscard]] bool confirm_graphs() const {
+    const std::vector<msg::DiagramId>& roots = specification_.document().roots;
+    return std::ranges::any_of(roots, [&](msg::DiagramId root) { return specification_.chart(root) == nullptr; }) &&
+           std::ranges::all_of(roots, [&](msg::DiagramId root) {
+             return msg::checking::confirm_requirements(specification_, root, options_.folding_to_use(), control_);
+           });
   }
 
   Surveys& least() {

@@ -109,6 +109,12 @@ std::vector<std::uint32_t> Terms::nodes_under(std::span<const Truth> roots) cons
 }
 
 std::vector<bool> Terms::evaluate(std::span<const Truth> roots, const Valuation& valuation) const {
+  // A model is printed one constant at a time, and a pass over all nodes for each would take quadratic time.
+  if (roots.size() == 1 && !nodes_[roots[0].variable()].is_bound() && operands(roots[0].variable()).empty()) {
+    const search::Variable id = roots[0].variable();
+    const bool value = id == kTrue.variable() || (id < valuation.booleans.size() && valuation.booleans[id]);
+    return {value != roots[0].is_negated()};
+  }
   std::vector<bool> values(nodes_.size());
   const auto holds = [&](Truth term) { return values[term.variable()] != term.is_negated(); };
   const auto value_of = [&](std::uint32_t id) -> bool {
