@@ -97,7 +97,8 @@ write::Report check_proof(const std::filesystem::path& name, std::string_view te
   verify::Lines lines(proof, control);
   const std::string first = lines.next();
   lines.require(first == kFirstLine.substr(0, kFirstLine.find(' ')), "this is no proof of Taut's");
-  lines.require(first + ' ' + std::string(lines.rest()) == kFirstLine, "this version of the format is not known");
+  lines.require(first + ' ' + std::string(lines.rest()) == kFirstLine,
+                "the first line should be `taut-proof 1`, and end with a line feed");
   write::Report report{name.string()};
   std::string format;
   text::Defines defines;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "read/chart_formats.h"
 #include "run/proving.h"
 #include "text/files.h"
 
@@ -10,7 +11,8 @@ namespace taut::run {
 PartProof::PartProof(const read::Part& part) : name_(file_name(part.origin)) {
   using enum claims::Claim;
   const claims::Claim of_tightening = part.all_pairs ? all_pairs : values;
-  text_.add_line(heading_of_proof(part.is_script ? "smt2" : "tcsp", part.defines));
+  const std::string_view format = part.is_script ? "smt2" : "tcsp";
+  text_.add_line(heading_of_proof(read::suffix_of(part.origin.file, "") == format ? "" : format, part.defines));
   text_.add_line(fmt::format("claim {}", claims::name_of(part.origin.tightens ? of_tightening : consistent)));
 }
 

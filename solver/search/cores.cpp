@@ -112,11 +112,11 @@ class CoreFinder {
   // If the beginning of the refutation already draws on most members, so will the whole, and each smaller core takes a
   // far longer one. Random problems are often so. Then this gives up early, with `paused`.
   Outcome refute_all(Search& search) {
-    constexpr std::int64_t kFirstProbe = 32;
-    constexpr std::int64_t kLastProbe = 512;
+    constexpr std::int64_t kShortestProbe = 50;
     const auto is_idle = [&](Literal selector) { return search.activity(selector.variable()) == 0; };
-    for (std::int64_t probe = kFirstProbe; probe <= std::max(kLastProbe, allowance_ / 16); probe *= 2) {
-      const std::int64_t held_back = std::max<std::int64_t>(0, allowance_ - probe);
+    for (const std::int64_t share : {48, 16}) {
+      const std::int64_t held_back =
+          std::max<std::int64_t>(0, allowance_ - std::max(kShortestProbe, allowance_ / share));
       allowance_ -= held_back;
       const Outcome probed = try_without(search, 0);
       allowance_ += held_back;

@@ -38,7 +38,7 @@ TEST(Manual, TheTutorialShowsWhatItsCommandsPrintAndDraw) {
 }
 
 TEST(Manual, EachPageHasAnExampleAndShowsWhatItsCommandsPrint) {
-  const std::set<std::string> kNotRunHere{"installing.md", "internals.md", "performance.md"};
+  const std::set<std::string> kNotRunHere{"installing.md", "internals.md", "performance.md", "proof-format.md"};
   for (const auto& entry : std::filesystem::directory_iterator(TAUT_SOURCE "/docs")) {
     const std::string page = entry.path().filename();
     if (!page.ends_with(".md")) continue;

@@ -59,7 +59,7 @@ TEST(Selectors, ACoreIsSoundWhereverItsAllowanceEndsAndOnAnyThreads) {
   for (const unsigned threads : {1U, 4U}) {
     Control control({.threads = threads});
     std::size_t size = 0;
-    for (const std::uint64_t allowance : {0, 300, 30'000}) {
+    for (const std::uint64_t allowance : {0, 300, 200'000}) {
       const search::Core core = explain::core_by_selectors(network, network.size(), allowance, control);
       EXPECT_FALSE(has_timing_under(network, constraints_in(core, network.size(), network), control));
       size = core.members.size();
@@ -73,7 +73,7 @@ TEST(Selectors, ARefutationThatDrawsOnEverythingIsGivenUp) {
   Control control({.threads = 1});
   EXPECT_EQ(explain::core_by_selectors(network, network.size(), 8000, control).members.size(), network.size());
   // With more allowance the refutation ends within its probe.
-  EXPECT_LT(explain::core_by_selectors(network, network.size(), 32'000, control).members.size(), network.size());
+  EXPECT_LT(explain::core_by_selectors(network, network.size(), 250'000, control).members.size(), network.size());
 }
 
 TEST(Selectors, AnInterruptLeavesAllSuspects) {

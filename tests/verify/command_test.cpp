@@ -96,6 +96,7 @@ TEST(ProofCommand, ThePartsOfASplitGiveOneProof) {
   expect_one_proof("scattered --size 40 --constraints 230 --pieces 5", "a.tcsp", false, "by cubes");
   expect_one_proof("colouring --size 40 --constraints 220", "a.smt2", false, "by cubes");
   expect_one_proof("job-shop --size 5", "a.tcsp", true, "by cubes");
+  expect_one_proof("scattered --size 25 --pieces 5 --seed 3", "a.tcsp", true, "by cubes");
   expect_one_proof("sparse --size 120 --open-ends", "a.tcsp", true, "by ranges");
 }
 

@@ -1,0 +1,6 @@
+(declare-const p Bool)
+(declare-const x Real)
+(declare-const y Real)
+(assert (xor p (< (- x y) (/ 1 3))))
+(assert (ite p (> (- y x) 0.5) (and (> x 2) (< y 1))))
+(check-sat)
