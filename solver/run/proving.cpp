@@ -12,12 +12,20 @@ namespace {
 // Returns a copy, since the file may be a pipe.
 proof::Text write_proof(const std::filesystem::path& path, proof::Text& proof, bool keeps_copy) {
   proof::Text copy;
-  text::replace_file(path, [&](const text::Append& write) {
-    for (std::string piece; !(piece = proof.take()).empty();) {
-      write(piece);
-      if (keeps_copy) copy.add(piece);
-    }
-  });
+  const auto next_piece = [&] {
+    std::string piece = proof.take();
+    if (keeps_copy) copy.add(piece);
+    return piece;
+  };
+  const std::string first = next_piece();
+  // A text in pieces is written twice, which a short run would notice.
+  if (std::string piece = next_piece(); piece.empty()) {
+    text::replace_file(path, first);
+  } else {
+    text::replace_file(path, [&](const text::Append& write) {
+      for (write(first); !piece.empty(); piece = next_piece()) write(piece);
+    });
+  }
   return copy;
 }
 

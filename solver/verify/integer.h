@@ -30,16 +30,16 @@ class Integer {
     return rest < 0 ? std::pair(quotient - 1, rest + divisor) : std::pair(quotient, rest);
   }
 
-  friend Integer operator+(const Integer& a, const Integer& b) {
+  [[gnu::always_inline]] friend Integer operator+(const Integer& a, const Integer& b) {
     std::int64_t sum = 0;
     return a.large_ || b.large_ || __builtin_add_overflow(a.small_, b.small_, &sum) ? exact(a, 1, b) : sum;
   }
-  friend Integer operator-(const Integer& a, const Integer& b) {
+  [[gnu::always_inline]] friend Integer operator-(const Integer& a, const Integer& b) {
     std::int64_t rest = 0;
     return a.large_ || b.large_ || __builtin_sub_overflow(a.small_, b.small_, &rest) ? exact(a, -1, b) : rest;
   }
   Integer operator-() const { return 0 - *this; }
-  friend std::strong_ordering operator<=>(const Integer& a, const Integer& b) {
+  [[gnu::always_inline]] friend std::strong_ordering operator<=>(const Integer& a, const Integer& b) {
     return a.large_ || b.large_ ? order(a, b) <=> 0 : a.small_ <=> b.small_;
   }
   friend bool operator==(const Integer& a, const Integer& b) { return std::is_eq(a <=> b); }

@@ -46,32 +46,39 @@ std::vector<Point> Witnesses::move(char end, std::initializer_list<Times*> timin
   return moved;
 }
 
-// The other clauses are as they were. Along a line a negated atom does not count, since it need not be one range.
+// The other clauses are as they were. Along a line a negated atom does not count, since it need not be one range. A
+// lone atom is known to hold at the near end.
 void Witnesses::require_clauses_at(std::span<const Point> moved, bool is_line) {
-  const auto is_kept = [&](Literal own) { return holds(own, near_) && (!is_line || (own > 0 && holds(own, far_))); };
   ++round_;
   for (const Point point : moved) {
     for (const std::uint32_t number : clauses_[point]) {
-      if (std::exchange(checked_[number], round_) != round_ && std::ranges::none_of(question_.clauses[number], is_kept))
+      const std::span<const Literal> clause = question_.clauses[number];
+      const auto is_kept = [&](Literal own) {
+        return holds(own, far_) && (!is_line || (own > 0 && (clause.size() == 1 || holds(own, near_))));
+      };
+      if (std::exchange(checked_[number], round_) != round_ && std::ranges::none_of(clause, is_kept))
         lines_.reject("this witness breaks clause " + std::to_string(number));
+    }
+  }
+}
+
+void Witnesses::list_clauses() {
+  checked_.resize(question_.clauses.size() + 1);
+  clauses_.resize(question_.points);
+  for (std::uint32_t number = 1; number <= question_.clauses.size(); ++number) {
+    for (const Literal own : question_.clauses[number]) {
+      const std::optional<Atom>& atom = question_.variables[std::abs(own)];
+      if (!atom) continue;
+      for (const Point point : {atom->from, atom->to}) {
+        if (clauses_[point].empty() || clauses_[point].back() != number) clauses_[point].push_back(number);
+      }
     }
   }
 }
 
 void Witnesses::take_witness() {
   lines_.require(!near_.empty(), "a witness needs targets, and `times` before it");
-  if (checked_.empty()) {
-    checked_.resize(question_.clauses.size() + 1);
-    clauses_.resize(question_.points);
-    for (std::uint32_t number = 1; number <= question_.clauses.size(); ++number) {
-      for (const Literal own : question_.clauses[number]) {
-        const std::optional<Atom>& atom = question_.variables[std::abs(own)];
-        for (const Point point : atom ? std::vector{atom->from, atom->to} : std::vector<Point>()) {
-          if (clauses_[point].empty() || clauses_[point].back() != number) clauses_[point].push_back(number);
-        }
-      }
-    }
-  }
+  if (checked_.empty()) list_clauses();
   const std::vector<Point> moved = move('(', {&near_, &far_});
   require_clauses_at(moved, false);
   do {

@@ -34,6 +34,7 @@ class Witnesses {
   std::vector<Point> move(char end, std::initializer_list<Times*> timings);
   static Integer cell(const Atom& atom, const Times& times);
   [[nodiscard]] bool holds(Literal literal, const Times& times) const;
+  void list_clauses();
   void require_clauses_at(std::span<const Point> moved, bool is_line);
 
   const Question& question_;

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "claims/checking.h"
+#include "heap.h"
 #include "text/files.h"
 #include "write/reasons.h"
 
@@ -41,7 +42,11 @@ int verify_files(const std::string& problem, const std::string& proof) {
   if (steps.peek(); steps.bad() || (proof != "-" && !file.is_open()))
     return complain(proof, {}, "cannot read the file: " + text::last_error(), kUnreadable);
   try {
-    Control control({.threads = 1});
+    Resources resources{.threads = 1};
+    std::error_code no_size;
+    const std::uintmax_t bytes = std::filesystem::file_size(problem, no_size);
+    command::plan_memory(resources, no_size ? 0 : bytes);
+    Control control(resources);
     show(claims::check_proof(problem, text::read_file(problem), steps, control));
     return 0;
   } catch (const verify::Rejection& rejection) {
