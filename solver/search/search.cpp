@@ -215,6 +215,15 @@ void Search::restart() {
   }
 }
 
+void Search::reduce() {
+  backtrack(0);
+  // The reasons of level 0 are about to go.
+  if (tracing_) trace_root();
+  clauses_.reduce(values_);
+  query_clauses_ = clauses_.containing(~kQuery);
+  next_reduction_ = conflicts_ + kFirstReduction + (kReductionGrowth * ++reductions_);
+}
+
 Outcome Search::run(std::uint64_t steps) {
   for (; !refuted_; steps -= steps > 0 ? 1 : 0) {
     const bool is_consistent = propagate();
@@ -229,14 +238,7 @@ Outcome Search::run(std::uint64_t steps) {
       restart();
       continue;
     }
-    if (conflicts_ >= next_reduction_) {
-      backtrack(0);
-      // The reasons of level 0 are about to go.
-      if (tracing_) trace_root();
-      clauses_.reduce(values_);
-      query_clauses_ = clauses_.containing(~kQuery);
-      next_reduction_ = conflicts_ + kFirstReduction + (kReductionGrowth * ++reductions_);
-    }
+    if (conflicts_ >= next_reduction_) reduce();
     if (level() < assumptions_.size()) {
       const Literal assumption = assumptions_[level()];
       if (is_false(assumption)) break;

@@ -158,6 +158,7 @@ class Search {
   void open_level();
   void backtrack(std::uint32_t target);
   void restart();
+  void reduce();
 
   // deciding.cpp
   [[nodiscard]] bool has_open_clause(Variable variable) const;

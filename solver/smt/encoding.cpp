@@ -6,6 +6,20 @@
 #include "dbm/federation.h"
 
 namespace taut::smt {
+namespace {
+
+// The bounds that follow from each of the alternatives that has a solution.
+std::vector<Edge> common_edges(std::size_t points, std::span<const std::vector<Edge>> alternatives) {
+  std::optional<dbm::Zone> hull;
+  for (const std::vector<Edge>& edges : alternatives) {
+    dbm::Zone zone(points);
+    for (const Edge edge : edges) zone.restrict(edge);
+    if (zone.close_plainly()) hull = hull ? dbm::hull_of(*hull, zone) : zone;
+  }
+  return hull ? hull->essential_edges() : std::vector<Edge>();
+}
+
+}  // namespace
 
 Encoding::Encoding(const Terms& terms, std::span<const Truth> asserted, Domain domain, std::size_t spare,
                    std::span<const Truth> later, Proving* proving)
@@ -173,13 +187,7 @@ void Encoding::add_common_bounds(std::span<const Truth> excluded) {
     }
     if (edges.empty()) return;
   }
-  std::optional<dbm::Zone> hull;
-  for (const std::vector<Edge>& edges : alternatives) {
-    dbm::Zone zone(points.size());
-    for (const Edge edge : edges) zone.restrict(edge);
-    if (zone.close_plainly()) hull = hull ? dbm::hull_of(*hull, zone) : zone;
-  }
-  for (const Edge edge : hull ? hull->essential_edges() : std::vector<Edge>()) {
+  for (const Edge edge : common_edges(points.size(), alternatives)) {
     formula_.add_fact({points[edge.from], points[edge.to], edge.bound});
     if (proving_ != nullptr) proving_->add_common_bound(edge, excluded, alternatives, points, weights());
   }

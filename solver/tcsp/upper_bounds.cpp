@@ -23,9 +23,9 @@ Edge UpperBounds::edge_to(PointId point, const Term& term) const {
 
 template <class Lower>
 void UpperBounds::sweep(std::size_t first, std::size_t last, Lower lower) {
-  constexpr int kMostRounds = 8;
+  constexpr int kMostSweeps = 8;
   bool has_changed = true;
-  for (int round = 0; round < kMostRounds && std::exchange(has_changed, false); ++round) {
+  for (int round = 0; round < kMostSweeps && std::exchange(has_changed, false); ++round) {
     control_.check();
     for (std::size_t step = 0; step < 2 * (last - first); ++step) {
       const PointId point(step < last - first ? last - 1 - step : (2 * first) + step - last);

@@ -24,7 +24,8 @@ struct Counts {
     steals += report.statistics.steals;
     if (answer.cause == "rejected" || answer.cause == "internal-error") return ++faults == 0;
     if (answer.verdict == Verdict::unknown || answer.verdict == Verdict::refused) return ++without_verdict > 0;
-    ++(!answer.is_verified ? unverified : (answer.verdict == Verdict::holds ? holds : fails));
+    std::uint64_t& verified = answer.verdict == Verdict::holds ? holds : fails;
+    ++(answer.is_verified ? verified : unverified);
     return answer.is_verified;
   }
 };
