@@ -78,9 +78,12 @@ class CoreFinder {
   // Whether it got to the end. Throws Stopped.
   bool shrink(dbm::Weights weights) {
     Search search(formula_, {.weights = weights}, control_);
+    const std::int64_t granted = allowance_;
     const Outcome first = refute_all(search);
     TAUT_ASSERT(first != Outcome::satisfiable);
     if (first == Outcome::paused) return false;
+    // The first core is most of the gain. Each further trial is about as hard, so they need room for several.
+    allowance_ -= std::min<std::int64_t>(allowance_, kFirstTrialsCharge * (granted - allowance_));
     for (std::size_t chunk = open_.size() / kFirstChunks; !open_.empty();) {
       // What recent conflicts had least to do with is most likely to be spare, and leaves most learned clauses valid.
       std::ranges::stable_sort(open_, std::greater(),
@@ -106,6 +109,7 @@ class CoreFinder {
 
  private:
   static constexpr std::size_t kFirstChunks = 8;
+  static constexpr std::int64_t kFirstTrialsCharge = 4;
   // A trial without any conflict still has to take its assumptions.
   static constexpr std::size_t kAssumptionsPerConflict = 16;
 
