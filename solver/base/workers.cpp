@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <deque>
+#include <map>
 #include <optional>
 #include <thread>
 #include <utility>
@@ -15,14 +16,51 @@
 #include "base/machine.h"
 
 namespace taut::inline base {
+namespace {
+
+// oneTBB may keep an arena long after its end, and walks all that it keeps whenever it assigns threads. A process that
+// solves one problem after another would grow and slow down without end, so each arena is lent out again.
+class LentArena {
+ public:
+  explicit LentArena(unsigned threads) {
+    const std::scoped_lock lock(shelf().mutex);
+    if (!shelf().arenas.contains(threads)) shelf().arenas.emplace(threads, static_cast<int>(threads));
+    held_ = shelf().arenas.extract(threads);
+  }
+  ~LentArena() {
+    const std::scoped_lock lock(shelf().mutex);
+    shelf().arenas.insert(std::move(held_));
+  }
+  LentArena(const LentArena&) = delete;
+  LentArena& operator=(const LentArena&) = delete;
+
+  tbb::task_arena* operator->() { return &held_.mapped(); }
+
+ private:
+  using Arenas = std::multimap<unsigned, tbb::task_arena>;  // by their threads
+  struct Shelf {
+    std::mutex mutex;
+    Arenas arenas;
+  };
+
+  // It is never destroyed, since threads may still solve while the process ends.
+  static Shelf& shelf() {
+    static Shelf& only = *new Shelf;
+    return only;
+  }
+
+  Arenas::node_type held_;
+};
+
+}  // namespace
 
 struct Workers::Arena {
-  explicit Arena(unsigned threads) : arena(static_cast<int>(threads)) {
+  explicit Arena(unsigned threads) : arena(threads) {
     if (threads > usable_cores()) permit.emplace(tbb::global_control::max_allowed_parallelism, threads);
   }
 
   std::optional<tbb::global_control> permit;
-  tbb::task_arena arena;
+  LentArena arena;
   std::mutex mutex;  // of all groups
   std::atomic<Group*> outermost = nullptr;
   tbb::task_group* helpers = nullptr;
@@ -166,7 +204,7 @@ void Workers::in_group(const std::function<void(Group&)>& root) {
   if (parent != nullptr) {
     run();
   } else {
-    arena_->arena.execute([&] {
+    arena_->arena->execute([&] {
       tbb::task_group_context context(tbb::task_group_context::isolated);
       tbb::task_group helpers(context);
       arena_->helpers = &helpers;
