@@ -16,7 +16,6 @@
 #include "base/machine.h"
 
 namespace taut::inline base {
-namespace {
 
 // oneTBB may keep an arena long after its end, and walks all that it keeps whenever it assigns threads. A process that
 // solves one problem after another would grow and slow down without end, so each arena is lent out again.
@@ -51,8 +50,6 @@ class LentArena {
 
   Arenas::node_type held_;
 };
-
-}  // namespace
 
 struct Workers::Arena {
   explicit Arena(unsigned threads) : arena(threads) {
