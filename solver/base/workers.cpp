@@ -19,6 +19,7 @@ namespace taut::inline base {
 
 // oneTBB may keep an arena long after its end, and walks all that it keeps whenever it assigns threads. A process that
 // solves one problem after another would grow and slow down without end, so each arena is lent out again.
+// NOLINTNEXTLINE(misc-use-internal-linkage): GCC objects to such a member of a class that a header names.
 class LentArena {
  public:
   explicit LentArena(unsigned threads) {
