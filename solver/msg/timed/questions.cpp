@@ -59,15 +59,11 @@ evidence::TimedAnswer merged_by_rank(std::vector<evidence::TimedAnswer> answers,
   return merged(std::move(answers));
 }
 
-bool is_rejected(const evidence::TimedAnswer& answer) {
-  return answer.reason && answer.reason->doubt == Doubt::rejected;
-}
-
 // One root with this verdict decides, and the opposite verdict rests on all roots. A rejection is never outranked.
 evidence::TimedAnswer decided_by(Verdict deciding, std::vector<evidence::TimedAnswer> answers) {
   bool is_any_verified = false;
   for (const evidence::TimedAnswer& answer : answers) {
-    if (is_rejected(answer)) return answer;
+    if (answer.is_rejected()) return answer;
     is_any_verified = is_any_verified || (answer.verdict == deciding && answer.is_verified);
   }
   const bool are_all_verified = std::ranges::all_of(answers, &evidence::TimedAnswer::is_verified);
@@ -147,7 +143,6 @@ evidence::TimedAnswer check_race_free(const Specification& specification, const 
       answer.is_verified = checking::confirm_race_free(graph, control);
     return answer;
   });
-  if (const auto rejected = std::ranges::find_if(answers, is_rejected); rejected != answers.end()) return *rejected;
   const bool is_verified = std::ranges::all_of(answers, &evidence::TimedAnswer::is_verified);
   evidence::TimedAnswer all = merged(std::move(answers));
   all.is_verified = is_verified;
