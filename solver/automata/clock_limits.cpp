@@ -84,7 +84,8 @@ class LimitFinder {
 
   void add(std::uint32_t clock, dbm::ClockLimits limits, bool is_negated_too, LimitMap& map) {
     const std::int64_t larger = std::max(limits.lower, limits.upper);
-    if (is_symmetric_ || is_negated_too) limits = {larger, larger};
+    // No deadlock depends on a search's own clock.
+    if ((is_symmetric_ && clock < System::elements_of(system_.clocks)) || is_negated_too) limits = {larger, larger};
     largest = std::max(largest, larger);
     raise(map, clock, limits);
     raise(anywhere_, clock, limits);

@@ -202,6 +202,7 @@ class ExtremeFinder {
       ZoneGraph graph(
           tables, {.branches = any_step, .is_marked = meets, .period = ticker.limits.lower, .watched = *measure_.clock},
           control_);
+      graph.add_initial_states(0);
       is_whole = graph.grow_to(nodes);
       is_endless_ = has_pumping_cycle(graph);
       return true;
@@ -230,8 +231,7 @@ class ExtremeFinder {
     // An extreme is a whole number, so the run shows that the next tighter bound is none.
     checker::QuantityBound tighter = measure_.bound_at(found_.values.hull());
     --tighter.comparison.bound;
-    found_.run =
-        checked_run(tables, std::move(*path), false, {.at_end = &measure_.condition, .exceeded = tighter}, control_);
+    found_.run = checked_run(tables, std::move(*path), {.at_end = &measure_.condition, .exceeded = tighter}, control_);
     found_.state = follower.state();
     return true;
   }

@@ -1,5 +1,6 @@
 #include "automata/liveness.h"
 
+#include "automata/unfolded_lassos.h"
 #include "automata/verifying.h"
 
 namespace taut::automata {
@@ -33,7 +34,19 @@ class VainPremise final : public GoalWithin {
   std::mutex mutex_;
 };
 
-// Each of these two is false if what it has found is not real.
+// To the last state of the lasso's stem that meets the condition.
+std::size_t steps_to_last(const Condition& condition, const Lasso& lasso, const Tables& tables, Control& control) {
+  Conditions conditions(tables);
+  Follower follower(tables, {lasso.trail.initial}, control);
+  std::size_t last = 0;
+  for (std::size_t steps = 1; steps + lasso.loop <= lasso.trail.marks.size(); ++steps) {
+    follower.go_on(std::span(lasso.trail.marks).subspan(steps - 1, 1), nullptr);
+    if (conditions.at_state(condition, follower.state()) == true) last = steps;
+  }
+  return last;
+}
+
+// Each of these three is false if what it has found is not real.
 bool seek_from_start(const Condition& kept, Use use, const Tables& tables, Control& control,
                      std::optional<evidence::MaximalRun>& run) {
   const std::unique_ptr<MaximalRuns> runs = MaximalRuns::keeping(kept, tables, control);
@@ -69,6 +82,32 @@ bool seek_from_premise(const Condition& premise, const Condition& kept, const Ta
   return true;
 }
 
+// Without a premise, the run keeps to the condition from its start.
+bool seek_in_unfolding(const Condition* premise, const Condition& kept, Use use, const Tables& tables, Control& control,
+                       std::optional<evidence::MaximalRun>& run) {
+  constexpr std::uint64_t kAwaitsPremise = 1;
+  const auto branches = [&](const Values& state, std::uint64_t memory, Conditions& conditions) {
+    std::vector<ZoneGraph::Branch> all;
+    if ((memory != kAwaitsPremise || conditions.at_state(*premise, state) == true) &&
+        conditions.at_state(kept, state) == true)
+      all.emplace_back();
+    if (memory == kAwaitsPremise) all.push_back({kAwaitsPremise, kAwaitsPremise});
+    return all;
+  };
+  const Watcher watcher{branches, premise != nullptr ? kAwaitsPremise : 0};
+  const Sight sight(tables.system, {&kept, premise != nullptr ? premise : &kept});
+  const std::optional<Lasso> lasso = find_unfolded_lasso(watcher, sight, 0, tables, control);
+  if (!lasso) return true;
+  const std::span<const std::uint32_t> marks = lasso->trail.marks;
+  const std::size_t before = premise != nullptr ? steps_to_last(*premise, *lasso, tables, control) : 0;
+  Follower follower(tables, {lasso->trail.initial}, control);
+  follower.go_on(marks.first(before), nullptr);
+  if (premise != nullptr) follower.pause_in(*premise);
+  follower.go_on(marks.subspan(before), &kept);
+  run = maximal_run(follower, lasso->round(), {.premise = premise, .kept = &kept}, use, tables, control);
+  return run.has_value();
+}
+
 }  // namespace
 
 std::optional<evidence::MaximalRun> maximal_run(Follower& follower, std::span<const std::uint32_t> loop, RunClaim claim,
@@ -84,29 +123,33 @@ std::optional<evidence::MaximalRun> maximal_run(Follower& follower, std::span<co
   claim.is_final = loop.empty();
   End end = End::loops;
   if (loop.empty()) end = follower.may_wait_for_ever() ? End::idles : End::stops;
-  evidence::MaximalRun run{end, use, checked_run(tables, std::move(*path), false, claim, control), follower.state(),
+  evidence::MaximalRun run{end, use, checked_run(tables, std::move(*path), claim, control), follower.state(),
                            loop.size()};
   // The checker has seen one round of a loop, but not that the clocks allow rounds without end.
   run.is_confirmed = loop.empty() || (control.verifies() && verify_loop(tables, follower, loop, claim, control));
   return run;
 }
 
-evidence::AutomataAnswer check_liveness(const System& system, const Query& query, Control& control) {
+evidence::AutomataAnswer check_liveness(const System& system, const Query& query, Options options, Control& control) {
   const bool is_sought = query.kind == Query::Kind::persistently;
+  const Use use = is_sought ? Use::keeps_condition : Use::misses_condition;
   const Condition kept = is_sought ? query.condition : query.condition.negated();
-  Interest interest;
+  const Condition* const premise = query.kind == Query::Kind::leads_to ? &query.premise : nullptr;
+  const bool by_unfolding =
+      options.method == Method::unfolding && !kept.depends_on_clocks() && !query.premise.depends_on_clocks();
+  Interest interest{.is_symmetric = by_unfolding};
   interest.add_both_ways(kept);
   interest.add_sought(query.premise);
   std::optional<evidence::MaximalRun> run;
   with_tables(system, interest, control, [&](const Tables& tables) {
-    return query.kind == Query::Kind::leads_to
-               ? seek_from_premise(query.premise, kept, tables, control, run)
-               : seek_from_start(kept, is_sought ? Use::keeps_condition : Use::misses_condition, tables, control, run);
+    if (by_unfolding) return seek_in_unfolding(premise, kept, use, tables, control, run);
+    return premise != nullptr ? seek_from_premise(*premise, kept, tables, control, run)
+                              : seek_from_start(kept, use, tables, control, run);
   });
   evidence::AutomataAnswer answer{run.has_value() == is_sought ? Verdict::holds : Verdict::fails};
-  if (!run) return answer;
-  answer.is_verified = run->is_confirmed;
-  answer.evidence.emplace_back(std::move(*run));
+  answer.is_verified = run && run->is_confirmed;
+  if (run) answer.evidence.emplace_back(std::move(*run));
+  if (options.method == Method::unfolding) answer.evidence.emplace_back(evidence::ReachabilityMethod{by_unfolding});
   return answer;
 }
 

@@ -4,6 +4,7 @@
 #include "automata/groups.h"
 #include "automata/timed_run.h"
 #include "automata/verifying.h"
+#include "automata/zone_search.h"
 #include "base/assert.h"
 
 namespace taut::automata {
@@ -44,7 +45,7 @@ Reached search_unfolding(const Tables& whole, const Labels& labels, Control& con
   Reached reached;
   if (grouping.groups.size() == 1) {
     const auto [search, goal] = Configurations::search(whole, {.goal = &labels}, control);
-    if (goal.valid()) reached.path = Configurations::path_to(*search, goal);
+    if (goal.valid()) reached.path = path_to(*search, goal);
     reached.fault = search->space().fault();
     return reached;
   }
@@ -76,7 +77,7 @@ Reached search_unfolding(const Tables& whole, const Labels& labels, Control& con
   if (combinations.empty()) return reached;
   reached.path = {(*searches.front())[explore::StateId(0)].value.state, {}};
   for (std::size_t group = 0; const explore::StateId id : combinations.begin()->second.front().chosen) {
-    Path own = Configurations::path_to(*searches[group], id);
+    Path own = path_to(*searches[group], id);
     for (const std::uint32_t process : grouping.groups[group++]) reached.path->initial[process] = own.initial[process];
     std::ranges::move(own.transitions, std::back_inserter(reached.path->transitions));
   }
@@ -88,8 +89,9 @@ evidence::AutomataAnswer never_from(Reached reached, const Tables& tables, const
   if (!reached.path && reached.fault) throw ReachedStepError(*reached.fault);
   evidence::AutomataAnswer answer{reached.path ? Verdict::fails : Verdict::holds};
   if (reached.path) {
-    answer.evidence.emplace_back(evidence::RunToLabels{
-        checked_run(tables, std::move(*reached.path), method.is_unfolding, {.labels = labels}, control), labels});
+    if (method.is_unfolding) reached.path->concurrent = reached.path->transitions.size();
+    answer.evidence.emplace_back(
+        evidence::RunToLabels{checked_run(tables, std::move(*reached.path), {.labels = labels}, control), labels});
     answer.is_verified = true;
   } else if (control.verifies()) {
     answer.is_verified = method.is_unfolding ? verify_unfolding(tables, labels, control)
@@ -137,7 +139,7 @@ evidence::AutomataAnswer check_error_free(const System& system, Control& control
     const std::optional<Path> path = Follower(tables, reached.trail_to_fault, control).path();
     TAUT_ASSERT(path.has_value());
     auto answer = evidence::AutomataAnswer::with(
-        Verdict::fails, evidence::RunToFault{checked_run(tables, *path, false, {}, control), *reached.fault});
+        Verdict::fails, evidence::RunToFault{checked_run(tables, *path, {}, control), *reached.fault});
     answer.is_verified = control.verifies() && verify_fault(tables, *path, *reached.fault, control);
     return answer;
   });

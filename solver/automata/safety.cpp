@@ -1,16 +1,22 @@
 #include "automata/safety.h"
 
-#include "automata/abstraction.h"
-#include "automata/configurations.h"
 #include "automata/time_locks.h"
 #include "automata/timed_run.h"
+#include "automata/unfolded.h"
 #include "automata/verifying.h"
-#include "dbm/federation.h"
 
 namespace taut::automata {
 namespace {
 
 using Ending = evidence::RunToState::Kind;
+
+// The follower has paused in what is sought, and that is real.
+evidence::RunToState run_of(Follower& follower, const Condition* sought, Ending ending, const Tables& tables,
+                            Control& control) {
+  const bool stops_time = ending == Ending::deadlock && !follower.may_wait_for_ever();
+  return {stops_time ? Ending::time_lock : ending,
+          checked_run(tables, follower.path().value(), {.at_end = sought}, control), follower.state()};
+}
 
 // A state that meets a condition.
 class SoughtState final : public Goal {
@@ -35,11 +41,7 @@ class SoughtState final : public Goal {
   void take(const Visit& visit) override {
     Follower follower(tables_, trail_to(visit), control_);
     follower.pause_in(sought_);
-    std::optional<Path> path = follower.path();
-    if (!path) return;
-    const bool stops_time = ending_ == Ending::deadlock && !follower.may_wait_for_ever();
-    take_run_({stops_time ? Ending::time_lock : ending_,
-               checked_run(tables_, std::move(*path), false, {.at_end = &sought_}, control_), follower.state()});
+    if (follower.path()) take_run_(run_of(follower, &sought_, ending_, tables_, control_));
   }
 
   // After a search that has not taken it.
@@ -54,68 +56,6 @@ class SoughtState final : public Goal {
   const Tables& tables_;
   Control& control_;
   Take take_run_;
-};
-
-// The discrete states of an unfolding, each with every valuation. The zones of its configurations will not do for
-// time-locks, since they have the successors of their valuations only up to simulation.
-class UnfoldedStates final : public FoundZones {
- public:
-  UnfoldedStates(const Configurations::Search& search, const Tables& tables) : states_(tables.width()) {
-    std::vector<explore::StateWord> packed(tables.width());
-    for (std::size_t index = 0; index < search.size(); ++index) {
-      tables.pack(search[explore::StateId(index)].value.state, packed.data());
-      states_.insert(packed.data());
-    }
-  }
-
-  [[nodiscard]] std::size_t size() const override { return states_.size(); }
-  [[nodiscard]] const explore::StateWord* state(std::size_t index) const override { return states_[index]; }
-  void read(std::size_t /*index*/, std::size_t points, const Read& visit) const override {
-    dbm::Zone zone(points);
-    for (std::size_t point = 1; point < points; ++point) zone.set(point, 0, kZero);
-    visit(nullptr, std::move(zone));
-  }
-
- private:
-  explore::StateSet states_;
-};
-
-// Every reachable valuation has an equivalent one in some configuration, at equal dates.
-class Unfolded {
- public:
-  Unfolded(const System& system, bool is_symmetric, Control& control)
-      : limits_(system, {.is_symmetric = is_symmetric, .guesses = {}}),
-        tables_(system, limits_, control.budget()),
-        control_(control),
-        search_(Configurations::search(tables_, {}, control).first) {}
-
-  // False if that is in doubt.
-  [[nodiscard]] bool excludes(const Condition& sought) const try {
-    if (search_->space().fault()) return false;
-    Conditions conditions(tables_);
-    WideZone lanes;
-    for (std::size_t index = 0; index < search_->size(); ++index) {
-      control_.check();
-      const Configurations::Value& value = (*search_)[explore::StateId(index)].value;
-      conditions.moves.stand_at(value.state);
-      lanes.load(conditions.moves.active.clocks.size(), value.clocks.data());
-      if (dbm::Zone zone = zone_of(lanes);
-          conditions.moves.meet_invariant(zone) && !conditions.meeting(sought, zone).empty())
-        return false;
-    }
-    return true;
-  } catch (const StepError&) {
-    return false;
-  }
-  [[nodiscard]] bool excludes_time_locks() const {
-    return !find_time_lock(tables_, UnfoldedStates(*search_, tables_), control_);
-  }
-
- private:
-  StaticLimits limits_;
-  Tables tables_;
-  Control& control_;
-  std::unique_ptr<Configurations::Search> search_;
 };
 
 class SafetyQueries {
@@ -139,10 +79,19 @@ class SafetyQueries {
   }
 
  private:
+  [[nodiscard]] Ending ending_of(std::size_t index) const {
+    if (sought_[index].kind == Condition::Kind::deadlock && !sought_[index].is_negated) return Ending::deadlock;
+    return queries_[index]->kind == Query::Kind::possibly ? Ending::meets : Ending::breaks;
+  }
+
   void ask_unfolding(const System& system) {
     const Unfolded unfolded(system, std::ranges::any_of(sought_, &Condition::depends_on_clocks), control_);
     for (const std::size_t index : std::vector(open_)) {
-      if (unfolded.excludes(sought_[index])) settle(index, std::nullopt, false, true);
+      std::optional<evidence::RunToState> run;
+      const auto take = [&](Follower& follower) {
+        run = run_of(follower, &sought_[index], ending_of(index), unfolded.tables(), control_);
+      };
+      if (unfolded.seek(sought_[index], take)) settle(index, run, run.has_value(), true);
     }
   }
 
@@ -151,12 +100,11 @@ class SafetyQueries {
     std::vector<std::unique_ptr<SoughtState>> goals;
     std::vector<Goal*> listed;
     for (const std::size_t index : asked) {
-      const Condition& sought = sought_[index];
-      Ending ending = queries_[index]->kind == Query::Kind::possibly ? Ending::meets : Ending::breaks;
-      if (sought.kind == Condition::Kind::deadlock && !sought.is_negated) ending = Ending::deadlock;
       const auto take_run = [this, index](evidence::RunToState run) { settle(index, std::move(run), true, false); };
       listed.push_back(
-          goals.emplace_back(std::make_unique<SoughtState>(sought, ending, tables, control_, take_run)).get());
+          goals
+              .emplace_back(std::make_unique<SoughtState>(sought_[index], ending_of(index), tables, control_, take_run))
+              .get());
     }
     const Reached reached = search_zones(tables, listed, control_);
     std::vector<std::size_t> absent;
@@ -196,16 +144,43 @@ bool seek_time_lock(const Tables& tables, const Reached& reached, Control& contr
   const std::optional<TimeLock> lock = find_time_lock(tables, *reached.zones(), control);
   if (!lock) return true;
   Follower follower(tables, trail_to(*lock->visit), control);
-  follower.pause([&](Conditions& /*conditions*/, const dbm::Zone& zone) {
-    Zones pieces;
-    for (dbm::Zone locked : lock->locked) {
-      if (dbm::confine(locked, zone)) pieces.push_back(std::move(locked));
-    }
-    return pieces;
-  });
-  std::optional<Path> path = follower.path();
-  if (path) run = {Ending::zeno_lock, checked_run(tables, std::move(*path), false, {}, control), follower.state()};
-  return path.has_value();
+  follower.pause([&](Conditions& /*conditions*/, const dbm::Zone& zone) { return lock->within(zone); });
+  if (follower.path()) run = run_of(follower, nullptr, Ending::zeno_lock, tables, control);
+  return run.has_value();
+}
+
+// The same. Without a condition it seeks only time-locks.
+bool seek_lock_by_zones(const Condition* deadlock, const Tables& tables, Control& control,
+                        std::optional<evidence::RunToState>& run) {
+  std::optional<SoughtState> goal;
+  std::vector<Goal*> goals;
+  if (deadlock != nullptr)
+    goals.push_back(&goal.emplace(*deadlock, Ending::deadlock, tables, control,
+                                  [&](evidence::RunToState own) { run = std::move(own); }));
+  const Reached reached = search_zones(tables, goals, control);
+  if (goal && goal->is_taken) return run.has_value();
+  if (goal) goal->require_no_fault(reached);
+  if (reached.fault) throw ReachedStepError(*reached.fault);
+  return seek_time_lock(tables, reached, control, run);
+}
+
+LockSearch find_lock(const Condition* deadlock, const System& system, Options options, Control& control) {
+  LockSearch found;
+  if (options.method == Method::unfolding) {
+    const Unfolded unfolded(system, deadlock != nullptr, control);
+    const auto taking = [&](const Condition* sought, Ending ending) {
+      return [&, sought, ending](Follower& follower) {
+        found.run = run_of(follower, sought, ending, unfolded.tables(), control);
+      };
+    };
+    found.is_by_unfolding = (deadlock == nullptr || unfolded.seek(*deadlock, taking(deadlock, Ending::deadlock))) &&
+                            (found.run || unfolded.seek_time_lock(taking(nullptr, Ending::zeno_lock)));
+    if (found.is_by_unfolding) return found;
+  }
+  Interest interest;
+  with_tables(system, interest, control,
+              [&](const Tables& tables) { return seek_lock_by_zones(deadlock, tables, control, found.run); });
+  return found;
 }
 
 }  // namespace
@@ -222,36 +197,16 @@ void check_safety(const System& system, std::span<const Query* const> queries, O
 
 evidence::AutomataAnswer check_deadlock_free(const System& system, Options options, Control& control) {
   const Condition deadlock{Condition::Kind::deadlock};
-  if (options.method == Method::unfolding) {
-    if (const Unfolded unfolded(system, true, control); unfolded.excludes(deadlock) && unfolded.excludes_time_locks())
-      return evidence::AutomataAnswer::with(Verdict::holds, evidence::ReachabilityMethod{true});
-  }
-  std::optional<evidence::RunToState> run;
-  Interest interest;
-  with_tables(system, interest, control, [&](const Tables& tables) {
-    SoughtState goal(deadlock, Ending::deadlock, tables, control,
-                     [&](evidence::RunToState own) { run = std::move(own); });
-    const Reached reached = search_zones(tables, std::array<Goal*, 1>{&goal}, control);
-    if (goal.is_taken) return run.has_value();
-    goal.require_no_fault(reached);
-    return seek_time_lock(tables, reached, control, run);
-  });
+  auto [run, is_by_unfolding] = find_lock(&deadlock, system, options, control);
   evidence::AutomataAnswer answer{run ? Verdict::fails : Verdict::holds};
   answer.is_verified = run && run->kind != Ending::zeno_lock;
   if (run) answer.evidence.emplace_back(std::move(*run));
-  if (options.method == Method::unfolding) answer.evidence.emplace_back(evidence::ReachabilityMethod{false});
+  if (options.method == Method::unfolding) answer.evidence.emplace_back(evidence::ReachabilityMethod{is_by_unfolding});
   return answer;
 }
 
-std::optional<evidence::RunToState> run_to_time_lock(const System& system, Control& control) {
-  std::optional<evidence::RunToState> run;
-  Interest interest;
-  with_tables(system, interest, control, [&](const Tables& tables) {
-    const Reached reached = search_zones(tables, std::span<Goal* const>(), control);
-    if (reached.fault) throw ReachedStepError(*reached.fault);
-    return seek_time_lock(tables, reached, control, run);
-  });
-  return run;
+LockSearch find_run_to_time_lock(const System& system, Options options, Control& control) {
+  return find_lock(nullptr, system, options, control);
 }
 
 }  // namespace taut::automata

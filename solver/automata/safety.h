@@ -1,8 +1,7 @@
 // The questions about reachable states: `E<>`, `A[]` and freedom from deadlock.
 //
 // With the method `unfolding`, which needs a network without an obstacle to it, the configurations of the unfolding are
-// asked first. If none has what is sought, that is the answer. Zones give the run to what is found, and answer whatever
-// tests a clock.
+// asked first. Zones answer what these leave in doubt, and whatever tests a clock.
 #pragma once
 
 #include <functional>
@@ -25,7 +24,11 @@ void check_safety(const System& system, std::span<const Query* const> queries, O
 // From every reachable state a step can be taken, and time can go on for ever. Throws likewise.
 evidence::AutomataAnswer check_deadlock_free(const System& system, Options options, Control& control);
 
-// A run to a state from which time cannot go on for ever, if there is one. Throws likewise.
-std::optional<evidence::RunToState> run_to_time_lock(const System& system, Control& control);
+struct LockSearch {
+  std::optional<evidence::RunToState> run{};
+  bool is_by_unfolding = false;
+};
+// For a state from which time cannot go on for ever. Throws likewise.
+LockSearch find_run_to_time_lock(const System& system, Options options, Control& control);
 
 }  // namespace taut::automata

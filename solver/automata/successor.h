@@ -79,6 +79,10 @@ class Successor {
 
   [[nodiscard]] const Values& state() const { return moves_.state; }
   [[nodiscard]] const Values& next() const { return moves_.stepper.next; }
+  // Only of a plain network's step.
+  [[nodiscard]] std::span<const ClockBound> guard() const {
+    return is_plain_ ? moves_.stepper.guard : std::span<const ClockBound>();
+  }
   [[nodiscard]] const std::vector<Reset>& resets() const { return moves_.stepper.resets; }
 
   Conditions conditions;  // free for other uses, except during a visit

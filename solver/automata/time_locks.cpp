@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "dbm/federation.h"
+
 namespace taut::automata {
 namespace {
 
@@ -200,6 +202,14 @@ class LockFinder {
 };
 
 }  // namespace
+
+Zones TimeLock::within(const dbm::Zone& zone) const {
+  Zones pieces;
+  for (dbm::Zone piece : locked) {
+    if (dbm::confine(piece, zone)) pieces.push_back(std::move(piece));
+  }
+  return pieces;
+}
 
 std::optional<TimeLock> find_time_lock(const Tables& tables, const FoundZones& found, Control& control) {
   return LockFinder(tables, found, control).find();

@@ -17,6 +17,8 @@ namespace taut::automata {
 struct TimeLock {
   const Visit* visit;  // whose zone has some of them
   Zones locked;        // all valuations of its state that are locked, as far as they were found
+
+  [[nodiscard]] Zones within(const dbm::Zone& zone) const;
 };
 
 // The zones have all reachable valuations, and perhaps more. Throws Outgrown.

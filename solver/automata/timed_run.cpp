@@ -12,7 +12,7 @@ namespace {
 // Point 0 is the start, point i + 1 the date of transition i, and the last point one at which the run's end is held.
 class DateNetwork {
  public:
-  DateNetwork(const Tables& tables, const Path& path, bool is_local)
+  DateNetwork(const Tables& tables, const Path& path)
       : network(path.transitions.size() + 2),
         stepper_(tables),
         state_(path.initial),
@@ -26,7 +26,7 @@ class DateNetwork {
       const PointId date(++index);
       std::vector<std::uint32_t> moving;
       for (const std::uint32_t edge : transition) moving.push_back(tables.system.edges[edge].process);
-      const std::vector<std::uint32_t>& waiting = is_local ? moving : tables.members;
+      const std::vector<std::uint32_t>& waiting = index <= path.concurrent ? moving : tables.members;
       wait(waiting, date);
       const bool is_enabled = stepper_.is_enabled(state_, transition);
       TAUT_ASSERT(is_enabled);
@@ -41,6 +41,8 @@ class DateNetwork {
       demand_invariants(waiting, date);
     }
     wait(tables.members, PointId(path.transitions.size() + 1));
+    for (std::size_t later = 1; later < path.seen.size(); ++later)
+      network.add({PointId(path.seen[later - 1] + 1), PointId(path.seen[later] + 1)}, Interval::at_least(0));
   }
 
   Network network;
@@ -98,15 +100,15 @@ TimedRun dated(Path path, const Schedule& schedule) {
 
 }  // namespace
 
-TimedRun find_dates(const Tables& tables, Path path, bool is_local, Control& control) {
-  const Network network = DateNetwork(tables, path, is_local).network;
+TimedRun find_dates(const Tables& tables, Path path, Control& control) {
+  const Network network = DateNetwork(tables, path).network;
   tcsp::require_room(network);
   return dated(std::move(path), tcsp::checked_schedule(network, network.hulls(), control));
 }
 
 std::optional<TimedRun> find_slow_dates(const Tables& tables, Path path, std::size_t steps, std::size_t times,
                                         Control& control) {
-  Network network = DateNetwork(tables, path, false).network;
+  Network network = DateNetwork(tables, path).network;
   std::vector<PointId> dates;  // of the steps, from the last
   for (std::size_t index = path.transitions.size(); index > 0; --index) {
     if (!path.transitions[index - 1].empty()) dates.emplace_back(index);
@@ -119,9 +121,8 @@ std::optional<TimedRun> find_slow_dates(const Tables& tables, Path path, std::si
   return schedule != nullptr ? std::optional(dated(std::move(path), *schedule)) : std::nullopt;
 }
 
-evidence::AutomataRun checked_run(const Tables& tables, Path path, bool is_local, const RunClaim& claim,
-                                  Control& control) {
-  TimedRun run = find_dates(tables, std::move(path), is_local, control);
+evidence::AutomataRun checked_run(const Tables& tables, Path path, const RunClaim& claim, Control& control) {
+  TimedRun run = find_dates(tables, std::move(path), control);
   if (!is_run_to(tables.system, run, claim, tables.budget))
     throw Undecided(Reason{Doubt::rejected, {}, "the run is none of the network's, or does not show what it should"});
   return evidence_of(std::move(run));

@@ -12,10 +12,12 @@ struct TimedRun {
   int places = 0;             // decimal ones: a date counts in units of 10^-places
 };
 
-// The earliest dates. Transitions are put in the order of their dates, so those of different processes may come in any
-// order if the path ends in a state that all can be in at once, no integer or clock is shared, and none stops time.
-TimedRun find_dates(const Tables& tables, Path path, bool is_local, Control& control);
-// The same, such that each so many steps, counted from the end, take a unit of time or more. Nothing if they cannot.
+// The earliest dates. Transitions are put in the order of their dates.
+TimedRun find_dates(const Tables& tables, Path path, Control& control);
+// Each round of a loop in which time diverges has a tick, and two ticks are a unit apart. Wherever they fall, three
+// rounds have two between their ends.
+inline constexpr std::size_t kRoundsForAUnit = 3;
+// Dates such that each so many steps, counted from the end, take a unit of time or more. Nothing if they cannot.
 std::optional<TimedRun> find_slow_dates(const Tables& tables, Path path, std::size_t steps, std::size_t times,
                                         Control& control);
 
@@ -38,8 +40,7 @@ struct RunClaim {
 bool is_run_to(const System& system, const TimedRun& run, const RunClaim& claim, Work budget);
 
 // With dates, once the checker has accepted it. Throws Undecided if that rejects it.
-evidence::AutomataRun checked_run(const Tables& tables, Path path, bool is_local, const RunClaim& claim,
-                                  Control& control);
+evidence::AutomataRun checked_run(const Tables& tables, Path path, const RunClaim& claim, Control& control);
 
 // The dates become `shift` decimal places smaller.
 evidence::AutomataRun evidence_of(TimedRun run, int shift = 0);

@@ -12,11 +12,16 @@ Trail trail_to(const Visit& visit) {
 }
 
 Follower::Follower(const Tables& tables, const Trail& trail, Control& control, const Condition* kept)
-    : tables_(tables), control_(control), conditions_(tables), initial_(tables.initial_states().at(trail.initial)) {
+    : tables_(tables), control_(control), conditions_(tables), stem_{tables.initial_states().at(trail.initial), {}} {
   Moves& moves = conditions_.moves;
-  if (!moves.stand_at(initial_)) return;
-  if (dbm::Zone zone = moves.origin(); moves.meet_invariant(zone)) add({initial_, std::move(zone), kNoLink});
+  if (!moves.stand_at(stem_.initial)) return;
+  if (dbm::Zone zone = moves.origin(); moves.meet_invariant(zone)) add({stem_.initial, std::move(zone), kNoLink});
   go_on(trail.marks, kept);
+}
+
+Follower::Follower(const Tables& tables, Path stem, Values state, dbm::Zone zone, Control& control)
+    : tables_(tables), control_(control), conditions_(tables), stem_(std::move(stem)) {
+  add({std::move(state), std::move(zone), kNoLink});
 }
 
 void Follower::go_on(std::span<const std::uint32_t> marks, const Condition* kept) {
@@ -100,7 +105,7 @@ std::optional<Path> Follower::path() const {
   std::vector<const Link*> chain;
   for (std::size_t own = pieces_.front().link; own != kNoLink; own = links_[own].previous)
     chain.push_back(&links_[own]);
-  Path path{initial_, {}};
+  Path path = stem_;
   for (; !chain.empty(); chain.pop_back()) {
     const Link& own = *chain.back();
     if (!own.bounds.empty()) path.pins.push_back({path.transitions.size(), own.is_at_next, own.bounds});

@@ -33,6 +33,10 @@ struct Path {
   Values initial;
   std::vector<Transition> transitions;  // an empty one is an instant at which nothing happens
   std::vector<Pin> pins{};
+  // So many at its start come from an unfolding. Those of different processes may happen in any order, but the `seen`
+  // ones keep theirs.
+  std::size_t concurrent = 0;
+  std::vector<std::size_t> seen{};
 };
 
 // Keeps every piece of clock values that can have come so far, and picks one at the end.
@@ -43,6 +47,8 @@ class Follower {
 
   // Goes along the trail, and waits at its end. With a condition, the run never leaves that.
   Follower(const Tables& tables, const Trail& trail, Control& control, const Condition* kept = nullptr);
+  // Stands at the end of the stem, which leads to all of this zone.
+  Follower(const Tables& tables, Path stem, Values state, dbm::Zone zone, Control& control);
 
   // Waits, and then takes each transition and waits again.
   void go_on(std::span<const std::uint32_t> marks, const Condition* kept);
@@ -78,7 +84,7 @@ class Follower {
   const Tables& tables_;
   Control& control_;
   Conditions conditions_;
-  Values initial_;
+  Path stem_;
   std::vector<Piece> pieces_;
   std::vector<Link> links_;
 };

@@ -61,9 +61,6 @@ std::vector<bool> verify_absence(const Tables& tables, const Reached& reached, s
 bool verify_loop(const Tables& tables, Follower& follower, std::span<const std::uint32_t> loop, RunClaim claim,
                  Control& control) {
   constexpr std::size_t kMostSteps = 20'000;
-  // Each round has a tick, and two ticks are a unit apart. Wherever they fall, three rounds have two between their
-  // ends.
-  constexpr std::size_t kRoundsForAUnit = 3;
   return within_limits([&] {
     for (std::size_t more = 2 * kRoundsForAUnit; claim.rounds * loop.size() < kMostSteps; more *= 4) {
       for (std::size_t round = 0; round < more; ++round) follower.go_on(loop, claim.kept);
@@ -71,7 +68,7 @@ bool verify_loop(const Tables& tables, Follower& follower, std::span<const std::
       std::optional<Path> path = follower.path();
       if (!path) return false;
       const std::optional<TimedRun> run = claim.broken == nullptr
-                                              ? find_dates(tables, std::move(*path), false, control)
+                                              ? find_dates(tables, std::move(*path), control)
                                               : find_slow_dates(tables, std::move(*path), kRoundsForAUnit * loop.size(),
                                                                 claim.rounds / kRoundsForAUnit, control);
       if (!run) return false;

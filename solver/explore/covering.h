@@ -43,7 +43,8 @@ struct Symbolic {
 // A Space has a type Value, and these members, which may be called from many threads at once:
 //   level(location), weight(value): the work of making it, covers(value, value, work), is_goal(state),
 //   expand(search, id, successors, slot), where no two calls at one time have the same slot of the workers.
-// It may have absorb(state, rival, work), which lets a state that arrives grow to cover a rival.
+// It may have absorb(state, rival, work), which lets a state that arrives grow to cover a rival,
+// and drop(value, value), which hears that the first is dropped because the second covers it.
 template <class Space>
 class CoveringSearch {
  public:
@@ -70,7 +71,7 @@ class CoveringSearch {
     admit({&arrivals, 1});
   }
 
-  // Returns the first goal, if it meets one.
+  // Returns the first goal, if it meets one. It can be run again with more effort.
   StateId run(Effort effort) {
     constexpr std::uint64_t kTimesDepthZero = 32;
     while (!waiting_.empty() && !goal_.valid()) {
@@ -80,7 +81,7 @@ class CoveringSearch {
       depth_ = depth;
       advance(std::move(waiting_.extract(waiting_.begin()).mapped()));
     }
-    control_.count({.states = states_.size()});
+    control_.count({.states = states_.size() - std::exchange(counted_, states_.size())});
     return goal_;
   }
 
@@ -112,6 +113,12 @@ class CoveringSearch {
     return {state.depth, space_.level(state.location)};
   }
 
+  bool drops(const Value& larger, const Value& smaller, std::uint64_t& work) const {
+    if (!space_.covers(larger, smaller, work)) return false;
+    if constexpr (requires { space_.drop(smaller, larger); }) space_.drop(smaller, larger);
+    return true;
+  }
+
   // Compares the arrivals at one share of the locations with their rivals. Returns the work.
   std::uint64_t sift(std::span<std::vector<State>> successors, std::size_t share, std::size_t shares) {
     std::vector<std::pair<std::uint32_t, State*>> arrivals;
@@ -131,7 +138,7 @@ class CoveringSearch {
       }
       Value& value = arrival->value;
       work += space_.weight(value);
-      if (std::ranges::any_of(rivals, [&](const State* rival) { return space_.covers(rival->value, value, work); })) {
+      if (std::ranges::any_of(rivals, [&](const State* rival) { return drops(rival->value, value, work); })) {
         value = Value();
         continue;
       }
@@ -140,7 +147,7 @@ class CoveringSearch {
         for (std::size_t index = 0; rivals.size() >= kWorthMerging && index < rivals.size(); ++index)
           space_.absorb(*arrival, rivals[index]->value, work);
       }
-      std::erase_if(rivals, [&](State* rival) { return rival->covered = space_.covers(value, rival->value, work); });
+      std::erase_if(rivals, [&](State* rival) { return rival->covered = drops(value, rival->value, work); });
       arrival->is_admitted = true;
       rivals.push_back(arrival);
     }
@@ -171,6 +178,7 @@ class CoveringSearch {
   std::unordered_map<std::uint32_t, std::vector<StateId>> kept_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<StateId>> waiting_;
   StateId goal_;
+  std::size_t counted_ = 0;
   std::uint64_t work_ = 0;
   std::uint32_t depth_ = 0;
 };

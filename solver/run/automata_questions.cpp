@@ -99,13 +99,16 @@ class AutomataQuestions {
   void analyse(const std::vector<AutomataQuestion*>& group) const {
     AutomataQuestion& first = *group.front();
     if (first.formula) {
-      first.answer = automata::check_ltl(system_, *first.formula, control_);
+      first.answer = automata::check_ltl(system_, *first.formula, options_, control_);
     } else if (!first.query) {
       first.answer = ask_property(first.name);
     } else if (first.query->kind >= Query::Kind::supremum) {
       first.answer = automata::check_extremes(system_, *first.query, control_);
+      // Whoever compares methods must see that the one they named has not decided this.
+      if (options_.method == automata::Method::unfolding)
+        first.answer->evidence.emplace_back(evidence::ReachabilityMethod{false});
     } else if (first.query->kind >= Query::Kind::persistently) {
-      first.answer = automata::check_liveness(system_, *first.query, control_);
+      first.answer = automata::check_liveness(system_, *first.query, options_, control_);
     } else {
       std::vector<const Query*> queries;
       for (const AutomataQuestion* question : group) queries.push_back(&*question->query);
@@ -113,10 +116,6 @@ class AutomataQuestions {
           system_, queries, options_, control_,
           [&](std::size_t index, evidence::AutomataAnswer own) { group[index]->answer = std::move(own); });
     }
-    // Whoever compares methods must see that the one they named has not decided these.
-    if (options_.method == automata::Method::unfolding &&
-        (first.formula || (first.query && first.query->kind >= Query::Kind::persistently)))
-      first.answer.value().evidence.emplace_back(evidence::ReachabilityMethod{false});
   }
 
   [[nodiscard]] evidence::AutomataAnswer ask_property(const std::string& name) const {

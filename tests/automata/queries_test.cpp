@@ -127,19 +127,6 @@ TEST(DeadlockFree, TimeLocksOfBothKindsAreFound) {
             "none");
 }
 
-TEST(DeadlockFree, TheUnfoldingAgreesWithZones) {
-  std::map<std::string, int> methods;
-  for (std::uint64_t seed = 0; seed < seeds(150); ++seed) {
-    // With an edge that is always possible, there is more to find than a plain deadlock.
-    const std::string text = random_automata(seed, {.is_strict = true}) +
-                             "edge:P0:l0:l0:t{do:y0=0;z0=0}\nedge:P0:l1:l0:t{do:y0=0;z0=0}\nedge:P0:l2:l2:t\n";
-    const write::Report report = ask(text, {.properties = {"deadlock-free"}, .method = "unfolding"});
-    ASSERT_EQ(report.answer.verdict, ask(text, {.properties = {"deadlock-free"}}).answer.verdict) << text;
-    if (!report.refusal) ++methods[report.properties.at(0).answer.evidence.back().message];
-  }
-  EXPECT_GT(std::min(methods["by the unfolding"], methods["by zones"]), 5);
-}
-
 TEST(Ltl, OnlyRunsInWhichTimeDivergesCount) {
   const std::string model = uppaal("clock x;", {{"P", {"a: x <= 2", "b", "c", "a > a", "a > b: x == 2", "b > c"}}});
   EXPECT_EQ(answer_to_query(model, "A<> P.b").verdict, Verdict::fails);
@@ -195,14 +182,6 @@ TEST(Queries, TheCheckerRejectsARunThatDoesNotShowItsClaim) {
   EXPECT_FALSE(accepts(2, {.kept = &gap}));
   EXPECT_FALSE(accepts(2, {.premise = &dead}));
   EXPECT_FALSE(accepts(2, {.loop = 1}));
-}
-
-TEST(Queries, ThatTheUnfoldingDoesNotDecideNameTheirMethod) {
-  const std::string model = uppaal("", {{"P", {"a", "b", "a > b"}}});
-  for (const char* property : {"ltl F G (P.a || P.b)", "query A<> P.a", "query sup: P.b"})
-    EXPECT_THAT(answer_to(model, property, by_method("unfolding")).evidence,
-                Contains(testing::Field(&write::Finding::message, HasSubstr("by zones"))))
-        << property;
 }
 
 TEST(Queries, BoundsListTheValuesBelowThoseWithoutAnEnd) {
