@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times Taut on automata, machines and logical clocks, beside TChecker's `tck-reach` and SPIN from the PATH."""
+"""Times Taut on automata, machines and logical clocks, beside TChecker and SPIN from the PATH."""
 import argparse
 import re
 import subprocess
@@ -67,6 +67,21 @@ def automata(file: Path, labels: str, method: str, limit: float, folder: Path, r
     compare(ours, peer, theirs.wall, rounds)
 
 
+def cycles(file: Path, labels: str, method: str, limit: float, rounds: int) -> None:
+    """No run has all the labels at once again and again. The peer also counts runs in bounded time, and none that end."""
+    ours: list[Word] = [TAUT, "check", "--method", method, "--ltl", f"F G !({labels.replace(',', ' && ')})", file]
+    peer: list[Word] = ["tck-liveness", "-a", "ndfs", "-l", labels, file]
+    theirs = run(peer, limit)
+    if theirs.status != 0:
+        one, gain = scaling(ours, rounds)
+        print(f"{file.name}: {one:.3f} s, and tck-liveness gives no answer in {limit:g} s; {gain}")
+        return
+    if ("CYCLE true" in theirs.output) != (run(ours).verdict == "fails"):
+        sys.exit("tck-liveness gives another answer")
+    print(file.name, "beside", *peer[:3])
+    compare(ours, peer, theirs.wall, rounds)
+
+
 def machines(file: Path, capacity: int, rounds: int) -> None:
     """SPIN's time is that of its compiled search alone, breadth or depth first, whichever is faster."""
     ours: list[Word] = [TAUT, "explore", "--json", "--capacity", capacity, file]
@@ -108,6 +123,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path, nargs="?", help="a .tck, .fsm or .lc file; with none, sizes of prefixes")
     parser.add_argument("--never", default="", help="labels; without them the whole space is searched")
+    parser.add_argument("--recurring", default="", help="labels, to ask in LTL whether a cycle has them all at once")
     parser.add_argument("--method", choices=["zones", "unfolding"], default="zones")
     parser.add_argument("--limit", type=float, default=30, help="seconds for each order of TChecker's search")
     parser.add_argument("--rounds", type=int, default=41, help="of runs on one thread, on all, and as processes")
@@ -116,6 +132,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.file is None:
         prefix()
+    elif options.recurring:
+        cycles(options.file, options.recurring, options.method, options.limit, options.rounds)
     elif options.file.suffix == ".tck":
         with tempfile.TemporaryDirectory() as folder:
             automata(options.file, options.never, options.method, options.limit, Path(folder), options.rounds)

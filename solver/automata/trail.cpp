@@ -25,7 +25,8 @@ Follower::Follower(const Tables& tables, Path stem, Values state, dbm::Zone zone
 }
 
 void Follower::go_on(std::span<const std::uint32_t> marks, const Condition* kept) {
-  wait(kept);
+  // Two waits have no instant between them, at which the pieces of the first could be pinned.
+  if (!std::exchange(has_waited_, true)) wait(kept);
   for (const std::uint32_t mark : marks) {
     control_.check();
     take(mark);
@@ -84,6 +85,7 @@ void Follower::take(std::uint32_t mark) {
 }
 
 void Follower::pause(const Narrow& narrow) {
+  has_waited_ = false;
   for (const Piece& piece : std::exchange(pieces_, {})) {
     conditions_.moves.stand_at(piece.state);
     for (const dbm::Zone& zone : narrow(conditions_, piece.zone))

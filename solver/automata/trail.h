@@ -50,7 +50,7 @@ class Follower {
   // Stands at the end of the stem, which leads to all of this zone.
   Follower(const Tables& tables, Path stem, Values state, dbm::Zone zone, Control& control);
 
-  // Waits, and then takes each transition and waits again.
+  // Waits unless it just has, and then takes each transition and waits again.
   void go_on(std::span<const std::uint32_t> marks, const Condition* kept);
   // Adds an instant, at which only what `narrow` leaves counts.
   void pause(const Narrow& narrow);
@@ -87,6 +87,7 @@ class Follower {
   Path stem_;
   std::vector<Piece> pieces_;
   std::vector<Link> links_;
+  bool has_waited_ = false;
 };
 
 }  // namespace taut::automata

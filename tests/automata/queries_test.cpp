@@ -110,6 +110,19 @@ TEST(Queries, EachEndOfAMaximalRunHasItsWords) {
   EXPECT_THAT(words("b: x <= 3", "b > b"), HasSubstr("its last step repeats for ever"));
 }
 
+// Each wait of this loop is split into pieces, of which only one has its start.
+TEST(Queries, ALoopWithinAConditionOnClocksIsVerified) {
+  const std::string model = uppaal(
+      "clock x, y; int[0,2] n; chan go;",
+      {{"P", {"a", "b", "c", "a > c: ; go!; n = (n + 1) % 3", "c > a: ; ; y = 0", "a > b: x > 0"}},
+       {"Q", {"a", "b", "c", "b > c: x > n; go?; x = 0, n = (n + 1) % 3", "c > b: ; ; y = 0, n = (n + 1) % 3", "a > c"}}});
+  run::Request request;
+  request.resources.verifies = true;
+  const write::Answer answer = answer_to_query(model, "E[] y < 1", request);
+  EXPECT_EQ(answer.verdict, Verdict::holds) << answer.reason;
+  EXPECT_TRUE(answer.is_verified);
+}
+
 std::string lock_in(const Strings& parts) {
   const write::Answer answer = answer_to(uppaal("clock x, y;", {{"P", parts}}), "deadlock-free");
   return answer.verdict == Verdict::holds ? "none" : answer.evidence.at(0).message;
