@@ -52,9 +52,9 @@ def automata(file: Path, labels: str, method: str, limit: float, folder: Path, r
     if method == "zones":
         (folder / "model.xml").write_text(uppaal_xml.translate(file.read_text(), labels.split(",") if labels else []))
         ours = [TAUT, "check", folder / "model.xml"]
-    algorithm = "covreach" if method == "zones" else "concur19"
+    algorithms = ["covreach", "aLU-covreach"] if method == "zones" else ["concur19"]
     peers = [["tck-reach", "-a", algorithm, "-s", order, *(["-l", labels] if labels else []), str(file)]
-             for order in ("bfs", "dfs")]
+             for algorithm in algorithms for order in ("bfs", "dfs")]
     finished = [(theirs, peer) for peer in peers if (theirs := run(peer, limit)).status == 0]
     if not finished:
         one, gain = scaling(ours, rounds)
@@ -125,7 +125,7 @@ def main() -> None:
     parser.add_argument("--never", default="", help="labels; without them the whole space is searched")
     parser.add_argument("--recurring", default="", help="labels, to ask in LTL whether a cycle has them all at once")
     parser.add_argument("--method", choices=["zones", "unfolding"], default="zones")
-    parser.add_argument("--limit", type=float, default=30, help="seconds for each order of TChecker's search")
+    parser.add_argument("--limit", type=float, default=30, help="seconds for each of TChecker's searches")
     parser.add_argument("--rounds", type=int, default=41, help="of runs on one thread, on all, and as processes")
     parser.add_argument("--capacity", type=int, default=6)
     parser.add_argument("--steps", type=int, default=100)

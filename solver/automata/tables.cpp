@@ -134,9 +134,14 @@ std::vector<Values> Tables::initial_states() const {
 }
 
 void Tables::pack(const Values& values, explore::StateWord* state) const {
-  std::fill_n(state, width(), 0);
-  for (std::size_t index = 0; const auto& [field, least] : fields_)
-    state[field.word] |= static_cast<explore::StateWord>(std::int64_t{values[index++]} - least) << field.shift;
+  // A word is gathered in a register. Its fields follow each other, but one without bits may name any word.
+  explore::StateWord bits = 0;
+  std::uint32_t word = 0;
+  for (const std::int32_t* value = values.data(); const auto& [field, least] : fields_) {
+    if (field.word > word) state[word++] = std::exchange(bits, 0);
+    bits |= static_cast<explore::StateWord>(std::int64_t{*value++} - least) << field.shift;
+  }
+  state[word] = bits;
 }
 
 void Tables::unpack(const explore::StateWord* state, Values& values) const {

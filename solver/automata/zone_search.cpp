@@ -43,6 +43,7 @@ struct Manner {
 template <class Lane>
 class ZoneSearch {
   using Node = ZoneStore<Lane>::Node;
+  using Link = ZoneStore<Lane>::Link;
 
  public:
   ZoneSearch(const Tables& tables, std::span<Goal* const> goals, Manner manner, Control& control)
@@ -59,7 +60,8 @@ class ZoneSearch {
 
   Reached run() {
     for (std::uint32_t index = 0; const Values& initial : tables_.initial_states()) {
-      worker(0).successor.start(initial, [&] { admit(worker(0), {nullptr, index, 0}, 0); });
+      worker(0).successor.start(initial, [&] { offer(worker(0), {nullptr, index, 0}, 0); });
+      admit_offers(worker(0));
       ++index;
     }
     for (collect(0); !waiting_.empty() && open_ > 0;) {
@@ -74,12 +76,23 @@ class ZoneSearch {
   [[nodiscard]] std::vector<const Node*> firsts() const { return store_.firsts(); }
 
  private:
+  // A successor that waits until the store has fetched what it needs for it.
+  struct Offer {
+    std::vector<explore::StateWord> packed;
+    dbm::ClockZone<Lane> zone;
+    std::uint64_t hash = 0;
+    Visit visit;
+    std::uint32_t progress = 0;
+  };
+  static constexpr std::size_t kMostOffers = 32;
   struct alignas(64) Worker {
-    explicit Worker(const Tables& tables) : successor(tables), packed(tables.width()) {}
+    explicit Worker(const Tables& tables) : successor(tables) {}
 
     Successor<Lane> successor;
     ZoneStore<Lane>::Heap heap;
-    std::vector<explore::StateWord> packed;
+    std::vector<Offer> offers;
+    std::size_t offered = 0;
+    Values state;
     std::vector<std::vector<const Node*>> made;  // by progress
     std::uint64_t expanded = 0;
   };
@@ -110,7 +123,7 @@ class ZoneSearch {
         const std::span<const Node* const> nodes = wave[maker];
         for (std::size_t first = 0; (first = taken[maker].count.fetch_add(piece)) < nodes.size();) {
           control_.check();
-          for (const Node* node : nodes.subspan(first, std::min(piece, nodes.size() - first))) expand(*node, slot);
+          expand_piece(nodes.subspan(first, std::min(piece, nodes.size() - first)), slot);
         }
       }
     };
@@ -151,6 +164,20 @@ class ZoneSearch {
     }
   }
 
+  void expand_piece(std::span<const Node* const> nodes, unsigned slot) {
+    for (const Node* node : nodes) __builtin_prefetch(node);
+    for (const Node* node : nodes) {
+      __builtin_prefetch(node->cells);
+      __builtin_prefetch(node->state());
+    }
+    Worker& own = worker(slot);
+    for (const Node* node : nodes) {
+      expand(*node, slot);
+      if (own.offered >= kMostOffers) admit_offers(own);
+    }
+    admit_offers(own);
+  }
+
   void expand(const Node& node, unsigned slot) {
     if ((open_.load(std::memory_order_relaxed) == 0 && !manner_.ends_waves) || node.is_dropped) return;
     Worker& own = worker(slot);
@@ -163,7 +190,7 @@ class ZoneSearch {
       return is_met ? *is_met : goal.is_met_in(successor.inspect(), successor.conditions, node, slot);
     });
     const auto fault = successor.for_each([&](const Transition& transition) {
-      admit(own, {&node, mark_of(transition), wave_}, tables_.progress(transition));
+      offer(own, {&node, mark_of(transition), wave_}, tables_.progress(transition));
     });
     if (!fault) return;
     const std::scoped_lock lock(fault_mutex_);
@@ -189,16 +216,33 @@ class ZoneSearch {
     if (meter_.is_spent()) throw Undecided({.doubt = Doubt::states_left, .number = store_.states()});
   }
 
-  void admit(Worker& own, Visit visit, std::uint32_t progress) {
-    const Values& values = own.successor.next();
-    tables_.pack(values, own.packed.data());
-    const auto [node, is_first] = store_.add(own.packed.data(), own.successor.zone, visit, own.heap);
-    if (node == nullptr) return;
-    if (own.made.size() <= progress) own.made.resize(progress + 1);
-    own.made[progress].push_back(node);
-    if (is_first)
-      ask_goals(false, *node,
-                [&](Goal& goal) { return goal.is_met_at(values, own.successor.conditions).value_or(false); });
+  void offer(Worker& own, Visit visit, std::uint32_t progress) {
+    if (own.offered == own.offers.size()) own.offers.emplace_back().packed.resize(tables_.width());
+    Offer& made = own.offers[own.offered++];
+    tables_.pack(own.successor.next(), made.packed.data());
+    std::swap(made.zone, own.successor.zone);
+    made.hash = explore::StateSet::hash(made.packed.data(), made.packed.size());
+    made.visit = visit;
+    made.progress = progress;
+    store_.prefetch(made.hash, Link::slot);
+  }
+
+  void admit_offers(Worker& own) {
+    const std::span offers = std::span(own.offers).first(std::exchange(own.offered, 0));
+    for (const Link link : {Link::state, Link::node, Link::cells}) {
+      for (const Offer& made : offers) store_.prefetch(made.hash, link);
+    }
+    for (const Offer& made : offers) {
+      const auto [node, is_first] = store_.add(made.packed.data(), made.zone, made.visit, own.heap);
+      if (node == nullptr) continue;
+      if (own.made.size() <= made.progress) own.made.resize(made.progress + 1);
+      own.made[made.progress].push_back(node);
+      if (!is_first) continue;
+      ask_goals(false, *node, [&](Goal& goal) {
+        tables_.unpack(made.packed.data(), own.state);
+        return goal.is_met_at(own.state, own.successor.conditions).value_or(false);
+      });
+    }
   }
 
   const Tables& tables_;

@@ -85,6 +85,23 @@ class ZoneStore {
     return state != nullptr && probe.is_included_in(*state);
   }
 
+  // A look at a state is a chain of misses of the cache. To fetch each link for many states before the next lets those
+  // misses overlap. Nothing depends on it but time.
+  enum class Link : std::uint8_t { slot, state, node, cells };
+  void prefetch(std::uint64_t hash, Link link) const {
+    const Table* table = tables_[hash % kShards].load(std::memory_order_acquire);
+    for (std::size_t place = hash / kShards; table != nullptr; ++place) {
+      const Slot& slot = (*table)[place & (table->size() - 1)];
+      if (link == Link::slot) return __builtin_prefetch(&slot);
+      const State* const state = slot.state.load(std::memory_order_acquire);
+      if (state == nullptr) return;
+      if (slot.hash != hash) continue;
+      if (link == Link::state) return __builtin_prefetch(state);
+      const Node* const node = state->first.load(std::memory_order_acquire);
+      return link == Link::node || node == nullptr ? __builtin_prefetch(node) : __builtin_prefetch(node->cells);
+    }
+  }
+
   // The new node, or none if a known zone includes this one, and whether it is the first of its state.
   std::pair<const Node*, bool> add(const explore::StateWord* words, const dbm::ClockZone<Lane>& zone, Visit visit,
                                    Heap& heap) {
