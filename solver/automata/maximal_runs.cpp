@@ -27,7 +27,7 @@ class Diver {
     while (!entries_.empty()) {
       if (!path_.empty() && path_.back().entry + 1 == entries_.size()) {
         finish();
-      } else if (finished_.includes(words_of(entries_.back()), cells_of(entries_.back()))) {
+      } else if (finished_.includes(words_of(entries_.back()), cells_of(entries_.back()), heap_)) {
         entries_.pop_back();
       } else if (gives_up()) {
         return Outcome::given_up;
@@ -112,7 +112,7 @@ class Diver {
 
   void finish() {
     successor_.load(words_of(entries_.back()), cells_of(entries_.back()).data());
-    finished_.add(words_of(entries_.back()), successor_.source, {}, heap_);
+    finished_.add(words_of(entries_.back()), successor_.source, {}, {}, heap_);
     words_.resize(path_.back().words);
     cells_.resize(path_.back().cells);
     entries_.pop_back();

@@ -106,7 +106,10 @@ class SafetyQueries {
               .emplace_back(std::make_unique<SoughtState>(sought_[index], ending_of(index), tables, control_, take_run))
               .get());
     }
-    const Reached reached = search_zones(tables, listed, control_);
+    const bool seeks_deadlock =
+        std::ranges::any_of(asked, [&](std::size_t index) { return sought_[index].has(Condition::Kind::deadlock); });
+    const Reached reached =
+        search_zones(tables, listed, control_, seeks_deadlock ? Covering::inclusion : loosest_covering(control_));
     std::vector<std::size_t> absent;
     std::vector<Condition> conditions;
     for (std::size_t place = 0; place < asked.size(); ++place) {

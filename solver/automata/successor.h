@@ -43,6 +43,7 @@ class Successor {
     const auto offer = [&](dbm::Zone reached) {
       for_each_widened(std::move(reached), there.active, tables_.limits.differences, [&](const WideZone& wide) {
         narrow(wide);
+        limits = there.active.limits;
         visit();
       });
     };
@@ -88,6 +89,7 @@ class Successor {
   Conditions conditions;  // free for other uses, except during a visit
   Clocks source;
   Clocks zone;
+  std::span<const dbm::ClockLimits> limits;  // of that zone's clocks, during a visit
 
  private:
   std::optional<evidence::StepFault> for_each_in_general(const Stepper::Visit& visit) {
@@ -144,7 +146,7 @@ class Successor {
       if (!bound.is_upper && !zone.restrict(0, after.place(bound.clock), code_of<Lane>(bound.bound))) return false;
     }
     if (!zone.wait(ceilings_, stepper.time_passes)) return false;
-    zone.extrapolate(after.limits);
+    zone.extrapolate(limits = after.limits);
     return true;
   }
 

@@ -35,6 +35,7 @@ class StoredZones final : public FoundZones {
 };
 
 struct Manner {
+  Covering covering = Covering::inclusion;
   bool is_shared = true;  // among the threads
   bool ends_waves = false;
   Work budget = kEndlessBudget;  // of a search that is not shared
@@ -80,6 +81,7 @@ class ZoneSearch {
   struct Offer {
     std::vector<explore::StateWord> packed;
     dbm::ClockZone<Lane> zone;
+    dbm::ClockCover<Lane> cover;
     std::uint64_t hash = 0;
     Visit visit;
     std::uint32_t progress = 0;
@@ -221,6 +223,8 @@ class ZoneSearch {
     Offer& made = own.offers[own.offered++];
     tables_.pack(own.successor.next(), made.packed.data());
     std::swap(made.zone, own.successor.zone);
+    if (manner_.covering == Covering::simulation && tables_.limits.differences.empty())
+      made.cover.simulate_within(own.successor.limits);
     made.hash = explore::StateSet::hash(made.packed.data(), made.packed.size());
     made.visit = visit;
     made.progress = progress;
@@ -233,7 +237,7 @@ class ZoneSearch {
       for (const Offer& made : offers) store_.prefetch(made.hash, link);
     }
     for (const Offer& made : offers) {
-      const auto [node, is_first] = store_.add(made.packed.data(), made.zone, made.visit, own.heap);
+      const auto [node, is_first] = store_.add(made.packed.data(), made.zone, made.cover, made.visit, own.heap);
       if (node == nullptr) continue;
       if (own.made.size() <= made.progress) own.made.resize(made.progress + 1);
       own.made[made.progress].push_back(node);
@@ -293,27 +297,28 @@ class LabelGoal final : public Goal {
 
 }  // namespace
 
-Reached search_zones(const Tables& tables, std::span<Goal* const> goals, Control& control) {
+Reached search_zones(const Tables& tables, std::span<Goal* const> goals, Control& control, Covering covering) {
   const System& system = tables.system;
   if (goals.empty() || control.workers().size() == 1 ||
       (std::ranges::none_of(system.edges, has_while, &Edge::update) &&
        std::ranges::none_of(system.routines, has_while)))
-    return search_in_lanes(tables, goals, {}, control);
+    return search_in_lanes(tables, goals, {covering}, control);
   // Both a goal and a `while` that does not end stop the search, with different verdicts, and among threads chance
   // decides which comes first. So a wave that has both is sure to meet the loop, and then one thread has the last word.
   try {
-    return search_in_lanes(tables, goals, {.ends_waves = true}, control);
+    return search_in_lanes(tables, goals, {.covering = covering, .ends_waves = true}, control);
   } catch (const Undecided& undecided) {
     if (undecided.reason.doubt != Doubt::while_goes_on) throw;
   }
   std::vector<Goal*> open;
   std::ranges::copy_if(goals, std::back_inserter(open), [](const Goal* goal) { return !goal->is_taken; });
-  return search_in_lanes(tables, open, {.is_shared = false}, control);
+  return search_in_lanes(tables, open, {.covering = covering, .is_shared = false}, control);
 }
 
 Reached search_zones(const Tables& tables, const Labels& labels, Control& control) {
   LabelGoal goal(tables, labels);
-  Reached reached = search_zones(tables, labels.all() == 0 ? std::vector<Goal*>() : std::vector<Goal*>{&goal}, control);
+  Reached reached = search_zones(tables, labels.all() == 0 ? std::vector<Goal*>() : std::vector<Goal*>{&goal}, control,
+                                 loosest_covering(control));
   if (!goal.is_taken) return reached;
   reached.path = Follower(tables, goal.trail, control).path();
   TAUT_ASSERT(reached.path.has_value());

@@ -4,11 +4,11 @@
 // It is sound because each valuation that it adds is simulated by one that was there: that one can take the same
 // edges, after some delays. So the same locations and integers are reached, and each path of zones has a real run.
 // (Behrmann, Bouyer, Larsen and Pelánek, "Lower and Upper Bounds in Zone-Based Abstractions of Timed Automata", 2006.)
-// A zone that another one of its state includes is dropped, since all its successors are among the other's.
+// A zone that another one of its state covers is dropped, since the other can do all that it can.
 //
 // Nodes wait by how far their processes have gone round their cycles, and those that have gone equally far are expanded
 // by all threads, each starting with those that it made. A zone holds only the active clocks, and its memory is used
-// again once another includes it. The search always ends, so it has no budget of work.
+// again once another covers it. The search always ends, so it has no budget of work.
 #pragma once
 
 #include <memory>
@@ -79,9 +79,21 @@ struct Reached {
   std::function<std::unique_ptr<FoundZones>()> zones{};
 };
 
+enum class Covering : std::uint8_t {
+  inclusion,  // then the zones have every reachable valuation
+  // Keeps fewer zones, which have each only up to simulation. That loses deadlocks, and gives no fixed point. Where
+  // differences of clocks are tested, it is inclusion too.
+  simulation,
+};
+// For a search that seeks no deadlock.
+inline Covering loosest_covering(const Control& control) {
+  return control.verifies() ? Covering::inclusion : Covering::simulation;
+}
+
 // Goes on until there are goals and all are taken, or else through the whole space. Throws Outgrown.
-Reached search_zones(const Tables& tables, std::span<Goal* const> goals, Control& control);
-// With no labels, the whole space is searched.
+Reached search_zones(const Tables& tables, std::span<Goal* const> goals, Control& control,
+                     Covering covering = Covering::inclusion);
+// With no labels, the whole space is searched. It takes the loosest covering.
 Reached search_zones(const Tables& tables, const Labels& labels, Control& control);
 
 // A copy for the checker.

@@ -1,6 +1,6 @@
-// The zones of each discrete state that no other one includes, for many threads at once.
+// The zones of each discrete state that no other one covers, for many threads at once.
 //
-// Most successors are included in a known zone. To find that out takes no lock and writes nothing, so the cores keep
+// Most successors are covered by a known zone. To find that out takes no lock and writes nothing, so the cores keep
 // their copies of what they read. States are spread over shards, whose lock is held only to add a state or to link a
 // node. So a zone that is dropped stays readable until `recycle`, and a table that is outgrown until the end.
 #pragma once
@@ -58,6 +58,7 @@ class ZoneStore {
     std::vector<std::vector<Lane*>> spare_;  // by the size of the zone
     std::vector<std::pair<std::size_t, Lane*>> dropped_;
     std::vector<Node*> smaller_;
+    std::vector<Lane> core_;
   };
 
   explicit ZoneStore(std::size_t width) : width_(width), shards_(kShards), tables_(kShards) {}
@@ -79,10 +80,11 @@ class ZoneStore {
     return all;
   }
 
-  [[nodiscard]] bool includes(const explore::StateWord* words, std::span<const Lane> cells) const {
+  [[nodiscard]] bool includes(const explore::StateWord* words, std::span<const Lane> cells, Heap& heap) const {
     const State* state = find(words, explore::StateSet::hash(words, width_));
-    Probe probe{cells};
-    return state != nullptr && probe.is_included_in(*state);
+    const dbm::ClockCover<Lane> inclusion;
+    Probe probe{cells, inclusion, heap.core_};
+    return state != nullptr && probe.is_covered_in(*state);
   }
 
   // A look at a state is a chain of misses of the cache. To fetch each link for many states before the next lets those
@@ -102,19 +104,20 @@ class ZoneStore {
     }
   }
 
-  // The new node, or none if a known zone includes this one, and whether it is the first of its state.
-  std::pair<const Node*, bool> add(const explore::StateWord* words, const dbm::ClockZone<Lane>& zone, Visit visit,
-                                   Heap& heap) {
+  // The new node, or none if a known zone covers this one, and whether it is the first of its state. All zones of a
+  // state need the same cover.
+  std::pair<const Node*, bool> add(const explore::StateWord* words, const dbm::ClockZone<Lane>& zone,
+                                   const dbm::ClockCover<Lane>& cover, Visit visit, Heap& heap) {
     const std::uint64_t hash = explore::StateSet::hash(words, width_);
     State* state = find(words, hash);
     heap.smaller_.clear();
-    Probe probe{zone.cells(), &heap.smaller_};
-    if (state != nullptr && probe.is_included_in(*state)) return {};
+    Probe probe{zone.cells(), cover, heap.core_, &heap.smaller_};
+    if (state != nullptr && probe.is_covered_in(*state)) return {};
     Lane* const cells = heap.copy(zone);
 
     const tbb::spin_mutex::scoped_lock lock(shards_[hash % kShards].mutex);
     if (state == nullptr) state = find_or_add(words, hash, heap);
-    if (probe.is_included_in(*state)) {
+    if (probe.is_covered_in(*state)) {
       heap.spare_[zone.size()].push_back(cells);
       return {};
     }
@@ -129,7 +132,7 @@ class ZoneStore {
     if (probe.shelf != nullptr && !probe.shelf->is_full()) {
       probe.shelf->add({probe.sketch, node});
     } else if (probe.shelf != nullptr || probe.linked >= kMostLinked) {
-      shelve(*state, zone.cells().size(), heap);
+      shelve(*state, zone.cells().size(), cover, heap);
     } else if (!heap.smaller_.empty()) {
       unlink_dropped(node);
     }
@@ -152,45 +155,47 @@ class ZoneStore {
   // Holds a zone against those of one state. Asked again, it looks only at those that have come since.
   struct Probe {
     std::span<const Lane> cells;
-    std::vector<Node*>* smaller = nullptr;  // gets those that it includes
+    const dbm::ClockCover<Lane>& cover;
+    std::vector<Lane>& room;
+    std::vector<Node*>* smaller = nullptr;  // gets those that it covers
     const Node* newest = nullptr;
     std::size_t linked = 0;  // that it has followed
     Shelf* shelf = nullptr;
     std::size_t shelved = 0;
-    std::uint64_t sketch = 0;
+    Shelf::Sketch sketch{};
 
-    bool is_included_in(const State& state) {
-      if (Shelf* const own = state.shelf.load(std::memory_order_acquire)) return is_included_on(*own);
+    bool is_covered_in(const State& state) {
+      if (Shelf* const own = state.shelf.load(std::memory_order_acquire)) return is_covered_on(*own);
       Node* const first = state.first.load(std::memory_order_acquire);
       // If the newest was dropped, this goes on to the last.
       const Node* const end = std::exchange(newest, first);
       for (Node* node = first; node != end && node != nullptr; node = node->older.load(std::memory_order_acquire)) {
-        if (is_included_by(*node, true, true)) return true;
+        if (is_covered_by(*node, true, true)) return true;
         ++linked;
       }
       return false;
     }
 
-    bool is_included_on(Shelf& own) {
-      if (shelf == nullptr) sketch = Shelf::sketch_of(cells);
+    bool is_covered_on(Shelf& own) {
+      if (shelf == nullptr) sketch = Shelf::sketch_of(cells, cover, room);
       const std::size_t seen = std::exchange(shelf, &own) == &own ? shelved : 0;
       const std::span<const typename Shelf::Entry> entries = own.entries();
       shelved = entries.size();
       for (std::size_t index = shelved; index > seen; --index) {
-        const auto [other, node] = entries[index - 1];
-        const std::uint64_t both = other | sketch;
+        const auto& [other, node] = entries[index - 1];
+        const bool may_be_larger = other.may_cover(sketch);
+        const bool may_be_smaller = sketch.may_cover(other);
         // The cells of a node that was dropped may be another's by now.
-        if ((both == other || both == sketch) && !node->is_dropped.load(std::memory_order_relaxed) &&
-            is_included_by(*node, both == other, both == sketch))
+        if ((may_be_larger || may_be_smaller) && !node->is_dropped.load(std::memory_order_relaxed) &&
+            is_covered_by(*node, may_be_larger, may_be_smaller))
           return true;
       }
       return false;
     }
 
-    bool is_included_by(Node& node, bool may_be_larger, bool may_be_smaller) const {
-      if (may_be_larger && dbm::ClockZone<Lane>::includes(node.cells, cells.data(), cells.size())) return true;
-      if (may_be_smaller && smaller != nullptr &&
-          dbm::ClockZone<Lane>::includes(cells.data(), node.cells, cells.size()))
+    bool is_covered_by(Node& node, bool may_be_larger, bool may_be_smaller) const {
+      if (may_be_larger && cover.covers(node.cells, cells)) return true;
+      if (may_be_smaller && smaller != nullptr && cover.covers(cells.data(), {node.cells, cells.size()}))
         smaller->push_back(&node);
       return false;
     }
@@ -254,7 +259,7 @@ class ZoneStore {
   }
 
   // The shard is locked. The new shelf has room for as many again.
-  static void shelve(State& state, std::size_t cells, Heap& heap) {
+  static void shelve(State& state, std::size_t cells, const dbm::ClockCover<Lane>& cover, Heap& heap) {
     Node* const first = state.first.load(std::memory_order_relaxed);
     unlink_dropped(first);
     std::vector<Node*> nodes;
@@ -262,7 +267,8 @@ class ZoneStore {
     auto* const shelf =
         new (heap.nodes_.allocate(sizeof(Shelf), alignof(Shelf))) Shelf((2 * nodes.size()) + kMostLinked, heap.nodes_);
     for (; !nodes.empty(); nodes.pop_back())
-      shelf->add({Shelf::sketch_of(std::span<const Lane>(nodes.back()->cells, cells)), nodes.back()});
+      shelf->add(
+          {Shelf::sketch_of(std::span<const Lane>(nodes.back()->cells, cells), cover, heap.core_), nodes.back()});
     state.shelf.store(shelf, std::memory_order_release);
   }
 

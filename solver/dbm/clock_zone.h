@@ -22,6 +22,9 @@ struct ClockLimits {
 };
 
 template <class Lane>
+class ClockCover;
+
+template <class Lane>
 class ClockZone {
  public:
   static constexpr Lane kNone = std::numeric_limits<Lane>::max() / 2;
@@ -138,6 +141,8 @@ class ClockZone {
   }
 
  private:
+  friend ClockCover<Lane>;
+
   // Rows are short, so the 128 bits that every processor has do as well as wider vectors behind a dispatch would.
   static constexpr std::size_t kLanes = 16 / sizeof(Lane);
   using Vector [[gnu::vector_size(16)]] = Lane;

@@ -141,6 +141,10 @@ class Trial {
     const Set p = where(first);
     const Set avoids_q = graph_.persisting(RegionGraph::rest(where(second)));
     expect("E<>", "query E<> " + first, RegionGraph::any(p));
+    // Without a fixed point to verify, zones cover each other by simulation.
+    request_.resources.verifies = false;
+    expect("E<>", "query E<> " + second, RegionGraph::any(where(second)));
+    request_.resources.verifies = true;
     expect("A[]", "query A[] " + first, !RegionGraph::any(RegionGraph::rest(p)));
     expect("E[]", "query E[] " + first, graph_.persisting(p).front());
     expect("A<>", "query A<> " + second, !avoids_q.front());
