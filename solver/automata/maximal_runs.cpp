@@ -27,7 +27,7 @@ class Diver {
     while (!entries_.empty()) {
       if (!path_.empty() && path_.back().entry + 1 == entries_.size()) {
         finish();
-      } else if (finished_.includes(words_of(entries_.back()), cells_of(entries_.back()), heap_)) {
+      } else if (finished_.includes(words_of(entries_.back()), cells_of(entries_.back()))) {
         entries_.pop_back();
       } else if (gives_up()) {
         return Outcome::given_up;

@@ -155,11 +155,7 @@ void Stepper::add_test(const ClockTest& test, std::uint32_t process, const Value
   const Guesses& guesses = tables_.limits.guesses;
   if (const Term& term = system_.terms[test.bound]; term.op != Op::constant)
     test.minus ? guesses.check_difference(constant, term.position) : guesses.check(constant, term.position);
-  const Op comparison = test.comparison;
-  if (comparison != Op::at_least && comparison != Op::greater)
-    bounds.push_back({clock, process, true, DifferenceBound::beside(constant, comparison != Op::less), minus});
-  if (comparison != Op::at_most && comparison != Op::less)
-    bounds.push_back({clock, process, false, DifferenceBound::beside(-constant, comparison != Op::greater), minus});
+  add_comparison({clock, process, true, kZero, minus}, test.comparison, constant, bounds);
 }
 
 bool Stepper::add_bounds(const Guard& demanded, std::uint32_t process, const Values& state, ClockBounds& bounds) const {
@@ -191,10 +187,10 @@ bool Stepper::enter(const Values& state, std::span<const std::uint32_t> processe
   invariant.clear();
   time_passes = true;
   for (const std::uint32_t process : processes) {
-    const Location& location = tables_.location(state, process);
-    time_passes = time_passes && !location.is_urgent && !location.is_committed;
-    const Guard& demanded = location.invariant;
-    if ((!demanded.conditions.empty() || !demanded.tests.empty()) && !add_bounds(demanded, process, state, invariant))
+    const Tables::Stay& stay = tables_.stays_[process][state[process]];
+    time_passes = time_passes && !stay.stops_time;
+    for (const ClockBound& bound : stay.invariant) invariant.push_back(bound);
+    if (!stay.is_fixed && !add_bounds(tables_.location(state, process).invariant, process, state, invariant))
       return false;
   }
   time_passes = time_passes && !(tables_.has_urgent_sends_ && has_urgent_step(state));

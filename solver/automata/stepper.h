@@ -7,21 +7,6 @@
 
 namespace taut::automata {
 
-// In this folder a cut is one of the unfolding, so the bound on a difference has another name.
-using DifferenceBound = base::Cut;
-
-// `clock - minus`, or else its negation, lies below `bound`.
-struct ClockBound {
-  static constexpr std::uint32_t kZeroClock = UINT32_MAX;
-
-  std::uint32_t clock;
-  std::uint32_t process;
-  bool is_upper;
-  DifferenceBound bound;
-  std::uint32_t minus = kZeroClock;
-};
-using ClockBounds = std::vector<ClockBound>;
-
 // Keeps the fault that comes first in the file, so that the choice does not depend on the order of a search. True if
 // that is the new one.
 inline bool keep_first(std::optional<evidence::StepFault>& kept, const evidence::StepFault& met) {

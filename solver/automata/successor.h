@@ -87,6 +87,7 @@ class Successor {
   [[nodiscard]] const std::vector<Reset>& resets() const { return moves_.stepper.resets; }
 
   Conditions conditions;  // free for other uses, except during a visit
+  bool widens = true;     // otherwise a zone may be left for the visit to extrapolate
   Clocks source;
   Clocks zone;
   std::span<const dbm::ClockLimits> limits;  // of that zone's clocks, during a visit
@@ -146,7 +147,8 @@ class Successor {
       if (!bound.is_upper && !zone.restrict(0, after.place(bound.clock), code_of<Lane>(bound.bound))) return false;
     }
     if (!zone.wait(ceilings_, stepper.time_passes)) return false;
-    zone.extrapolate(limits = after.limits);
+    limits = after.limits;
+    if (widens) zone.extrapolate(limits);
     return true;
   }
 

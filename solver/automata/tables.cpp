@@ -28,8 +28,29 @@ Tables::Tables(const System& whole, const StaticLimits& clock_limits, Work work,
       fields_.emplace_back(packing_.add_up_to(std::int64_t{array.most} - array.least), array.least);
   }
   TAUT_ASSERT(std::ranges::is_sorted(members));
+  stays_.resize(system.processes.size());
+  for (const std::uint32_t process : members) {
+    for (const Location& own : system.processes[process].locations) stays_[process].push_back(stay_in(own, process));
+  }
   find_exits();
   find_progress();
+}
+
+Tables::Stay Tables::stay_in(const Location& location, std::uint32_t process) const {
+  Stay stay{.is_fixed = location.invariant.conditions.empty(),
+            .stops_time = location.is_urgent || location.is_committed};
+  for (const ClockTest& test : location.invariant.tests) {
+    const Term& bound = system.terms[test.bound];
+    const Variable& array = system.clocks[test.clock.array];
+    const auto [first, end] = system.reach_of(array, test.clock.subscript);
+    // A subscript of an array of one may be in error.
+    const bool is_one_clock = !test.clock.subscript.valid() || (end == first + 1 && array.size > 1);
+    stay.is_fixed = stay.is_fixed && is_one_clock && !test.when.valid() && !test.minus &&
+                    bound.op == Term::Op::constant && bound.value >= 0 && bound.value <= kLargestClockConstant;
+    if (stay.is_fixed) add_comparison({first, process, true, kZero}, test.comparison, bound.value, stay.invariant);
+  }
+  if (!stay.is_fixed) stay.invariant.clear();
+  return stay;
 }
 
 void Tables::find_exits() {

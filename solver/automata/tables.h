@@ -1,6 +1,7 @@
 // What all searches of one group of processes share, and what follows from their locations alone.
 #pragma once
 
+#include "automata/clock_bound.h"
 #include "automata/clock_limits.h"
 #include "base/index_table.h"
 #include "explore/states.h"
@@ -64,12 +65,21 @@ class Tables {
     std::vector<std::uint32_t> listening;  // on a channel that the state chooses
   };
 
+  // What a location demands while a process is in it.
+  struct Stay {
+    ClockBounds invariant{};
+    bool is_fixed = false;  // whatever the integers are; otherwise the invariant is left empty
+    bool stops_time = false;
+  };
+
+  [[nodiscard]] Stay stay_in(const Location& location, std::uint32_t process) const;
   void find_exits();
   void add_channel_edge(std::uint32_t index);
   void find_progress();
 
   explore::Packing packing_;
   std::vector<std::pair<explore::Field, std::int32_t>> fields_;  // each with its least value
+  std::vector<std::vector<Stay>> stays_;                         // by process and location
   std::vector<std::vector<Exits>> exits_;
   std::vector<std::uint32_t> weak_syncs_;
   std::vector<std::vector<std::uint32_t>> listeners_;  // by channel, the processes that may receive on it, ascending

@@ -109,7 +109,9 @@ class ZoneSearch {
 
   // Each is made by its own thread, so that its memory lies apart from the others'.
   Worker& worker(unsigned slot) {
-    if (!workers_[slot]) workers_[slot] = std::make_unique<Worker>(tables_);
+    if (workers_[slot]) return *workers_[slot];
+    workers_[slot] = std::make_unique<Worker>(tables_);
+    workers_[slot]->successor.widens = manner_.covering == Covering::inclusion || !tables_.limits.differences.empty();
     return *workers_[slot];
   }
 
@@ -223,8 +225,7 @@ class ZoneSearch {
     Offer& made = own.offers[own.offered++];
     tables_.pack(own.successor.next(), made.packed.data());
     std::swap(made.zone, own.successor.zone);
-    if (manner_.covering == Covering::simulation && tables_.limits.differences.empty())
-      made.cover.simulate_within(own.successor.limits);
+    if (!own.successor.widens) made.cover.simulate_within(own.successor.limits);
     made.hash = explore::StateSet::hash(made.packed.data(), made.packed.size());
     made.visit = visit;
     made.progress = progress;
@@ -236,7 +237,7 @@ class ZoneSearch {
     for (const Link link : {Link::state, Link::node, Link::cells}) {
       for (const Offer& made : offers) store_.prefetch(made.hash, link);
     }
-    for (const Offer& made : offers) {
+    for (Offer& made : offers) {
       const auto [node, is_first] = store_.add(made.packed.data(), made.zone, made.cover, made.visit, own.heap);
       if (node == nullptr) continue;
       if (own.made.size() <= made.progress) own.made.resize(made.progress + 1);

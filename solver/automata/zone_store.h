@@ -13,6 +13,7 @@
 
 #include "automata/trail.h"
 #include "automata/zone_shelf.h"
+#include "dbm/clock_cover.h"
 
 namespace taut::automata {
 
@@ -58,7 +59,6 @@ class ZoneStore {
     std::vector<std::vector<Lane*>> spare_;  // by the size of the zone
     std::vector<std::pair<std::size_t, Lane*>> dropped_;
     std::vector<Node*> smaller_;
-    std::vector<Lane> core_;
   };
 
   explicit ZoneStore(std::size_t width) : width_(width), shards_(kShards), tables_(kShards) {}
@@ -80,10 +80,10 @@ class ZoneStore {
     return all;
   }
 
-  [[nodiscard]] bool includes(const explore::StateWord* words, std::span<const Lane> cells, Heap& heap) const {
+  [[nodiscard]] bool includes(const explore::StateWord* words, std::span<const Lane> cells) const {
     const State* state = find(words, explore::StateSet::hash(words, width_));
     const dbm::ClockCover<Lane> inclusion;
-    Probe probe{cells, inclusion, heap.core_};
+    Probe probe{cells, inclusion};
     return state != nullptr && probe.is_covered_in(*state);
   }
 
@@ -99,6 +99,8 @@ class ZoneStore {
       if (state == nullptr) return;
       if (slot.hash != hash) continue;
       if (link == Link::state) return __builtin_prefetch(state);
+      if (const Shelf* const shelf = state->shelf.load(std::memory_order_acquire))
+        return link == Link::node ? __builtin_prefetch(shelf) : __builtin_prefetch(&shelf->entries().back());
       const Node* const node = state->first.load(std::memory_order_acquire);
       return link == Link::node || node == nullptr ? __builtin_prefetch(node) : __builtin_prefetch(node->cells);
     }
@@ -106,13 +108,14 @@ class ZoneStore {
 
   // The new node, or none if a known zone covers this one, and whether it is the first of its state. All zones of a
   // state need the same cover.
-  std::pair<const Node*, bool> add(const explore::StateWord* words, const dbm::ClockZone<Lane>& zone,
+  std::pair<const Node*, bool> add(const explore::StateWord* words, dbm::ClockZone<Lane>& zone,
                                    const dbm::ClockCover<Lane>& cover, Visit visit, Heap& heap) {
     const std::uint64_t hash = explore::StateSet::hash(words, width_);
     State* state = find(words, hash);
     heap.smaller_.clear();
-    Probe probe{zone.cells(), cover, heap.core_, &heap.smaller_};
+    Probe probe{zone.cells(), cover, &heap.smaller_};
     if (state != nullptr && probe.is_covered_in(*state)) return {};
+    cover.widen(zone);
     Lane* const cells = heap.copy(zone);
 
     const tbb::spin_mutex::scoped_lock lock(shards_[hash % kShards].mutex);
@@ -140,8 +143,9 @@ class ZoneStore {
   }
 
  private:
-  using Shelf = ZoneShelf<Node>;
-  static constexpr std::size_t kMostLinked = 24;
+  using Sketch = dbm::ClockCover<Lane>::Sketch;
+  using Shelf = ZoneShelf<Node, Sketch>;
+  static constexpr std::size_t kMostLinked = 4;
 
   // Its words follow it.
   struct State {
@@ -156,13 +160,12 @@ class ZoneStore {
   struct Probe {
     std::span<const Lane> cells;
     const dbm::ClockCover<Lane>& cover;
-    std::vector<Lane>& room;
     std::vector<Node*>* smaller = nullptr;  // gets those that it covers
     const Node* newest = nullptr;
     std::size_t linked = 0;  // that it has followed
     Shelf* shelf = nullptr;
     std::size_t shelved = 0;
-    Shelf::Sketch sketch{};
+    Sketch sketch{};
 
     bool is_covered_in(const State& state) {
       if (Shelf* const own = state.shelf.load(std::memory_order_acquire)) return is_covered_on(*own);
@@ -177,7 +180,7 @@ class ZoneStore {
     }
 
     bool is_covered_on(Shelf& own) {
-      if (shelf == nullptr) sketch = Shelf::sketch_of(cells, cover, room);
+      if (shelf == nullptr) sketch = cover.sketch_of(cells);
       const std::size_t seen = std::exchange(shelf, &own) == &own ? shelved : 0;
       const std::span<const typename Shelf::Entry> entries = own.entries();
       shelved = entries.size();
@@ -266,9 +269,7 @@ class ZoneStore {
     for (Node* node = first; node != nullptr; node = node->older.load(std::memory_order_relaxed)) nodes.push_back(node);
     auto* const shelf =
         new (heap.nodes_.allocate(sizeof(Shelf), alignof(Shelf))) Shelf((2 * nodes.size()) + kMostLinked, heap.nodes_);
-    for (; !nodes.empty(); nodes.pop_back())
-      shelf->add(
-          {Shelf::sketch_of(std::span<const Lane>(nodes.back()->cells, cells), cover, heap.core_), nodes.back()});
+    for (; !nodes.empty(); nodes.pop_back()) shelf->add({cover.sketch_of({nodes.back()->cells, cells}), nodes.back()});
     state.shelf.store(shelf, std::memory_order_release);
   }
 

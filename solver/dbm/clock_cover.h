@@ -6,6 +6,8 @@
 // Timed Automata", 2012): each cell of the outer zone must be no less than that of the inner one's *core*.
 #pragma once
 
+#include <bit>
+
 #include "dbm/clock_zone.h"
 
 namespace taut::dbm {
@@ -19,6 +21,7 @@ class ClockCover {
  public:
   // By clock, of which the first stands for zero.
   void simulate_within(std::span<const ClockLimits> limits) {
+    limits_.assign(limits.begin(), limits.end());
     floors_.assign((limits.size() + Zone::kLanes - 1) / Zone::kLanes * Zone::kLanes, std::numeric_limits<Lane>::max());
     rises_.resize(limits.size());
     floors_[0] = rises_[0] = Zone::kZero;
@@ -40,18 +43,44 @@ class ClockCover {
     return true;
   }
 
-  // The cells that a zone must reach to cover this one. They may lie in `room`.
-  std::span<const Lane> core_of(std::span<const Lane> cells, std::vector<Lane>& room) const {
-    if (rises_.empty()) return cells;
-    room.resize(cells.size());
-    for (std::size_t start = 0; const Lane rise : rises_) {
-      for (std::size_t column = 0; column < floors_.size(); column += Zone::kLanes, start += Zone::kLanes)
-        Zone::store(&room[start], core_at(cells, start, column, rise));
+  // Extrapolation changes nothing about what a zone simulates, or what simulates it. So that can wait until the zone is
+  // known to be kept. Without limits this does nothing.
+  void widen(Zone& zone) const {
+    if (!limits_.empty()) zone.extrapolate(limits_);
+  }
+
+  // Zones of one state mostly differ in the order of their clocks. So each cell that lets one clock be ahead of another
+  // sets a bit.
+  struct Sketch {
+    std::uint64_t whole = 0;
+    std::uint64_t core = 0;
+
+    [[nodiscard]] bool may_cover(Sketch other) const { return (other.core & ~whole) == 0; }
+  };
+  [[nodiscard]] Sketch sketch_of(std::span<const Lane> cells) const {
+    constexpr std::size_t kBits = 8 * sizeof(Lane);
+    Vector whole{};
+    Vector core{};
+    for (std::size_t start = 0, row = 0, column = 0; start < cells.size(); start += Zone::kLanes) {
+      const auto bit = static_cast<Lane>(std::uint64_t{1} << (start / Zone::kLanes % kBits));
+      const Vector own = Zone::fetch(&cells[start]);
+      whole |= (own > Zone::kZero) & bit;
+      core |= ((rises_.empty() ? own : core_at(cells, start, column, rises_[row])) > Zone::kZero) & bit;
+      column += Zone::kLanes;
+      if (column != floors_.size()) continue;
+      column = 0;
+      ++row;
     }
-    return room;
+    return {folded(whole), folded(core)};
   }
 
  private:
+  // A small zone uses only the low bits of each lane, which then stay apart.
+  static std::uint64_t folded(Vector bits) {
+    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(bits);
+    return halves[0] | std::rotl(halves[1], 4 * sizeof(Lane));
+  }
+
   // A column counts only if its clock can be within its upper limit. Then the bound on `row - column` counts only as
   // far as it keeps the row's clock within its lower limit, where the column's is least.
   [[nodiscard]] Vector core_at(std::span<const Lane> cells, std::size_t start, std::size_t column, Lane rise) const {
@@ -61,6 +90,7 @@ class ClockCover {
     return least >= Zone::fetch(&floors_[column]) ? (own < enough ? own : enough) : Vector{} - Zone::kNone;
   }
 
+  std::vector<ClockLimits> limits_;
   std::vector<Lane> floors_;  // by column, the code of `0 - clock <= -upper`
   std::vector<Lane> rises_;   // by row, the code of `<= lower`
 };

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -50,19 +51,18 @@ class ClockZone {
 
   // Leaves the cells undefined, but for the padding.
   void resize(std::size_t size) {
-    size_ = size;
-    stride_ = (size + kLanes - 1) / kLanes * kLanes;
-    if (cells_.size() < size_ * stride_) cells_.resize(size_ * stride_);
+    make_room(size);
     for (std::size_t row = 0; row < size; ++row) store(&at(row, stride_ - kLanes), Vector{} + kNone);
   }
   void load(std::size_t size, const Lane* cells) {
-    resize(size);
+    make_room(size);
     std::memcpy(cells_.data(), cells, size_ * stride_ * sizeof(Lane));
   }
 
   void take_from(const ClockZone& old, std::span<const Source> sources) {
-    resize(sources.size());
     const bool has_offsets = std::ranges::any_of(sources, [](Source source) { return source.offset != 0; });
+    if (!has_offsets && sources.size() == old.size_ && take_with_resets(old, sources)) return;
+    resize(sources.size());
     for (std::size_t row = 0; row < size_; ++row) {
       const Lane* from = &old.cells_[sources[row].clock * old.stride_];
       Lane* to = &at(row, 0);
@@ -89,10 +89,20 @@ class ClockZone {
     for (const auto& [clock, bound] : ceilings) {
       if (!admits(clock, 0, bound)) return false;
     }
+    // With many ceilings, whole vectors of a row are added to them.
+    const bool are_many = ceilings.size() > 2 + (stride_ / kLanes);
+    if (are_many) {
+      spare_.assign(stride_, kNone);
+      for (const auto& [clock, bound] : ceilings) spare_[clock] = std::min(spare_[clock], bound);
+    }
     for (std::size_t row = 1; row < size_; ++row) {
       const Lane before = at(row, 0);
       Lane ceiling = time_passes ? kNone : before;
-      for (const auto& [clock, bound] : ceilings) ceiling = std::min(ceiling, sum(at(row, clock), bound));
+      if (are_many) {
+        ceiling = std::min(ceiling, least_sum(&at(row, 0), spare_.data()));
+      } else {
+        for (const auto& [clock, bound] : ceilings) ceiling = std::min(ceiling, sum(at(row, clock), bound));
+      }
       at(row, 0) = ceiling;
       if (ceiling < before) relax(row, ceiling, 0);
     }
@@ -102,9 +112,10 @@ class ClockZone {
   // Extra-LU+ (Behrmann, Bouyer, Larsen and Pelánek, 2006). Only the rows that it loosens are closed again.
   void extrapolate(std::span<const ClockLimits> limits) {
     loosened_.clear();
-    dropped_.assign(stride_, 0);
+    std::vector<Lane>& dropped = spare_;
+    dropped.assign(stride_, 0);
     const auto least = [&](std::size_t clock) { return -(at(0, clock) >> 1); };
-    for (std::size_t clock = 1; clock < size_; ++clock) dropped_[clock] = least(clock) > limits[clock].upper ? -1 : 0;
+    for (std::size_t clock = 1; clock < size_; ++clock) dropped[clock] = least(clock) > limits[clock].upper ? -1 : 0;
     for (std::size_t row = 1; row < size_; ++row) {
       const Lane largest = least(row) > limits[row].lower ? -kNone : static_cast<Lane>((2 * limits[row].lower) + 1);
       at(row, row) = kNone;
@@ -112,7 +123,7 @@ class ClockZone {
       Vector finite{};
       for (std::size_t start = 0; start < stride_; start += kLanes) {
         const Vector old = fetch(&at(row, start));
-        const Vector now = ((old > largest) | fetch(&dropped_[start])) != 0 ? Vector{} + kNone : old;
+        const Vector now = ((old > largest) | fetch(&dropped[start])) != 0 ? Vector{} + kNone : old;
         changed |= now != old;
         finite |= now != kNone;
         store(&at(row, start), now);
@@ -121,7 +132,7 @@ class ClockZone {
       if (any(changed) && any(finite)) loosened_.push_back(row);
     }
     for (std::size_t clock = 1; clock < size_; ++clock) {
-      if (dropped_[clock] == 0) continue;
+      if (dropped[clock] == 0) continue;
       at(0, clock) = limits[clock].upper < 0 ? kZero : static_cast<Lane>(-2 * limits[clock].upper);
       if (loosened_.empty() || loosened_.back() != 0) loosened_.push_back(0);
     }
@@ -159,6 +170,38 @@ class ClockZone {
     return (halves[0] | halves[1]) != 0;
   }
 
+  // Of two rows, cell by cell.
+  [[nodiscard]] Lane least_sum(const Lane* a, const Lane* b) const {
+    Vector least = Vector{} + kNone;
+    for (std::size_t start = 0; start < stride_; start += kLanes) {
+      const Vector first = fetch(a + start);
+      const Vector second = fetch(b + start);
+      const Vector both = first + second - ((first | second) & 1);
+      least = ((both < least) & (first != kNone) & (second != kNone)) != 0 ? both : least;
+    }
+    return std::ranges::min(std::bit_cast<std::array<Lane, kLanes>>(least));
+  }
+
+  void make_room(std::size_t size) {
+    size_ = size;
+    stride_ = (size + kLanes - 1) / kLanes * kLanes;
+    if (cells_.size() < size_ * stride_) cells_.resize(size_ * stride_);
+  }
+
+  // Most steps leave each clock in its place or reset it, and then rows are copied whole. False for any other step.
+  bool take_with_resets(const ClockZone& old, std::span<const Source> sources) {
+    for (std::size_t clock = 1; clock < sources.size(); ++clock) {
+      if (sources[clock].clock != clock && sources[clock].clock != 0) return false;
+    }
+    load(old.size_, old.cells_.data());
+    for (std::size_t clock = 1; clock < size_; ++clock) {
+      if (sources[clock].clock != 0) continue;
+      for (std::size_t start = 0; start < stride_; start += kLanes) store(&at(clock, start), fetch(&at(0, start)));
+      for (std::size_t row = 0; row < size_; ++row) at(row, clock) = at(row, 0);
+    }
+    return true;
+  }
+
   // Lowers a row to `first`, which is a bound, plus the row `via`.
   void relax(std::size_t row, Lane first, std::size_t via) {
     Lane* own = &at(row, 0);
@@ -174,7 +217,7 @@ class ClockZone {
   std::size_t size_ = 0;
   std::size_t stride_ = 0;
   std::vector<Lane> cells_;
-  std::vector<Lane> dropped_;
+  std::vector<Lane> spare_;  // a row
   std::vector<std::uint32_t> loosened_;
 };
 

@@ -72,9 +72,7 @@ TEST(ClockCover, AgreesWithSimulationPointByPoint) {
     const bool covers = cover.covers(outer.cells().data(), inner.cells());
 
     ASSERT_EQ(covers, is_simulated_at_each_point(inner, outer, limits));
-    std::vector<std::int16_t> room;
-    EXPECT_EQ(covers,
-              Zone::includes(outer.cells().data(), cover.core_of(inner.cells(), room).data(), inner.cells().size()));
+    EXPECT_TRUE(!covers || cover.sketch_of(outer.cells()).may_cover(cover.sketch_of(inner.cells())));
     beyond_inclusion += covers && !includes ? 1 : 0;
   }
   EXPECT_GT(beyond_inclusion, 5);
