@@ -79,6 +79,7 @@ enum class Doubt : std::uint8_t {
   chase_with_time,
   time_stops,
   foreign_assertion,
+  no_assertion,
   stopwatch,
   game,
   statistical_query,

@@ -63,8 +63,9 @@ class ProcessesModel final : public Model {
   [[nodiscard]] std::vector<Remark> warnings() const override { return script_.warnings; }
 
   void check(const Job& job, write::Report& report) override {
-    if (script_.assertions.empty()) report.warnings.push_back({{}, "the file has no assertion"});
     write_first_run(script_, ask(job, report), job, report);
+    // To say `holds` would hide that all of them are commented out.
+    if (script_.assertions.empty()) throw Undecided(Reason{Doubt::no_assertion});
   }
 
   void explore(const Job& job, write::Report& report) override {

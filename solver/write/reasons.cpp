@@ -106,6 +106,7 @@ constexpr auto kWordings = std::to_array<Wording>({
      "hidden steps can keep time from passing for good; `divergence free` shows where"},
     {Doubt::foreign_assertion, "unsupported",
      "refusal testing, revivals, and the LTL and CTL of ProB are not supported"},
+    {Doubt::no_assertion, "unsupported", "the script has no assertion, so nothing was checked"},
     {Doubt::stopwatch, "unsupported", "the clock {name} is a stopwatch, for which no exact method exists"},
     {Doubt::game, "unsupported", "this asks about a game or a strategy, which Taut does not solve"},
     {Doubt::statistical_query, "unsupported", "this is a statistical query, and Taut does not estimate those"},

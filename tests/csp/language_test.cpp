@@ -46,6 +46,12 @@ std::string fault_in_script(const std::string& script) {
   return fmt::format("{}:{}: {}", remark.position.line, remark.position.column, remark.text);
 }
 
+TEST(Cspm, AScriptWithoutAssertionsDoesNotHold) {
+  const write::Answer answer = report_on_script("P = STOP\n-- assert P :[deadlock free]\n").answer;
+  EXPECT_EQ(answer.verdict, Verdict::unknown);
+  EXPECT_THAT(answer.reason, HasSubstr("no assertion"));
+}
+
 TEST(Cspm, CurriedAndPatternDefinitions) {
   expect_facts(
       R"(
