@@ -68,7 +68,7 @@ def automata(file: Path, labels: str, method: str, limit: float, folder: Path, r
 
 
 def cycles(file: Path, labels: str, method: str, limit: float, rounds: int) -> None:
-    """No run has all the labels at once again and again. The peer also counts runs in bounded time, and none that end."""
+    """Whether a cycle has all the labels at once. The peer also counts runs in bounded time, and none that end."""
     ours: list[Word] = [TAUT, "check", "--method", method, "--ltl", f"F G !({labels.replace(',', ' && ')})", file]
     peer: list[Word] = ["tck-liveness", "-a", "ndfs", "-l", labels, file]
     theirs = run(peer, limit)

@@ -87,7 +87,8 @@ class ClockCover {
     const Vector least = Zone::fetch(&cells[column]);
     const Vector own = Zone::fetch(&cells[start]);
     const Vector enough = (least + rise) & ~Lane{1};
-    return least >= Zone::fetch(&floors_[column]) ? (own < enough ? own : enough) : Vector{} - Zone::kNone;
+    const Vector needed = own < enough ? own : enough;
+    return least >= Zone::fetch(&floors_[column]) ? needed : Vector{} - Zone::kNone;
   }
 
   std::vector<ClockLimits> limits_;

@@ -77,13 +77,12 @@ TEST(Unfolded, TemporalPropertiesAgreeWithZones) {
       if (answer.verdict == Verdict::unknown) continue;
       const bool has_run = answer.evidence.size() > 1;
       EXPECT_EQ(answer.is_verified, has_run) << property;
-      ++seen[property.substr(0, 3) + (!has_run ? " none"
-                                      : answer.evidence.front().message.find("repeat") != std::string::npos
-                                          ? " loops"
-                                          : " rests")];
+      const bool loops = answer.evidence.front().message.find("repeat") != std::string::npos;
+      const char* const end = loops ? " loops" : " rests";
+      ++seen[property.substr(0, property.find(' ')) + (has_run ? end : " none")];
     }
   }
-  for (const char* kind : {"ltl none", "ltl loops", "ltl rests", "que none", "que loops", "que rests"})
+  for (const char* kind : {"ltl none", "ltl loops", "ltl rests", "query none", "query loops", "query rests"})
     EXPECT_GT(seen[kind], 0) << kind;
   EXPECT_GT(seen["by the unfolding"], 10 * seen["by zones"]) << testing::PrintToString(seen);
 }
