@@ -115,7 +115,8 @@ TEST(Queries, ALoopWithinAConditionOnClocksIsVerified) {
   const std::string model = uppaal(
       "clock x, y; int[0,2] n; chan go;",
       {{"P", {"a", "b", "c", "a > c: ; go!; n = (n + 1) % 3", "c > a: ; ; y = 0", "a > b: x > 0"}},
-       {"Q", {"a", "b", "c", "b > c: x > n; go?; x = 0, n = (n + 1) % 3", "c > b: ; ; y = 0, n = (n + 1) % 3", "a > c"}}});
+       {"Q",
+        {"a", "b", "c", "b > c: x > n; go?; x = 0, n = (n + 1) % 3", "c > b: ; ; y = 0, n = (n + 1) % 3", "a > c"}}});
   run::Request request;
   request.resources.verifies = true;
   const write::Answer answer = answer_to_query(model, "E[] y < 1", request);
