@@ -163,14 +163,18 @@ bool Evaluator::is_equal(const Expr& expr, Value a, Value b) {
   return a == b;
 }
 
-// Among sets and maps that is inclusion, and among sequences that one begins the other. Tuples go by their first
-// difference.
-bool Evaluator::is_less(const Expr& expr, Value a, Value b, bool or_equal) const {
+// Among sets that is inclusion, and among sequences that one begins the other. Tuples go by their first difference. As
+// in libcspm, the larger of two maps has each key of the other, with no smaller value.
+bool Evaluator::is_less(const Expr& expr, Value a, Value b, bool or_equal) {
   const Node x = store[comparable(a, expr.position)];
   if (x.kind == Type::character) return x.number < require(x.kind, b, expr.position).number + (or_equal ? 1 : 0);
   if (x.kind == Type::map) {
-    const Node y = require(x.kind, comparable(b, expr.position), expr.position);
-    const auto is_kept = [&](Value pair) { return std::ranges::count(y.items, pair) > 0; };
+    std::ignore = require(x.kind, comparable(b, expr.position), expr.position);
+    const auto is_kept = [&](Value pair) {
+      const std::span<const Value> other = pairs_from(store, b, store[pair].items[0]);
+      return !other.empty() &&
+             (other.front() == pair || is_less(expr, store[pair].items[1], store[other.front()].items[1], false));
+    };
     return a == b ? or_equal : std::ranges::all_of(x.items, is_kept);
   }
   if (x.kind == Type::tuple) {
@@ -178,6 +182,9 @@ bool Evaluator::is_less(const Expr& expr, Value a, Value b, bool or_equal) const
     const auto [own, other] = std::ranges::mismatch(x.items, y.items);
     return own == x.items.end() || other == y.items.end() ? or_equal : is_less(expr, *own, *other, false);
   }
+  // A rule may give just these members, so it is not known to be larger.
+  if (or_equal && x.kind == Type::set && store[b].kind == Type::endless_set)
+    return std::ranges::all_of(x.items, [&](Value item) { return contains(b, item); });
   if (x.kind != Type::set && x.kind != Type::sequence)
     return require(Type::integer, a, expr.position).number <
            require(Type::integer, b, expr.position).number + (or_equal ? 1 : 0);

@@ -119,7 +119,7 @@ class Evaluator {
   Value evaluate_on_new_stack(ExprId id, Bindings& bindings);
   Value evaluate_value(const Expr& expr, Bindings& bindings);
   Value calculate(const Expr& expr, Bindings& bindings);
-  [[nodiscard]] bool is_less(const Expr& expr, Value a, Value b, bool or_equal) const;
+  bool is_less(const Expr& expr, Value a, Value b, bool or_equal);
   Value collect(const Expr& expr, Bindings& bindings);
   Value evaluate_rare(const Expr& expr, Bindings& bindings);
   Value join(const Expr& expr, Bindings& bindings);

@@ -52,6 +52,17 @@ TEST(Cspm, AScriptWithoutAssertionsDoesNotHold) {
   EXPECT_THAT(answer.reason, HasSubstr("no assertion"));
 }
 
+TEST(Cspm, MapsAreOrderedByTheirKeysAndValues) {
+  expect_facts("", {"(| 3 => 4 |) < (| 3 => 5 |)", "not (| 3 => 5 |) <= (| 3 => 4, 7 => 9 |)",
+                    "(| 3 => {1}, 2 => {} |) >= (| 3 => {} |)", "not (| 3 => 4 |) <= (| 2 => 9 |)",
+                    "not (| 3 => 4 |) < (| 3 => 4 |)", "(| 3 => true |) < (| 3 => true, 4 => false |)"});
+}
+
+TEST(Cspm, AListedSetIsComparedWithOneWithoutAnEnd) {
+  expect_facts("", {"{3, 7} <= {3..}", "not {2, 7} <= {3..}", "Int >= {}"});
+  EXPECT_THAT(fault_in_script("assert {1} < diff({1..}, {2..})"), HasSubstr("has no end"));
+}
+
 TEST(Cspm, CurriedAndPatternDefinitions) {
   expect_facts(
       R"(
