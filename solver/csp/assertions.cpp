@@ -19,6 +19,9 @@ using Answer = evidence::ProcessesAnswer;
 bool is_rejected(const Answer& answer) { return answer.reason && answer.reason->doubt == Doubt::rejected; }
 // A second try must not bury that the first was wrong.
 bool is_worth_another_try(const Answer& answer) { return answer.verdict == Verdict::unknown && !is_rejected(answer); }
+Answer refused_for(const InputError& error) {
+  return Answer::with(Verdict::refused, evidence::CspFault{{error.position, error.what()}});
+}
 
 // An assertion with values for its `forall`.
 struct Instance {
@@ -41,17 +44,19 @@ class Prover {
     for (Instance& instance : instances_) levels[instance.level].push_back(&instance);
     for (const Work budget : budgets_in_turn(control_.budget())) {
       for (auto& [level, open] : levels) {
-        decide_all(open, budget);
+        control_.workers().for_each(open.size(), [&, &tasks = open](std::size_t index) {
+          tasks[index]->answer = decide(*tasks[index], budget);
+        });
         std::erase_if(open, [](const Instance* instance) { return !is_worth_another_try(instance->answer); });
       }
     }
     for (Instance& instance : instances_) {
       for (evidence::ProcessesEvidence& found : instance.answer.evidence)
         std::visit([&](auto& own) { own.instance = instance.values; }, found);
-      // The failure of another instance must not bury a rejection.
+      // The failure of another instance must not bury a rejection, and the first fault says all.
       Answer& all = answers_[instance.assertion];
-      if (is_rejected(all)) continue;
-      if (instance.index == 0 || is_rejected(instance.answer)) {
+      if (is_rejected(all) || all.verdict == Verdict::refused) continue;
+      if (instance.index == 0 || is_rejected(instance.answer) || instance.answer.verdict == Verdict::refused) {
         all = std::move(instance.answer);
       } else {
         all.merge(std::move(instance.answer));
@@ -110,6 +115,8 @@ class Prover {
           answers_[number].evidence.emplace_back(evidence::CspRemark{evidence::CspRemark::Kind::no_instance});
       } catch (const Undecided& undecided) {
         answers_[number] = Answer::unknown(undecided.reason);
+      } catch (const InputError& error) {
+        answers_[number] = refused_for(error);
       }
       ++number;
     }
@@ -141,23 +148,6 @@ class Prover {
     }
   }
 
-  // Of several faults in the script the first is reported, whichever thread meets its own sooner.
-  void decide_all(std::span<Instance* const> tasks, Work budget) {
-    std::vector<std::exception_ptr> faults(tasks.size());
-    std::atomic<std::size_t> faulty = SIZE_MAX;
-    control_.workers().for_each(tasks.size(), [&](std::size_t index) {
-      try {
-        if (index < faulty) tasks[index]->answer = decide(*tasks[index], budget);
-      } catch (const InputError&) {
-        faults[index] = std::current_exception();
-        faulty = index;
-      }
-    });
-    for (const std::exception_ptr& fault : faults) {
-      if (fault) std::rethrow_exception(fault);
-    }
-  }
-
   // A specification may have endless states where its component has not, so the whole gets its turn too.
   Answer decide(Instance instance, Work budget) {
     Setting setting{std::vector<std::int64_t>(script_.is_timed || is_formula(instance) ? script_.ages : 0), budget,
@@ -179,6 +169,8 @@ class Prover {
       return answer;
     } catch (const Undecided& undecided) {
       return Answer::unknown(undecided.reason);
+    } catch (const InputError& error) {
+      return refused_for(error);
     }
   }
 
@@ -309,6 +301,13 @@ class Prover {
 
 std::vector<Answer> check_assertions(const Script& script, Options options, Control& control) {
   return Prover(script, options, control).run();
+}
+
+std::optional<InputError> first_fault(std::span<const Answer> answers) {
+  const auto refused = std::ranges::find(answers, Verdict::refused, &Answer::verdict);
+  if (refused == answers.end()) return std::nullopt;
+  const Remark& error = std::get<evidence::CspFault>(refused->evidence.front()).error;
+  return InputError(error.position, error.text);
 }
 
 }  // namespace taut::csp

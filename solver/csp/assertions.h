@@ -15,7 +15,10 @@
 
 namespace taut::csp {
 
-// One answer for each assertion. Throws InputError.
+// One answer for each assertion. One that meets an error of the script is refused.
 std::vector<evidence::ProcessesAnswer> check_assertions(const Script& script, Options options, Control& control);
+
+// The error of the first assertion that is refused.
+std::optional<InputError> first_fault(std::span<const evidence::ProcessesAnswer> answers);
 
 }  // namespace taut::csp

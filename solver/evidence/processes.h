@@ -119,7 +119,13 @@ struct CspRemark {
   CspInstance instance{};
 };
 
-using ProcessesEvidence = std::variant<CspCounterexample, CspViolation, CspMethod, CspConjunction, CspRemark>;
+// Why an assertion is refused: its search has met an error of the script.
+struct CspFault {
+  Remark error;
+  CspInstance instance{};
+};
+
+using ProcessesEvidence = std::variant<CspCounterexample, CspViolation, CspMethod, CspConjunction, CspRemark, CspFault>;
 using ProcessesAnswer = Answer<ProcessesEvidence>;
 
 // The process whose states are counted or drawn.

@@ -55,6 +55,13 @@ struct TranslatedCapsules {
   csp::Script script;
 };
 
+// An error of the script is one of the diagrams, so no verdict about them is given.
+std::vector<evidence::ProcessesAnswer> answers_of(const csp::Script& script, Control& control) {
+  std::vector<evidence::ProcessesAnswer> answers = csp::check_assertions(script, {}, control);
+  if (const std::optional<InputError> fault = csp::first_fault(answers)) throw InputError(*fault);
+  return answers;
+}
+
 class CapsulesCheck {
  public:
   CapsulesCheck(const capsules::System& system, std::span<const capsules::Assertion> asked, Control& control)
@@ -62,7 +69,7 @@ class CapsulesCheck {
 
   std::vector<write::Report::Property> run() && {
     std::vector<evidence::ProcessesAnswer> answers =
-        in_diagrams(plain_.translation, [&] { return csp::check_assertions(plain_.script, {}, control_); });
+        in_diagrams(plain_.translation, [&] { return answers_of(plain_.script, control_); });
     std::vector<write::Report::Property> properties;
     for (std::size_t index = 0; evidence::ProcessesAnswer & found : answers) {
       const capsules::Assertion& assertion = plain_.translation.assertions.at(index);
@@ -183,8 +190,7 @@ void warn_of_unseen_states(const capsules::System& system, std::span<const capsu
   if (questions.empty()) return;
   TranslatedCapsules translated(write::to_csp(system, questions, false, control), control);
   translated.script.assertions.resize(questions.size());
-  for (std::size_t index = 0;
-       const evidence::ProcessesAnswer& answer : csp::check_assertions(translated.script, {}, control)) {
+  for (std::size_t index = 0; const evidence::ProcessesAnswer& answer : answers_of(translated.script, control)) {
     const capsules::Assertion& question = questions.at(index++);
     if (answer.verdict != Verdict::fails) continue;
     warnings.push_back(

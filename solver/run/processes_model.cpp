@@ -82,6 +82,7 @@ class ProcessesModel final : public Model {
   // The states are those of the process that is named, or else of the one that the chosen finding is about.
   void draw(const Job& job, write::Report& report) override {
     const Answers answers = job.request.process.empty() ? ask(job, report) : Answers();
+    if (report.refusal) return;
     deliver_run_or_graph(script_, answers, job, report, [&] {
       const evidence::ProcessesEvidence* const chosen = draw::Findings(report, job.request.picture).chosen_in(answers);
       draw::DotGraph graph;
@@ -163,6 +164,10 @@ class ProcessesModel final : public Model {
     };
     if (const std::optional<Reason> doubt = attempt([&] { located(job, decide); }))
       answers.assign(script_.assertions.size(), evidence::ProcessesAnswer::unknown(*doubt));
+    if (const std::optional<InputError> fault = csp::first_fault(answers)) {
+      const Remark error = script_.sources.located(Remark{fault->position, fault->what()});
+      report.refusal = {error, write::excerpt_at(job.text, error.position)};
+    }
     for (std::size_t index = 0; const csp::Assertion& assertion : script_.assertions) {
       evidence::ProcessesAnswer& found = answers.at(index++);
       if (found.reason) found.reason->position = script_.sources.site_of(found.reason->position);

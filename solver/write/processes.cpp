@@ -112,6 +112,14 @@ struct ProcessesDescriber {
             .role = Finding::Role::remark};
   }
 
+  Finding operator()(const evidence::CspFault& fault) const {
+    const Position position = fault.error.position;
+    const std::string& text = fault.error.text;
+    return {.kind = "error",
+            .message = position.line == 0 ? text : fmt::format("at {}: {}", script.sources.text_of(position), text),
+            .role = Finding::Role::remark};
+  }
+
   // With time, the events and their times; without, the events.
   [[nodiscard]] Finding with_trace(Finding finding, const evidence::CspTrace& trace) const {
     using Kind = evidence::CspValue::Kind;

@@ -273,6 +273,31 @@ TEST(Processes, TheFirstFaultIsReportedOnAnyThreads) {
     EXPECT_EQ(ask(script, on_threads(threads)).refusal.value().remark.position.line, 2);
 }
 
+TEST(Processes, AnErrorRefusesOnlyTheAssertionsThatMeetIt) {
+  const std::string script = R"(channel c : {0..2}
+Up(n) = c.n -> Up(n + 1)
+Round(n) = c.n -> Round((n + 1) % 3)
+assert Round(0) :[deadlock free]
+assert forall i : {0..1} @ Up(i) :[deadlock free]
+assert not STOP [T= c.(1 / 0) -> STOP
+assert STOP [T= Round(0)
+assert STOP [T= Up(0) ||| Round(0))";
+
+  const write::Report report = ask(script, {});
+
+  EXPECT_EQ(report.answer.verdict, Verdict::refused);
+  EXPECT_EQ(report.refusal.value().remark.position.line, 2);
+  std::vector<Verdict> verdicts;
+  verdicts.reserve(report.properties.size());
+  for (const auto& [name, answer] : report.properties) verdicts.push_back(answer.verdict);
+  EXPECT_THAT(verdicts,
+              ElementsAre(Verdict::holds, Verdict::refused, Verdict::refused, Verdict::fails, Verdict::fails));
+  const std::vector<write::Finding>& faults = report.properties.at(1).answer.evidence;
+  ASSERT_EQ(faults.size(), 1);
+  EXPECT_THAT(faults.front().message, HasSubstr("for i = 0: at 2:"));
+  EXPECT_EQ(ask(script, {.action = "draw"}).answer.verdict, Verdict::refused);
+}
+
 TEST(Processes, NeitherTheOrderOfAssertionsNorThreadsChangeAVerdict) {
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     Random random(seed);
