@@ -38,6 +38,7 @@ class SoughtState final : public Goal {
   bool is_met_in(const dbm::Zone& zone, Conditions& conditions, const Visit& /*visit*/, unsigned /*slot*/) override {
     return !conditions.meeting(sought_, zone).empty();
   }
+  [[nodiscard]] std::optional<Aim> aim(Random& random) const override { return Aim(tables_.system, sought_, random); }
   void take(const Visit& visit) override {
     Follower follower(tables_, trail_to(visit), control_);
     follower.pause_in(sought_);

@@ -72,10 +72,32 @@ class Successor {
   std::optional<evidence::StepFault> for_each(const Visit& visit) {
     if (!is_plain_) return for_each_in_general(visit);
     moves_.stepper.for_each_enabled(state(), [&](const Transition& transition) {
-      if (take(transition) && (kept_ == nullptr || conditions.at_state(*kept_, next()).value_or(false)))
-        visit(transition);
+      if (take_and_keep(transition)) visit(transition);
     });
     return moves_.stepper.fault;
+  }
+
+  // These two are for a walk, which wants one successor of many. The first lists at least the transitions that have
+  // any, and spares the clocks where it can. Only with `finds_targets` is `next()` sure to be the target of each.
+  void for_each_candidate(bool finds_targets, const Stepper::Visit& visit) {
+    if (is_plain_) {
+      return moves_.stepper.for_each_enabled(state(), [&](const Transition& transition) {
+        if (finds_targets) moves_.stepper.fire(state(), transition);
+        visit(transition);
+      });
+    }
+    moves_.for_each(inspect(), [&](const Transition& transition, Zones& /*pieces*/) {
+      if (!moves_.is_in_error) visit(transition);
+      return true;
+    });
+  }
+  // Throws StepError.
+  void follow(const Transition& transition, const std::function<void()>& visit) {
+    if (!is_plain_) {
+      for_each_in_general([&](const Transition& /*same*/) { visit(); }, &transition);
+    } else if (moves_.stepper.is_enabled(state(), transition) && take_and_keep(transition)) {
+      visit();
+    }
   }
 
   [[nodiscard]] const Values& state() const { return moves_.state; }
@@ -93,12 +115,14 @@ class Successor {
   std::span<const dbm::ClockLimits> limits;  // of that zone's clocks, during a visit
 
  private:
-  std::optional<evidence::StepFault> for_each_in_general(const Stepper::Visit& visit) {
-    moves_.for_each(inspect(), [&](const Transition& transition, Zones& pieces) {
-      if (moves_.is_in_error) return true;
+  std::optional<evidence::StepFault> for_each_in_general(const Stepper::Visit& visit,
+                                                         const Transition* only = nullptr) {
+    const auto enter_pieces = [&](const Transition& transition, Zones& pieces) {
+      if (moves_.is_in_error || (only != nullptr && transition != *only)) return true;
       for (const dbm::Zone& piece : pieces) enter(next(), moves_.image(piece), [&] { visit(transition); });
       return true;
-    });
+    };
+    moves_.for_each(inspect(), enter_pieces, only != nullptr ? std::optional(mark_of(*only)) : std::nullopt);
     return moves_.fault;
   }
 
@@ -108,6 +132,10 @@ class Successor {
       for (std::size_t column = 0; column < wide.size(); ++column)
         zone.at(row, column) = static_cast<Lane>(std::min<std::int64_t>(wide.at(row, column), Clocks::kNone));
     }
+  }
+
+  bool take_and_keep(const Transition& transition) {
+    return take(transition) && (kept_ == nullptr || conditions.at_state(*kept_, next()).value_or(false));
   }
 
   bool take(const Transition& transition) {

@@ -113,6 +113,9 @@ class Labels {
   Labels(const System& system, const std::vector<std::string>& wanted);
 
   [[nodiscard]] std::uint64_t all() const { return all_; }
+  [[nodiscard]] std::uint64_t at(std::uint32_t process, std::uint32_t location) const {
+    return bits_[process][location];
+  }
   [[nodiscard]] std::uint64_t of(const Values& state, std::span<const std::uint32_t> processes) const {
     std::uint64_t bits = 0;
     for (const std::uint32_t process : processes) bits |= bits_[process][state[process]];

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "automata/successor.h"
+#include "automata/walks.h"
 #include "automata/zone_store.h"
 
 namespace taut::automata {
@@ -68,7 +69,8 @@ class ZoneSearch {
     for (collect(0); !waiting_.empty() && open_ > 0;) {
       const auto wave = waiting_.extract(waiting_.begin());
       ++wave_;
-      expand_all(wave.mapped());
+      if (manner_.is_shared) walk_before(wave.mapped());
+      if (open_ > 0) expand_all(wave.mapped());
       collect(wave.key());
     }
     return {{}, fault_, fault_ ? trail_to(*faulty_) : Trail(), store_.states()};
@@ -97,6 +99,7 @@ class ZoneSearch {
     Values state;
     std::vector<std::vector<const Node*>> made;  // by progress
     std::uint64_t expanded = 0;
+    Work work = 0;
   };
   using Wave = std::vector<std::vector<const Node*>>;  // by the slot that made them
   struct alignas(64) Taken {
@@ -105,6 +108,7 @@ class ZoneSearch {
   struct Target {
     Goal* goal = nullptr;
     std::atomic<const Visit*> found = nullptr;
+    std::optional<Walks> walks;
   };
 
   // Each is made by its own thread, so that its memory lies apart from the others'.
@@ -113,6 +117,29 @@ class ZoneSearch {
     workers_[slot] = std::make_unique<Worker>(tables_);
     workers_[slot]->successor.widens = manner_.covering == Covering::inclusion || !tables_.limits.differences.empty();
     return *workers_[slot];
+  }
+
+  static std::size_t size_of(const Wave& wave) {
+    std::size_t size = 0;
+    for (const std::vector<const Node*>& nodes : wave) size += nodes.size();
+    return size;
+  }
+
+  // A wave may take far longer than all before it, so the walks get their share of it in advance. Their rounds grow,
+  // which leaves room for ever longer walks. A small search has none, and so keeps its short runs.
+  void walk_before(const Wave& wave) {
+    constexpr Work kSmallSearch = 5'000'000;
+    constexpr Work kShare = 16;  // that is less of the time, since the search's work leaves out the store
+    const Work expected = work_ + (work_ / std::max<std::uint64_t>(expanded_, 1) * size_of(wave));
+    if (expected < std::max(kSmallSearch, 2 * walked_for_)) return;
+    const Work allowance = (expected - std::exchange(walked_for_, expected)) / kShare / open_;
+    for (Target& target : targets_) {
+      if (target.found != nullptr) continue;
+      if (!target.walks) target.walks.emplace(tables_, *target.goal, control_);
+      target.found = target.walks->seek(allowance);
+      if (target.found != nullptr) --open_;
+    }
+    take_goals();
   }
 
   // A thread begins with the nodes that it made. Their zones are in its cache, and so are those that their successors
@@ -131,9 +158,7 @@ class ZoneSearch {
         }
       }
     };
-    std::size_t pieces = 0;
-    for (const std::vector<const Node*>& nodes : wave) pieces += nodes.size();
-    pieces = (pieces + piece - 1) / piece;
+    const std::size_t pieces = (size_of(wave) + piece - 1) / piece;
     if (pieces == 1 || !manner_.is_shared) return work(0);
     Workers& workers = control_.workers();
     workers.for_each(std::min<std::size_t>(pieces, workers.allowed()), [&](std::size_t /*task*/) {
@@ -159,8 +184,14 @@ class ZoneSearch {
         made.clear();
       }
       own->heap.recycle();
+      work_ += std::exchange(own->work, 0);
+      expanded_ += own->expanded;
       control_.count({.states = std::exchange(own->expanded, 0)});
     }
+    take_goals();
+  }
+
+  void take_goals() {
     for (Target& target : targets_) {
       if (target.found == nullptr || target.goal->is_taken) continue;
       target.goal->take(*target.found);
@@ -225,6 +256,7 @@ class ZoneSearch {
     Offer& made = own.offers[own.offered++];
     tables_.pack(own.successor.next(), made.packed.data());
     std::swap(made.zone, own.successor.zone);
+    own.work += successor_cost(tables_, made.zone.size());
     if (!own.successor.widens) made.cover.simulate_within(own.successor.limits);
     made.hash = explore::StateSet::hash(made.packed.data(), made.packed.size());
     made.visit = visit;
@@ -258,6 +290,9 @@ class ZoneSearch {
   std::vector<std::unique_ptr<Worker>> workers_;
   std::map<std::uint64_t, Wave> waiting_;
   std::uint32_t wave_ = 0;
+  std::uint64_t expanded_ = 0;
+  Work work_ = 0;
+  Work walked_for_ = 0;  // the work of which the walks have had their share
   std::vector<Target> targets_;
   std::atomic<std::size_t> open_;  // never 0 without goals
   std::mutex fault_mutex_;
@@ -287,6 +322,7 @@ class LabelGoal final : public Goal {
   [[nodiscard]] std::optional<bool> is_met_at(const Values& state, Conditions& /*conditions*/) const override {
     return labels_.of(state, tables_.members) == labels_.all();
   }
+  [[nodiscard]] std::optional<Aim> aim(Random& random) const override { return Aim(tables_.system, labels_, random); }
   void take(const Visit& visit) override { trail = trail_to(visit); }
 
   Trail trail;

@@ -9,50 +9,16 @@
 // Nodes wait by how far their processes have gone round their cycles, and those that have gone equally far are expanded
 // by all threads, each starting with those that it made. A zone holds only the active clocks, and its memory is used
 // again once another covers it. The search always ends, so it has no budget of work.
+//
+// A large search gives a small share of its work to random walks towards its goals.
 #pragma once
 
 #include <memory>
 
 #include "automata/checker/fixed_point.h"
-#include "automata/trail.h"
+#include "automata/goal.h"
 
 namespace taut::automata {
-
-// Something that a search looks for. Its first two functions are called by many threads at once, and may throw
-// StepError.
-class Goal {
- public:
-  explicit Goal(bool by_zones) : needs_zones(by_zones) {}
-  Goal(const Goal&) = delete;
-  Goal& operator=(const Goal&) = delete;
-  virtual ~Goal() = default;
-
-  // Nothing if that depends on the zone.
-  [[nodiscard]] virtual std::optional<bool> is_met_at(const Values& state, Conditions& conditions) const = 0;
-  // The conditions stand at the zone's state. No two calls at once have the same slot.
-  virtual bool is_met_in(const dbm::Zone& /*zone*/, Conditions& /*conditions*/, const Visit& /*visit*/,
-                         unsigned /*slot*/) {
-    return false;
-  }
-  // Called once, while the search rests. So an answer is not lost if the search for other goals meets a limit.
-  virtual void take(const Visit& visit) = 0;
-
-  bool needs_zones;  // otherwise each state is asked about only once
-  bool is_taken = false;
-  std::optional<evidence::StepFault> fault;  // of its own functions
-};
-
-// A goal that looks at each zone of the states in which its condition may hold.
-class GoalWithin : public Goal {
- public:
-  explicit GoalWithin(const Condition& within) : Goal(true), condition(within) {}
-
-  [[nodiscard]] std::optional<bool> is_met_at(const Values& state, Conditions& conditions) const final {
-    return conditions.at_state(condition, state) == false ? std::optional(false) : std::nullopt;
-  }
-
-  const Condition& condition;
-};
 
 // The zones that a search has kept, by discrete state, in about the order in which those were found.
 class FoundZones {

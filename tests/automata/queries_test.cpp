@@ -179,6 +179,26 @@ TEST(Queries, ThreadsGiveTheSameAnswers) {
   }
 }
 
+// The search alone would need more memory than any machine has, for the orders in which sixty processes can move.
+TEST(Queries, WalksFindStatesThatLieDeepInALargeSpace) {
+  const std::string row =
+      uppaal("int[0,60] n;", {{"P", {"a", "b", "c", "a > b", "b > a", "b > c: ; ; n++"}, "const int[1,60] i"}});
+  for (const unsigned threads : {1, 3}) {
+    run::Request request = on_threads(threads);
+    request.resources.verifies = true;
+    request.resources.memory_limit = std::uint64_t{4} << 30;  // so that a miss fails the test, and not the machine
+    for (const auto& [text, property, verdict] :
+         {std::tuple(row, "query E<> P(1).a && forall (i : int[2,60]) P(i).c", Verdict::holds),
+          {row, "query A[] n < 60", Verdict::fails},
+          {row, "query A[] not deadlock", Verdict::fails},
+          {fischer(30, 2), "never in7,in23", Verdict::fails}}) {
+      const write::Answer answer = answer_to(text, property, request);
+      EXPECT_EQ(answer.verdict, verdict) << property << ' ' << answer.reason;
+      EXPECT_TRUE(answer.is_verified) << property;
+    }
+  }
+}
+
 TEST(Queries, TheCheckerRejectsARunThatDoesNotShowItsClaim) {
   read::QueriedNetwork network =
       read::QueriedNetwork::of_uppaal(uppaal("clock x;", {{"P", {"a: x <= 5", "b", "a > b: x <= 3"}}}), {});

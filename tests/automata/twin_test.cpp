@@ -1,5 +1,7 @@
 // Every question about random networks, beside the region graph.
 #include "automata/regions.h"
+#include "automata/walks.h"
+#include "automata/zone_search.h"
 #include "base/random.h"
 #include "read/uppaal.h"
 #include "support/sanitized.h"
@@ -90,6 +92,23 @@ std::string in_units(std::string text, std::int64_t unit) {
   return text;
 }
 
+class WalkedTo final : public automata::GoalWithin {
+ public:
+  WalkedTo(const automata::System& system, const automata::Condition& sought) : GoalWithin(sought), system_(system) {}
+
+  bool is_met_in(const dbm::Zone& zone, automata::Conditions& conditions, const automata::Visit& /*visit*/,
+                 unsigned /*slot*/) override {
+    return !conditions.meeting(condition, zone).empty();
+  }
+  [[nodiscard]] std::optional<automata::Aim> aim(Random& random) const override {
+    return automata::Aim(system_, condition, random);
+  }
+  void take(const automata::Visit& /*visit*/) override { ADD_FAILURE() << "only a search takes a goal"; }
+
+ private:
+  const automata::System& system_;
+};
+
 class Trial {
   using Set = RegionGraph::Set;
 
@@ -117,6 +136,7 @@ class Trial {
       const std::string first = random_.condition(has_clocks);
       const std::string second = random_.condition(has_clocks);
       ask_queries(first, second);
+      ask_walks(first);
       ask_extremes(first);
       if (!has_clocks) ask_formulas(first, is_locked);
     }
@@ -149,6 +169,30 @@ class Trial {
     expect("E[]", "query E[] " + first, graph_.persisting(p).front());
     expect("A<>", "query A<> " + second, !avoids_q.front());
     expect("-->", fmt::format("query {} --> {}", first, second), !RegionGraph::any(RegionGraph::both(p, avoids_q)));
+  }
+
+  // These networks are too small for a search to start any.
+  void ask_walks(const std::string& text) {
+    const automata::Condition sought = network_.read_query("E<> " + in_units(text, 1)).condition;
+    automata::Interest interest;
+    interest.add_sought(sought);
+    Control control(request_.resources);
+    bool is_found = false;
+    automata::with_tables(*network_.system, interest, control, [&](const automata::Tables& tables) {
+      WalkedTo goal(tables.system, sought);
+      automata::Walks walks(tables, goal, control);
+      const automata::Visit* end = walks.seek(100'000);
+      if (end == nullptr) return true;
+      automata::Follower follower(tables, trail_to(*end), control);
+      EXPECT_TRUE(follower.path().has_value()) << text;
+      follower.pause_in(sought);
+      return is_found = follower.path().has_value();
+    });
+    if (RegionGraph::any(graph_.where(sought))) {
+      ++seen_[is_found ? "walks find a state" : "walks miss a state"];
+    } else {
+      EXPECT_FALSE(is_found) << text;
+    }
   }
 
   void ask_extremes(const std::string& condition) {
@@ -198,8 +242,9 @@ TEST(AutomataTwin, EveryQuestionAgreesWithTheRegionGraph) {
     SCOPED_TRACE(seed);
     Trial(seed, seen).run();
   }
+  EXPECT_GT(seen["walks find a state"], 20 * seen["walks miss a state"]);
   // Both verdicts of each kind, and the rarer cases.
-  EXPECT_GE(seen.size(), kIsSanitized ? 18 : 20) << testing::PrintToString(seen);
+  EXPECT_GE(seen.size(), kIsSanitized ? 20 : 22) << testing::PrintToString(seen);
   EXPECT_GT(seen["an endless run is verified"], 20 * seen["an endless run is not verified"]);
   EXPECT_GT(seen["an extreme is verified"], 0);
 }
