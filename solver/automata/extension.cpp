@@ -148,7 +148,7 @@ evidence::AutomataAnswer extends_to_run(const System& system, const Prefix& pref
   if (!reached.path && reached.fault) throw StepError(*reached.fault);
   if (!reached.path) return no_run(unreachable);
   TimedRun run = find_dates(tables, std::move(*reached.path), control);
-  TAUT_ASSERT(is_run_to(guided.system, run, {.labels = {GuidedNetwork::kDone}}, tables.budget));
+  TAUT_ASSERT(is_run_to(guided.system, run, {.labels = {GuidedNetwork::kDone}}, control));
   guided.restore_edges(run);
   return evidence::AutomataAnswer::with(Verdict::holds, evidence::RunWithEvents{evidence_of(std::move(run), places)});
 }

@@ -22,6 +22,7 @@ LocalTime::LocalTime(const Tables& tables, const Sight* sight)
     for (std::uint32_t count = 0; count < tables.system.clocks[array].size; ++count)
       origins_.push_back(is_ours ? PointId(points_++) : PointId());
   }
+  limit("zone-clocks").check(std::max<std::size_t>(tables.members.size(), points_ - last_date_ - 1));
   // No step sets the clock that a search may have added.
   origins_.emplace_back(0);
 }

@@ -9,12 +9,13 @@ namespace {
 
 class Replay {
  public:
-  Replay(const System& system, const TimedRun& run, const RunClaim& claim, Work budget)
+  Replay(const System& system, const TimedRun& run, const RunClaim& claim, const Control& control)
       : system_(system),
         run_(run),
         claim_(claim),
+        control_(control),
         unit_(2 * power_of_ten(run.places)),
-        concrete_(system, unit_, budget) {}
+        concrete_(system, unit_, control.budget()) {}
 
   bool is_as_claimed() && {
     const std::vector<checker::Point> starts = concrete_.starts();
@@ -23,6 +24,7 @@ class Replay {
     point_ = *start;
     arrive();
     for (std::size_t index = 0; const Transition& transition : run_.path.transitions) {
+      control_.check();
       if (!wait_until(2 * run_.dates[index++]) || !take(transition)) return false;
     }
     return has_right_end() && (claim_.rounds > 0 ? repeats() : has_right_word());
@@ -116,6 +118,7 @@ class Replay {
   const System& system_;
   const TimedRun& run_;
   const RunClaim& claim_;
+  const Control& control_;
   Int128 unit_;
   checker::Concrete concrete_;
   checker::Point point_;
@@ -126,8 +129,8 @@ class Replay {
 
 }  // namespace
 
-bool is_run_to(const System& system, const TimedRun& run, const RunClaim& claim, Work budget) {
-  return Replay(system, run, claim, budget).is_as_claimed();
+bool is_run_to(const System& system, const TimedRun& run, const RunClaim& claim, const Control& control) {
+  return Replay(system, run, claim, control).is_as_claimed();
 }
 
 }  // namespace taut::automata

@@ -13,20 +13,21 @@ void Stepper::attempt(const Take& take) {
 
 void Stepper::for_each_enabled(const Values& from, const Visit& visit) {
   const auto is_held = [&](std::uint32_t process) { return is_committed(from, process); };
-  has_committed_ = std::ranges::any_of(tables_.members, is_held);
+  committed_.clear();
+  std::ranges::copy_if(tables_.members, std::back_inserter(committed_), is_held);
   is_stopped_ = false;
   fault.reset();
   declined.clear();
   const auto offer_sync = [&](std::uint32_t index) {
     const Sync& sync = system_.syncs[index];
-    if (has_committed_ && std::ranges::none_of(sync.members, is_held, &Sync::Member::process)) return;
+    if (!committed_.empty() && std::ranges::none_of(sync.members, is_held, &Sync::Member::process)) return;
     transition_.clear();
     join(sync, 0, from, visit);
   };
   for (const std::uint32_t process : tables_.members) {
     if (is_stopped_) return;
     const Tables::Exits& exits = tables_.exits_[process][from[process]];
-    const bool may_move = !has_committed_ || is_held(process);
+    const bool may_move = committed_.empty() || is_held(process);
     for (const std::uint32_t edge : may_move ? exits.alone : std::span<const std::uint32_t>()) {
       transition_.assign(1, edge);
       attempt([&] { is_enabled(from, transition_) ? visit(transition_) : void(); });
@@ -47,7 +48,7 @@ bool Stepper::moves_committed(const Values& from) const {
 
 void Stepper::join(const Sync& sync, std::size_t member, const Values& from, const Visit& visit) {
   if (member == sync.members.size()) {
-    if (transition_.empty() || (has_committed_ && !moves_committed(from))) return;
+    if (transition_.empty() || (!committed_.empty() && !moves_committed(from))) return;
     return attempt([&] { is_enabled(from, transition_) ? visit(transition_) : void(); });
   }
   const auto& [process, event, is_weak] = sync.members[member];
@@ -65,10 +66,10 @@ bool Stepper::is_heard_by_committed(const Values& from, const Edge& sender) cons
   const auto is_on_array = [&](std::uint32_t edge) {
     return system_.edges[edge].channel.array == sender.channel.array;
   };
-  return std::ranges::any_of(tables_.members, [&](std::uint32_t process) {
+  return std::ranges::any_of(committed_, [&](std::uint32_t process) {
     const Tables::Exits& exits = tables_.exits_[process][from[process]];
-    return is_committed(from, process) && (std::ranges::any_of(exits.listening, is_on_array) ||
-                                           std::ranges::any_of(exits.receiving, is_on_array, &Tables::Receiver::edge));
+    return std::ranges::any_of(exits.listening, is_on_array) ||
+           std::ranges::any_of(exits.receiving, is_on_array, &Tables::Receiver::edge);
   });
 }
 
@@ -96,7 +97,7 @@ void Stepper::send(const Values& from, std::uint32_t index, const Visit& visit) 
   if (!is_enabled(from, transition_)) return;
   const std::uint32_t channel = evaluator.channel(sender.channel, integers(from));
   const bool is_broadcast = system_.channels[sender.channel.array].is_broadcast;
-  const bool needs_committed = has_committed_ && !is_broadcast && !is_committed(from, sender.process);
+  const bool needs_committed = !committed_.empty() && !is_broadcast && !is_committed(from, sender.process);
   offers_.clear();
   offered_.clear();
   for (const std::uint32_t process : tables_.listeners_[channel]) {
@@ -121,7 +122,7 @@ void Stepper::send(const Values& from, std::uint32_t index, const Visit& visit) 
 // Each process takes one of its offers. It stays out only where none of their guards holds.
 void Stepper::gather(std::span<const Offer> offers, const Values& from, const Visit& visit) {
   if (offers.empty()) {
-    if (!has_committed_ || moves_committed(from)) attempt([&] { visit(transition_); });
+    if (committed_.empty() || moves_committed(from)) attempt([&] { visit(transition_); });
     return;
   }
   const auto process_of = [&](const Offer& offer) { return system_.edges[offer.edge].process; };

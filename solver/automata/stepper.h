@@ -80,7 +80,7 @@ class Stepper {
   const Tables& tables_;
   const System& system_;
   Transition transition_;
-  bool has_committed_ = false;
+  std::vector<std::uint32_t> committed_;  // processes
   bool is_stopped_ = false;
   std::vector<Offer> offers_;  // by process
   ClockBounds offered_;

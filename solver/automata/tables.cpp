@@ -188,6 +188,7 @@ void ActiveClocks::find(const Values& state) {
   };
   for (const std::uint32_t process : tables_.members) add(tables_.limits.active[process][state[process]]);
   add(tables_.limits.always_active);
+  limit("zone-clocks").check(clocks.size() - 1);
 }
 
 Labels::Labels(const System& system, const std::vector<std::string>& wanted) {

@@ -123,7 +123,7 @@ std::optional<TimedRun> find_slow_dates(const Tables& tables, Path path, std::si
 
 evidence::AutomataRun checked_run(const Tables& tables, Path path, const RunClaim& claim, Control& control) {
   TimedRun run = find_dates(tables, std::move(path), control);
-  if (!is_run_to(tables.system, run, claim, tables.budget))
+  if (!is_run_to(tables.system, run, claim, control))
     throw Undecided(Reason{Doubt::rejected, {}, "the run is none of the network's, or does not show what it should"});
   return evidence_of(std::move(run));
 }

@@ -37,7 +37,7 @@ struct RunClaim {
 };
 
 // Whether the run obeys the semantics, and the claim is true of it. It shares only the evaluator with the searches.
-bool is_run_to(const System& system, const TimedRun& run, const RunClaim& claim, Work budget);
+bool is_run_to(const System& system, const TimedRun& run, const RunClaim& claim, const Control& control);
 
 // With dates, once the checker has accepted it. Throws Undecided if that rejects it.
 evidence::AutomataRun checked_run(const Tables& tables, Path path, const RunClaim& claim, Control& control);

@@ -72,7 +72,7 @@ bool verify_loop(const Tables& tables, Follower& follower, std::span<const std::
                                               : find_slow_dates(tables, std::move(*path), kRoundsForAUnit * loop.size(),
                                                                 claim.rounds / kRoundsForAUnit, control);
       if (!run) return false;
-      if (is_run_to(tables.system, *run, claim, tables.budget)) return true;
+      if (is_run_to(tables.system, *run, claim, control)) return true;
     }
     return false;
   });

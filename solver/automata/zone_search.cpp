@@ -252,6 +252,7 @@ class ZoneSearch {
   }
 
   void offer(Worker& own, Visit visit, std::uint32_t progress) {
+    control_.check();  // one state may have a thousand successors, each with a thousand clocks
     if (own.offered == own.offers.size()) own.offers.emplace_back().packed.resize(tables_.width());
     Offer& made = own.offers[own.offered++];
     tables_.pack(own.successor.next(), made.packed.data());

@@ -199,12 +199,22 @@ TEST(Queries, WalksFindStatesThatLieDeepInALargeSpace) {
   }
 }
 
+TEST(Queries, OnlyTheClocksThatMatterInAStateCountTowardsAZone) {
+  const auto answer_with = [](const std::string& first) {
+    return answer_to(
+        uppaal("", {{"P", {first, "b: x <= 5", "a > b: i == 7; ; x = 0"}, "const int[1,3000] i", "clock x;"}}),
+        "query E<> P(7).b");
+  };
+  EXPECT_EQ(answer_with("a").verdict, Verdict::holds);
+  EXPECT_THAT(answer_with("a: x <= 5").reason, HasSubstr("clocks matter in one state"));
+}
+
 TEST(Queries, TheCheckerRejectsARunThatDoesNotShowItsClaim) {
   read::QueriedNetwork network =
       read::QueriedNetwork::of_uppaal(uppaal("clock x;", {{"P", {"a: x <= 5", "b", "a > b: x <= 3"}}}), {});
   const auto condition = [&](const std::string& text) { return network.read_query("E<> " + text).condition; };
   const auto accepts = [&](Int128 date, const automata::RunClaim& claim) {
-    return is_run_to(*network.system, {{{0}, {{}}}, {date}}, claim, kUsualBudget);
+    return is_run_to(*network.system, {{{0}, {{}}}, {date}}, claim, Control());
   };
   const automata::Condition dead = condition("deadlock");
   const automata::Condition gap = condition("x <= 1 || x >= 2");

@@ -164,9 +164,9 @@ TEST(Automata, AReachableErrorIsRefusedAndHasARun) {
 TEST(Automata, TheCheckerRejectsAWrongRun) {
   const automata::System system = read::read_tck(one_edge("provided:x>1 : do:a[0]=7"));
   const auto run_at = [](Int128 date) { return automata::TimedRun{{{0, 1, 1, 1}, {{0}}}, {date}}; };
-  EXPECT_TRUE(is_run_to(system, run_at(2), {.labels = {"there"}}, kUsualBudget));
-  EXPECT_FALSE(is_run_to(system, run_at(1), {.labels = {"there"}}, kUsualBudget));
-  EXPECT_FALSE(is_run_to(system, run_at(2), {.labels = {"elsewhere"}}, kUsualBudget));
+  EXPECT_TRUE(is_run_to(system, run_at(2), {.labels = {"there"}}, Control()));
+  EXPECT_FALSE(is_run_to(system, run_at(1), {.labels = {"there"}}, Control()));
+  EXPECT_FALSE(is_run_to(system, run_at(2), {.labels = {"elsewhere"}}, Control()));
 }
 
 TEST(Automata, ARunBecomesAChartAndAPicture) {

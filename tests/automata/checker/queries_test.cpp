@@ -18,7 +18,7 @@ bool repeats(const read::QueriedNetwork& network, std::vector<Int128> dates,
              const automata::LinearFormula* broken = nullptr) {
   const std::size_t rounds = dates.size();
   const automata::TimedRun run{{{0}, {rounds, {0}}}, std::move(dates), 1};
-  return is_run_to(*network.system, run, {.loop = 1, .rounds = rounds, .broken = broken}, kUsualBudget);
+  return is_run_to(*network.system, run, {.loop = 1, .rounds = rounds, .broken = broken}, Control());
 }
 
 TEST(LoopsOfAutomata, RepeatOnlyFromARegionThatComesAgain) {
