@@ -82,9 +82,10 @@ TEST(Unfolded, TemporalPropertiesAgreeWithZones) {
       ++seen[property.substr(0, property.find(' ')) + (has_run ? end : " none")];
     }
   }
+  EXPECT_GT(seen["by the unfolding"], 10 * seen["by zones"]) << testing::PrintToString(seen);
+  if (kIsSanitized) return;  // Its few seeds do not meet every kind.
   for (const char* kind : {"ltl none", "ltl loops", "ltl rests", "query none", "query loops", "query rests"})
     EXPECT_GT(seen[kind], 0) << kind;
-  EXPECT_GT(seen["by the unfolding"], 10 * seen["by zones"]) << testing::PrintToString(seen);
 }
 
 TEST(Unfolded, DeadlocksAndTimeLocksAgreeWithZones) {
