@@ -173,9 +173,10 @@ const Visit* Walks::seek(Work allowance) {
         continue;  // Errors are for the search to report, which finds the first in the file.
       } catch (const Outgrown&) {
         continue;  // A larger guess would make the search begin again, for a state that it may never need.
-      } catch (const Undecided& undecided) {
-        if (undecided.reason.doubt != Doubt::while_goes_on) throw;
-        is_over_ = true;  // Each further walk into that loop would take a whole budget.
+      } catch (const Stopped&) {
+        throw;
+      } catch (const Undecided&) {
+        is_over_ = true;  // The search may end before it meets this limit, and each further walk there could be dear.
       }
     }
   };

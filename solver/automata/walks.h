@@ -19,7 +19,8 @@ class Walks {
   Walks(const Tables& tables, Goal& goal, Control& control) : tables_(tables), goal_(goal), control_(control) {}
 
   // Makes further walks on all threads, until that work is done. Returns where one has met the goal, if any has. That
-  // visit lasts as long as this object. A walk ends at a step in error, and no error is reported.
+  // visit lasts as long as this object. A step in error ends its walk, and a limit of size or work ends them all.
+  // Neither is reported.
   const Visit* seek(Work allowance);
 
  private:

@@ -236,6 +236,19 @@ class Trial {
   std::map<std::string, int>& seen_;
 };
 
+TEST(AutomataTwin, WalksLeaveALimitThatTheyMeetToTheSearch) {
+  read::QueriedNetwork network = read::QueriedNetwork::of_uppaal(
+      uppaal("", {{"P", {"a: x <= 5", "b", "a > b"}, "const int[1,1100] i", "clock x;"}}), {});
+  const automata::Condition sought = network.read_query("E<> P(7).b").condition;
+  automata::Interest interest;
+  Control control;
+  automata::with_tables(*network.system, interest, control, [&](const automata::Tables& tables) {
+    WalkedTo goal(tables.system, sought);
+    EXPECT_EQ(automata::Walks(tables, goal, control).seek(1'000'000), nullptr);
+    return true;
+  });
+}
+
 TEST(AutomataTwin, EveryQuestionAgreesWithTheRegionGraph) {
   std::map<std::string, int> seen;
   for (std::uint64_t seed = 0; seed < slow_seeds(120) && !HasFailure(); ++seed) {
